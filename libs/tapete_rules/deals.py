@@ -1,0 +1,73 @@
+"""Dealing, and play over several deals."""
+
+from collections.abc import Iterable
+
+from tapete.games.v1.common_pb2 import Dealt, Drew
+from tapete_rules.cards import Hand
+from tapete_rules.match import Match
+from tapete_rules.options import Setup
+from tapete_rules.seating import in_turn
+
+MOST_DEALS = 50
+
+
+class DealtMatch(Match):
+    """A game of private hands and a face-down stock, in which one seat has the turn.
+
+    The stock has no order: each card is picked from it by chance at the moment it is needed.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.dealer = self.chance.below(self.seats)
+        self.deals = 0
+        self.turn = self.first_seat
+        self.hands = [Hand() for _ in range(self.seats)]
+        self.stock: list[str] = []
+
+    @property
+    def first_seat(self) -> int:
+        return self._after(self.dealer)
+
+    @property
+    def is_last_deal(self) -> bool:
+        return self.deals >= MOST_DEALS
+
+    def _playing(self) -> list[int]:
+        """The seats that are dealt in, from the first seat on."""
+        return in_turn(self.dealer + 1, self.seats)
+
+    def _after(self, seat: int) -> int:
+        return (seat + 1) % self.seats
+
+    def _deal(self, cards: Iterable[str], each: int) -> None:
+        """Start a deal: the dealer moves on, and each seat in turn gets its whole hand."""
+        if self.deals:
+            self.dealer = self._after(self.dealer)
+        self.deals += 1
+        self.stock = list(cards)
+        self.hands = [Hand() for _ in range(self.seats)]
+        self._tell(Dealt(deal=self.deals, dealer=self.dealer))
+        for seat in self._playing():
+            self._draw(seat, each)
+        self._give_turn(self.first_seat)
+
+    def _draw(self, seat: int, count: int = 1) -> list[str]:
+        cards = self.chance.take_many(self.stock, count)
+        self.hands[seat] += cards
+        self._tell_only((seat,), Drew(seat=seat, count=count, pieces=cards), Drew(seat=seat, count=count))
+        return cards
+
+    def _give_turn(self, seat: int) -> None:
+        self.turn = seat
+        self._restart_clock()
+
+    def _waiting(self) -> list[int]:
+        return [self.turn]
+
+    def _hand(self, seat: int | None) -> list[str]:
+        """The hand for a view: a spectator has none."""
+        return [] if seat is None else self.hands[seat]
+
+    def _hand_sizes(self) -> list[int]:
+        return [len(hand) for hand in self.hands]

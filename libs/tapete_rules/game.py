@@ -1,0 +1,94 @@
+"""What the catalogue says of a game. The services know games through this alone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tapete_rules.chance import Chance
+from tapete_rules.match import Match
+from tapete_rules.options import Number, Option, Setup
+
+ONE_ENTRY = Number("entry", "Each seat pays the stake once.", default=1, low=1, high=1)
+
+
+class StakeKind(StrEnum):
+    POT = "pot"
+    PRIVATE_POT = "private_pot"  # a script plays it perfectly, so strangers never play it for coins
+    BANKED = "banked"
+    NONE = "none"
+
+
+class JackpotKind(StrEnum):
+    NONE = "none"
+    CALL = "call"  # won inside a match: `Outcome.jackpot_seats`
+    STREAK = "streak"  # won by winning several matches in a row
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    name: str
+    seats: tuple[int, ...]
+    rules: Mapping[int, Callable[[Setup], Match]]
+    """Every version of the rules that a log may name. An old one is never changed or removed."""
+    options: tuple[Option, ...] = ()
+    entry: Number = ONE_ENTRY
+    stake: StakeKind = StakeKind.POT
+    jackpot: JackpotKind = JackpotKind.NONE
+    in_pairs: bool = False
+    room: bool = False
+    """Played by a crowd on the house's clock. It starts on a countdown, goes on without a seat that is not
+    ready, and a seat is away whenever it has no connection as a deadline passes."""
+    check_options: Callable[[Mapping[str, int]], None] | None = None
+    """Raises ValueError for options that are each in range but do not go together."""
+
+    @property
+    def version(self) -> int:
+        return max(self.rules)
+
+    def complete(self, options: Mapping[str, int] | None) -> dict[str, int]:
+        """Every option with its value, the defaults filled in."""
+        given = dict(options or {})
+        values = {
+            option.name: option.check(given.pop(option.name, option.default)) for option in self.options
+        }
+        if given:
+            known = ", ".join(values) or "none"
+            raise ValueError(f"{self.name} has no option {next(iter(given))!r}. Its options: {known}.")
+        if self.check_options:
+            self.check_options(values)
+        return values
+
+    def start(
+        self,
+        seats: int,
+        chance: Chance,
+        options: Mapping[str, int] | None = None,
+        entries: Sequence[int] | None = None,
+        version: int | None = None,
+    ) -> Match:
+        if type(seats) is not int or seats not in self.seats:
+            raise ValueError(f"{self.name} is for {self.seat_counts()} seats, not {seats!r}.")
+        rules = self.rules.get(self.version if version is None else version)
+        if rules is None:
+            raise ValueError(
+                f"{self.name} has no version {version!r} of its rules; the newest is {self.version}."
+            )
+        return rules(Setup(seats, chance, self.complete(options), self._entries(seats, entries)))
+
+    def seat_counts(self) -> str:
+        """As a person writes them: `4`, `2-8` or `2, 4, 5`."""
+        first, last = self.seats[0], self.seats[-1]
+        if first < last == first + len(self.seats) - 1:
+            return f"{first}-{last}"
+        return ", ".join(map(str, self.seats))
+
+    def _entries(self, seats: int, entries: Sequence[int] | None) -> tuple[int, ...]:
+        if entries is None:
+            return (self.entry.default,) * seats
+        if len(entries) != seats:
+            raise ValueError(f"entries must have one value a seat: {seats}, not {len(entries)}.")
+        try:
+            return tuple(self.entry.check(entry) for entry in entries)
+        except ValueError as error:
+            raise ValueError(f"entries: {error}") from None

@@ -1,0 +1,48 @@
+"""How a match ended, in terms that can be paid without knowing the game."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+WHOLE = 10_000
+"""All of the pot, in basis points."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """A part of the pot, split equally between `seats`."""
+
+    name: str
+    basis_points: int
+    seats: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Chips:
+    """What a seat takes away from a game that the house banks."""
+
+    seat: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winners: tuple[int, ...]
+    scores: tuple[int, ...]
+    prizes: tuple[Share | Chips, ...] = ()
+    jackpot_seats: tuple[int, ...] = ()
+
+
+def won_by(winners: Iterable[int], scores: Iterable[int]) -> Outcome:
+    """These seats split the whole pot."""
+    seats = tuple(sorted(winners))
+    return Outcome(seats, tuple(scores), (Share("win", WHOLE, seats),))
+
+
+def highest(scores: Sequence[int]) -> list[int]:
+    """The seats with the top score: a tie is shared."""
+    best = max(scores)
+    return [seat for seat, score in enumerate(scores) if score == best]
+
+
+def lowest(scores: Sequence[int]) -> list[int]:
+    return highest([-score for score in scores])

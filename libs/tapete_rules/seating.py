@@ -1,0 +1,26 @@
+"""Order of play, and partnerships."""
+
+from collections.abc import Sequence
+
+
+def in_turn(first: int, seats: int) -> list[int]:
+    """Every seat, in order of play from `first`."""
+    return [(first + place) % seats for place in range(seats)]
+
+
+def pair_of(seat: int) -> int:
+    """Pair 0 is seats 0 and 2; pair 1 is seats 1 and 3."""
+    return seat % 2
+
+
+def partner(seat: int) -> int:
+    return (seat + 2) % 4
+
+
+def seats_of(pair: int) -> tuple[int, int]:
+    return pair, pair + 2
+
+
+def for_each_seat(by_pair: Sequence[int]) -> list[int]:
+    """Two pairs' totals as four seats' scores."""
+    return [*by_pair, *by_pair]

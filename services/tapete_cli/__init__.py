@@ -1,0 +1,1 @@
+"""The `tapete` command: the only place that wires services together."""

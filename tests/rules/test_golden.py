@@ -1,0 +1,56 @@
+"""A recorded match of each version of each game. Stored logs replay only while these do.
+
+`python -m tests.rules.test_golden` records the missing ones, and never rewrites one.
+"""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from tapete_bots import new_bot, play_out
+from tapete_rules import GAMES, Step, new_match
+
+FOLDER = Path(__file__).parent / "golden"
+VERSIONS = [(game.id, version) for game in GAMES.values() for version in game.rules]
+
+
+def start(game, version):
+    seats = max(seats for seats in GAMES[game].seats if seats <= 4)
+    return new_match(game, seats=seats, seed=b"golden", version=version)
+
+
+def line_of(step):
+    who = "house" if step.seat is None else f"house for {step.seat}" if step.by_house else str(step.seat)
+    return f"{who}: {step.move}"
+
+
+def step_of(line):
+    who, move = line.split(": ")
+    return Step(None if who == "house" else int(who.split()[-1]), move, who.startswith("house"))
+
+
+@pytest.mark.parametrize(("game", "version"), VERSIONS)
+def test_the_recorded_match_replays_to_the_recorded_outcome(game, version):
+    *lines, outcome = (FOLDER / f"{game}.v{version}.txt").read_text().splitlines()
+    match = start(game, version)
+    for step in map(step_of, lines):
+        if step.by_house and step.seat is not None:
+            assert step.move == (match.default_move(step.seat) or "timeout")
+        match.apply(step)
+    assert repr(match.outcome()) == outcome
+
+
+def record(game, version):
+    match = start(game, version)
+    steps = [step for _ in range(6 if match.seats > 1 else 0) for step in match.expire()]
+    steps += play_out(
+        match, [new_bot(game, seat, seed=seat) for seat in range(match.seats)], random.Random(0)
+    )
+    return "\n".join([*map(line_of, steps), repr(match.outcome()), ""])
+
+
+if __name__ == "__main__":
+    for game, version in VERSIONS:
+        if not (path := FOLDER / f"{game}.v{version}.txt").exists():
+            path.write_text(record(game, version))
