@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/bingo.proto\x12\x0ftapete.games.v1\"\x0b\n\tBingoView\"\x0c\n\nBingoEventB>\n\x13\x64\x65v.tapete.games.v1B\nBingoProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/bingo.proto\x12\x0ftapete.games.v1\"\x9b\x02\n\tBingoView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\r\n\x05\x62\x61lls\x18\x02 \x01(\x05\x12\x0c\n\x04rows\x18\x03 \x01(\x05\x12\x0f\n\x07\x63olumns\x18\x04 \x01(\x05\x12\x0e\n\x06\x63\x61lled\x18\x05 \x03(\x05\x12\x14\n\x0cjackpot_call\x18\x06 \x01(\x05\x12+\n\x06\x61wards\x18\x07 \x03(\x0b\x32\x1b.tapete.games.v1.BingoAward\x12/\n\nnext_prize\x18\x08 \x01(\x0e\x32\x1b.tapete.games.v1.BingoPrize\x12)\n\x05\x63\x61rds\x18\t \x03(\x0b\x32\x1a.tapete.games.v1.BingoCard\x12\x0e\n\x06marked\x18\n \x03(\x05\x12\x11\n\tauto_mark\x18\x0b \x01(\x08\"-\n\tBingoCard\x12\x0f\n\x07numbers\x18\x01 \x03(\x05\x12\x0f\n\x07lacking\x18\x02 \x01(\x05\"|\n\nBingoAward\x12*\n\x05prize\x18\x01 \x01(\x0e\x32\x1b.tapete.games.v1.BingoPrize\x12\x14\n\x0c\x62\x61sis_points\x18\x02 \x01(\x05\x12\r\n\x05seats\x18\x03 \x03(\x05\x12\x0c\n\x04\x63\x61ll\x18\x04 \x01(\x05\x12\x0f\n\x07jackpot\x18\x05 \x01(\x08\"\xe9\x01\n\nBingoEvent\x12\x37\n\x0b\x62\x61ll_called\x18\x01 \x01(\x0b\x32 .tapete.games.v1.BingoBallCalledH\x00\x12.\n\x06marked\x18\x02 \x01(\x0b\x32\x1c.tapete.games.v1.BingoMarkedH\x00\x12:\n\rauto_mark_set\x18\x03 \x01(\x0b\x32!.tapete.games.v1.BingoAutoMarkSetH\x00\x12.\n\x07\x61warded\x18\x04 \x01(\x0b\x32\x1b.tapete.games.v1.BingoAwardH\x00\x42\x06\n\x04kind\"/\n\x0f\x42ingoBallCalled\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61ll\x18\x02 \x01(\x05\"\x1e\n\x0b\x42ingoMarked\x12\x0f\n\x07numbers\x18\x01 \x03(\x05\"\x1e\n\x10\x42ingoAutoMarkSet\x12\n\n\x02on\x18\x01 \x01(\x08*s\n\nBingoPrize\x12\x1b\n\x17\x42INGO_PRIZE_UNSPECIFIED\x10\x00\x12\x14\n\x10\x42INGO_PRIZE_LINE\x10\x01\x12\x1b\n\x17\x42INGO_PRIZE_DOUBLE_LINE\x10\x02\x12\x15\n\x11\x42INGO_PRIZE_BINGO\x10\x03\x42>\n\x13\x64\x65v.tapete.games.v1B\nBingoProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +32,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.bingo_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\nBingoProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_BINGOVIEW']._serialized_start=48
-  _globals['_BINGOVIEW']._serialized_end=59
-  _globals['_BINGOEVENT']._serialized_start=61
-  _globals['_BINGOEVENT']._serialized_end=73
+  _globals['_BINGOPRIZE']._serialized_start=856
+  _globals['_BINGOPRIZE']._serialized_end=971
+  _globals['_BINGOVIEW']._serialized_start=49
+  _globals['_BINGOVIEW']._serialized_end=332
+  _globals['_BINGOCARD']._serialized_start=334
+  _globals['_BINGOCARD']._serialized_end=379
+  _globals['_BINGOAWARD']._serialized_start=381
+  _globals['_BINGOAWARD']._serialized_end=505
+  _globals['_BINGOEVENT']._serialized_start=508
+  _globals['_BINGOEVENT']._serialized_end=741
+  _globals['_BINGOBALLCALLED']._serialized_start=743
+  _globals['_BINGOBALLCALLED']._serialized_end=790
+  _globals['_BINGOMARKED']._serialized_start=792
+  _globals['_BINGOMARKED']._serialized_end=822
+  _globals['_BINGOAUTOMARKSET']._serialized_start=824
+  _globals['_BINGOAUTOMARKSET']._serialized_end=854
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,22 +19,169 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _BingoPrize:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BingoPrizeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BingoPrize.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BINGO_PRIZE_UNSPECIFIED: _BingoPrize.ValueType  # 0
+    BINGO_PRIZE_LINE: _BingoPrize.ValueType  # 1
+    BINGO_PRIZE_DOUBLE_LINE: _BingoPrize.ValueType  # 2
+    """Two lines on one card."""
+    BINGO_PRIZE_BINGO: _BingoPrize.ValueType  # 3
+    """A full card."""
+
+class BingoPrize(_BingoPrize, metaclass=_BingoPrizeEnumTypeWrapper):
+    """The prizes, in the order in which they fall."""
+
+BINGO_PRIZE_UNSPECIFIED: BingoPrize.ValueType  # 0
+BINGO_PRIZE_LINE: BingoPrize.ValueType  # 1
+BINGO_PRIZE_DOUBLE_LINE: BingoPrize.ValueType  # 2
+"""Two lines on one card."""
+BINGO_PRIZE_BINGO: BingoPrize.ValueType  # 3
+"""A full card."""
+Global___BingoPrize: _TypeAlias = BingoPrize  # noqa: Y015
+
 @_typing.final
 class BingoView(_message.Message):
-    """What a seat sees of Bingo."""
+    """What a seat sees of any of the three bingos."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    BALLS_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    JACKPOT_CALL_FIELD_NUMBER: _builtins.int
+    AWARDS_FIELD_NUMBER: _builtins.int
+    NEXT_PRIZE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    MARKED_FIELD_NUMBER: _builtins.int
+    AUTO_MARK_FIELD_NUMBER: _builtins.int
+    balls: _builtins.int
+    """The balls are numbered from 1 to this."""
+    rows: _builtins.int
+    """The shape of a card."""
+    columns: _builtins.int
+    jackpot_call: _builtins.int
+    """The last call on which a full card wins the jackpot, if the table has one."""
+    next_prize: Global___BingoPrize.ValueType
+    """Unspecified once the match is over."""
+    auto_mark: _builtins.bool
+    """Whether the house marks for you."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How many numbers each seat's best card lacks for `next_prize`, or at the end for a full card. Your own
+        count follows your marks; the others' are as they stood when the latest ball was called.
+        """
+
+    @_builtins.property
+    def called(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The balls so far, in order. Empty during the countdown."""
+
+    @_builtins.property
+    def awards(self) -> _containers.RepeatedCompositeFieldContainer[Global___BingoAward]:
+        """Line, double line and bingo, in that order."""
+
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___BingoCard]:
+        """Your cards. A spectator has none."""
+
+    @_builtins.property
+    def marked(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The numbers that you have marked, in the order of marking. A mark holds on all your cards."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        balls: _builtins.int = ...,
+        rows: _builtins.int = ...,
+        columns: _builtins.int = ...,
+        called: _abc.Iterable[_builtins.int] | None = ...,
+        jackpot_call: _builtins.int = ...,
+        awards: _abc.Iterable[Global___BingoAward] | None = ...,
+        next_prize: Global___BingoPrize.ValueType = ...,
+        cards: _abc.Iterable[Global___BingoCard] | None = ...,
+        marked: _abc.Iterable[_builtins.int] | None = ...,
+        auto_mark: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_mark", b"auto_mark", "awards", b"awards", "balls", b"balls", "called", b"called", "cards", b"cards", "columns", b"columns", "jackpot_call", b"jackpot_call", "marked", b"marked", "next_prize", b"next_prize", "rows", b"rows", "scores", b"scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BingoView: _TypeAlias = BingoView  # noqa: Y015
+
+@_typing.final
+class BingoCard(_message.Message):
+    """One of your cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    LACKING_FIELD_NUMBER: _builtins.int
+    lacking: _builtins.int
+    """How many numbers it lacks for the next prize."""
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Row by row. 0 is a blank, or the free centre."""
+
+    def __init__(
+        self,
+        *,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+        lacking: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lacking", b"lacking", "numbers", b"numbers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BingoCard: _TypeAlias = BingoCard  # noqa: Y015
+
+@_typing.final
+class BingoAward(_message.Message):
+    """A prize, and who has won it. As an event, it has just been won."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRIZE_FIELD_NUMBER: _builtins.int
+    BASIS_POINTS_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
+    JACKPOT_FIELD_NUMBER: _builtins.int
+    prize: Global___BingoPrize.ValueType
+    basis_points: _builtins.int
+    """Its share of the pot, after rake and jackpot share. 10,000 is all."""
+    call: _builtins.int
+    """The call on which it was won, counting from 1."""
+    jackpot: _builtins.bool
+    """The card was full in time for the jackpot, if the table has one."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that share it. Empty until it is won."""
+
+    def __init__(
+        self,
+        *,
+        prize: Global___BingoPrize.ValueType = ...,
+        basis_points: _builtins.int = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        call: _builtins.int = ...,
+        jackpot: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis_points", b"basis_points", "call", b"call", "jackpot", b"jackpot", "prize", b"prize", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BingoAward: _TypeAlias = BingoAward  # noqa: Y015
 
 @_typing.final
 class BingoEvent(_message.Message):
@@ -39,13 +189,100 @@ class BingoEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    BALL_CALLED_FIELD_NUMBER: _builtins.int
+    MARKED_FIELD_NUMBER: _builtins.int
+    AUTO_MARK_SET_FIELD_NUMBER: _builtins.int
+    AWARDED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ball_called(self) -> Global___BingoBallCalled: ...
+    @_builtins.property
+    def marked(self) -> Global___BingoMarked: ...
+    @_builtins.property
+    def auto_mark_set(self) -> Global___BingoAutoMarkSet: ...
+    @_builtins.property
+    def awarded(self) -> Global___BingoAward: ...
     def __init__(
         self,
+        *,
+        ball_called: Global___BingoBallCalled | None = ...,
+        marked: Global___BingoMarked | None = ...,
+        auto_mark_set: Global___BingoAutoMarkSet | None = ...,
+        awarded: Global___BingoAward | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["auto_mark_set", b"auto_mark_set", "awarded", b"awarded", "ball_called", b"ball_called", "kind", b"kind", "marked", b"marked"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["auto_mark_set", b"auto_mark_set", "awarded", b"awarded", "ball_called", b"ball_called", "kind", b"kind", "marked", b"marked"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["ball_called", "marked", "auto_mark_set", "awarded"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___BingoEvent: _TypeAlias = BingoEvent  # noqa: Y015
+
+@_typing.final
+class BingoBallCalled(_message.Message):
+    """The house called a ball."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    call: _builtins.int
+    """Counts from 1."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        call: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "number", b"number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BingoEvent: _TypeAlias = BingoEvent  # noqa: Y015
+Global___BingoBallCalled: _TypeAlias = BingoBallCalled  # noqa: Y015
+
+@_typing.final
+class BingoMarked(_message.Message):
+    """Numbers were marked on your cards, by you or by the house. Nobody hears of another seat's marks."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["numbers", b"numbers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BingoMarked: _TypeAlias = BingoMarked  # noqa: Y015
+
+@_typing.final
+class BingoAutoMarkSet(_message.Message):
+    """You asked the house to mark for you, or to stop."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ON_FIELD_NUMBER: _builtins.int
+    on: _builtins.bool
+    def __init__(
+        self,
+        *,
+        on: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["on", b"on"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BingoAutoMarkSet: _TypeAlias = BingoAutoMarkSet  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftapete/games/v1/blackjack.proto\x12\x0ftapete.games.v1\"\x0f\n\rBlackjackView\"\x10\n\x0e\x42lackjackEventBB\n\x13\x64\x65v.tapete.games.v1B\x0e\x42lackjackProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftapete/games/v1/blackjack.proto\x12\x0ftapete.games.v1\"\xbb\x02\n\rBlackjackView\x12\x0e\n\x06scores\x18\x01 \x03(\x03\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x0e\n\x06rounds\x18\x03 \x01(\x05\x12\x0f\n\x07min_bet\x18\x04 \x01(\x03\x12\x0f\n\x07max_bet\x18\x05 \x01(\x03\x12.\n\x05phase\x18\x06 \x01(\x0e\x32\x1f.tapete.games.v1.BlackjackPhase\x12-\n\x05seats\x18\x07 \x03(\x0b\x32\x1e.tapete.games.v1.BlackjackSeat\x12\x13\n\x0b\x64\x65\x61ler_card\x18\x08 \x01(\t\x12\x11\n\x04turn\x18\t \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x0chand_in_play\x18\n \x01(\x05\x12\x33\n\nlast_round\x18\x0b \x01(\x0b\x32\x1f.tapete.games.v1.BlackjackRoundB\x07\n\x05_turn\"\xb5\x01\n\rBlackjackSeat\x12\x0e\n\x06\x62uy_in\x18\x01 \x01(\x03\x12\r\n\x05\x63hips\x18\x02 \x01(\x03\x12-\n\x05hands\x18\x03 \x03(\x0b\x32\x1e.tapete.games.v1.BlackjackHand\x12\x11\n\tinsurance\x18\x04 \x01(\x03\x12\x15\n\rrounds_missed\x18\x05 \x01(\x05\x12,\n\x04\x65xit\x18\x06 \x01(\x0e\x32\x1e.tapete.games.v1.BlackjackExit\"\x98\x01\n\rBlackjackHand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\r\n\x05total\x18\x02 \x01(\x05\x12\x0c\n\x04soft\x18\x03 \x01(\x08\x12\x0b\n\x03\x62\x65t\x18\x04 \x01(\x03\x12\x0f\n\x07\x64oubled\x18\x05 \x01(\x08\x12\x30\n\x06result\x18\x06 \x01(\x0e\x32 .tapete.games.v1.BlackjackResult\x12\x0b\n\x03net\x18\x07 \x01(\x03\"\x82\x01\n\x0e\x42lackjackRound\x12\r\n\x05round\x18\x01 \x01(\x05\x12.\n\x06\x64\x65\x61ler\x18\x02 \x01(\x0b\x32\x1e.tapete.games.v1.BlackjackHand\x12\x31\n\x07payouts\x18\x03 \x03(\x0b\x32 .tapete.games.v1.BlackjackPayout\"r\n\x0f\x42lackjackPayout\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12-\n\x05hands\x18\x02 \x03(\x0b\x32\x1e.tapete.games.v1.BlackjackHand\x12\x15\n\rinsurance_net\x18\x03 \x01(\x03\x12\x0b\n\x03net\x18\x04 \x01(\x03\"\xb3\x04\n\x0e\x42lackjackEvent\x12=\n\x0cround_opened\x18\x01 \x01(\x0b\x32%.tapete.games.v1.BlackjackRoundOpenedH\x00\x12\x39\n\nbet_placed\x18\x02 \x01(\x0b\x32#.tapete.games.v1.BlackjackBetPlacedH\x00\x12\x33\n\x07sat_out\x18\x03 \x01(\x0b\x32 .tapete.games.v1.BlackjackSatOutH\x00\x12\x39\n\ncard_dealt\x18\x04 \x01(\x0b\x32#.tapete.games.v1.BlackjackCardDealtH\x00\x12\x45\n\x10insurance_chosen\x18\x05 \x01(\x0b\x32).tapete.games.v1.BlackjackInsuranceChosenH\x00\x12;\n\x0bhand_played\x18\x06 \x01(\x0b\x32$.tapete.games.v1.BlackjackHandPlayedH\x00\x12\x39\n\nhole_shown\x18\x07 \x01(\x0b\x32#.tapete.games.v1.BlackjackHoleShownH\x00\x12\x35\n\nround_paid\x18\x08 \x01(\x0b\x32\x1f.tapete.games.v1.BlackjackRoundH\x00\x12\x39\n\ncashed_out\x18\t \x01(\x0b\x32#.tapete.games.v1.BlackjackCashedOutH\x00\x42\x06\n\x04kind\"%\n\x14\x42lackjackRoundOpened\x12\r\n\x05round\x18\x01 \x01(\x05\"2\n\x12\x42lackjackBetPlaced\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\"6\n\x0f\x42lackjackSatOut\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x15\n\rrounds_missed\x18\x02 \x01(\x05\"L\n\x12\x42lackjackCardDealt\x12\x11\n\x04seat\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04hand\x18\x02 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x03 \x01(\tB\x07\n\x05_seat\"8\n\x18\x42lackjackInsuranceChosen\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\"?\n\x13\x42lackjackHandPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04hand\x18\x02 \x01(\x05\x12\x0c\n\x04move\x18\x03 \x01(\t\"\"\n\x12\x42lackjackHoleShown\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\"_\n\x12\x42lackjackCashedOut\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63hips\x18\x02 \x01(\x03\x12,\n\x04\x65xit\x18\x03 \x01(\x0e\x32\x1e.tapete.games.v1.BlackjackExit*\x8a\x01\n\x0e\x42lackjackPhase\x12\x1f\n\x1b\x42LACKJACK_PHASE_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x42LACKJACK_PHASE_BETTING\x10\x01\x12\x1d\n\x19\x42LACKJACK_PHASE_INSURANCE\x10\x02\x12\x1b\n\x17\x42LACKJACK_PHASE_PLAYING\x10\x03*\x82\x01\n\rBlackjackExit\x12\x1e\n\x1a\x42LACKJACK_EXIT_UNSPECIFIED\x10\x00\x12\x17\n\x13\x42LACKJACK_EXIT_LEFT\x10\x01\x12\x19\n\x15\x42LACKJACK_EXIT_ABSENT\x10\x02\x12\x1d\n\x19\x42LACKJACK_EXIT_CANNOT_BET\x10\x03*\xe5\x01\n\x0f\x42lackjackResult\x12 \n\x1c\x42LACKJACK_RESULT_UNSPECIFIED\x10\x00\x12\x1e\n\x1a\x42LACKJACK_RESULT_BLACKJACK\x10\x01\x12\x18\n\x14\x42LACKJACK_RESULT_WON\x10\x02\x12\x19\n\x15\x42LACKJACK_RESULT_PUSH\x10\x03\x12\x19\n\x15\x42LACKJACK_RESULT_LOST\x10\x04\x12\x19\n\x15\x42LACKJACK_RESULT_BUST\x10\x05\x12%\n!BLACKJACK_RESULT_DEALER_BLACKJACK\x10\x06\x42\x42\n\x13\x64\x65v.tapete.games.v1B\x0e\x42lackjackProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +32,38 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.blackjack_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\016BlackjackProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_BLACKJACKVIEW']._serialized_start=52
-  _globals['_BLACKJACKVIEW']._serialized_end=67
-  _globals['_BLACKJACKEVENT']._serialized_start=69
-  _globals['_BLACKJACKEVENT']._serialized_end=85
+  _globals['_BLACKJACKPHASE']._serialized_start=2006
+  _globals['_BLACKJACKPHASE']._serialized_end=2144
+  _globals['_BLACKJACKEXIT']._serialized_start=2147
+  _globals['_BLACKJACKEXIT']._serialized_end=2277
+  _globals['_BLACKJACKRESULT']._serialized_start=2280
+  _globals['_BLACKJACKRESULT']._serialized_end=2509
+  _globals['_BLACKJACKVIEW']._serialized_start=53
+  _globals['_BLACKJACKVIEW']._serialized_end=368
+  _globals['_BLACKJACKSEAT']._serialized_start=371
+  _globals['_BLACKJACKSEAT']._serialized_end=552
+  _globals['_BLACKJACKHAND']._serialized_start=555
+  _globals['_BLACKJACKHAND']._serialized_end=707
+  _globals['_BLACKJACKROUND']._serialized_start=710
+  _globals['_BLACKJACKROUND']._serialized_end=840
+  _globals['_BLACKJACKPAYOUT']._serialized_start=842
+  _globals['_BLACKJACKPAYOUT']._serialized_end=956
+  _globals['_BLACKJACKEVENT']._serialized_start=959
+  _globals['_BLACKJACKEVENT']._serialized_end=1522
+  _globals['_BLACKJACKROUNDOPENED']._serialized_start=1524
+  _globals['_BLACKJACKROUNDOPENED']._serialized_end=1561
+  _globals['_BLACKJACKBETPLACED']._serialized_start=1563
+  _globals['_BLACKJACKBETPLACED']._serialized_end=1613
+  _globals['_BLACKJACKSATOUT']._serialized_start=1615
+  _globals['_BLACKJACKSATOUT']._serialized_end=1669
+  _globals['_BLACKJACKCARDDEALT']._serialized_start=1671
+  _globals['_BLACKJACKCARDDEALT']._serialized_end=1747
+  _globals['_BLACKJACKINSURANCECHOSEN']._serialized_start=1749
+  _globals['_BLACKJACKINSURANCECHOSEN']._serialized_end=1805
+  _globals['_BLACKJACKHANDPLAYED']._serialized_start=1807
+  _globals['_BLACKJACKHANDPLAYED']._serialized_end=1870
+  _globals['_BLACKJACKHOLESHOWN']._serialized_start=1872
+  _globals['_BLACKJACKHOLESHOWN']._serialized_end=1906
+  _globals['_BLACKJACKCASHEDOUT']._serialized_start=1908
+  _globals['_BLACKJACKCASHEDOUT']._serialized_end=2003
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,22 +19,299 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _BlackjackPhase:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BlackjackPhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BlackjackPhase.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BLACKJACK_PHASE_UNSPECIFIED: _BlackjackPhase.ValueType  # 0
+    BLACKJACK_PHASE_BETTING: _BlackjackPhase.ValueType  # 1
+    """All seats at once."""
+    BLACKJACK_PHASE_INSURANCE: _BlackjackPhase.ValueType  # 2
+    """All seats that have bet, at once."""
+    BLACKJACK_PHASE_PLAYING: _BlackjackPhase.ValueType  # 3
+    """One seat at a time."""
+
+class BlackjackPhase(_BlackjackPhase, metaclass=_BlackjackPhaseEnumTypeWrapper):
+    """The parts of a round in which seats are waited for."""
+
+BLACKJACK_PHASE_UNSPECIFIED: BlackjackPhase.ValueType  # 0
+BLACKJACK_PHASE_BETTING: BlackjackPhase.ValueType  # 1
+"""All seats at once."""
+BLACKJACK_PHASE_INSURANCE: BlackjackPhase.ValueType  # 2
+"""All seats that have bet, at once."""
+BLACKJACK_PHASE_PLAYING: BlackjackPhase.ValueType  # 3
+"""One seat at a time."""
+Global___BlackjackPhase: _TypeAlias = BlackjackPhase  # noqa: Y015
+
+class _BlackjackExit:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BlackjackExitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BlackjackExit.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BLACKJACK_EXIT_UNSPECIFIED: _BlackjackExit.ValueType  # 0
+    BLACKJACK_EXIT_LEFT: _BlackjackExit.ValueType  # 1
+    BLACKJACK_EXIT_ABSENT: _BlackjackExit.ValueType  # 2
+    """It sat out three rounds in a row."""
+    BLACKJACK_EXIT_CANNOT_BET: _BlackjackExit.ValueType  # 3
+    """It has less than the lowest bet."""
+
+class BlackjackExit(_BlackjackExit, metaclass=_BlackjackExitEnumTypeWrapper):
+    """Why a seat is out of the match."""
+
+BLACKJACK_EXIT_UNSPECIFIED: BlackjackExit.ValueType  # 0
+BLACKJACK_EXIT_LEFT: BlackjackExit.ValueType  # 1
+BLACKJACK_EXIT_ABSENT: BlackjackExit.ValueType  # 2
+"""It sat out three rounds in a row."""
+BLACKJACK_EXIT_CANNOT_BET: BlackjackExit.ValueType  # 3
+"""It has less than the lowest bet."""
+Global___BlackjackExit: _TypeAlias = BlackjackExit  # noqa: Y015
+
+class _BlackjackResult:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BlackjackResultEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BlackjackResult.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BLACKJACK_RESULT_UNSPECIFIED: _BlackjackResult.ValueType  # 0
+    BLACKJACK_RESULT_BLACKJACK: _BlackjackResult.ValueType  # 1
+    """Paid 3 to 2."""
+    BLACKJACK_RESULT_WON: _BlackjackResult.ValueType  # 2
+    BLACKJACK_RESULT_PUSH: _BlackjackResult.ValueType  # 3
+    BLACKJACK_RESULT_LOST: _BlackjackResult.ValueType  # 4
+    BLACKJACK_RESULT_BUST: _BlackjackResult.ValueType  # 5
+    BLACKJACK_RESULT_DEALER_BLACKJACK: _BlackjackResult.ValueType  # 6
+    """The dealer's blackjack took the original bet from a seat's first hand, and nothing from its others."""
+
+class BlackjackResult(_BlackjackResult, metaclass=_BlackjackResultEnumTypeWrapper):
+    """How a seat's hand ended."""
+
+BLACKJACK_RESULT_UNSPECIFIED: BlackjackResult.ValueType  # 0
+BLACKJACK_RESULT_BLACKJACK: BlackjackResult.ValueType  # 1
+"""Paid 3 to 2."""
+BLACKJACK_RESULT_WON: BlackjackResult.ValueType  # 2
+BLACKJACK_RESULT_PUSH: BlackjackResult.ValueType  # 3
+BLACKJACK_RESULT_LOST: BlackjackResult.ValueType  # 4
+BLACKJACK_RESULT_BUST: BlackjackResult.ValueType  # 5
+BLACKJACK_RESULT_DEALER_BLACKJACK: BlackjackResult.ValueType  # 6
+"""The dealer's blackjack took the original bet from a seat's first hand, and nothing from its others."""
+Global___BlackjackResult: _TypeAlias = BlackjackResult  # noqa: Y015
+
 @_typing.final
 class BlackjackView(_message.Message):
-    """What a seat sees of Blackjack."""
+    """The Blackjack table. Every card but the dealer's second lies face up, so all see the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    MIN_BET_FIELD_NUMBER: _builtins.int
+    MAX_BET_FIELD_NUMBER: _builtins.int
+    PHASE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    DEALER_CARD_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    HAND_IN_PLAY_FIELD_NUMBER: _builtins.int
+    LAST_ROUND_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    """Counts from 1, up to `rounds`."""
+    rounds: _builtins.int
+    min_bet: _builtins.int
+    max_bet: _builtins.int
+    phase: Global___BlackjackPhase.ValueType
+    """Unspecified once the match is over."""
+    dealer_card: _builtins.str
+    """The dealer's face-up card, beside which lies the hole card. Empty while bets are taken."""
+    turn: _builtins.int
+    """The seat whose hand is being played, and which of its hands that is."""
+    hand_in_play: _builtins.int
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each seat's chips after the last finished round."""
+
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlackjackSeat]: ...
+    @_builtins.property
+    def last_round(self) -> Global___BlackjackRound:
+        """The last round in which cards were dealt, with the dealer's whole hand."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        round: _builtins.int = ...,
+        rounds: _builtins.int = ...,
+        min_bet: _builtins.int = ...,
+        max_bet: _builtins.int = ...,
+        phase: Global___BlackjackPhase.ValueType = ...,
+        seats: _abc.Iterable[Global___BlackjackSeat] | None = ...,
+        dealer_card: _builtins.str = ...,
+        turn: _builtins.int | None = ...,
+        hand_in_play: _builtins.int = ...,
+        last_round: Global___BlackjackRound | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "last_round", b"last_round", "turn", b"turn"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "dealer_card", b"dealer_card", "hand_in_play", b"hand_in_play", "last_round", b"last_round", "max_bet", b"max_bet", "min_bet", b"min_bet", "phase", b"phase", "round", b"round", "rounds", b"rounds", "scores", b"scores", "seats", b"seats", "turn", b"turn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
+    _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn) -> _WhichOneofReturnType__turn | None: ...
+
+Global___BlackjackView: _TypeAlias = BlackjackView  # noqa: Y015
+
+@_typing.final
+class BlackjackSeat(_message.Message):
+    """A place at the table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BUY_IN_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    INSURANCE_FIELD_NUMBER: _builtins.int
+    ROUNDS_MISSED_FIELD_NUMBER: _builtins.int
+    EXIT_FIELD_NUMBER: _builtins.int
+    buy_in: _builtins.int
+    chips: _builtins.int
+    """Its chips, less what it has staked in this round."""
+    insurance: _builtins.int
+    rounds_missed: _builtins.int
+    """How many rounds in a row it has sat out."""
+    exit: Global___BlackjackExit.ValueType
+    """Unspecified while it is in the match."""
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlackjackHand]:
+        """Empty until it bets; then one hand, which has no cards until the deal."""
+
+    def __init__(
+        self,
+        *,
+        buy_in: _builtins.int = ...,
+        chips: _builtins.int = ...,
+        hands: _abc.Iterable[Global___BlackjackHand] | None = ...,
+        insurance: _builtins.int = ...,
+        rounds_missed: _builtins.int = ...,
+        exit: Global___BlackjackExit.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["buy_in", b"buy_in", "chips", b"chips", "exit", b"exit", "hands", b"hands", "insurance", b"insurance", "rounds_missed", b"rounds_missed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BlackjackView: _TypeAlias = BlackjackView  # noqa: Y015
+Global___BlackjackSeat: _TypeAlias = BlackjackSeat  # noqa: Y015
+
+@_typing.final
+class BlackjackHand(_message.Message):
+    """Face-up cards, and what rides on them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    SOFT_FIELD_NUMBER: _builtins.int
+    BET_FIELD_NUMBER: _builtins.int
+    DOUBLED_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    NET_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    soft: _builtins.bool
+    """An ace is counting as 11."""
+    bet: _builtins.int
+    """With the double, if there was one."""
+    doubled: _builtins.bool
+    result: Global___BlackjackResult.ValueType
+    """Set in a finished round only."""
+    net: _builtins.int
+    """In a finished round, the chips that it won, or if negative lost."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        total: _builtins.int = ...,
+        soft: _builtins.bool = ...,
+        bet: _builtins.int = ...,
+        doubled: _builtins.bool = ...,
+        result: Global___BlackjackResult.ValueType = ...,
+        net: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet", b"bet", "cards", b"cards", "doubled", b"doubled", "net", b"net", "result", b"result", "soft", b"soft", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackHand: _TypeAlias = BlackjackHand  # noqa: Y015
+
+@_typing.final
+class BlackjackRound(_message.Message):
+    """A finished round. As an event, it has just been paid."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    PAYOUTS_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    @_builtins.property
+    def dealer(self) -> Global___BlackjackHand: ...
+    @_builtins.property
+    def payouts(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlackjackPayout]:
+        """One for each seat that bet."""
+
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        dealer: Global___BlackjackHand | None = ...,
+        payouts: _abc.Iterable[Global___BlackjackPayout] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dealer", b"dealer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealer", b"dealer", "payouts", b"payouts", "round", b"round"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackRound: _TypeAlias = BlackjackRound  # noqa: Y015
+
+@_typing.final
+class BlackjackPayout(_message.Message):
+    """What a round came to for one seat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    INSURANCE_NET_FIELD_NUMBER: _builtins.int
+    NET_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    insurance_net: _builtins.int
+    """What its insurance won, or if negative lost."""
+    net: _builtins.int
+    """Hands and insurance together."""
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___BlackjackHand]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        hands: _abc.Iterable[Global___BlackjackHand] | None = ...,
+        insurance_net: _builtins.int = ...,
+        net: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands", "insurance_net", b"insurance_net", "net", b"net", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackPayout: _TypeAlias = BlackjackPayout  # noqa: Y015
 
 @_typing.final
 class BlackjackEvent(_message.Message):
@@ -39,13 +319,257 @@ class BlackjackEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    ROUND_OPENED_FIELD_NUMBER: _builtins.int
+    BET_PLACED_FIELD_NUMBER: _builtins.int
+    SAT_OUT_FIELD_NUMBER: _builtins.int
+    CARD_DEALT_FIELD_NUMBER: _builtins.int
+    INSURANCE_CHOSEN_FIELD_NUMBER: _builtins.int
+    HAND_PLAYED_FIELD_NUMBER: _builtins.int
+    HOLE_SHOWN_FIELD_NUMBER: _builtins.int
+    ROUND_PAID_FIELD_NUMBER: _builtins.int
+    CASHED_OUT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def round_opened(self) -> Global___BlackjackRoundOpened: ...
+    @_builtins.property
+    def bet_placed(self) -> Global___BlackjackBetPlaced: ...
+    @_builtins.property
+    def sat_out(self) -> Global___BlackjackSatOut: ...
+    @_builtins.property
+    def card_dealt(self) -> Global___BlackjackCardDealt: ...
+    @_builtins.property
+    def insurance_chosen(self) -> Global___BlackjackInsuranceChosen: ...
+    @_builtins.property
+    def hand_played(self) -> Global___BlackjackHandPlayed: ...
+    @_builtins.property
+    def hole_shown(self) -> Global___BlackjackHoleShown: ...
+    @_builtins.property
+    def round_paid(self) -> Global___BlackjackRound: ...
+    @_builtins.property
+    def cashed_out(self) -> Global___BlackjackCashedOut: ...
     def __init__(
         self,
+        *,
+        round_opened: Global___BlackjackRoundOpened | None = ...,
+        bet_placed: Global___BlackjackBetPlaced | None = ...,
+        sat_out: Global___BlackjackSatOut | None = ...,
+        card_dealt: Global___BlackjackCardDealt | None = ...,
+        insurance_chosen: Global___BlackjackInsuranceChosen | None = ...,
+        hand_played: Global___BlackjackHandPlayed | None = ...,
+        hole_shown: Global___BlackjackHoleShown | None = ...,
+        round_paid: Global___BlackjackRound | None = ...,
+        cashed_out: Global___BlackjackCashedOut | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bet_placed", b"bet_placed", "card_dealt", b"card_dealt", "cashed_out", b"cashed_out", "hand_played", b"hand_played", "hole_shown", b"hole_shown", "insurance_chosen", b"insurance_chosen", "kind", b"kind", "round_opened", b"round_opened", "round_paid", b"round_paid", "sat_out", b"sat_out"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet_placed", b"bet_placed", "card_dealt", b"card_dealt", "cashed_out", b"cashed_out", "hand_played", b"hand_played", "hole_shown", b"hole_shown", "insurance_chosen", b"insurance_chosen", "kind", b"kind", "round_opened", b"round_opened", "round_paid", b"round_paid", "sat_out", b"sat_out"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_opened", "bet_placed", "sat_out", "card_dealt", "insurance_chosen", "hand_played", "hole_shown", "round_paid", "cashed_out"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___BlackjackEvent: _TypeAlias = BlackjackEvent  # noqa: Y015
+
+@_typing.final
+class BlackjackRoundOpened(_message.Message):
+    """The cards are shuffled, and bets are taken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BlackjackEvent: _TypeAlias = BlackjackEvent  # noqa: Y015
+Global___BlackjackRoundOpened: _TypeAlias = BlackjackRoundOpened  # noqa: Y015
+
+@_typing.final
+class BlackjackBetPlaced(_message.Message):
+    """A seat bet on this round."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    amount: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackBetPlaced: _TypeAlias = BlackjackBetPlaced  # noqa: Y015
+
+@_typing.final
+class BlackjackSatOut(_message.Message):
+    """A seat did not bet in time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    ROUNDS_MISSED_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    rounds_missed: _builtins.int
+    """In a row, with this one."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        rounds_missed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rounds_missed", b"rounds_missed", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackSatOut: _TypeAlias = BlackjackSatOut  # noqa: Y015
+
+@_typing.final
+class BlackjackCardDealt(_message.Message):
+    """A card came from the shoe."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Unset for the dealer."""
+    hand: _builtins.int
+    """Which of the seat's hands."""
+    card: _builtins.str
+    """Empty for the hole card."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+        hand: _builtins.int = ...,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "card", b"card", "hand", b"hand", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___BlackjackCardDealt: _TypeAlias = BlackjackCardDealt  # noqa: Y015
+
+@_typing.final
+class BlackjackInsuranceChosen(_message.Message):
+    """A seat answered the offer of insurance."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    amount: _builtins.int
+    """0 if it declined."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackInsuranceChosen: _TypeAlias = BlackjackInsuranceChosen  # noqa: Y015
+
+@_typing.final
+class BlackjackHandPlayed(_message.Message):
+    """A seat decided on a hand. A split moves the second card to a new hand, just after this one. Any cards that
+    the decision brings follow as `BlackjackCardDealt`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    hand: _builtins.int
+    move: _builtins.str
+    """`hit`, `stand`, `double` or `split`."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        hand: _builtins.int = ...,
+        move: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "move", b"move", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackHandPlayed: _TypeAlias = BlackjackHandPlayed  # noqa: Y015
+
+@_typing.final
+class BlackjackHoleShown(_message.Message):
+    """The dealer turned up the hole card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackHoleShown: _TypeAlias = BlackjackHoleShown  # noqa: Y015
+
+@_typing.final
+class BlackjackCashedOut(_message.Message):
+    """A seat is out of the match for good, and takes these chips."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    EXIT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    chips: _builtins.int
+    exit: Global___BlackjackExit.ValueType
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        chips: _builtins.int = ...,
+        exit: Global___BlackjackExit.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "exit", b"exit", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BlackjackCashedOut: _TypeAlias = BlackjackCashedOut  # noqa: Y015
