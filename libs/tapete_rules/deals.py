@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tapete.games.v1.common_pb2 import Dealt, Drew
+from tapete.games.v1.common_pb2 import Dealt, Drew, Reshuffled
 from tapete_rules.cards import Hand
 from tapete_rules.match import Match
 from tapete_rules.options import Setup
@@ -56,6 +56,20 @@ class DealtMatch(Match):
         cards = self.chance.take_many(self.stock, count)
         self.hands[seat] += cards
         self._tell_only((seat,), Drew(seat=seat, count=count, pieces=cards), Drew(seat=seat, count=count))
+        return cards
+
+    def _draw_restocking(self, seat: int, count: int, discards: list[str], *, keep: int = 0) -> list[str]:
+        """Draw as many as there are, up to `count`.
+
+        If the stock runs out, the discards become the stock, oldest first, but for the top `keep`.
+        """
+        cards = self._draw(seat, min(count, len(self.stock))) if self.stock else []
+        spare = len(discards) - keep
+        if len(cards) < count and spare > 0:
+            self.stock = discards[:spare]
+            del discards[:spare]
+            self._tell(Reshuffled(stock=spare))
+            cards += self._draw(seat, min(count - len(cards), spare))
         return cards
 
     def _give_turn(self, seat: int) -> None:
