@@ -1,45 +1,76 @@
 """Tricks: how cards rank, what they are worth, and who is winning."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from tapete_rules.cards import rank, suit
+from tapete_rules.cards import FRENCH_SUITS, SPANISH_SUITS, suit
+from tapete_rules.seating import partner
 
 
-class Ranking:
-    """The ranks from high to low, and the points of as many as score."""
+class Ranking(NamedTuple):
+    """Each card's strength within its suit, and the points of the cards that score."""
 
-    def __init__(self, ranks: str, points: Sequence[int] = ()) -> None:
-        order = ranks.split()
-        self._strength: Mapping[str, int] = {name: len(order) - place for place, name in enumerate(order)}
-        self._points: Mapping[str, int] = dict(zip(order, points, strict=False))
-
-    def strength(self, card: str) -> int:
-        return self._strength[rank(card)]
+    strength: Mapping[str, int]
+    worth: Mapping[str, int]
 
     def points(self, cards: Iterable[str]) -> int:
-        return sum(self._points.get(rank(card), 0) for card in cards)
+        return sum(self.worth.get(card, 0) for card in cards)
+
+    def but(self, other: "Ranking") -> "Ranking":
+        """This ranking, except for the cards that the other speaks of."""
+        return Ranking({**self.strength, **other.strength}, {**self.worth, **other.worth})
 
 
-SPANISH_RANKING = Ranking("1 3 12 11 10 7 6 5 4 2", points=(11, 10, 4, 3, 2))
+def ranked(suits: Sequence[str], ranks: str, points: Sequence[int] = ()) -> Ranking:
+    """The ranks from high to low, and the points of as many as score."""
+    order = ranks.split()
+    worth = dict(zip(order, points, strict=False))
+    return Ranking(
+        {rank + letter: len(order) - place for letter in suits for place, rank in enumerate(order)},
+        {rank + letter: worth.get(rank, 0) for letter in suits for rank in order},
+    )
+
+
+SPANISH_RANKING = ranked(SPANISH_SUITS, "1 3 12 11 10 7 6 5 4 2", points=(11, 10, 4, 3, 2))
+ACE_HIGH = ranked(FRENCH_SUITS, "a k q j 10 9 8 7 6 5 4 3 2")
 
 
 class Trick:
+    """Four seats' cards, one each. With no trumps, `trump` is empty."""
+
     def __init__(self, leader: int, trump: str, ranking: Ranking) -> None:
         self.leader = leader
         self.trump = trump
         self.ranking = ranking
         self.cards: list[str] = []
-        self.winner = leader
+        self.led = ""
         self.best = ""
+        self.winner = leader
 
-    def beaten_by(self, card: str) -> bool:
-        if not self.cards:
-            return True
-        if suit(card) == suit(self.best):
-            return self.ranking.strength(card) > self.ranking.strength(self.best)
+    @property
+    def next_seat(self) -> int:
+        return (self.leader + len(self.cards)) % 4
+
+    @property
+    def trump_is_winning(self) -> bool:
+        return bool(self.cards) and suit(self.best) == self.trump
+
+    @property
+    def partner_is_winning(self) -> bool:
+        """For the seat that plays next."""
+        return self.winner == partner(self.next_seat)
+
+    def beats(self, card: str, other: str) -> bool:
+        """Whether `card` would take the trick from `other`."""
+        if suit(card) == suit(other):
+            return self.ranking.strength[card] > self.ranking.strength[other]
         return suit(card) == self.trump
 
-    def add(self, seat: int, card: str) -> None:
+    def beaten_by(self, card: str) -> bool:
+        return not self.cards or self.beats(card, self.best)
+
+    def add(self, card: str) -> None:
         if self.beaten_by(card):
-            self.winner, self.best = seat, card
+            self.winner, self.best = self.next_seat, card
+        self.led = self.led or suit(card)
         self.cards.append(card)

@@ -3,29 +3,18 @@
 from collections.abc import Sequence
 
 from tapete.games.v1.brisca_pb2 import BriscaView
-from tapete_bots.bot import Bot
-from tapete_rules.cards import suit
-from tapete_rules.seating import in_turn, partner
-from tapete_rules.tricks import SPANISH_RANKING, Trick
+from tapete_bots.card_points import Style, best_card, good_swap
+from tapete_bots.tricks import TrickBot, cards_in
+from tapete_rules.tricks import SPANISH_RANKING
+
+STYLE = Style(follows=False, keenness=0.7, trick=0, trump=7, master=6, hope=0, length=0)
 
 
-class BriscaBot(Bot[BriscaView]):
-    def choose(self, view: BriscaView, legal: Sequence[str]) -> str:
-        if "swap" in legal:
-            return "swap"
-        trick = Trick(view.leader, view.trump, SPANISH_RANKING)
-        for seat, card in zip(in_turn(view.leader, 4), view.trick, strict=False):
-            trick.add(seat, card)
-        return f"play {max(view.hand, key=lambda card: self._gain(card, trick))}"
-
-    def _gain(self, card: str, trick: Trick) -> float:
-        is_trump = suit(card) == trick.trump
-        wins = trick.beaten_by(card)
-        ours = wins or trick.winner == partner(self.seat)
-        safe = len(trick.cards) == 3 or suit(card if wins else trick.best) == trick.trump
-        sign = (1.0 if safe else -0.1) if ours else -1.0
-        spent = is_trump * (5 + 1.2 * SPANISH_RANKING.points([card])) + 0.1 * SPANISH_RANKING.strength(card)
-        return sign * SPANISH_RANKING.points([*trick.cards, card]) - spent
+class BriscaBot(TrickBot[BriscaView]):
+    def choose(self, view: BriscaView, legal: Sequence[str]) -> str | None:
+        if (move := good_swap(legal, view.face_up)) or not cards_in(legal):
+            return move
+        return best_card(self.read(view, view.trump, SPANISH_RANKING, follows=False), legal, STYLE)
 
 
 BOTS = {"brisca": BriscaBot}

@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import tricks_pb2 as _tricks_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,14 +26,110 @@ class BeloteView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    TRUMP_FIELD_NUMBER: _builtins.int
+    FACE_UP_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    TRICK_FIELD_NUMBER: _builtins.int
+    TRICKS_WON_FIELD_NUMBER: _builtins.int
+    LAST_TRICK_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    BIDDING_ROUND_FIELD_NUMBER: _builtins.int
+    PASSES_FIELD_NUMBER: _builtins.int
+    TAKER_FIELD_NUMBER: _builtins.int
+    ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
+    BELOTE_FIELD_NUMBER: _builtins.int
+    DEAL_POINTS_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    trump: _builtins.str
+    """A suit letter; empty during the bidding."""
+    face_up: _builtins.str
+    """The card turned up in this deal. It lies on the table during the bidding, and then goes to the taker."""
+    dealer: _builtins.int
+    leader: _builtins.int
+    """The seat that leads to this trick."""
+    deal: _builtins.int
+    """Counts from 1."""
+    bidding_round: _builtins.int
+    """1 or 2 during the bidding, and then 0."""
+    passes: _builtins.int
+    """Passes in this deal's bidding, which starts with the seat after the dealer."""
+    taker: _builtins.int
+    """Unset during the bidding."""
+    held: _builtins.int
+    """Points from level deals, waiting for the pair that next wins a deal."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The total of each seat's pair. It changes when a deal ends."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Your cards, in the order that you got them. Empty for a spectator."""
+
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def trick(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards on the table, from the leader's on."""
+
+    @_builtins.property
+    def tricks_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By each seat, in this deal."""
+
+    @_builtins.property
+    def last_trick(self) -> _tricks_pb2.TrickWon:
+        """The latest trick won. While `tricks_won` are all 0, it is from an earlier deal, or unset."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until a deal has been scored."""
+
+    @_builtins.property
+    def announcements(self) -> _containers.RepeatedCompositeFieldContainer[Global___BeloteAnnounced]:
+        """Those of this deal, in the order made."""
+
+    @_builtins.property
+    def belote(self) -> Global___BeloteRebelote:
+        """Set once a seat has played both the king and the queen of trumps in this deal."""
+
+    @_builtins.property
+    def deal_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What each seat's pair has made so far in this deal, announcements and belote included."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        trump: _builtins.str = ...,
+        face_up: _builtins.str = ...,
+        dealer: _builtins.int = ...,
+        leader: _builtins.int = ...,
+        trick: _abc.Iterable[_builtins.str] | None = ...,
+        tricks_won: _abc.Iterable[_builtins.int] | None = ...,
+        last_trick: _tricks_pb2.TrickWon | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
+        deal: _builtins.int = ...,
+        bidding_round: _builtins.int = ...,
+        passes: _builtins.int = ...,
+        taker: _builtins.int | None = ...,
+        announcements: _abc.Iterable[Global___BeloteAnnounced] | None = ...,
+        belote: Global___BeloteRebelote | None = ...,
+        deal_points: _abc.Iterable[_builtins.int] | None = ...,
+        held: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_taker", b"_taker", "belote", b"belote", "last_deal", b"last_deal", "last_trick", b"last_trick", "taker", b"taker"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_taker", b"_taker", "announcements", b"announcements", "belote", b"belote", "bidding_round", b"bidding_round", "deal", b"deal", "deal_points", b"deal_points", "dealer", b"dealer", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "held", b"held", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "passes", b"passes", "scores", b"scores", "taker", b"taker", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__taker: _TypeAlias = _typing.Literal["taker"]  # noqa: Y015
+    _WhichOneofArgType__taker: _TypeAlias = _typing.Literal["_taker", b"_taker"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__taker) -> _WhichOneofReturnType__taker | None: ...
 
 Global___BeloteView: _TypeAlias = BeloteView  # noqa: Y015
 
@@ -39,13 +139,156 @@ class BeloteEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PASSED_FIELD_NUMBER: _builtins.int
+    TAKEN_FIELD_NUMBER: _builtins.int
+    ANNOUNCED_FIELD_NUMBER: _builtins.int
+    REBELOTE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def passed(self) -> Global___BelotePassed: ...
+    @_builtins.property
+    def taken(self) -> Global___BeloteTaken: ...
+    @_builtins.property
+    def announced(self) -> Global___BeloteAnnounced: ...
+    @_builtins.property
+    def rebelote(self) -> Global___BeloteRebelote: ...
     def __init__(
         self,
+        *,
+        passed: Global___BelotePassed | None = ...,
+        taken: Global___BeloteTaken | None = ...,
+        announced: Global___BeloteAnnounced | None = ...,
+        rebelote: Global___BeloteRebelote | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "kind", b"kind", "passed", b"passed", "rebelote", b"rebelote", "taken", b"taken"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "kind", b"kind", "passed", b"passed", "rebelote", b"rebelote", "taken", b"taken"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["passed", "taken", "announced", "rebelote"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___BeloteEvent: _TypeAlias = BeloteEvent  # noqa: Y015
+
+@_typing.final
+class BelotePassed(_message.Message):
+    """A seat passed in the bidding. The eighth pass throws the deal in, with no score."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___BeloteEvent: _TypeAlias = BeloteEvent  # noqa: Y015
+Global___BelotePassed: _TypeAlias = BelotePassed  # noqa: Y015
+
+@_typing.final
+class BeloteTaken(_message.Message):
+    """A seat chose trumps. Each seat's `Drew` follows, and the taker has a second for the face-up card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    TRUMP_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    trump: _builtins.str
+    """A suit letter."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        trump: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "trump", b"trump"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeloteTaken: _TypeAlias = BeloteTaken  # noqa: Y015
+
+@_typing.final
+class BeloteAnnounced(_message.Message):
+    """A seat showed its combinations. The cards stay in its hand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    COMBINATIONS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def combinations(self) -> _containers.RepeatedCompositeFieldContainer[Global___BeloteCombination]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        combinations: _abc.Iterable[Global___BeloteCombination] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["combinations", b"combinations", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeloteAnnounced: _TypeAlias = BeloteAnnounced  # noqa: Y015
+
+@_typing.final
+class BeloteCombination(_message.Message):
+    """Cards that score together."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """`brelan` or `sequence`, as in the deal's score."""
+    points: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "code", b"code", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeloteCombination: _TypeAlias = BeloteCombination  # noqa: Y015
+
+@_typing.final
+class BeloteRebelote(_message.Message):
+    """A seat has played the second of the king and queen of trumps."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    points: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BeloteRebelote: _TypeAlias = BeloteRebelote  # noqa: Y015

@@ -22,9 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb2
+from tapete.games.v1 import tricks_pb2 as tapete_dot_games_dot_v1_dot_tricks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/brisca.proto\x12\x0ftapete.games.v1\"\xb0\x01\n\nBriscaView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x05 \x01(\t\x12\r\n\x05stock\x18\x06 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x07 \x01(\x05\x12\x0e\n\x06leader\x18\x08 \x01(\x05\x12\r\n\x05trick\x18\t \x03(\t\x12\x12\n\ntricks_won\x18\n \x03(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0b\x42riscaProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/brisca.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\x8e\x02\n\nBriscaView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x05 \x01(\t\x12\r\n\x05stock\x18\x06 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x07 \x01(\x05\x12\x0e\n\x06leader\x18\x08 \x01(\x05\x12\r\n\x05trick\x18\t \x03(\t\x12\x12\n\ntricks_won\x18\n \x03(\x05\x12-\n\nlast_trick\x18\x0b \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\x0c \x01(\x0b\x32\x1a.tapete.games.v1.DealScoreB?\n\x13\x64\x65v.tapete.games.v1B\x0b\x42riscaProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,6 +34,6 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.brisca_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013BriscaProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_BRISCAVIEW']._serialized_start=50
-  _globals['_BRISCAVIEW']._serialized_end=226
+  _globals['_BRISCAVIEW']._serialized_start=110
+  _globals['_BRISCAVIEW']._serialized_end=380
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,8 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import tricks_pb2 as _tricks_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -34,6 +36,8 @@ class BriscaView(_message.Message):
     LEADER_FIELD_NUMBER: _builtins.int
     TRICK_FIELD_NUMBER: _builtins.int
     TRICKS_WON_FIELD_NUMBER: _builtins.int
+    LAST_TRICK_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
     trump: _builtins.str
     """A suit letter."""
     face_up: _builtins.str
@@ -48,7 +52,9 @@ class BriscaView(_message.Message):
         """Card points won so far by each seat's pair."""
 
     @_builtins.property
-    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Your cards, in the order that you got them. Empty for a spectator."""
+
     @_builtins.property
     def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -57,7 +63,15 @@ class BriscaView(_message.Message):
 
     @_builtins.property
     def tricks_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By each seat."""
+        """By each seat, in this deal."""
+
+    @_builtins.property
+    def last_trick(self) -> _tricks_pb2.TrickWon:
+        """Unset until a trick has been won."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until the match is over."""
 
     def __init__(
         self,
@@ -72,10 +86,12 @@ class BriscaView(_message.Message):
         leader: _builtins.int = ...,
         trick: _abc.Iterable[_builtins.str] | None = ...,
         tricks_won: _abc.Iterable[_builtins.int] | None = ...,
+        last_trick: _tricks_pb2.TrickWon | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealer", b"dealer", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "leader", b"leader", "scores", b"scores", "stock", b"stock", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealer", b"dealer", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "stock", b"stock", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

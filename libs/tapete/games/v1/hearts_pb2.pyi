@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import tricks_pb2 as _tricks_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,12 +26,94 @@ class HeartsView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    TRICK_FIELD_NUMBER: _builtins.int
+    TRICKS_WON_FIELD_NUMBER: _builtins.int
+    LAST_TRICK_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    DEAL_POINTS_FIELD_NUMBER: _builtins.int
+    HEARTS_BROKEN_FIELD_NUMBER: _builtins.int
+    PASSING_FIELD_NUMBER: _builtins.int
+    PASS_OFFSET_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    RECEIVED_FIELD_NUMBER: _builtins.int
+    dealer: _builtins.int
+    leader: _builtins.int
+    """The seat that leads to this trick. It means nothing while `passing`."""
+    deal: _builtins.int
+    """Counts from 1."""
+    hearts_broken: _builtins.bool
+    """Whether a heart has been played in this deal."""
+    passing: _builtins.bool
+    """Whether cards are still being chosen. A seat that has chosen holds ten."""
+    pass_offset: _builtins.int
+    """In this deal each seat passes to the one this many seats after it: 1, 3, 2, or 0 for no passing."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each seat's penalty points. They change when a deal ends."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Your cards, in the order that you got them. Empty for a spectator."""
+
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def trick(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards on the table, from the leader's on."""
+
+    @_builtins.property
+    def tricks_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By each seat, in this deal."""
+
+    @_builtins.property
+    def last_trick(self) -> _tricks_pb2.TrickWon:
+        """The latest trick won. While `tricks_won` are all 0, it is from an earlier deal, or unset."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until a deal has been scored."""
+
+    @_builtins.property
+    def deal_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Penalty points that each seat has taken so far in this deal."""
+
+    @_builtins.property
+    def passed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards that you passed in this deal."""
+
+    @_builtins.property
+    def received(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards passed to you in this deal; empty while `passing`."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        dealer: _builtins.int = ...,
+        leader: _builtins.int = ...,
+        trick: _abc.Iterable[_builtins.str] | None = ...,
+        tricks_won: _abc.Iterable[_builtins.int] | None = ...,
+        last_trick: _tricks_pb2.TrickWon | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
+        deal: _builtins.int = ...,
+        deal_points: _abc.Iterable[_builtins.int] | None = ...,
+        hearts_broken: _builtins.bool = ...,
+        passing: _builtins.bool = ...,
+        pass_offset: _builtins.int = ...,
+        passed: _abc.Iterable[_builtins.str] | None = ...,
+        received: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "deal_points", b"deal_points", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "hearts_broken", b"hearts_broken", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "pass_offset", b"pass_offset", "passed", b"passed", "passing", b"passing", "received", b"received", "scores", b"scores", "trick", b"trick", "tricks_won", b"tricks_won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -39,13 +125,81 @@ class HeartsEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    CARDS_CHOSEN_FIELD_NUMBER: _builtins.int
+    CARDS_PASSED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards_chosen(self) -> Global___HeartsCardsChosen: ...
+    @_builtins.property
+    def cards_passed(self) -> Global___HeartsCardsPassed: ...
     def __init__(
         self,
+        *,
+        cards_chosen: Global___HeartsCardsChosen | None = ...,
+        cards_passed: Global___HeartsCardsPassed | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cards_chosen", b"cards_chosen", "cards_passed", b"cards_passed", "kind", b"kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards_chosen", b"cards_chosen", "cards_passed", b"cards_passed", "kind", b"kind"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["cards_chosen", "cards_passed"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___HeartsEvent: _TypeAlias = HeartsEvent  # noqa: Y015
+
+@_typing.final
+class HeartsCardsChosen(_message.Message):
+    """A seat put three cards face down, to be passed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty unless they are yours."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___HeartsEvent: _TypeAlias = HeartsEvent  # noqa: Y015
+Global___HeartsCardsChosen: _TypeAlias = HeartsCardsChosen  # noqa: Y015
+
+@_typing.final
+class HeartsCardsPassed(_message.Message):
+    """All have chosen, and three cards reached their new hand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GIVER_FIELD_NUMBER: _builtins.int
+    RECEIVER_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    giver: _builtins.int
+    receiver: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty unless you gave or received them."""
+
+    def __init__(
+        self,
+        *,
+        giver: _builtins.int = ...,
+        receiver: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "giver", b"giver", "receiver", b"receiver"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HeartsCardsPassed: _TypeAlias = HeartsCardsPassed  # noqa: Y015

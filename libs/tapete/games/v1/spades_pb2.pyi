@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import tricks_pb2 as _tricks_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,12 +26,84 @@ class SpadesView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    TRUMP_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    TRICK_FIELD_NUMBER: _builtins.int
+    TRICKS_WON_FIELD_NUMBER: _builtins.int
+    LAST_TRICK_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    BIDS_FIELD_NUMBER: _builtins.int
+    BAGS_FIELD_NUMBER: _builtins.int
+    SPADES_BROKEN_FIELD_NUMBER: _builtins.int
+    trump: _builtins.str
+    """Always `s`."""
+    dealer: _builtins.int
+    leader: _builtins.int
+    """The seat that leads to this trick. It means nothing until there are four `bids`."""
+    deal: _builtins.int
+    """Counts from 1."""
+    spades_broken: _builtins.bool
+    """Whether a spade has been played on another suit in this deal."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The total of each seat's pair. It changes when a deal ends."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Your cards, in the order that you got them. Empty for a spectator."""
+
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def trick(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards on the table, from the leader's on."""
+
+    @_builtins.property
+    def tricks_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By each seat, in this deal."""
+
+    @_builtins.property
+    def last_trick(self) -> _tricks_pb2.TrickWon:
+        """The latest trick won. While `tricks_won` are all 0, it is from an earlier deal, or unset."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until a deal has been scored."""
+
+    @_builtins.property
+    def bids(self) -> _containers.RepeatedCompositeFieldContainer[Global___SpadesBid]:
+        """Those of this deal, from the seat after the dealer on. Play starts when there are four."""
+
+    @_builtins.property
+    def bags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The bags that each seat's pair carries, from 0 to 9. They change when a deal ends."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        trump: _builtins.str = ...,
+        dealer: _builtins.int = ...,
+        leader: _builtins.int = ...,
+        trick: _abc.Iterable[_builtins.str] | None = ...,
+        tricks_won: _abc.Iterable[_builtins.int] | None = ...,
+        last_trick: _tricks_pb2.TrickWon | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
+        deal: _builtins.int = ...,
+        bids: _abc.Iterable[Global___SpadesBid] | None = ...,
+        bags: _abc.Iterable[_builtins.int] | None = ...,
+        spades_broken: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bags", b"bags", "bids", b"bids", "deal", b"deal", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "spades_broken", b"spades_broken", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -39,13 +115,45 @@ class SpadesEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    BID_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bid(self) -> Global___SpadesBid: ...
     def __init__(
         self,
+        *,
+        bid: Global___SpadesBid | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "kind", b"kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bid", b"bid", "kind", b"kind"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["bid"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___SpadesEvent: _TypeAlias = SpadesEvent  # noqa: Y015
+
+@_typing.final
+class SpadesBid(_message.Message):
+    """A seat bid."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    TRICKS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    tricks: _builtins.int
+    """0 is Nil, and 13 is a Grand Slam."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        tricks: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "tricks", b"tricks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___SpadesEvent: _TypeAlias = SpadesEvent  # noqa: Y015
+Global___SpadesBid: _TypeAlias = SpadesBid  # noqa: Y015

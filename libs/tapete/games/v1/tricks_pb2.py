@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/tricks.proto\x12\x0ftapete.games.v1\"\xb0\x01\n\nTrickEvent\x12\x32\n\x0b\x63\x61rd_played\x18\x01 \x01(\x0b\x32\x1b.tapete.games.v1.CardPlayedH\x00\x12.\n\ttrick_won\x18\x02 \x01(\x0b\x32\x19.tapete.games.v1.TrickWonH\x00\x12\x36\n\rtrump_swapped\x18\x03 \x01(\x0b\x32\x1d.tapete.games.v1.TrumpSwappedH\x00\x42\x06\n\x04kind\"(\n\nCardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"7\n\x08TrickWon\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0e\n\x06points\x18\x03 \x01(\x05\":\n\x0cTrumpSwapped\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05given\x18\x02 \x01(\t\x12\r\n\x05taken\x18\x03 \x01(\tB?\n\x13\x64\x65v.tapete.games.v1B\x0bTricksProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/tricks.proto\x12\x0ftapete.games.v1\"\xe5\x02\n\nTrickEvent\x12\x32\n\x0b\x63\x61rd_played\x18\x01 \x01(\x0b\x32\x1b.tapete.games.v1.CardPlayedH\x00\x12.\n\ttrick_won\x18\x02 \x01(\x0b\x32\x19.tapete.games.v1.TrickWonH\x00\x12\x36\n\rtrump_swapped\x18\x03 \x01(\x0b\x32\x1d.tapete.games.v1.TrumpSwappedH\x00\x12;\n\x10trump_card_shown\x18\x04 \x01(\x0b\x32\x1f.tapete.games.v1.TrumpCardShownH\x00\x12>\n\x11marriage_declared\x18\x05 \x01(\x0b\x32!.tapete.games.v1.MarriageDeclaredH\x00\x12\x36\n\rtute_declared\x18\x06 \x01(\x0b\x32\x1d.tapete.games.v1.TuteDeclaredH\x00\x42\x06\n\x04kind\"(\n\nCardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"G\n\x08TrickWon\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0e\n\x06points\x18\x03 \x01(\x05\x12\x0e\n\x06leader\x18\x04 \x01(\x05\":\n\x0cTrumpSwapped\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05given\x18\x02 \x01(\t\x12\r\n\x05taken\x18\x03 \x01(\t\"\x1e\n\x0eTrumpCardShown\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\"M\n\x10MarriageDeclared\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04suit\x18\x02 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12\x0e\n\x06points\x18\x04 \x01(\x05\"+\n\x0cTuteDeclared\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\tB?\n\x13\x64\x65v.tapete.games.v1B\x0bTricksProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,11 +33,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013TricksProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_TRICKEVENT']._serialized_start=50
-  _globals['_TRICKEVENT']._serialized_end=226
-  _globals['_CARDPLAYED']._serialized_start=228
-  _globals['_CARDPLAYED']._serialized_end=268
-  _globals['_TRICKWON']._serialized_start=270
-  _globals['_TRICKWON']._serialized_end=325
-  _globals['_TRUMPSWAPPED']._serialized_start=327
-  _globals['_TRUMPSWAPPED']._serialized_end=385
+  _globals['_TRICKEVENT']._serialized_end=407
+  _globals['_CARDPLAYED']._serialized_start=409
+  _globals['_CARDPLAYED']._serialized_end=449
+  _globals['_TRICKWON']._serialized_start=451
+  _globals['_TRICKWON']._serialized_end=522
+  _globals['_TRUMPSWAPPED']._serialized_start=524
+  _globals['_TRUMPSWAPPED']._serialized_end=582
+  _globals['_TRUMPCARDSHOWN']._serialized_start=584
+  _globals['_TRUMPCARDSHOWN']._serialized_end=614
+  _globals['_MARRIAGEDECLARED']._serialized_start=616
+  _globals['_MARRIAGEDECLARED']._serialized_end=693
+  _globals['_TUTEDECLARED']._serialized_start=695
+  _globals['_TUTEDECLARED']._serialized_end=738
 # @@protoc_insertion_point(module_scope)

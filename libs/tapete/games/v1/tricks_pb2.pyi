@@ -27,24 +27,36 @@ class TrickEvent(_message.Message):
     CARD_PLAYED_FIELD_NUMBER: _builtins.int
     TRICK_WON_FIELD_NUMBER: _builtins.int
     TRUMP_SWAPPED_FIELD_NUMBER: _builtins.int
+    TRUMP_CARD_SHOWN_FIELD_NUMBER: _builtins.int
+    MARRIAGE_DECLARED_FIELD_NUMBER: _builtins.int
+    TUTE_DECLARED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def card_played(self) -> Global___CardPlayed: ...
     @_builtins.property
     def trick_won(self) -> Global___TrickWon: ...
     @_builtins.property
     def trump_swapped(self) -> Global___TrumpSwapped: ...
+    @_builtins.property
+    def trump_card_shown(self) -> Global___TrumpCardShown: ...
+    @_builtins.property
+    def marriage_declared(self) -> Global___MarriageDeclared: ...
+    @_builtins.property
+    def tute_declared(self) -> Global___TuteDeclared: ...
     def __init__(
         self,
         *,
         card_played: Global___CardPlayed | None = ...,
         trick_won: Global___TrickWon | None = ...,
         trump_swapped: Global___TrumpSwapped | None = ...,
+        trump_card_shown: Global___TrumpCardShown | None = ...,
+        marriage_declared: Global___MarriageDeclared | None = ...,
+        tute_declared: Global___TuteDeclared | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "kind", b"kind", "trick_won", b"trick_won", "trump_swapped", b"trump_swapped"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "kind", b"kind", "marriage_declared", b"marriage_declared", "trick_won", b"trick_won", "trump_card_shown", b"trump_card_shown", "trump_swapped", b"trump_swapped", "tute_declared", b"tute_declared"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "kind", b"kind", "trick_won", b"trick_won", "trump_swapped", b"trump_swapped"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "kind", b"kind", "marriage_declared", b"marriage_declared", "trick_won", b"trick_won", "trump_card_shown", b"trump_card_shown", "trump_swapped", b"trump_swapped", "tute_declared", b"tute_declared"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["card_played", "trick_won", "trump_swapped"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["card_played", "trick_won", "trump_swapped", "trump_card_shown", "marriage_declared", "tute_declared"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -83,8 +95,12 @@ class TrickWon(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     points: _builtins.int
+    """What the cards are worth, with no bonus for the last trick."""
+    leader: _builtins.int
+    """The seat that played the first card."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In the order played."""
@@ -95,10 +111,11 @@ class TrickWon(_message.Message):
         seat: _builtins.int = ...,
         cards: _abc.Iterable[_builtins.str] | None = ...,
         points: _builtins.int = ...,
+        leader: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "points", b"points", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "leader", b"leader", "points", b"points", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -130,3 +147,80 @@ class TrumpSwapped(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TrumpSwapped: _TypeAlias = TrumpSwapped  # noqa: Y015
+
+@_typing.final
+class TrumpCardShown(_message.Message):
+    """A card was turned up after dealing. Its suit is trumps, or in Belote is offered as trumps."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TrumpCardShown: _TypeAlias = TrumpCardShown  # noqa: Y015
+
+@_typing.final
+class MarriageDeclared(_message.Message):
+    """A seat showed a king with its knight (Tute) or its jack (Guinyot). The cards stay in its hand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    SUIT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    suit: _builtins.str
+    points: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        suit: _builtins.str = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "points", b"points", "seat", b"seat", "suit", b"suit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MarriageDeclared: _TypeAlias = MarriageDeclared  # noqa: Y015
+
+@_typing.final
+class TuteDeclared(_message.Message):
+    """A seat showed four kings or four knights, and its pair wins the match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TuteDeclared: _TypeAlias = TuteDeclared  # noqa: Y015

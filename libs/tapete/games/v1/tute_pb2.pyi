@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import tricks_pb2 as _tricks_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,12 +26,84 @@ class TuteView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    TRUMP_FIELD_NUMBER: _builtins.int
+    TRUMP_CARD_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    TRICK_FIELD_NUMBER: _builtins.int
+    TRICKS_WON_FIELD_NUMBER: _builtins.int
+    LAST_TRICK_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    DECLARATIONS_FIELD_NUMBER: _builtins.int
+    TUTE_FIELD_NUMBER: _builtins.int
+    trump: _builtins.str
+    """A suit letter."""
+    trump_card: _builtins.str
+    """The dealer's last card, which was shown to set trumps. It is named here even after it is played."""
+    dealer: _builtins.int
+    leader: _builtins.int
+    """The seat that leads to this trick."""
+    deal: _builtins.int
+    """Counts from 1."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The total of each seat's pair, with what it has won so far in this deal."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Your cards, in the order that you got them. Empty for a spectator."""
+
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def trick(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards on the table, from the leader's on."""
+
+    @_builtins.property
+    def tricks_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By each seat, in this deal."""
+
+    @_builtins.property
+    def last_trick(self) -> _tricks_pb2.TrickWon:
+        """The latest trick won. While `tricks_won` are all 0, it is from an earlier deal, or unset."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until a deal has been scored."""
+
+    @_builtins.property
+    def declarations(self) -> _containers.RepeatedCompositeFieldContainer[_tricks_pb2.MarriageDeclared]:
+        """Those of this deal, in the order made."""
+
+    @_builtins.property
+    def tute(self) -> _tricks_pb2.TuteDeclared:
+        """Set if the match was won by a tute."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        trump: _builtins.str = ...,
+        trump_card: _builtins.str = ...,
+        dealer: _builtins.int = ...,
+        leader: _builtins.int = ...,
+        trick: _abc.Iterable[_builtins.str] | None = ...,
+        tricks_won: _abc.Iterable[_builtins.int] | None = ...,
+        last_trick: _tricks_pb2.TrickWon | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
+        deal: _builtins.int = ...,
+        declarations: _abc.Iterable[_tricks_pb2.MarriageDeclared] | None = ...,
+        tute: _tricks_pb2.TuteDeclared | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick", "tute", b"tute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "declarations", b"declarations", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump", "trump_card", b"trump_card", "tute", b"tute"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

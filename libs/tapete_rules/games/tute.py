@@ -1,0 +1,94 @@
+"""Tute: the whole pack is dealt, suit must be followed, and two pairs play for 101."""
+
+from collections.abc import Iterable
+
+from tapete.games.v1.tricks_pb2 import TuteDeclared
+from tapete.games.v1.tute_pb2 import TuteView
+from tapete_rules.cards import SPANISH, SPANISH_SUITS, pack
+from tapete_rules.duties import BEAT, FOLLOW_SUIT, TRUMP, Duties, trump_to_win
+from tapete_rules.game import Game
+from tapete_rules.marriages import KING, KNIGHT, DeclaringMatch
+from tapete_rules.notation import Notation
+from tapete_rules.options import Flag, Setup
+from tapete_rules.refusal import IllegalMove
+from tapete_rules.trick_play import side_of
+from tapete_rules.tricks import SPANISH_RANKING
+
+MUST_BEAT = Flag("must_beat", "A seat must beat the winning card, by following or trumping, if it can.")
+TARGET = 101
+TUTES = (pack([KING], SPANISH_SUITS), pack([KNIGHT], SPANISH_SUITS))
+
+
+class Tute(DeclaringMatch):
+    notation = Notation("play CARD", "declare SUIT", "declare tute", CARD=SPANISH, SUIT=SPANISH_SUITS)
+    ranking = SPANISH_RANKING
+    consort = KNIGHT
+    last_trick_bonus = 10
+
+    def __init__(self, setup: Setup) -> None:
+        self.must_beat = setup.flag(MUST_BEAT)
+        self.declared_this_turn = False
+        self.tute: TuteDeclared | None = None
+        super().__init__(setup)
+
+    def _start_deal(self) -> None:
+        self._deal(SPANISH, each=10)
+        self.trump_card = self.hands[self.dealer][-1]
+        self._show_trumps(self.trump_card)
+
+    def _duties(self) -> Duties:
+        if not self.trick.cards:
+            return ()
+        return (FOLLOW_SUIT, BEAT, trump_to_win(self.trick)) if self.must_beat else (FOLLOW_SUIT, TRUMP)
+
+    def _entitled(self, seat: int) -> bool:
+        """One declaration, in the trick after one that the seat's pair won."""
+        return seat in self._pair_with_last_trick() and not self.declared_this_turn
+
+    def _card_played(self, seat: int, card: str) -> None:
+        self.declared_this_turn = False
+
+    def _tute_held(self, seat: int) -> tuple[str, ...] | None:
+        return next(filter(self.hands[seat].holds, TUTES), None)
+
+    def _declarable(self, seat: int) -> list[str]:
+        suits = super()._declarable(seat)
+        return ["tute", *suits] if self._tute_held(seat) else suits
+
+    def _why_not_declare(self, seat: int, what: str) -> IllegalMove:
+        if self.declared_this_turn:
+            return IllegalMove("one_declaration", "You can make only one declaration in a trick.")
+        if what == "tute" and self._entitled(seat):
+            return IllegalMove("no_tute", "A tute is all four kings, or all four knights.")
+        return super()._why_not_declare(seat, what)
+
+    def _declare(self, seat: int, what: str) -> None:
+        self.declared_this_turn = True
+        if what != "tute":
+            super()._declare(seat, what)
+            return
+        self.tute = TuteDeclared(seat=seat, cards=self._tute_held(seat))
+        self._tell(self.tute)
+        self.tally.add("tute", side_of(seat), 0, seat=seat)
+        self._end_deal()
+
+    def _winners(self) -> Iterable[int] | None:
+        if self.tute:
+            return side_of(self.tute.seat)
+        if max(self.tally.totals) < TARGET:
+            return None
+        return self._pair_ahead(TARGET) or self._pair_with_last_trick()
+
+    def _view(self, seat: int | None) -> TuteView:
+        return TuteView(
+            **self._table(seat),
+            scores=self.tally.running,
+            deal=self.deals,
+            trump=self.trump,
+            trump_card=self.trump_card,
+            declarations=self.declared.values(),
+            tute=self.tute,
+        )
+
+
+GAMES = (Game("tute", "Tute", seats=(4,), rules={1: Tute}, options=(MUST_BEAT,), in_pairs=True),)
