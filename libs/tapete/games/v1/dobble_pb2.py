@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/dobble.proto\x12\x0ftapete.games.v1\"\x0c\n\nDobbleView\"\r\n\x0b\x44obbleEventB?\n\x13\x64\x65v.tapete.games.v1B\x0b\x44obbleProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/dobble.proto\x12\x0ftapete.games.v1\"\xa7\x01\n\nDobbleView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12)\n\x04tops\x18\x02 \x03(\x0b\x32\x1b.tapete.games.v1.DobbleCard\x12+\n\x06\x63\x65ntre\x18\x03 \x01(\x0b\x32\x1b.tapete.games.v1.DobbleCard\x12\x0c\n\x04pile\x18\x04 \x01(\x05\x12\x10\n\x08shut_out\x18\x05 \x03(\x05\x12\x11\n\tset_aside\x18\x06 \x01(\x05\"-\n\nDobbleCard\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0f\n\x07symbols\x18\x02 \x03(\x05\"\xe7\x01\n\x0b\x44obbleEvent\x12-\n\x05taken\x18\x01 \x01(\x0b\x32\x1c.tapete.games.v1.DobbleTakenH\x00\x12\x35\n\tmiscalled\x18\x02 \x01(\x0b\x32 .tapete.games.v1.DobbleMiscalledH\x00\x12\x34\n\tset_aside\x18\x03 \x01(\x0b\x32\x1f.tapete.games.v1.DobbleSetAsideH\x00\x12\x34\n\tturned_up\x18\x04 \x01(\x0b\x32\x1f.tapete.games.v1.DobbleTurnedUpH\x00\x42\x06\n\x04kind\"9\n\x0b\x44obbleTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\x05\x12\x0e\n\x06symbol\x18\x03 \x01(\x05\"=\n\x0f\x44obbleMiscalled\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\x05\x12\x0e\n\x06symbol\x18\x03 \x01(\x05\"\x1e\n\x0e\x44obbleSetAside\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\x05\";\n\x0e\x44obbleTurnedUp\x12)\n\x04\x63\x61rd\x18\x01 \x01(\x0b\x32\x1b.tapete.games.v1.DobbleCardB?\n\x13\x64\x65v.tapete.games.v1B\x0b\x44obbleProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +32,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.dobble_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013DobbleProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_DOBBLEVIEW']._serialized_start=49
-  _globals['_DOBBLEVIEW']._serialized_end=61
-  _globals['_DOBBLEEVENT']._serialized_start=63
-  _globals['_DOBBLEEVENT']._serialized_end=76
+  _globals['_DOBBLEVIEW']._serialized_start=50
+  _globals['_DOBBLEVIEW']._serialized_end=217
+  _globals['_DOBBLECARD']._serialized_start=219
+  _globals['_DOBBLECARD']._serialized_end=264
+  _globals['_DOBBLEEVENT']._serialized_start=267
+  _globals['_DOBBLEEVENT']._serialized_end=498
+  _globals['_DOBBLETAKEN']._serialized_start=500
+  _globals['_DOBBLETAKEN']._serialized_end=557
+  _globals['_DOBBLEMISCALLED']._serialized_start=559
+  _globals['_DOBBLEMISCALLED']._serialized_end=620
+  _globals['_DOBBLESETASIDE']._serialized_start=622
+  _globals['_DOBBLESETASIDE']._serialized_end=652
+  _globals['_DOBBLETURNEDUP']._serialized_start=654
+  _globals['_DOBBLETURNEDUP']._serialized_end=713
 # @@protoc_insertion_point(module_scope)

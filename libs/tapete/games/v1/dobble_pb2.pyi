@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,20 +20,81 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class DobbleView(_message.Message):
-    """What a seat sees of Dobble."""
+    """What a seat sees of Dobble. Everyone sees the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    TOPS_FIELD_NUMBER: _builtins.int
+    CENTRE_FIELD_NUMBER: _builtins.int
+    PILE_FIELD_NUMBER: _builtins.int
+    SHUT_OUT_FIELD_NUMBER: _builtins.int
+    SET_ASIDE_FIELD_NUMBER: _builtins.int
+    pile: _builtins.int
+    """How many cards lie under it."""
+    set_aside: _builtins.int
+    """How many cards nobody took."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Cards that each seat has taken from the centre."""
+
+    @_builtins.property
+    def tops(self) -> _containers.RepeatedCompositeFieldContainer[Global___DobbleCard]:
+        """Each seat's top card."""
+
+    @_builtins.property
+    def centre(self) -> Global___DobbleCard:
+        """The card to call for; absent once the match is over."""
+
+    @_builtins.property
+    def shut_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that have called wrongly for this card."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        tops: _abc.Iterable[Global___DobbleCard] | None = ...,
+        centre: Global___DobbleCard | None = ...,
+        pile: _builtins.int = ...,
+        shut_out: _abc.Iterable[_builtins.int] | None = ...,
+        set_aside: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["centre", b"centre"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["centre", b"centre", "pile", b"pile", "scores", b"scores", "set_aside", b"set_aside", "shut_out", b"shut_out", "tops", b"tops"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DobbleView: _TypeAlias = DobbleView  # noqa: Y015
+
+@_typing.final
+class DobbleCard(_message.Message):
+    """A card, face up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    SYMBOLS_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """0-54: the CARD of `match SYMBOL CARD`."""
+    @_builtins.property
+    def symbols(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Eight of the symbols 0-56, ascending. An app gives each a picture, and scatters them."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        symbols: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "symbols", b"symbols"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DobbleCard: _TypeAlias = DobbleCard  # noqa: Y015
 
 @_typing.final
 class DobbleEvent(_message.Message):
@@ -39,13 +102,129 @@ class DobbleEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    TAKEN_FIELD_NUMBER: _builtins.int
+    MISCALLED_FIELD_NUMBER: _builtins.int
+    SET_ASIDE_FIELD_NUMBER: _builtins.int
+    TURNED_UP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def taken(self) -> Global___DobbleTaken: ...
+    @_builtins.property
+    def miscalled(self) -> Global___DobbleMiscalled: ...
+    @_builtins.property
+    def set_aside(self) -> Global___DobbleSetAside: ...
+    @_builtins.property
+    def turned_up(self) -> Global___DobbleTurnedUp: ...
     def __init__(
         self,
+        *,
+        taken: Global___DobbleTaken | None = ...,
+        miscalled: Global___DobbleMiscalled | None = ...,
+        set_aside: Global___DobbleSetAside | None = ...,
+        turned_up: Global___DobbleTurnedUp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "miscalled", b"miscalled", "set_aside", b"set_aside", "taken", b"taken", "turned_up", b"turned_up"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "miscalled", b"miscalled", "set_aside", b"set_aside", "taken", b"taken", "turned_up", b"turned_up"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["taken", "miscalled", "set_aside", "turned_up"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___DobbleEvent: _TypeAlias = DobbleEvent  # noqa: Y015
+
+@_typing.final
+class DobbleTaken(_message.Message):
+    """A right call took the centre card, which is now the seat's top card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    SYMBOL_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.int
+    symbol: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.int = ...,
+        symbol: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat", "symbol", b"symbol"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___DobbleEvent: _TypeAlias = DobbleEvent  # noqa: Y015
+Global___DobbleTaken: _TypeAlias = DobbleTaken  # noqa: Y015
+
+@_typing.final
+class DobbleMiscalled(_message.Message):
+    """A wrong call shut a seat out until the next card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    SYMBOL_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.int
+    symbol: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.int = ...,
+        symbol: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat", "symbol", b"symbol"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DobbleMiscalled: _TypeAlias = DobbleMiscalled  # noqa: Y015
+
+@_typing.final
+class DobbleSetAside(_message.Message):
+    """Nobody took the centre card: all were shut out, or time ran out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    card: _builtins.int
+    def __init__(
+        self,
+        *,
+        card: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DobbleSetAside: _TypeAlias = DobbleSetAside  # noqa: Y015
+
+@_typing.final
+class DobbleTurnedUp(_message.Message):
+    """There is a new centre card, and every seat may call."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def card(self) -> Global___DobbleCard: ...
+    def __init__(
+        self,
+        *,
+        card: Global___DobbleCard | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DobbleTurnedUp: _TypeAlias = DobbleTurnedUp  # noqa: Y015

@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import race_pb2 as _race_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,16 +21,44 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class HorsesView(_message.Message):
-    """What a seat sees of Horses."""
+    """What a seat sees of Horses. Everyone sees the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    DIE_FIELD_NUMBER: _builtins.int
+    TO_ROLL_FIELD_NUMBER: _builtins.int
+    ROLLS_FIELD_NUMBER: _builtins.int
+    turn: _builtins.int
+    die: _builtins.int
+    """The latest roll, whoever threw it; 0 before the first."""
+    to_roll: _builtins.bool
+    """Whether the seat in turn is to roll, and not to spend `die`."""
+    rolls: _builtins.int
+    """Rolls so far in the match."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Steps gone by each seat's four horses; 248 wins."""
+
+    @_builtins.property
+    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_race_pb2.RacePieces]:
+        """By seat. Steps 0-55 are on the track, 56-61 in the seat's lane, and 62 is home."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        pieces: _abc.Iterable[_race_pb2.RacePieces] | None = ...,
+        turn: _builtins.int = ...,
+        die: _builtins.int = ...,
+        to_roll: _builtins.bool = ...,
+        rolls: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["die", b"die", "pieces", b"pieces", "rolls", b"rolls", "scores", b"scores", "to_roll", b"to_roll", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

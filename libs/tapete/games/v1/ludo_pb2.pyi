@@ -3,32 +3,81 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import race_pb2 as _race_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
 
-if sys.version_info >= (3, 11):
-    from typing import TypeAlias as _TypeAlias, Never as _Never
+if sys.version_info >= (3, 10):
+    from typing import TypeAlias as _TypeAlias
 else:
-    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
+    from typing_extensions import TypeAlias as _TypeAlias
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class LudoView(_message.Message):
-    """What a seat sees of Ludo."""
+    """What a seat sees of Ludo. Everyone sees the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    UNSPENT_FIELD_NUMBER: _builtins.int
+    BONUS_FIELD_NUMBER: _builtins.int
+    DOUBLES_FIELD_NUMBER: _builtins.int
+    LAST_MOVED_FIELD_NUMBER: _builtins.int
+    ROLLS_FIELD_NUMBER: _builtins.int
+    turn: _builtins.int
+    bonus: _builtins.int
+    """Steps to spend before any die: 20, 10 or 0."""
+    doubles: _builtins.int
+    """Doubles thrown in a row this turn."""
+    last_moved: _builtins.int
+    """The piece that the seat in turn last moved this turn, which a third double puts at risk."""
+    rolls: _builtins.int
+    """Rolls so far in the match."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Steps gone by the eight pieces of each seat's pair; 568 wins."""
+
+    @_builtins.property
+    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_race_pb2.RacePieces]:
+        """By seat. Steps 0-63 are on the track, 64-70 in the seat's column, and 71 is home."""
+
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The latest roll, whoever threw it; empty before the first."""
+
+    @_builtins.property
+    def unspent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The dice still to spend; with no bonus either, the seat is to roll."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        pieces: _abc.Iterable[_race_pb2.RacePieces] | None = ...,
+        turn: _builtins.int = ...,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+        unspent: _abc.Iterable[_builtins.int] | None = ...,
+        bonus: _builtins.int = ...,
+        doubles: _builtins.int = ...,
+        last_moved: _builtins.int | None = ...,
+        rolls: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved", "last_moved", b"last_moved"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved", "bonus", b"bonus", "dice", b"dice", "doubles", b"doubles", "last_moved", b"last_moved", "pieces", b"pieces", "rolls", b"rolls", "scores", b"scores", "turn", b"turn", "unspent", b"unspent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__last_moved: _TypeAlias = _typing.Literal["last_moved"]  # noqa: Y015
+    _WhichOneofArgType__last_moved: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_moved) -> _WhichOneofReturnType__last_moved | None: ...
 
 Global___LudoView: _TypeAlias = LudoView  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/memory.proto\x12\x0ftapete.games.v1\"\x0c\n\nMemoryView\"\r\n\x0bMemoryEventB?\n\x13\x64\x65v.tapete.games.v1B\x0bMemoryProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/memory.proto\x12\x0ftapete.games.v1\"y\n\nMemoryView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x10\n\x08taken_by\x18\x02 \x03(\x11\x12,\n\x07\x66\x61\x63\x65_up\x18\x03 \x03(\x0b\x32\x1b.tapete.games.v1.MemoryCard\x12\x0c\n\x04turn\x18\x04 \x01(\x05\x12\r\n\x05turns\x18\x05 \x01(\x05\"+\n\nMemoryCard\x12\r\n\x05place\x18\x01 \x01(\x05\x12\x0e\n\x06kitten\x18\x02 \x01(\x05\"\xeb\x01\n\x0bMemoryEvent\x12\x31\n\x07\x66lipped\x18\x01 \x01(\x0b\x32\x1e.tapete.games.v1.MemoryFlippedH\x00\x12\x36\n\npair_found\x18\x02 \x01(\x0b\x32 .tapete.games.v1.MemoryPairFoundH\x00\x12/\n\x06missed\x18\x03 \x01(\x0b\x32\x1d.tapete.games.v1.MemoryMissedH\x00\x12\x38\n\x0bturned_down\x18\x04 \x01(\x0b\x32!.tapete.games.v1.MemoryTurnedDownH\x00\x42\x06\n\x04kind\"H\n\rMemoryFlipped\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12)\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x1b.tapete.games.v1.MemoryCard\"?\n\x0fMemoryPairFound\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06places\x18\x02 \x03(\x05\x12\x0e\n\x06kitten\x18\x03 \x01(\x05\",\n\x0cMemoryMissed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06places\x18\x02 \x03(\x05\"\"\n\x10MemoryTurnedDown\x12\x0e\n\x06places\x18\x01 \x03(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0bMemoryProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013MemoryProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_MEMORYVIEW']._serialized_start=49
-  _globals['_MEMORYVIEW']._serialized_end=61
-  _globals['_MEMORYEVENT']._serialized_start=63
-  _globals['_MEMORYEVENT']._serialized_end=76
+  _globals['_MEMORYVIEW']._serialized_end=170
+  _globals['_MEMORYCARD']._serialized_start=172
+  _globals['_MEMORYCARD']._serialized_end=215
+  _globals['_MEMORYEVENT']._serialized_start=218
+  _globals['_MEMORYEVENT']._serialized_end=453
+  _globals['_MEMORYFLIPPED']._serialized_start=455
+  _globals['_MEMORYFLIPPED']._serialized_end=527
+  _globals['_MEMORYPAIRFOUND']._serialized_start=529
+  _globals['_MEMORYPAIRFOUND']._serialized_end=592
+  _globals['_MEMORYMISSED']._serialized_start=594
+  _globals['_MEMORYMISSED']._serialized_end=638
+  _globals['_MEMORYTURNEDDOWN']._serialized_start=640
+  _globals['_MEMORYTURNEDDOWN']._serialized_end=674
 # @@protoc_insertion_point(module_scope)

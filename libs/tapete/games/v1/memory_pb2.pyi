@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,20 +20,71 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class MemoryView(_message.Message):
-    """What a seat sees of Memory."""
+    """What a seat sees of Kitty Memory. Everyone sees the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    TAKEN_BY_FIELD_NUMBER: _builtins.int
+    FACE_UP_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
+    turn: _builtins.int
+    turns: _builtins.int
+    """Turns of two flips finished so far."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Pairs found by each seat."""
+
+    @_builtins.property
+    def taken_by(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each place, the seat that took its card; -1 while the card is on the table."""
+
+    @_builtins.property
+    def face_up(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemoryCard]:
+        """One card is the first of this turn. Two are the last turn's miss, which the next flip turns down."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        taken_by: _abc.Iterable[_builtins.int] | None = ...,
+        face_up: _abc.Iterable[Global___MemoryCard] | None = ...,
+        turn: _builtins.int = ...,
+        turns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["face_up", b"face_up", "scores", b"scores", "taken_by", b"taken_by", "turn", b"turn", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MemoryView: _TypeAlias = MemoryView  # noqa: Y015
+
+@_typing.final
+class MemoryCard(_message.Message):
+    """A card that is face up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    KITTEN_FIELD_NUMBER: _builtins.int
+    place: _builtins.int
+    kitten: _builtins.int
+    """Its picture, from 0 to one less than the number of pairs."""
+    def __init__(
+        self,
+        *,
+        place: _builtins.int = ...,
+        kitten: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kitten", b"kitten", "place", b"place"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemoryCard: _TypeAlias = MemoryCard  # noqa: Y015
 
 @_typing.final
 class MemoryEvent(_message.Message):
@@ -39,13 +92,132 @@ class MemoryEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    FLIPPED_FIELD_NUMBER: _builtins.int
+    PAIR_FOUND_FIELD_NUMBER: _builtins.int
+    MISSED_FIELD_NUMBER: _builtins.int
+    TURNED_DOWN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def flipped(self) -> Global___MemoryFlipped: ...
+    @_builtins.property
+    def pair_found(self) -> Global___MemoryPairFound: ...
+    @_builtins.property
+    def missed(self) -> Global___MemoryMissed: ...
+    @_builtins.property
+    def turned_down(self) -> Global___MemoryTurnedDown: ...
     def __init__(
         self,
+        *,
+        flipped: Global___MemoryFlipped | None = ...,
+        pair_found: Global___MemoryPairFound | None = ...,
+        missed: Global___MemoryMissed | None = ...,
+        turned_down: Global___MemoryTurnedDown | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["flipped", b"flipped", "kind", b"kind", "missed", b"missed", "pair_found", b"pair_found", "turned_down", b"turned_down"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["flipped", b"flipped", "kind", b"kind", "missed", b"missed", "pair_found", b"pair_found", "turned_down", b"turned_down"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["flipped", "pair_found", "missed", "turned_down"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___MemoryEvent: _TypeAlias = MemoryEvent  # noqa: Y015
+
+@_typing.final
+class MemoryFlipped(_message.Message):
+    """A seat turned a card up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def card(self) -> Global___MemoryCard: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: Global___MemoryCard | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___MemoryEvent: _TypeAlias = MemoryEvent  # noqa: Y015
+Global___MemoryFlipped: _TypeAlias = MemoryFlipped  # noqa: Y015
+
+@_typing.final
+class MemoryPairFound(_message.Message):
+    """The two cards match. They leave the table, and the seat goes again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    KITTEN_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    kitten: _builtins.int
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        places: _abc.Iterable[_builtins.int] | None = ...,
+        kitten: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kitten", b"kitten", "places", b"places", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemoryPairFound: _TypeAlias = MemoryPairFound  # noqa: Y015
+
+@_typing.final
+class MemoryMissed(_message.Message):
+    """The two cards differ. They stay up until the next flip, and the turn passes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        places: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemoryMissed: _TypeAlias = MemoryMissed  # noqa: Y015
+
+@_typing.final
+class MemoryTurnedDown(_message.Message):
+    """The last turn's miss went face down again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        places: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemoryTurnedDown: _TypeAlias = MemoryTurnedDown  # noqa: Y015

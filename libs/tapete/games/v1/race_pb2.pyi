@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,18 +19,241 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class RaceEvent(_message.Message):
-    """Something that happened."""
+class RacePieces(_message.Message):
+    """One seat's four pieces in Ludo or Horses, each list in the order of the pieces' numbers."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    STEPS_FIELD_NUMBER: _builtins.int
+    SQUARES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How far each has gone from the seat's start square, which is step 0; -1 for one that has yet to enter."""
+
+    @_builtins.property
+    def squares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The track square on which each stands, from 1; 0 for one that is not on the shared track."""
+
     def __init__(
         self,
+        *,
+        steps: _abc.Iterable[_builtins.int] | None = ...,
+        squares: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["squares", b"squares", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+Global___RacePieces: _TypeAlias = RacePieces  # noqa: Y015
+
+@_typing.final
+class RaceEvent(_message.Message):
+    """Something that happened in Ludo or Horses."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROLLED_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
+    CAPTURED_FIELD_NUMBER: _builtins.int
+    COUNT_LOST_FIELD_NUMBER: _builtins.int
+    BONUS_EARNED_FIELD_NUMBER: _builtins.int
+    THIRD_DOUBLE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rolled(self) -> Global___RaceRolled: ...
+    @_builtins.property
+    def moved(self) -> Global___RacePieceMoved: ...
+    @_builtins.property
+    def captured(self) -> Global___RacePieceCaptured: ...
+    @_builtins.property
+    def count_lost(self) -> Global___RaceCountLost: ...
+    @_builtins.property
+    def bonus_earned(self) -> Global___RaceBonusEarned: ...
+    @_builtins.property
+    def third_double(self) -> Global___RaceThirdDouble: ...
+    def __init__(
+        self,
+        *,
+        rolled: Global___RaceRolled | None = ...,
+        moved: Global___RacePieceMoved | None = ...,
+        captured: Global___RacePieceCaptured | None = ...,
+        count_lost: Global___RaceCountLost | None = ...,
+        bonus_earned: Global___RaceBonusEarned | None = ...,
+        third_double: Global___RaceThirdDouble | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bonus_earned", b"bonus_earned", "captured", b"captured", "count_lost", b"count_lost", "kind", b"kind", "moved", b"moved", "rolled", b"rolled", "third_double", b"third_double"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bonus_earned", b"bonus_earned", "captured", b"captured", "count_lost", b"count_lost", "kind", b"kind", "moved", b"moved", "rolled", b"rolled", "third_double", b"third_double"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["rolled", "moved", "captured", "count_lost", "bonus_earned", "third_double"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
 Global___RaceEvent: _TypeAlias = RaceEvent  # noqa: Y015
+
+@_typing.final
+class RaceRolled(_message.Message):
+    """A seat threw the dice."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        dice: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dice", b"dice", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RaceRolled: _TypeAlias = RaceRolled  # noqa: Y015
+
+@_typing.final
+class RacePieceMoved(_message.Message):
+    """A piece went forward, or entered: from step -1 to step 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PIECE_FIELD_NUMBER: _builtins.int
+    FROM_STEP_FIELD_NUMBER: _builtins.int
+    TO_STEP_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    piece: _builtins.int
+    from_step: _builtins.int
+    to_step: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        piece: _builtins.int = ...,
+        from_step: _builtins.int = ...,
+        to_step: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_step", b"from_step", "piece", b"piece", "seat", b"seat", "to_step", b"to_step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RacePieceMoved: _TypeAlias = RacePieceMoved  # noqa: Y015
+
+@_typing.final
+class RacePieceCaptured(_message.Message):
+    """A piece was landed on, and must enter again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PIECE_FIELD_NUMBER: _builtins.int
+    FROM_STEP_FIELD_NUMBER: _builtins.int
+    BY_SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Whose piece it is."""
+    piece: _builtins.int
+    from_step: _builtins.int
+    by_seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        piece: _builtins.int = ...,
+        from_step: _builtins.int = ...,
+        by_seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_seat", b"by_seat", "from_step", b"from_step", "piece", b"piece", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RacePieceCaptured: _TypeAlias = RacePieceCaptured  # noqa: Y015
+
+@_typing.final
+class RaceCountLost(_message.Message):
+    """No piece could use these dice, or this bonus."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        counts: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RaceCountLost: _TypeAlias = RaceCountLost  # noqa: Y015
+
+@_typing.final
+class RaceBonusEarned(_message.Message):
+    """In Ludo, a capture or a piece reaching home earned steps to spend at once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    steps: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        steps: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RaceBonusEarned: _TypeAlias = RaceBonusEarned  # noqa: Y015
+
+@_typing.final
+class RaceThirdDouble(_message.Message):
+    """In Ludo, a third double in a row ended the turn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PIECE_FIELD_NUMBER: _builtins.int
+    FROM_STEP_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    piece: _builtins.int
+    """The piece that must enter again, if there is one."""
+    from_step: _builtins.int
+    """Where that piece stood."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        piece: _builtins.int | None = ...,
+        from_step: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_piece", b"_piece", "piece", b"piece"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_piece", b"_piece", "from_step", b"from_step", "piece", b"piece", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__piece: _TypeAlias = _typing.Literal["piece"]  # noqa: Y015
+    _WhichOneofArgType__piece: _TypeAlias = _typing.Literal["_piece", b"_piece"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__piece) -> _WhichOneofReturnType__piece | None: ...
+
+Global___RaceThirdDouble: _TypeAlias = RaceThirdDouble  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/simon.proto\x12\x0ftapete.games.v1\"\x0b\n\tSimonView\"\x0c\n\nSimonEventB>\n\x13\x64\x65v.tapete.games.v1B\nSimonProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/simon.proto\x12\x0ftapete.games.v1\"[\n\tSimonView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x10\n\x08sequence\x18\x02 \x03(\t\x12\x1b\n\x13\x63olour_milliseconds\x18\x03 \x01(\x05\x12\x0f\n\x07pressed\x18\x04 \x01(\x05\"\xae\x01\n\nSimonEvent\x12\x30\n\x07pressed\x18\x01 \x01(\x0b\x32\x1d.tapete.games.v1.SimonPressedH\x00\x12\x36\n\nlengthened\x18\x02 \x01(\x0b\x32 .tapete.games.v1.SimonLengthenedH\x00\x12.\n\x06\x66\x61iled\x18\x03 \x01(\x0b\x32\x1c.tapete.games.v1.SimonFailedH\x00\x42\x06\n\x04kind\"\x1e\n\x0cSimonPressed\x12\x0e\n\x06\x63olour\x18\x01 \x01(\t\"1\n\x0fSimonLengthened\x12\x0e\n\x06\x63olour\x18\x01 \x01(\t\x12\x0e\n\x06length\x18\x02 \x01(\x05\"0\n\x0bSimonFailed\x12\x10\n\x08\x65xpected\x18\x01 \x01(\t\x12\x0f\n\x07pressed\x18\x02 \x01(\tB>\n\x13\x64\x65v.tapete.games.v1B\nSimonProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\nSimonProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_SIMONVIEW']._serialized_start=48
-  _globals['_SIMONVIEW']._serialized_end=59
-  _globals['_SIMONEVENT']._serialized_start=61
-  _globals['_SIMONEVENT']._serialized_end=73
+  _globals['_SIMONVIEW']._serialized_end=139
+  _globals['_SIMONEVENT']._serialized_start=142
+  _globals['_SIMONEVENT']._serialized_end=316
+  _globals['_SIMONPRESSED']._serialized_start=318
+  _globals['_SIMONPRESSED']._serialized_end=348
+  _globals['_SIMONLENGTHENED']._serialized_start=350
+  _globals['_SIMONLENGTHENED']._serialized_end=399
+  _globals['_SIMONFAILED']._serialized_start=401
+  _globals['_SIMONFAILED']._serialized_end=449
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,16 +20,37 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class SimonView(_message.Message):
-    """What a seat sees of Simon."""
+    """What a seat sees of Simon. A spectator sees the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    SEQUENCE_FIELD_NUMBER: _builtins.int
+    COLOUR_MILLISECONDS_FIELD_NUMBER: _builtins.int
+    PRESSED_FIELD_NUMBER: _builtins.int
+    colour_milliseconds: _builtins.int
+    """The time to give each colour when showing them, with the gap that follows it."""
+    pressed: _builtins.int
+    """How many of them have been pressed rightly this round."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """One score: the length of the longest sequence repeated."""
+
+    @_builtins.property
+    def sequence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """This round's colours: `red`, `green`, `blue` or `yellow`. Show them once, while `pressed` is 0."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        sequence: _abc.Iterable[_builtins.str] | None = ...,
+        colour_milliseconds: _builtins.int = ...,
+        pressed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["colour_milliseconds", b"colour_milliseconds", "pressed", b"pressed", "scores", b"scores", "sequence", b"sequence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -39,13 +62,98 @@ class SimonEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PRESSED_FIELD_NUMBER: _builtins.int
+    LENGTHENED_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def pressed(self) -> Global___SimonPressed: ...
+    @_builtins.property
+    def lengthened(self) -> Global___SimonLengthened: ...
+    @_builtins.property
+    def failed(self) -> Global___SimonFailed: ...
     def __init__(
         self,
+        *,
+        pressed: Global___SimonPressed | None = ...,
+        lengthened: Global___SimonLengthened | None = ...,
+        failed: Global___SimonFailed | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "kind", b"kind", "lengthened", b"lengthened", "pressed", b"pressed"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failed", b"failed", "kind", b"kind", "lengthened", b"lengthened", "pressed", b"pressed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pressed", "lengthened", "failed"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___SimonEvent: _TypeAlias = SimonEvent  # noqa: Y015
+
+@_typing.final
+class SimonPressed(_message.Message):
+    """The right colour was pressed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLOUR_FIELD_NUMBER: _builtins.int
+    colour: _builtins.str
+    def __init__(
+        self,
+        *,
+        colour: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["colour", b"colour"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___SimonEvent: _TypeAlias = SimonEvent  # noqa: Y015
+Global___SimonPressed: _TypeAlias = SimonPressed  # noqa: Y015
+
+@_typing.final
+class SimonLengthened(_message.Message):
+    """A round begins with one more colour: show the view's whole sequence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLOUR_FIELD_NUMBER: _builtins.int
+    LENGTH_FIELD_NUMBER: _builtins.int
+    colour: _builtins.str
+    length: _builtins.int
+    def __init__(
+        self,
+        *,
+        colour: _builtins.str = ...,
+        length: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["colour", b"colour", "length", b"length"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SimonLengthened: _TypeAlias = SimonLengthened  # noqa: Y015
+
+@_typing.final
+class SimonFailed(_message.Message):
+    """A wrong or late press ended the game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXPECTED_FIELD_NUMBER: _builtins.int
+    PRESSED_FIELD_NUMBER: _builtins.int
+    expected: _builtins.str
+    pressed: _builtins.str
+    """Empty if time ran out."""
+    def __init__(
+        self,
+        *,
+        expected: _builtins.str = ...,
+        pressed: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "pressed", b"pressed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SimonFailed: _TypeAlias = SimonFailed  # noqa: Y015

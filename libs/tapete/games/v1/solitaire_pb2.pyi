@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,22 +19,116 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _SolitaireEnding:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SolitaireEndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SolitaireEnding.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SOLITAIRE_ENDING_UNSPECIFIED: _SolitaireEnding.ValueType  # 0
+    """It is still being played."""
+    SOLITAIRE_ENDING_WON: _SolitaireEnding.ValueType  # 1
+    SOLITAIRE_ENDING_RESIGNED: _SolitaireEnding.ValueType  # 2
+    SOLITAIRE_ENDING_BLOCKED: _SolitaireEnding.ValueType  # 3
+    """No card can be moved."""
+    SOLITAIRE_ENDING_MOVE_LIMIT: _SolitaireEnding.ValueType  # 4
+    SOLITAIRE_ENDING_LATE: _SolitaireEnding.ValueType  # 5
+
+class SolitaireEnding(_SolitaireEnding, metaclass=_SolitaireEndingEnumTypeWrapper):
+    """How a game of Solitaire ended."""
+
+SOLITAIRE_ENDING_UNSPECIFIED: SolitaireEnding.ValueType  # 0
+"""It is still being played."""
+SOLITAIRE_ENDING_WON: SolitaireEnding.ValueType  # 1
+SOLITAIRE_ENDING_RESIGNED: SolitaireEnding.ValueType  # 2
+SOLITAIRE_ENDING_BLOCKED: SolitaireEnding.ValueType  # 3
+"""No card can be moved."""
+SOLITAIRE_ENDING_MOVE_LIMIT: SolitaireEnding.ValueType  # 4
+SOLITAIRE_ENDING_LATE: SolitaireEnding.ValueType  # 5
+Global___SolitaireEnding: _TypeAlias = SolitaireEnding  # noqa: Y015
+
 @_typing.final
 class SolitaireView(_message.Message):
-    """What a seat sees of Solitaire."""
+    """What a seat sees of Solitaire. A spectator sees the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    FOUNDATIONS_FIELD_NUMBER: _builtins.int
+    STOCK_FIELD_NUMBER: _builtins.int
+    WASTE_FIELD_NUMBER: _builtins.int
+    WASTE_TOP_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    ENDING_FIELD_NUMBER: _builtins.int
+    stock: _builtins.int
+    """How many cards are face down in the stock."""
+    waste: _builtins.int
+    """How many cards are in the waste."""
+    waste_top: _builtins.str
+    """Empty when the waste is."""
+    moves: _builtins.int
+    """Draws and moves so far."""
+    ending: Global___SolitaireEnding.ValueType
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """One score: the cards on the foundations."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___SolitaireColumn]:
+        """`t1` to `t7`."""
+
+    @_builtins.property
+    def foundations(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The top cards of clubs, diamonds, hearts and spades; empty for a suit that has not begun."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        columns: _abc.Iterable[Global___SolitaireColumn] | None = ...,
+        foundations: _abc.Iterable[_builtins.str] | None = ...,
+        stock: _builtins.int = ...,
+        waste: _builtins.int = ...,
+        waste_top: _builtins.str = ...,
+        moves: _builtins.int = ...,
+        ending: Global___SolitaireEnding.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "ending", b"ending", "foundations", b"foundations", "moves", b"moves", "scores", b"scores", "stock", b"stock", "waste", b"waste", "waste_top", b"waste_top"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SolitaireView: _TypeAlias = SolitaireView  # noqa: Y015
+
+@_typing.final
+class SolitaireColumn(_message.Message):
+    """One of the seven columns."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACE_DOWN_FIELD_NUMBER: _builtins.int
+    FACE_UP_FIELD_NUMBER: _builtins.int
+    face_down: _builtins.int
+    """How many cards lie face down under the rest."""
+    @_builtins.property
+    def face_up(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """From the most covered card to the free one."""
+
+    def __init__(
+        self,
+        *,
+        face_down: _builtins.int = ...,
+        face_up: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["face_down", b"face_down", "face_up", b"face_up"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SolitaireColumn: _TypeAlias = SolitaireColumn  # noqa: Y015
 
 @_typing.final
 class SolitaireEvent(_message.Message):
@@ -39,13 +136,155 @@ class SolitaireEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    DREW_FIELD_NUMBER: _builtins.int
+    WASTE_TURNED_FIELD_NUMBER: _builtins.int
+    MOVED_FIELD_NUMBER: _builtins.int
+    UNCOVERED_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def drew(self) -> Global___SolitaireDrew: ...
+    @_builtins.property
+    def waste_turned(self) -> Global___SolitaireWasteTurned: ...
+    @_builtins.property
+    def moved(self) -> Global___SolitaireMoved: ...
+    @_builtins.property
+    def uncovered(self) -> Global___SolitaireUncovered: ...
+    @_builtins.property
+    def ended(self) -> Global___SolitaireEnded: ...
     def __init__(
         self,
+        *,
+        drew: Global___SolitaireDrew | None = ...,
+        waste_turned: Global___SolitaireWasteTurned | None = ...,
+        moved: Global___SolitaireMoved | None = ...,
+        uncovered: Global___SolitaireUncovered | None = ...,
+        ended: Global___SolitaireEnded | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["drew", b"drew", "ended", b"ended", "kind", b"kind", "moved", b"moved", "uncovered", b"uncovered", "waste_turned", b"waste_turned"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drew", b"drew", "ended", b"ended", "kind", b"kind", "moved", b"moved", "uncovered", b"uncovered", "waste_turned", b"waste_turned"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["drew", "waste_turned", "moved", "uncovered", "ended"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___SolitaireEvent: _TypeAlias = SolitaireEvent  # noqa: Y015
+
+@_typing.final
+class SolitaireDrew(_message.Message):
+    """The stock's top card was turned onto the waste."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        card: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___SolitaireEvent: _TypeAlias = SolitaireEvent  # noqa: Y015
+Global___SolitaireDrew: _TypeAlias = SolitaireDrew  # noqa: Y015
+
+@_typing.final
+class SolitaireWasteTurned(_message.Message):
+    """The waste was turned over, and is the stock again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STOCK_FIELD_NUMBER: _builtins.int
+    stock: _builtins.int
+    """How many cards the stock now holds."""
+    def __init__(
+        self,
+        *,
+        stock: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["stock", b"stock"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SolitaireWasteTurned: _TypeAlias = SolitaireWasteTurned  # noqa: Y015
+
+@_typing.final
+class SolitaireMoved(_message.Message):
+    """Cards went from one pile to another. Piles are named as in moves: `w`, `t1` to `t7`, `f`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    source: _builtins.str
+    target: _builtins.str
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """From the most covered card to the free one."""
+
+    def __init__(
+        self,
+        *,
+        source: _builtins.str = ...,
+        target: _builtins.str = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "source", b"source", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SolitaireMoved: _TypeAlias = SolitaireMoved  # noqa: Y015
+
+@_typing.final
+class SolitaireUncovered(_message.Message):
+    """A column's top face-down card turned up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMN_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    column: _builtins.str
+    """`t1` to `t7`."""
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        column: _builtins.str = ...,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "column", b"column"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SolitaireUncovered: _TypeAlias = SolitaireUncovered  # noqa: Y015
+
+@_typing.final
+class SolitaireEnded(_message.Message):
+    """The game is over."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENDING_FIELD_NUMBER: _builtins.int
+    ending: Global___SolitaireEnding.ValueType
+    def __init__(
+        self,
+        *,
+        ending: Global___SolitaireEnding.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SolitaireEnded: _TypeAlias = SolitaireEnded  # noqa: Y015
