@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tapete_bots import new_bot, play_out
-from tapete_rules import GAMES, Step, new_match
+from tapete_rules import GAMES, StakeKind, Step, new_match
 
 FOLDER = Path(__file__).parent / "golden"
 VERSIONS = [(game.id, version) for game in GAMES.values() for version in game.rules]
@@ -43,7 +43,9 @@ def test_the_recorded_match_replays_to_the_recorded_outcome(game, version):
 
 def record(game, version):
     match = start(game, version)
-    steps = [step for _ in range(6 if match.seats > 1 else 0) for step in match.expire()]
+    # A third missed bet would empty a banked table before a card was dealt.
+    deadlines = 2 if GAMES[game].stake is StakeKind.BANKED else 6 if match.seats > 1 else 0
+    steps = [step for _ in range(deadlines) for step in match.expire()]
     steps += play_out(
         match, [new_bot(game, seat, seed=seat) for seat in range(match.seats)], random.Random(0)
     )
