@@ -1,0 +1,1 @@
+"""The figures of docs/odds.md, from fixed seeds: `python -m benchmarks.odds`."""
