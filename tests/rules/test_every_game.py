@@ -172,6 +172,8 @@ def test_events_give_away_nothing_that_stays_hidden(game, seats, options):
     for match in positions(game, seats, 5, options, count=40):
         for seat in (None, *some_seats(match)):
             one, other = copy_of(match), disguised(game, match, seat, rng, swaps=2)
+            if any(one.legal_moves(late) and not other.legal_moves(late) for late in one.waiting_for()):
+                continue  # having the turn can prove a card, and this disguise has taken it away
             events = [
                 [event.seen_by(seat) for step in copy.expire() for event in step.events]
                 for copy in (one, other)
