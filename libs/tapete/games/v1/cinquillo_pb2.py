@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftapete/games/v1/cinquillo.proto\x12\x0ftapete.games.v1\"\x0f\n\rCinquilloView\"\x10\n\x0e\x43inquilloEventBB\n\x13\x64\x65v.tapete.games.v1B\x0e\x43inquilloProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftapete/games/v1/cinquillo.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\"\x99\x01\n\rCinquilloView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\r\n\x05table\x18\x03 \x03(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x04 \x01(\x05\x12\x0c\n\x04turn\x18\x05 \x01(\x05\x12\x0e\n\x06passed\x18\x06 \x03(\x05\x12-\n\tlast_deal\x18\x07 \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\"Q\n\x0e\x43inquilloEvent\x12\x37\n\tcard_laid\x18\x01 \x01(\x0b\x32\".tapete.games.v1.CinquilloCardLaidH\x00\x42\x06\n\x04kind\"/\n\x11\x43inquilloCardLaid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\tBB\n\x13\x64\x65v.tapete.games.v1B\x0e\x43inquilloProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +33,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.cinquillo_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\016CinquilloProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_CINQUILLOVIEW']._serialized_start=52
-  _globals['_CINQUILLOVIEW']._serialized_end=67
-  _globals['_CINQUILLOEVENT']._serialized_start=69
-  _globals['_CINQUILLOEVENT']._serialized_end=85
+  _globals['_CINQUILLOVIEW']._serialized_start=83
+  _globals['_CINQUILLOVIEW']._serialized_end=236
+  _globals['_CINQUILLOEVENT']._serialized_start=238
+  _globals['_CINQUILLOEVENT']._serialized_end=319
+  _globals['_CINQUILLOCARDLAID']._serialized_start=321
+  _globals['_CINQUILLOCARDLAID']._serialized_end=368
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,12 +25,47 @@ class CinquilloView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    dealer: _builtins.int
+    turn: _builtins.int
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The cards that each seat has left."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def table(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards on the table, in the order they were laid. Each suit is one unbroken row through its five."""
+
+    @_builtins.property
+    def passed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that the game has passed for since the last card was laid, in order."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until the match is over."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        table: _abc.Iterable[_builtins.str] | None = ...,
+        dealer: _builtins.int = ...,
+        turn: _builtins.int = ...,
+        passed: _abc.Iterable[_builtins.int] | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealer", b"dealer", "hand", b"hand", "last_deal", b"last_deal", "passed", b"passed", "scores", b"scores", "table", b"table", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -35,17 +73,48 @@ Global___CinquilloView: _TypeAlias = CinquilloView  # noqa: Y015
 
 @_typing.final
 class CinquilloEvent(_message.Message):
-    """Something that happened in Cinquillo."""
+    """Something that happened in Cinquillo. A pass is a `SeatPassed`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    CARD_LAID_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def card_laid(self) -> Global___CinquilloCardLaid: ...
     def __init__(
         self,
+        *,
+        card_laid: Global___CinquilloCardLaid | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_laid", b"card_laid", "kind", b"kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_laid", b"card_laid", "kind", b"kind"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["card_laid"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___CinquilloEvent: _TypeAlias = CinquilloEvent  # noqa: Y015
+
+@_typing.final
+class CinquilloCardLaid(_message.Message):
+    """A card opened or extended its suit's row."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CinquilloEvent: _TypeAlias = CinquilloEvent  # noqa: Y015
+Global___CinquilloCardLaid: _TypeAlias = CinquilloCardLaid  # noqa: Y015

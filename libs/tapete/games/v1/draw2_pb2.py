@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/draw2.proto\x12\x0ftapete.games.v1\"\x0b\n\tDraw2View\"\x0c\n\nDraw2EventB>\n\x13\x64\x65v.tapete.games.v1B\nDraw2ProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/draw2.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\"\xbe\x02\n\tDraw2View\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x0b\n\x03top\x18\x03 \x01(\t\x12\x0e\n\x06\x63olour\x18\x04 \x01(\t\x12\r\n\x05stock\x18\x05 \x01(\x05\x12\x10\n\x08\x64iscards\x18\x06 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x07 \x01(\x05\x12\x0c\n\x04turn\x18\x08 \x01(\x05\x12\x10\n\x08reversed\x18\t \x01(\x08\x12\x0f\n\x07penalty\x18\n \x01(\x05\x12\x11\n\thas_drawn\x18\x0b \x01(\x08\x12\r\n\x05\x64rawn\x18\x0c \x01(\t\x12\x0e\n\x06\x63\x61lled\x18\r \x03(\x08\x12\x16\n\tcatchable\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05turns\x18\x0f \x01(\x05\x12-\n\tlast_deal\x18\x10 \x01(\x0b\x32\x1a.tapete.games.v1.DealScoreB\x0c\n\n_catchable\"\x85\x03\n\nDraw2Event\x12\x37\n\x0b\x63\x61rd_played\x18\x01 \x01(\x0b\x32 .tapete.games.v1.Draw2CardPlayedH\x00\x12\x30\n\x07skipped\x18\x02 \x01(\x0b\x32\x1d.tapete.games.v1.Draw2SkippedH\x00\x12\x32\n\x08reversed\x18\x03 \x01(\x0b\x32\x1e.tapete.games.v1.Draw2ReversedH\x00\x12;\n\rpenalty_taken\x18\x04 \x01(\x0b\x32\".tapete.games.v1.Draw2PenaltyTakenH\x00\x12*\n\x04kept\x18\x05 \x01(\x0b\x32\x1a.tapete.games.v1.Draw2KeptH\x00\x12\x37\n\x0blast_called\x18\x06 \x01(\x0b\x32 .tapete.games.v1.Draw2LastCalledH\x00\x12.\n\x06\x63\x61ught\x18\x07 \x01(\x0b\x32\x1c.tapete.games.v1.Draw2CaughtH\x00\x42\x06\n\x04kind\"=\n\x0f\x44raw2CardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x12\x0e\n\x06\x63olour\x18\x03 \x01(\t\"\x1c\n\x0c\x44raw2Skipped\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"!\n\rDraw2Reversed\x12\x10\n\x08reversed\x18\x01 \x01(\x08\"2\n\x11\x44raw2PenaltyTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0f\n\x07penalty\x18\x02 \x01(\x05\"\x19\n\tDraw2Kept\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"\x1f\n\x0f\x44raw2LastCalled\x12\x0c\n\x04seat\x18\x01 \x01(\x05\",\n\x0b\x44raw2Caught\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0f\n\x07\x63\x61tcher\x18\x02 \x01(\x05\x42>\n\x13\x64\x65v.tapete.games.v1B\nDraw2ProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +33,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.draw2_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\nDraw2ProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_DRAW2VIEW']._serialized_start=48
-  _globals['_DRAW2VIEW']._serialized_end=59
-  _globals['_DRAW2EVENT']._serialized_start=61
-  _globals['_DRAW2EVENT']._serialized_end=73
+  _globals['_DRAW2VIEW']._serialized_start=79
+  _globals['_DRAW2VIEW']._serialized_end=397
+  _globals['_DRAW2EVENT']._serialized_start=400
+  _globals['_DRAW2EVENT']._serialized_end=789
+  _globals['_DRAW2CARDPLAYED']._serialized_start=791
+  _globals['_DRAW2CARDPLAYED']._serialized_end=852
+  _globals['_DRAW2SKIPPED']._serialized_start=854
+  _globals['_DRAW2SKIPPED']._serialized_end=882
+  _globals['_DRAW2REVERSED']._serialized_start=884
+  _globals['_DRAW2REVERSED']._serialized_end=917
+  _globals['_DRAW2PENALTYTAKEN']._serialized_start=919
+  _globals['_DRAW2PENALTYTAKEN']._serialized_end=969
+  _globals['_DRAW2KEPT']._serialized_start=971
+  _globals['_DRAW2KEPT']._serialized_end=996
+  _globals['_DRAW2LASTCALLED']._serialized_start=998
+  _globals['_DRAW2LASTCALLED']._serialized_end=1029
+  _globals['_DRAW2CAUGHT']._serialized_start=1031
+  _globals['_DRAW2CAUGHT']._serialized_end=1075
 # @@protoc_insertion_point(module_scope)

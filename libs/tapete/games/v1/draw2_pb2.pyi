@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,34 +21,297 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Draw2View(_message.Message):
-    """What a seat sees of Draw2."""
+    """What a seat sees of Draw 2."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    TOP_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    STOCK_FIELD_NUMBER: _builtins.int
+    DISCARDS_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    REVERSED_FIELD_NUMBER: _builtins.int
+    PENALTY_FIELD_NUMBER: _builtins.int
+    HAS_DRAWN_FIELD_NUMBER: _builtins.int
+    DRAWN_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    CATCHABLE_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    top: _builtins.str
+    """The top discard."""
+    colour: _builtins.str
+    """The colour to match: a letter. Empty while a wild card that was turned first is on top."""
+    stock: _builtins.int
+    """Face-down cards left to draw."""
+    discards: _builtins.int
+    """The size of the discard pile, with its top card."""
+    dealer: _builtins.int
+    turn: _builtins.int
+    reversed: _builtins.bool
+    """Play goes down the seat numbers, not up."""
+    penalty: _builtins.int
+    """The cards that the seat on turn must draw unless it stacks; 0 if it faces no penalty."""
+    has_drawn: _builtins.bool
+    """The seat on turn has drawn, and must now play that card or keep it."""
+    drawn: _builtins.str
+    """That card, if you are the seat and there was one to draw."""
+    catchable: _builtins.int
+    """The seat that can be caught now, if any."""
+    turns: _builtins.int
+    """Turns finished. The match stops at 2,000."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The cards that each seat has left."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def called(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """For each seat, whether its call of "last" stands."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until the match is over."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        top: _builtins.str = ...,
+        colour: _builtins.str = ...,
+        stock: _builtins.int = ...,
+        discards: _builtins.int = ...,
+        dealer: _builtins.int = ...,
+        turn: _builtins.int = ...,
+        reversed: _builtins.bool = ...,
+        penalty: _builtins.int = ...,
+        has_drawn: _builtins.bool = ...,
+        drawn: _builtins.str = ...,
+        called: _abc.Iterable[_builtins.bool] | None = ...,
+        catchable: _builtins.int | None = ...,
+        turns: _builtins.int = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_catchable", b"_catchable", "catchable", b"catchable", "last_deal", b"last_deal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_catchable", b"_catchable", "called", b"called", "catchable", b"catchable", "colour", b"colour", "dealer", b"dealer", "discards", b"discards", "drawn", b"drawn", "hand", b"hand", "has_drawn", b"has_drawn", "last_deal", b"last_deal", "penalty", b"penalty", "reversed", b"reversed", "scores", b"scores", "stock", b"stock", "top", b"top", "turn", b"turn", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__catchable: _TypeAlias = _typing.Literal["catchable"]  # noqa: Y015
+    _WhichOneofArgType__catchable: _TypeAlias = _typing.Literal["_catchable", b"_catchable"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__catchable) -> _WhichOneofReturnType__catchable | None: ...
 
 Global___Draw2View: _TypeAlias = Draw2View  # noqa: Y015
 
 @_typing.final
 class Draw2Event(_message.Message):
-    """Something that happened in Draw2."""
+    """Something that happened in Draw 2."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    CARD_PLAYED_FIELD_NUMBER: _builtins.int
+    SKIPPED_FIELD_NUMBER: _builtins.int
+    REVERSED_FIELD_NUMBER: _builtins.int
+    PENALTY_TAKEN_FIELD_NUMBER: _builtins.int
+    KEPT_FIELD_NUMBER: _builtins.int
+    LAST_CALLED_FIELD_NUMBER: _builtins.int
+    CAUGHT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def card_played(self) -> Global___Draw2CardPlayed: ...
+    @_builtins.property
+    def skipped(self) -> Global___Draw2Skipped: ...
+    @_builtins.property
+    def reversed(self) -> Global___Draw2Reversed: ...
+    @_builtins.property
+    def penalty_taken(self) -> Global___Draw2PenaltyTaken: ...
+    @_builtins.property
+    def kept(self) -> Global___Draw2Kept: ...
+    @_builtins.property
+    def last_called(self) -> Global___Draw2LastCalled: ...
+    @_builtins.property
+    def caught(self) -> Global___Draw2Caught: ...
     def __init__(
         self,
+        *,
+        card_played: Global___Draw2CardPlayed | None = ...,
+        skipped: Global___Draw2Skipped | None = ...,
+        reversed: Global___Draw2Reversed | None = ...,
+        penalty_taken: Global___Draw2PenaltyTaken | None = ...,
+        kept: Global___Draw2Kept | None = ...,
+        last_called: Global___Draw2LastCalled | None = ...,
+        caught: Global___Draw2Caught | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "caught", b"caught", "kept", b"kept", "kind", b"kind", "last_called", b"last_called", "penalty_taken", b"penalty_taken", "reversed", b"reversed", "skipped", b"skipped"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "caught", b"caught", "kept", b"kept", "kind", b"kind", "last_called", b"last_called", "penalty_taken", b"penalty_taken", "reversed", b"reversed", "skipped", b"skipped"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["card_played", "skipped", "reversed", "penalty_taken", "kept", "last_called", "caught"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___Draw2Event: _TypeAlias = Draw2Event  # noqa: Y015
+
+@_typing.final
+class Draw2CardPlayed(_message.Message):
+    """A card went onto the discards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    colour: _builtins.str
+    """The card's own colour, or the one named for a wild card."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
+        colour: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "colour", b"colour", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Draw2Event: _TypeAlias = Draw2Event  # noqa: Y015
+Global___Draw2CardPlayed: _TypeAlias = Draw2CardPlayed  # noqa: Y015
+
+@_typing.final
+class Draw2Skipped(_message.Message):
+    """A seat loses its turn to a skip, or to a reverse between two seats."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Draw2Skipped: _TypeAlias = Draw2Skipped  # noqa: Y015
+
+@_typing.final
+class Draw2Reversed(_message.Message):
+    """Play changed direction."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVERSED_FIELD_NUMBER: _builtins.int
+    reversed: _builtins.bool
+    """Play now goes down the seat numbers."""
+    def __init__(
+        self,
+        *,
+        reversed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reversed", b"reversed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Draw2Reversed: _TypeAlias = Draw2Reversed  # noqa: Y015
+
+@_typing.final
+class Draw2PenaltyTaken(_message.Message):
+    """A seat took a penalty and lost its turn. `Drew` follows, with fewer cards if the piles run out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PENALTY_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    penalty: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        penalty: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["penalty", b"penalty", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Draw2PenaltyTaken: _TypeAlias = Draw2PenaltyTaken  # noqa: Y015
+
+@_typing.final
+class Draw2Kept(_message.Message):
+    """A seat that had drawn ended its turn without playing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Draw2Kept: _TypeAlias = Draw2Kept  # noqa: Y015
+
+@_typing.final
+class Draw2LastCalled(_message.Message):
+    """A seat called "last"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Draw2LastCalled: _TypeAlias = Draw2LastCalled  # noqa: Y015
+
+@_typing.final
+class Draw2Caught(_message.Message):
+    """A seat was caught on one card without a call. `Drew` follows."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CATCHER_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    catcher: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        catcher: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["catcher", b"catcher", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Draw2Caught: _TypeAlias = Draw2Caught  # noqa: Y015

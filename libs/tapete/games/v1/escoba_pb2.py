@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/escoba.proto\x12\x0ftapete.games.v1\"\x0c\n\nEscobaView\"\r\n\x0b\x45scobaEventB?\n\x13\x64\x65v.tapete.games.v1B\x0b\x45scobaProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/escoba.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\"\xa1\x02\n\nEscobaView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05table\x18\x04 \x03(\t\x12\r\n\x05stock\x18\x05 \x01(\x05\x12\x0c\n\x04\x64\x65\x61l\x18\x06 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x07 \x01(\x05\x12\x0c\n\x04turn\x18\x08 \x01(\x05\x12*\n\x05piles\x18\t \x03(\x0b\x32\x1b.tapete.games.v1.EscobaPile\x12\x1a\n\rlast_capturer\x18\n \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06target\x18\x0b \x01(\x05\x12-\n\tlast_deal\x18\x0c \x01(\x0b\x32\x1a.tapete.games.v1.DealScoreB\x10\n\x0e_last_capturer\"+\n\nEscobaPile\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x0e\n\x06sweeps\x18\x02 \x01(\x05\"\xfc\x01\n\x0b\x45scobaEvent\x12\x38\n\x0btable_dealt\x18\x01 \x01(\x0b\x32!.tapete.games.v1.EscobaTableDealtH\x00\x12\x34\n\tcard_laid\x18\x02 \x01(\x0b\x32\x1f.tapete.games.v1.EscobaCardLaidH\x00\x12\x33\n\x08\x63\x61ptured\x18\x03 \x01(\x0b\x32\x1f.tapete.games.v1.EscobaCapturedH\x00\x12@\n\x0fleftovers_taken\x18\x04 \x01(\x0b\x32%.tapete.games.v1.EscobaLeftoversTakenH\x00\x42\x06\n\x04kind\"!\n\x10\x45scobaTableDealt\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\",\n\x0e\x45scobaCardLaid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"J\n\x0e\x45scobaCaptured\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x12\r\n\x05taken\x18\x03 \x03(\t\x12\r\n\x05sweep\x18\x04 \x01(\x08\"3\n\x14\x45scobaLeftoversTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\tB?\n\x13\x64\x65v.tapete.games.v1B\x0b\x45scobaProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +33,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.escoba_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013EscobaProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_ESCOBAVIEW']._serialized_start=49
-  _globals['_ESCOBAVIEW']._serialized_end=61
-  _globals['_ESCOBAEVENT']._serialized_start=63
-  _globals['_ESCOBAEVENT']._serialized_end=76
+  _globals['_ESCOBAVIEW']._serialized_start=80
+  _globals['_ESCOBAVIEW']._serialized_end=369
+  _globals['_ESCOBAPILE']._serialized_start=371
+  _globals['_ESCOBAPILE']._serialized_end=414
+  _globals['_ESCOBAEVENT']._serialized_start=417
+  _globals['_ESCOBAEVENT']._serialized_end=669
+  _globals['_ESCOBATABLEDEALT']._serialized_start=671
+  _globals['_ESCOBATABLEDEALT']._serialized_end=704
+  _globals['_ESCOBACARDLAID']._serialized_start=706
+  _globals['_ESCOBACARDLAID']._serialized_end=750
+  _globals['_ESCOBACAPTURED']._serialized_start=752
+  _globals['_ESCOBACAPTURED']._serialized_end=826
+  _globals['_ESCOBALEFTOVERSTAKEN']._serialized_start=828
+  _globals['_ESCOBALEFTOVERSTAKEN']._serialized_end=879
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,16 +25,100 @@ class EscobaView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    STOCK_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    PILES_FIELD_NUMBER: _builtins.int
+    LAST_CAPTURER_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    stock: _builtins.int
+    """Cards still to be dealt."""
+    deal: _builtins.int
+    """Counts from 1."""
+    dealer: _builtins.int
+    turn: _builtins.int
+    last_capturer: _builtins.int
+    """The seat that takes the table if nobody captures again. Unset before the deal's first capture."""
+    target: _builtins.int
+    """The score that wins."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Points from finished deals."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def table(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The face-up cards, in the order they were laid."""
+
+    @_builtins.property
+    def piles(self) -> _containers.RepeatedCompositeFieldContainer[Global___EscobaPile]:
+        """One a seat."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until a deal has finished."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        table: _abc.Iterable[_builtins.str] | None = ...,
+        stock: _builtins.int = ...,
+        deal: _builtins.int = ...,
+        dealer: _builtins.int = ...,
+        turn: _builtins.int = ...,
+        piles: _abc.Iterable[Global___EscobaPile] | None = ...,
+        last_capturer: _builtins.int | None = ...,
+        target: _builtins.int = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_capturer", b"_last_capturer", "last_capturer", b"last_capturer", "last_deal", b"last_deal"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_capturer", b"_last_capturer", "deal", b"deal", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_capturer", b"last_capturer", "last_deal", b"last_deal", "piles", b"piles", "scores", b"scores", "stock", b"stock", "table", b"table", "target", b"target", "turn", b"turn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__last_capturer: _TypeAlias = _typing.Literal["last_capturer"]  # noqa: Y015
+    _WhichOneofArgType__last_capturer: _TypeAlias = _typing.Literal["_last_capturer", b"_last_capturer"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_capturer) -> _WhichOneofReturnType__last_capturer | None: ...
+
+Global___EscobaView: _TypeAlias = EscobaView  # noqa: Y015
+
+@_typing.final
+class EscobaPile(_message.Message):
+    """What a seat has captured in this deal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    SWEEPS_FIELD_NUMBER: _builtins.int
+    sweeps: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Everyone saw them taken."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        sweeps: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "sweeps", b"sweeps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___EscobaView: _TypeAlias = EscobaView  # noqa: Y015
+Global___EscobaPile: _TypeAlias = EscobaPile  # noqa: Y015
 
 @_typing.final
 class EscobaEvent(_message.Message):
@@ -39,13 +126,135 @@ class EscobaEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    TABLE_DEALT_FIELD_NUMBER: _builtins.int
+    CARD_LAID_FIELD_NUMBER: _builtins.int
+    CAPTURED_FIELD_NUMBER: _builtins.int
+    LEFTOVERS_TAKEN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table_dealt(self) -> Global___EscobaTableDealt: ...
+    @_builtins.property
+    def card_laid(self) -> Global___EscobaCardLaid: ...
+    @_builtins.property
+    def captured(self) -> Global___EscobaCaptured: ...
+    @_builtins.property
+    def leftovers_taken(self) -> Global___EscobaLeftoversTaken: ...
     def __init__(
         self,
+        *,
+        table_dealt: Global___EscobaTableDealt | None = ...,
+        card_laid: Global___EscobaCardLaid | None = ...,
+        captured: Global___EscobaCaptured | None = ...,
+        leftovers_taken: Global___EscobaLeftoversTaken | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["captured", b"captured", "card_laid", b"card_laid", "kind", b"kind", "leftovers_taken", b"leftovers_taken", "table_dealt", b"table_dealt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["captured", b"captured", "card_laid", b"card_laid", "kind", b"kind", "leftovers_taken", b"leftovers_taken", "table_dealt", b"table_dealt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table_dealt", "card_laid", "captured", "leftovers_taken"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___EscobaEvent: _TypeAlias = EscobaEvent  # noqa: Y015
+
+@_typing.final
+class EscobaTableDealt(_message.Message):
+    """A new deal's four cards were turned face up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___EscobaEvent: _TypeAlias = EscobaEvent  # noqa: Y015
+Global___EscobaTableDealt: _TypeAlias = EscobaTableDealt  # noqa: Y015
+
+@_typing.final
+class EscobaCardLaid(_message.Message):
+    """A card that could not make 15 stays on the table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EscobaCardLaid: _TypeAlias = EscobaCardLaid  # noqa: Y015
+
+@_typing.final
+class EscobaCaptured(_message.Message):
+    """A card made 15, and went to the seat's pile with the cards that it took."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    TAKEN_FIELD_NUMBER: _builtins.int
+    SWEEP_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    sweep: _builtins.bool
+    """It cleared the table, for a point."""
+    @_builtins.property
+    def taken(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
+        taken: _abc.Iterable[_builtins.str] | None = ...,
+        sweep: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat", "sweep", b"sweep", "taken", b"taken"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EscobaCaptured: _TypeAlias = EscobaCaptured  # noqa: Y015
+
+@_typing.final
+class EscobaLeftoversTaken(_message.Message):
+    """The deal's last card has been played, and the last seat to capture takes the table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EscobaLeftoversTaken: _TypeAlias = EscobaLeftoversTaken  # noqa: Y015

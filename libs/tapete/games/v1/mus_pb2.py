@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tapete/games/v1/mus.proto\x12\x0ftapete.games.v1\"\t\n\x07MusView\"\n\n\x08MusEventB<\n\x13\x64\x65v.tapete.games.v1B\x08MusProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tapete/games/v1/mus.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\"\xe6\x02\n\x07MusView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05stock\x18\x04 \x01(\x05\x12\x0c\n\x04\x64\x65\x61l\x18\x05 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x06 \x01(\x05\x12\x0c\n\x04turn\x18\x07 \x01(\x05\x12(\n\x05phase\x18\x08 \x01(\x0e\x32\x19.tapete.games.v1.MusPhase\x12\x11\n\texchanges\x18\t \x01(\x05\x12\x11\n\tdiscarded\x18\n \x03(\x05\x12+\n\x06rounds\x18\x0b \x03(\x0b\x32\x1b.tapete.games.v1.MusBetting\x12\x0e\n\x06target\x18\x0c \x01(\x05\x12-\n\tlast_deal\x18\r \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x32\n\nlast_hands\x18\x0e \x01(\x0b\x32\x1e.tapete.games.v1.MusHandsShown\"\xd9\x01\n\nMusBetting\x12(\n\x05round\x18\x01 \x01(\x0e\x32\x19.tapete.games.v1.MusRound\x12/\n\x05state\x18\x02 \x01(\x0e\x32 .tapete.games.v1.MusBettingState\x12\r\n\x05seats\x18\x03 \x03(\x05\x12\x13\n\x06\x62\x65ttor\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05stake\x18\x05 \x01(\x05\x12\x0e\n\x06ordago\x18\x06 \x01(\x08\x12\x12\n\nif_refused\x18\x07 \x01(\x05\x12\x0e\n\x06passed\x18\x08 \x03(\x05\x42\t\n\x07_bettor\"\x9d\x02\n\x08MusEvent\x12*\n\x05spoke\x18\x01 \x01(\x0b\x32\x19.tapete.games.v1.MusSpokeH\x00\x12\x32\n\tdiscarded\x18\x02 \x01(\x0b\x32\x1d.tapete.games.v1.MusDiscardedH\x00\x12\x35\n\x0bround_began\x18\x03 \x01(\x0b\x32\x1e.tapete.games.v1.MusRoundBeganH\x00\x12;\n\x0e\x62\x65tting_closed\x18\x04 \x01(\x0b\x32!.tapete.games.v1.MusBettingClosedH\x00\x12\x35\n\x0bhands_shown\x18\x05 \x01(\x0b\x32\x1e.tapete.games.v1.MusHandsShownH\x00\x42\x06\n\x04kind\"P\n\x08MusSpoke\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12&\n\x04word\x18\x02 \x01(\x0e\x32\x18.tapete.games.v1.MusWord\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x05\":\n\x0cMusDiscarded\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"H\n\rMusRoundBegan\x12(\n\x05round\x18\x01 \x01(\x0e\x32\x19.tapete.games.v1.MusRound\x12\r\n\x05seats\x18\x02 \x03(\x05\"@\n\x10MusBettingClosed\x12,\n\x07\x62\x65tting\x18\x01 \x01(\x0b\x32\x1b.tapete.games.v1.MusBetting\"8\n\rMusHandsShown\x12\'\n\x05hands\x18\x01 \x03(\x0b\x32\x18.tapete.games.v1.MusHand\"\x18\n\x07MusHand\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t*f\n\x08MusPhase\x12\x19\n\x15MUS_PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rMUS_PHASE_MUS\x10\x01\x12\x15\n\x11MUS_PHASE_DISCARD\x10\x02\x12\x15\n\x11MUS_PHASE_BETTING\x10\x03*\x8b\x01\n\x08MusRound\x12\x19\n\x15MUS_ROUND_UNSPECIFIED\x10\x00\x12\x11\n\rMUS_ROUND_BIG\x10\x01\x12\x13\n\x0fMUS_ROUND_SMALL\x10\x02\x12\x13\n\x0fMUS_ROUND_PAIRS\x10\x03\x12\x12\n\x0eMUS_ROUND_GAME\x10\x04\x12\x13\n\x0fMUS_ROUND_POINT\x10\x05*\xcc\x01\n\x0fMusBettingState\x12!\n\x1dMUS_BETTING_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16MUS_BETTING_STATE_OPEN\x10\x01\x12!\n\x1dMUS_BETTING_STATE_UNCONTESTED\x10\x02\x12\x1c\n\x18MUS_BETTING_STATE_PASSED\x10\x03\x12\x1a\n\x16MUS_BETTING_STATE_SEEN\x10\x04\x12\x1d\n\x19MUS_BETTING_STATE_REFUSED\x10\x05*\xa7\x01\n\x07MusWord\x12\x18\n\x14MUS_WORD_UNSPECIFIED\x10\x00\x12\x10\n\x0cMUS_WORD_MUS\x10\x01\x12\x10\n\x0cMUS_WORD_CUT\x10\x02\x12\x11\n\rMUS_WORD_PASS\x10\x03\x12\x10\n\x0cMUS_WORD_BET\x10\x04\x12\x12\n\x0eMUS_WORD_RAISE\x10\x05\x12\x13\n\x0fMUS_WORD_ORDAGO\x10\x06\x12\x10\n\x0cMUS_WORD_SEE\x10\x07\x42<\n\x13\x64\x65v.tapete.games.v1B\x08MusProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +33,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.mus_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\010MusProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_MUSVIEW']._serialized_start=46
-  _globals['_MUSVIEW']._serialized_end=55
-  _globals['_MUSEVENT']._serialized_start=57
-  _globals['_MUSEVENT']._serialized_end=67
+  _globals['_MUSPHASE']._serialized_start=1311
+  _globals['_MUSPHASE']._serialized_end=1413
+  _globals['_MUSROUND']._serialized_start=1416
+  _globals['_MUSROUND']._serialized_end=1555
+  _globals['_MUSBETTINGSTATE']._serialized_start=1558
+  _globals['_MUSBETTINGSTATE']._serialized_end=1762
+  _globals['_MUSWORD']._serialized_start=1765
+  _globals['_MUSWORD']._serialized_end=1932
+  _globals['_MUSVIEW']._serialized_start=77
+  _globals['_MUSVIEW']._serialized_end=435
+  _globals['_MUSBETTING']._serialized_start=438
+  _globals['_MUSBETTING']._serialized_end=655
+  _globals['_MUSEVENT']._serialized_start=658
+  _globals['_MUSEVENT']._serialized_end=943
+  _globals['_MUSSPOKE']._serialized_start=945
+  _globals['_MUSSPOKE']._serialized_end=1025
+  _globals['_MUSDISCARDED']._serialized_start=1027
+  _globals['_MUSDISCARDED']._serialized_end=1085
+  _globals['_MUSROUNDBEGAN']._serialized_start=1087
+  _globals['_MUSROUNDBEGAN']._serialized_end=1159
+  _globals['_MUSBETTINGCLOSED']._serialized_start=1161
+  _globals['_MUSBETTINGCLOSED']._serialized_end=1225
+  _globals['_MUSHANDSSHOWN']._serialized_start=1227
+  _globals['_MUSHANDSSHOWN']._serialized_end=1283
+  _globals['_MUSHAND']._serialized_start=1285
+  _globals['_MUSHAND']._serialized_end=1309
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from tapete.games.v1 import common_pb2 as _common_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,22 +20,244 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _MusPhase:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MusPhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MusPhase.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MUS_PHASE_UNSPECIFIED: _MusPhase.ValueType  # 0
+    MUS_PHASE_MUS: _MusPhase.ValueType  # 1
+    """Seats say `mus` or `cut`. Those from the first seat up to the one on turn have said `mus`."""
+    MUS_PHASE_DISCARD: _MusPhase.ValueType  # 2
+    MUS_PHASE_BETTING: _MusPhase.ValueType  # 3
+
+class MusPhase(_MusPhase, metaclass=_MusPhaseEnumTypeWrapper):
+    """The part of a deal that is being played."""
+
+MUS_PHASE_UNSPECIFIED: MusPhase.ValueType  # 0
+MUS_PHASE_MUS: MusPhase.ValueType  # 1
+"""Seats say `mus` or `cut`. Those from the first seat up to the one on turn have said `mus`."""
+MUS_PHASE_DISCARD: MusPhase.ValueType  # 2
+MUS_PHASE_BETTING: MusPhase.ValueType  # 3
+Global___MusPhase: _TypeAlias = MusPhase  # noqa: Y015
+
+class _MusRound:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MusRoundEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MusRound.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MUS_ROUND_UNSPECIFIED: _MusRound.ValueType  # 0
+    MUS_ROUND_BIG: _MusRound.ValueType  # 1
+    MUS_ROUND_SMALL: _MusRound.ValueType  # 2
+    MUS_ROUND_PAIRS: _MusRound.ValueType  # 3
+    MUS_ROUND_GAME: _MusRound.ValueType  # 4
+    MUS_ROUND_POINT: _MusRound.ValueType  # 5
+
+class MusRound(_MusRound, metaclass=_MusRoundEnumTypeWrapper):
+    """What the hands are compared on. Point takes the place of Game when nobody holds game."""
+
+MUS_ROUND_UNSPECIFIED: MusRound.ValueType  # 0
+MUS_ROUND_BIG: MusRound.ValueType  # 1
+MUS_ROUND_SMALL: MusRound.ValueType  # 2
+MUS_ROUND_PAIRS: MusRound.ValueType  # 3
+MUS_ROUND_GAME: MusRound.ValueType  # 4
+MUS_ROUND_POINT: MusRound.ValueType  # 5
+Global___MusRound: _TypeAlias = MusRound  # noqa: Y015
+
+class _MusBettingState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MusBettingStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MusBettingState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MUS_BETTING_STATE_UNSPECIFIED: _MusBettingState.ValueType  # 0
+    MUS_BETTING_STATE_OPEN: _MusBettingState.ValueType  # 1
+    MUS_BETTING_STATE_UNCONTESTED: _MusBettingState.ValueType  # 2
+    """One pair, or both, had no holding, so nobody was asked."""
+    MUS_BETTING_STATE_PASSED: _MusBettingState.ValueType  # 3
+    """Everyone passed."""
+    MUS_BETTING_STATE_SEEN: _MusBettingState.ValueType  # 4
+    MUS_BETTING_STATE_REFUSED: _MusBettingState.ValueType  # 5
+
+class MusBettingState(_MusBettingState, metaclass=_MusBettingStateEnumTypeWrapper):
+    """Where a round's betting stands."""
+
+MUS_BETTING_STATE_UNSPECIFIED: MusBettingState.ValueType  # 0
+MUS_BETTING_STATE_OPEN: MusBettingState.ValueType  # 1
+MUS_BETTING_STATE_UNCONTESTED: MusBettingState.ValueType  # 2
+"""One pair, or both, had no holding, so nobody was asked."""
+MUS_BETTING_STATE_PASSED: MusBettingState.ValueType  # 3
+"""Everyone passed."""
+MUS_BETTING_STATE_SEEN: MusBettingState.ValueType  # 4
+MUS_BETTING_STATE_REFUSED: MusBettingState.ValueType  # 5
+Global___MusBettingState: _TypeAlias = MusBettingState  # noqa: Y015
+
+class _MusWord:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MusWordEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MusWord.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MUS_WORD_UNSPECIFIED: _MusWord.ValueType  # 0
+    MUS_WORD_MUS: _MusWord.ValueType  # 1
+    MUS_WORD_CUT: _MusWord.ValueType  # 2
+    MUS_WORD_PASS: _MusWord.ValueType  # 3
+    MUS_WORD_BET: _MusWord.ValueType  # 4
+    MUS_WORD_RAISE: _MusWord.ValueType  # 5
+    MUS_WORD_ORDAGO: _MusWord.ValueType  # 6
+    MUS_WORD_SEE: _MusWord.ValueType  # 7
+
+class MusWord(_MusWord, metaclass=_MusWordEnumTypeWrapper):
+    """What a seat can say aloud."""
+
+MUS_WORD_UNSPECIFIED: MusWord.ValueType  # 0
+MUS_WORD_MUS: MusWord.ValueType  # 1
+MUS_WORD_CUT: MusWord.ValueType  # 2
+MUS_WORD_PASS: MusWord.ValueType  # 3
+MUS_WORD_BET: MusWord.ValueType  # 4
+MUS_WORD_RAISE: MusWord.ValueType  # 5
+MUS_WORD_ORDAGO: MusWord.ValueType  # 6
+MUS_WORD_SEE: MusWord.ValueType  # 7
+Global___MusWord: _TypeAlias = MusWord  # noqa: Y015
+
 @_typing.final
 class MusView(_message.Message):
     """What a seat sees of Mus."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    STOCK_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    PHASE_FIELD_NUMBER: _builtins.int
+    EXCHANGES_FIELD_NUMBER: _builtins.int
+    DISCARDED_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
+    LAST_HANDS_FIELD_NUMBER: _builtins.int
+    stock: _builtins.int
+    """Face-down cards left to serve."""
+    deal: _builtins.int
+    """Counts from 1."""
+    dealer: _builtins.int
+    """The seat after the dealer speaks first, and wins every tie."""
+    turn: _builtins.int
+    phase: Global___MusPhase.ValueType
+    exchanges: _builtins.int
+    """Exchanges finished in this deal."""
+    target: _builtins.int
+    """The score that wins."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each seat's pair's points, with what refused bets have paid in this deal."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Under four between a seat's discard and the serving of new cards."""
+
+    @_builtins.property
+    def discarded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How many cards each seat threw at its latest discard of this deal."""
+
+    @_builtins.property
+    def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___MusBetting]:
+        """This deal's rounds so far. While there is betting, it is on the last of them."""
+
+    @_builtins.property
+    def last_deal(self) -> _common_pb2.DealScore:
+        """Unset until a deal has finished."""
+
+    @_builtins.property
+    def last_hands(self) -> Global___MusHandsShown:
+        """The hands of that deal. Unset if a refused bet ended the match before they were shown."""
+
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        stock: _builtins.int = ...,
+        deal: _builtins.int = ...,
+        dealer: _builtins.int = ...,
+        turn: _builtins.int = ...,
+        phase: Global___MusPhase.ValueType = ...,
+        exchanges: _builtins.int = ...,
+        discarded: _abc.Iterable[_builtins.int] | None = ...,
+        rounds: _abc.Iterable[Global___MusBetting] | None = ...,
+        target: _builtins.int = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
+        last_hands: Global___MusHandsShown | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_hands", b"last_hands"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "discarded", b"discarded", "exchanges", b"exchanges", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_hands", b"last_hands", "phase", b"phase", "rounds", b"rounds", "scores", b"scores", "stock", b"stock", "target", b"target", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MusView: _TypeAlias = MusView  # noqa: Y015
+
+@_typing.final
+class MusBetting(_message.Message):
+    """One round's betting."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    BETTOR_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    ORDAGO_FIELD_NUMBER: _builtins.int
+    IF_REFUSED_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    round: Global___MusRound.ValueType
+    state: Global___MusBettingState.ValueType
+    bettor: _builtins.int
+    """Who made the latest bet, raise or ordago. Unset if nobody has."""
+    stake: _builtins.int
+    """The total bet in points, an ordago aside."""
+    ordago: _builtins.bool
+    if_refused: _builtins.int
+    """What a refusal pays, or paid, the bettor's pair."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Who takes part, from the first seat on. In Pairs and Game these are the announced holders."""
+
+    @_builtins.property
+    def passed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Who has passed since the latest bet, or since the round began."""
+
+    def __init__(
+        self,
+        *,
+        round: Global___MusRound.ValueType = ...,
+        state: Global___MusBettingState.ValueType = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        bettor: _builtins.int | None = ...,
+        stake: _builtins.int = ...,
+        ordago: _builtins.bool = ...,
+        if_refused: _builtins.int = ...,
+        passed: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bettor", b"_bettor", "bettor", b"bettor"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bettor", b"_bettor", "bettor", b"bettor", "if_refused", b"if_refused", "ordago", b"ordago", "passed", b"passed", "round", b"round", "seats", b"seats", "stake", b"stake", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bettor: _TypeAlias = _typing.Literal["bettor"]  # noqa: Y015
+    _WhichOneofArgType__bettor: _TypeAlias = _typing.Literal["_bettor", b"_bettor"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bettor) -> _WhichOneofReturnType__bettor | None: ...
+
+Global___MusBetting: _TypeAlias = MusBetting  # noqa: Y015
 
 @_typing.final
 class MusEvent(_message.Message):
@@ -39,13 +265,189 @@ class MusEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SPOKE_FIELD_NUMBER: _builtins.int
+    DISCARDED_FIELD_NUMBER: _builtins.int
+    ROUND_BEGAN_FIELD_NUMBER: _builtins.int
+    BETTING_CLOSED_FIELD_NUMBER: _builtins.int
+    HANDS_SHOWN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def spoke(self) -> Global___MusSpoke: ...
+    @_builtins.property
+    def discarded(self) -> Global___MusDiscarded: ...
+    @_builtins.property
+    def round_began(self) -> Global___MusRoundBegan: ...
+    @_builtins.property
+    def betting_closed(self) -> Global___MusBettingClosed: ...
+    @_builtins.property
+    def hands_shown(self) -> Global___MusHandsShown: ...
     def __init__(
         self,
+        *,
+        spoke: Global___MusSpoke | None = ...,
+        discarded: Global___MusDiscarded | None = ...,
+        round_began: Global___MusRoundBegan | None = ...,
+        betting_closed: Global___MusBettingClosed | None = ...,
+        hands_shown: Global___MusHandsShown | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "discarded", b"discarded", "hands_shown", b"hands_shown", "kind", b"kind", "round_began", b"round_began", "spoke", b"spoke"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting_closed", b"betting_closed", "discarded", b"discarded", "hands_shown", b"hands_shown", "kind", b"kind", "round_began", b"round_began", "spoke", b"spoke"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["spoke", "discarded", "round_began", "betting_closed", "hands_shown"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___MusEvent: _TypeAlias = MusEvent  # noqa: Y015
+
+@_typing.final
+class MusSpoke(_message.Message):
+    """A seat spoke."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    WORD_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    word: Global___MusWord.ValueType
+    amount: _builtins.int
+    """What a bet or a raise adds to the stake."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        word: Global___MusWord.ValueType = ...,
+        amount: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "seat", b"seat", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___MusEvent: _TypeAlias = MusEvent  # noqa: Y015
+Global___MusSpoke: _TypeAlias = MusSpoke  # noqa: Y015
+
+@_typing.final
+class MusDiscarded(_message.Message):
+    """A seat threw cards face down. New ones are served when all four have."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    count: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Empty unless they are yours."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        count: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "count", b"count", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MusDiscarded: _TypeAlias = MusDiscarded  # noqa: Y015
+
+@_typing.final
+class MusRoundBegan(_message.Message):
+    """A round began. In Pairs and Game this is the announcement of who holds them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    round: Global___MusRound.ValueType
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Who takes part, from the first seat on; perhaps nobody."""
+
+    def __init__(
+        self,
+        *,
+        round: Global___MusRound.ValueType = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MusRoundBegan: _TypeAlias = MusRoundBegan  # noqa: Y015
+
+@_typing.final
+class MusBettingClosed(_message.Message):
+    """A round's betting is over. If a bet was refused, `if_refused` has just been paid."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BETTING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def betting(self) -> Global___MusBetting: ...
+    def __init__(
+        self,
+        *,
+        betting: Global___MusBetting | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["betting", b"betting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["betting", b"betting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MusBettingClosed: _TypeAlias = MusBettingClosed  # noqa: Y015
+
+@_typing.final
+class MusHandsShown(_message.Message):
+    """All four hands were turned over, for the count or for a seen ordago."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HANDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___MusHand]:
+        """One a seat."""
+
+    def __init__(
+        self,
+        *,
+        hands: _abc.Iterable[Global___MusHand] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hands", b"hands"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MusHandsShown: _TypeAlias = MusHandsShown  # noqa: Y015
+
+@_typing.final
+class MusHand(_message.Message):
+    """A seat's four cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MusHand: _TypeAlias = MusHand  # noqa: Y015

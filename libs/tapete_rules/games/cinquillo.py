@@ -1,0 +1,88 @@
+"""Cinquillo: build each suit out from its five, and be the first with no cards."""
+
+from tapete.games.v1.cinquillo_pb2 import CinquilloCardLaid, CinquilloView
+from tapete.games.v1.common_pb2 import SeatPassed
+from tapete_rules.cards import SPANISH, SPANISH_RANKS, rank
+from tapete_rules.deals import DealtMatch
+from tapete_rules.game import Game, JackpotKind
+from tapete_rules.notation import Notation
+from tapete_rules.options import Setup
+from tapete_rules.outcome import won_by
+from tapete_rules.refusal import IllegalMove, not_in_hand, not_your_turn
+from tapete_rules.score_sheet import cards_left
+from tapete_rules.seating import in_turn
+
+OPENING = "5o"
+HEIGHT = {card: SPANISH_RANKS.index(rank(card)) - SPANISH_RANKS.index("5") for card in SPANISH}
+"""Steps above the five; below it they are negative."""
+FOLLOWS = {
+    card: SPANISH[place - 1 if HEIGHT[card] > 0 else place + 1] if HEIGHT[card] else OPENING
+    for place, card in enumerate(SPANISH)
+    if card != OPENING
+}
+"""What must be on the table before each card: its neighbour towards the five, or for a five the opening."""
+
+
+class Cinquillo(DealtMatch):
+    notation = Notation("play CARD", CARD=SPANISH)
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._deal(SPANISH, each=len(SPANISH) // self.seats)
+        self.table: list[str] = []
+        self.passed: list[int] = []
+        self._give_turn(next(seat for seat, hand in enumerate(self.hands) if OPENING in hand))
+
+    def _playable(self, seat: int) -> list[str]:
+        return [card for card in self.hands[seat] if card == OPENING or FOLLOWS[card] in self.table]
+
+    def _moves(self, seat: int) -> list[str]:
+        return [f"play {card}" for card in self._playable(seat)] if seat == self.turn else []
+
+    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
+        (card,) = args
+        if seat != self.turn:
+            return not_your_turn()
+        if card not in self.hands[seat]:
+            return not_in_hand(card)
+        if not self.table:
+            return IllegalMove("must_open_with", f"The match opens with {OPENING}.", card=OPENING)
+        needs = FOLLOWS[card]
+        return IllegalMove("must_adjoin", f"{card} cannot be laid before {needs}.", card=card, needs=needs)
+
+    def _default(self, seat: int) -> str | None:
+        """The card farthest from its five, which opens the least for others."""
+        if seat != self.turn:
+            return None
+        return f"play {max(self._playable(seat), key=lambda card: abs(HEIGHT[card]))}"
+
+    def _do(self, seat: int, verb: str, *args: str) -> None:
+        (card,) = args
+        self.hands[seat].remove(card)
+        self.table.append(card)
+        self.passed = []
+        self._tell(CinquilloCardLaid(seat=seat, card=card))
+        if not self.hands[seat]:
+            self._tell(cards_left(self._hand_sizes()))
+            self._finish(won_by([seat], self._hand_sizes()))
+            return
+        for other in in_turn(seat + 1, self.seats):
+            if self._playable(other):
+                self._give_turn(other)
+                return
+            self.passed.append(other)
+            self._tell(SeatPassed(seat=other))
+
+    def _view(self, seat: int | None) -> CinquilloView:
+        return CinquilloView(
+            scores=self._hand_sizes(),
+            hand=self._hand(seat),
+            table=self.table,
+            dealer=self.dealer,
+            turn=self.turn,
+            passed=self.passed,
+            last_deal=cards_left(self._hand_sizes()) if self._outcome else None,
+        )
+
+
+GAMES = (Game("cinquillo", "Cinquillo", seats=(2, 4, 5), rules={1: Cinquillo}, jackpot=JackpotKind.STREAK),)
