@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import elimination_pb2 as _elimination_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,34 +22,222 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class DominoView(_message.Message):
-    """What a seat sees of Domino."""
+    """What a seat sees of Domino or Domino Express."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    BONEYARD_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
+    LAST_SHOWDOWN_FIELD_NUMBER: _builtins.int
+    LAST_SCORE_FIELD_NUMBER: _builtins.int
+    deal: _builtins.int
+    """Counts from 1."""
+    turn: _builtins.int
+    """The seat whose turn it is, or was when the deal ended."""
+    boneyard: _builtins.int
+    """Face-down tiles. With the option `block`, nobody draws them."""
+    opening: _builtins.int
+    """The index in `line` of the tile that opened the deal."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each seat's total. Low is good."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def line(self) -> _containers.RepeatedCompositeFieldContainer[Global___DominoInLine]:
+        """The tiles on the table, from left to right."""
+
+    @_builtins.property
+    def standing(self) -> _elimination_pb2.EliminationStanding:
+        """Not set in Domino Express."""
+
+    @_builtins.property
+    def last_showdown(self) -> Global___DominoShowdown:
+        """The last finished deal. Neither is set before there is one."""
+
+    @_builtins.property
+    def last_score(self) -> _common_pb2.DealScore: ...
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        deal: _builtins.int = ...,
+        turn: _builtins.int = ...,
+        boneyard: _builtins.int = ...,
+        line: _abc.Iterable[Global___DominoInLine] | None = ...,
+        opening: _builtins.int = ...,
+        standing: _elimination_pb2.EliminationStanding | None = ...,
+        last_showdown: Global___DominoShowdown | None = ...,
+        last_score: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_score", b"last_score", "last_showdown", b"last_showdown", "standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boneyard", b"boneyard", "deal", b"deal", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_score", b"last_score", "last_showdown", b"last_showdown", "line", b"line", "opening", b"opening", "scores", b"scores", "standing", b"standing", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DominoView: _TypeAlias = DominoView  # noqa: Y015
 
 @_typing.final
-class DominoEvent(_message.Message):
-    """Something that happened in Domino."""
+class DominoInLine(_message.Message):
+    """A tile as it lies on the table."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    TILE_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    RIGHT_FIELD_NUMBER: _builtins.int
+    tile: _builtins.str
+    """In the game's notation, the higher end first."""
+    left: _builtins.int
+    """The pips on each half."""
+    right: _builtins.int
     def __init__(
         self,
+        *,
+        tile: _builtins.str = ...,
+        left: _builtins.int = ...,
+        right: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left", b"left", "right", b"right", "tile", b"tile"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+Global___DominoInLine: _TypeAlias = DominoInLine  # noqa: Y015
+
+@_typing.final
+class DominoEvent(_message.Message):
+    """Something that happened in Domino. A tile from the boneyard is a `Drew`, and a pass a `SeatPassed`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYED_FIELD_NUMBER: _builtins.int
+    SHOWDOWN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def played(self) -> Global___DominoPlayed: ...
+    @_builtins.property
+    def showdown(self) -> Global___DominoShowdown: ...
+    def __init__(
+        self,
+        *,
+        played: Global___DominoPlayed | None = ...,
+        showdown: Global___DominoShowdown | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "played", b"played", "showdown", b"showdown"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "played", b"played", "showdown", b"showdown"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["played", "showdown"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
 Global___DominoEvent: _TypeAlias = DominoEvent  # noqa: Y015
+
+@_typing.final
+class DominoPlayed(_message.Message):
+    """A seat put a tile on the table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLACED_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    end: _builtins.str
+    """`left` or `right`; empty for the opening tile."""
+    @_builtins.property
+    def placed(self) -> Global___DominoInLine: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        placed: Global___DominoInLine | None = ...,
+        end: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["placed", b"placed"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "placed", b"placed", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DominoPlayed: _TypeAlias = DominoPlayed  # noqa: Y015
+
+@_typing.final
+class DominoShowdown(_message.Message):
+    """How a deal ended. A `DealScore` follows."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BLOCKED_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    blocked: _builtins.bool
+    """No seat could play; otherwise the winner played its last tile."""
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShownDominoes]:
+        """Each seat that was dealt in."""
+
+    @_builtins.property
+    def line(self) -> _containers.RepeatedCompositeFieldContainer[Global___DominoInLine]:
+        """The table as the deal left it."""
+
+    def __init__(
+        self,
+        *,
+        blocked: _builtins.bool = ...,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+        hands: _abc.Iterable[Global___ShownDominoes] | None = ...,
+        line: _abc.Iterable[Global___DominoInLine] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked", b"blocked", "hands", b"hands", "line", b"line", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DominoShowdown: _TypeAlias = DominoShowdown  # noqa: Y015
+
+@_typing.final
+class ShownDominoes(_message.Message):
+    """The tiles that a seat was left with."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    TILES_FIELD_NUMBER: _builtins.int
+    PIPS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    pips: _builtins.int
+    @_builtins.property
+    def tiles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        tiles: _abc.Iterable[_builtins.str] | None = ...,
+        pips: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pips", b"pips", "seat", b"seat", "tiles", b"tiles"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShownDominoes: _TypeAlias = ShownDominoes  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!tapete/games/v1/elimination.proto\x12\x0ftapete.games.v1\"\x12\n\x10\x45liminationEventBD\n\x13\x64\x65v.tapete.games.v1B\x10\x45liminationProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!tapete/games/v1/elimination.proto\x12\x0ftapete.games.v1\"\xc8\x01\n\x10\x45liminationEvent\x12\x38\n\x0erejoin_offered\x18\x01 \x01(\x0b\x32\x1e.tapete.games.v1.RejoinOfferedH\x00\x12\x36\n\rseat_rejoined\x18\x02 \x01(\x0b\x32\x1d.tapete.games.v1.SeatRejoinedH\x00\x12:\n\x0fseat_eliminated\x18\x03 \x01(\x0b\x32\x1f.tapete.games.v1.SeatEliminatedH\x00\x42\x06\n\x04kind\"-\n\rRejoinOffered\x12\r\n\x05seats\x18\x01 \x03(\x05\x12\r\n\x05total\x18\x02 \x01(\x05\"+\n\x0cSeatRejoined\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05total\x18\x02 \x01(\x05\"\x1e\n\x0eSeatEliminated\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"r\n\x13\x45liminationStanding\x12\r\n\x05limit\x18\x01 \x01(\x05\x12\x0b\n\x03out\x18\x02 \x03(\x05\x12\x10\n\x08rejoined\x18\x03 \x03(\x05\x12-\n\x05offer\x18\x04 \x01(\x0b\x32\x1e.tapete.games.v1.RejoinOfferedBD\n\x13\x64\x65v.tapete.games.v1B\x10\x45liminationProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,6 +32,14 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.elimination
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\020EliminationProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_ELIMINATIONEVENT']._serialized_start=54
-  _globals['_ELIMINATIONEVENT']._serialized_end=72
+  _globals['_ELIMINATIONEVENT']._serialized_start=55
+  _globals['_ELIMINATIONEVENT']._serialized_end=255
+  _globals['_REJOINOFFERED']._serialized_start=257
+  _globals['_REJOINOFFERED']._serialized_end=302
+  _globals['_SEATREJOINED']._serialized_start=304
+  _globals['_SEATREJOINED']._serialized_end=347
+  _globals['_SEATELIMINATED']._serialized_start=349
+  _globals['_SEATELIMINATED']._serialized_end=379
+  _globals['_ELIMINATIONSTANDING']._serialized_start=381
+  _globals['_ELIMINATIONSTANDING']._serialized_end=495
 # @@protoc_insertion_point(module_scope)

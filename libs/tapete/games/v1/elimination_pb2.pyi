@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,17 +20,143 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class EliminationEvent(_message.Message):
-    """Something that happened."""
+    """Something that follows a deal's score, in a game that puts out the seats over a limit."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    REJOIN_OFFERED_FIELD_NUMBER: _builtins.int
+    SEAT_REJOINED_FIELD_NUMBER: _builtins.int
+    SEAT_ELIMINATED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rejoin_offered(self) -> Global___RejoinOffered: ...
+    @_builtins.property
+    def seat_rejoined(self) -> Global___SeatRejoined: ...
+    @_builtins.property
+    def seat_eliminated(self) -> Global___SeatEliminated: ...
     def __init__(
         self,
+        *,
+        rejoin_offered: Global___RejoinOffered | None = ...,
+        seat_rejoined: Global___SeatRejoined | None = ...,
+        seat_eliminated: Global___SeatEliminated | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "rejoin_offered", b"rejoin_offered", "seat_eliminated", b"seat_eliminated", "seat_rejoined", b"seat_rejoined"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "rejoin_offered", b"rejoin_offered", "seat_eliminated", b"seat_eliminated", "seat_rejoined", b"seat_rejoined"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["rejoin_offered", "seat_rejoined", "seat_eliminated"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___EliminationEvent: _TypeAlias = EliminationEvent  # noqa: Y015
+
+@_typing.final
+class RejoinOffered(_message.Message):
+    """These seats are over the limit for the first time. Each answers `rejoin` or `quit`, in any order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """The total that a seat takes by rejoining."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        total: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___EliminationEvent: _TypeAlias = EliminationEvent  # noqa: Y015
+Global___RejoinOffered: _TypeAlias = RejoinOffered  # noqa: Y015
+
+@_typing.final
+class SeatRejoined(_message.Message):
+    """A seat stays in the match, with a new total."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    total: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        total: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatRejoined: _TypeAlias = SeatRejoined  # noqa: Y015
+
+@_typing.final
+class SeatEliminated(_message.Message):
+    """A seat is out of the match for good."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatEliminated: _TypeAlias = SeatEliminated  # noqa: Y015
+
+@_typing.final
+class EliminationStanding(_message.Message):
+    """Who is still in the match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIMIT_FIELD_NUMBER: _builtins.int
+    OUT_FIELD_NUMBER: _builtins.int
+    REJOINED_FIELD_NUMBER: _builtins.int
+    OFFER_FIELD_NUMBER: _builtins.int
+    limit: _builtins.int
+    """A seat whose total is above this goes out."""
+    @_builtins.property
+    def out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that are out for good, in the order in which they went."""
+
+    @_builtins.property
+    def rejoined(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that have used their one chance to rejoin."""
+
+    @_builtins.property
+    def offer(self) -> Global___RejoinOffered:
+        """Set while seats have yet to answer, and lists only those."""
+
+    def __init__(
+        self,
+        *,
+        limit: _builtins.int = ...,
+        out: _abc.Iterable[_builtins.int] | None = ...,
+        rejoined: _abc.Iterable[_builtins.int] | None = ...,
+        offer: Global___RejoinOffered | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["offer", b"offer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "offer", b"offer", "out", b"out", "rejoined", b"rejoined"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EliminationStanding: _TypeAlias = EliminationStanding  # noqa: Y015

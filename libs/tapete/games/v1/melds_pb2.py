@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/melds.proto\x12\x0ftapete.games.v1\"\x0b\n\tMeldEventB>\n\x13\x64\x65v.tapete.games.v1B\nMeldsProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btapete/games/v1/melds.proto\x12\x0ftapete.games.v1\"\x9c\x02\n\tMeldEvent\x12\x36\n\rupcard_turned\x18\x01 \x01(\x0b\x32\x1d.tapete.games.v1.UpcardTurnedH\x00\x12\x34\n\x0cupcard_taken\x18\x02 \x01(\x0b\x32\x1c.tapete.games.v1.UpcardTakenH\x00\x12\x32\n\x0bupcard_laid\x18\x03 \x01(\x0b\x32\x1b.tapete.games.v1.UpcardLaidH\x00\x12\x32\n\x0bhand_closed\x18\x04 \x01(\x0b\x32\x1b.tapete.games.v1.HandClosedH\x00\x12\x31\n\x08showdown\x18\x05 \x01(\x0b\x32\x1d.tapete.games.v1.MeldShowdownH\x00\x42\x06\n\x04kind\"\x1c\n\x0cUpcardTurned\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\"<\n\x0bUpcardTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\x12\x11\n\tuncovered\x18\x03 \x01(\t\"(\n\nUpcardLaid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"(\n\nHandClosed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"&\n\x08\x43\x61rdMeld\x12\r\n\x05\x63\x61rds\x18\x01 \x03(\t\x12\x0b\n\x03run\x18\x02 \x01(\x08\"X\n\nMeldedHand\x12(\n\x05melds\x18\x01 \x03(\x0b\x32\x19.tapete.games.v1.CardMeld\x12\x10\n\x08unmelded\x18\x02 \x03(\t\x12\x0e\n\x06points\x18\x03 \x01(\x05\"e\n\nMeldLayOff\x12\r\n\x05owner\x18\x01 \x01(\x05\x12\x0c\n\x04meld\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\x12+\n\x08\x65xtended\x18\x04 \x01(\x0b\x32\x19.tapete.games.v1.CardMeld\"t\n\nShownMelds\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12)\n\x04hand\x18\x02 \x01(\x0b\x32\x1b.tapete.games.v1.MeldedHand\x12-\n\x08lay_offs\x18\x03 \x03(\x0b\x32\x1b.tapete.games.v1.MeldLayOff\"k\n\x0cMeldShowdown\x12\x13\n\x06\x63loser\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07\x63losing\x18\x02 \x01(\t\x12*\n\x05hands\x18\x03 \x03(\x0b\x32\x1b.tapete.games.v1.ShownMeldsB\t\n\x07_closer\"\xae\x01\n\tMeldTable\x12\x0c\n\x04\x64\x65\x61l\x18\x01 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x02 \x01(\x05\x12\x0c\n\x04turn\x18\x03 \x01(\x05\x12\r\n\x05\x64rawn\x18\x04 \x01(\x08\x12\r\n\x05taken\x18\x05 \x01(\t\x12\x12\n\nturns_left\x18\x06 \x01(\x05\x12\x12\n\nhand_sizes\x18\x07 \x03(\x05\x12\r\n\x05stock\x18\x08 \x01(\x05\x12\x0e\n\x06upcard\x18\t \x01(\t\x12\x10\n\x08\x64iscards\x18\n \x01(\x05\x42>\n\x13\x64\x65v.tapete.games.v1B\nMeldsProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,6 +32,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.melds_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\nMeldsProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_MELDEVENT']._serialized_start=48
-  _globals['_MELDEVENT']._serialized_end=59
+  _globals['_MELDEVENT']._serialized_start=49
+  _globals['_MELDEVENT']._serialized_end=333
+  _globals['_UPCARDTURNED']._serialized_start=335
+  _globals['_UPCARDTURNED']._serialized_end=363
+  _globals['_UPCARDTAKEN']._serialized_start=365
+  _globals['_UPCARDTAKEN']._serialized_end=425
+  _globals['_UPCARDLAID']._serialized_start=427
+  _globals['_UPCARDLAID']._serialized_end=467
+  _globals['_HANDCLOSED']._serialized_start=469
+  _globals['_HANDCLOSED']._serialized_end=509
+  _globals['_CARDMELD']._serialized_start=511
+  _globals['_CARDMELD']._serialized_end=549
+  _globals['_MELDEDHAND']._serialized_start=551
+  _globals['_MELDEDHAND']._serialized_end=639
+  _globals['_MELDLAYOFF']._serialized_start=641
+  _globals['_MELDLAYOFF']._serialized_end=742
+  _globals['_SHOWNMELDS']._serialized_start=744
+  _globals['_SHOWNMELDS']._serialized_end=860
+  _globals['_MELDSHOWDOWN']._serialized_start=862
+  _globals['_MELDSHOWDOWN']._serialized_end=969
+  _globals['_MELDTABLE']._serialized_start=972
+  _globals['_MELDTABLE']._serialized_end=1146
 # @@protoc_insertion_point(module_scope)

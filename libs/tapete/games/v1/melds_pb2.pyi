@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,17 +20,358 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class MeldEvent(_message.Message):
-    """Something that happened."""
+    """Something that happened in Chinchon or Remigio. A card from the stock is a `Drew`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    UPCARD_TURNED_FIELD_NUMBER: _builtins.int
+    UPCARD_TAKEN_FIELD_NUMBER: _builtins.int
+    UPCARD_LAID_FIELD_NUMBER: _builtins.int
+    HAND_CLOSED_FIELD_NUMBER: _builtins.int
+    SHOWDOWN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def upcard_turned(self) -> Global___UpcardTurned: ...
+    @_builtins.property
+    def upcard_taken(self) -> Global___UpcardTaken: ...
+    @_builtins.property
+    def upcard_laid(self) -> Global___UpcardLaid: ...
+    @_builtins.property
+    def hand_closed(self) -> Global___HandClosed: ...
+    @_builtins.property
+    def showdown(self) -> Global___MeldShowdown: ...
     def __init__(
         self,
+        *,
+        upcard_turned: Global___UpcardTurned | None = ...,
+        upcard_taken: Global___UpcardTaken | None = ...,
+        upcard_laid: Global___UpcardLaid | None = ...,
+        hand_closed: Global___HandClosed | None = ...,
+        showdown: Global___MeldShowdown | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand_closed", b"hand_closed", "kind", b"kind", "showdown", b"showdown", "upcard_laid", b"upcard_laid", "upcard_taken", b"upcard_taken", "upcard_turned", b"upcard_turned"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand_closed", b"hand_closed", "kind", b"kind", "showdown", b"showdown", "upcard_laid", b"upcard_laid", "upcard_taken", b"upcard_taken", "upcard_turned", b"upcard_turned"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["upcard_turned", "upcard_taken", "upcard_laid", "hand_closed", "showdown"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___MeldEvent: _TypeAlias = MeldEvent  # noqa: Y015
+
+@_typing.final
+class UpcardTurned(_message.Message):
+    """The hands are dealt, and a card from the stock starts the discards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        card: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___MeldEvent: _TypeAlias = MeldEvent  # noqa: Y015
+Global___UpcardTurned: _TypeAlias = UpcardTurned  # noqa: Y015
+
+@_typing.final
+class UpcardTaken(_message.Message):
+    """A seat took the top discard."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    UNCOVERED_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    uncovered: _builtins.str
+    """The discard that is now on top; empty if there is none."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
+        uncovered: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat", "uncovered", b"uncovered"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpcardTaken: _TypeAlias = UpcardTaken  # noqa: Y015
+
+@_typing.final
+class UpcardLaid(_message.Message):
+    """A seat discarded, which ends its turn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpcardLaid: _TypeAlias = UpcardLaid  # noqa: Y015
+
+@_typing.final
+class HandClosed(_message.Message):
+    """A seat closed the deal with a face-down card. A `MeldShowdown` and a `DealScore` follow."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    card: _builtins.str
+    """Empty unless it is your own."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        card: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HandClosed: _TypeAlias = HandClosed  # noqa: Y015
+
+@_typing.final
+class CardMeld(_message.Message):
+    """Three or more cards that go together."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    RUN_FIELD_NUMBER: _builtins.int
+    run: _builtins.bool
+    """A run in one suit; otherwise cards of one rank."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A run is listed from low to high, with each wild card in the place that it fills."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        run: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "run", b"run"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CardMeld: _TypeAlias = CardMeld  # noqa: Y015
+
+@_typing.final
+class MeldedHand(_message.Message):
+    """A hand, sorted into melds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MELDS_FIELD_NUMBER: _builtins.int
+    UNMELDED_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    points: _builtins.int
+    """What the unmelded cards are worth."""
+    @_builtins.property
+    def melds(self) -> _containers.RepeatedCompositeFieldContainer[Global___CardMeld]: ...
+    @_builtins.property
+    def unmelded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        melds: _abc.Iterable[Global___CardMeld] | None = ...,
+        unmelded: _abc.Iterable[_builtins.str] | None = ...,
+        points: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["melds", b"melds", "points", b"points", "unmelded", b"unmelded"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeldedHand: _TypeAlias = MeldedHand  # noqa: Y015
+
+@_typing.final
+class MeldLayOff(_message.Message):
+    """Unmelded cards that a seat put on another seat's meld."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OWNER_FIELD_NUMBER: _builtins.int
+    MELD_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    EXTENDED_FIELD_NUMBER: _builtins.int
+    owner: _builtins.int
+    """Whose meld it is."""
+    meld: _builtins.int
+    """Its index among the owner's melds."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In the order in which they go on."""
+
+    @_builtins.property
+    def extended(self) -> Global___CardMeld:
+        """The meld with these cards on it. Each seat lays off on the melds as they were shown, so
+        two seats' lay-offs on one meld do not add up to a longer one.
+        """
+
+    def __init__(
+        self,
+        *,
+        owner: _builtins.int = ...,
+        meld: _builtins.int = ...,
+        cards: _abc.Iterable[_builtins.str] | None = ...,
+        extended: Global___CardMeld | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["extended", b"extended"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "extended", b"extended", "meld", b"meld", "owner", b"owner"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeldLayOff: _TypeAlias = MeldLayOff  # noqa: Y015
+
+@_typing.final
+class ShownMelds(_message.Message):
+    """One seat's cards at the end of a deal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    LAY_OFFS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def hand(self) -> Global___MeldedHand:
+        """Before any lay-offs."""
+
+    @_builtins.property
+    def lay_offs(self) -> _containers.RepeatedCompositeFieldContainer[Global___MeldLayOff]: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        hand: Global___MeldedHand | None = ...,
+        lay_offs: _abc.Iterable[Global___MeldLayOff] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lay_offs", b"lay_offs", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ShownMelds: _TypeAlias = ShownMelds  # noqa: Y015
+
+@_typing.final
+class MeldShowdown(_message.Message):
+    """The hands of a finished deal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CLOSER_FIELD_NUMBER: _builtins.int
+    CLOSING_FIELD_NUMBER: _builtins.int
+    HANDS_FIELD_NUMBER: _builtins.int
+    closer: _builtins.int
+    """Not set if the deal ran out of turns."""
+    closing: _builtins.str
+    """How it was closed: the code of the closer's score line. Empty if it was not."""
+    @_builtins.property
+    def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShownMelds]:
+        """Each seat that was dealt in, in the order of showing."""
+
+    def __init__(
+        self,
+        *,
+        closer: _builtins.int | None = ...,
+        closing: _builtins.str = ...,
+        hands: _abc.Iterable[Global___ShownMelds] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_closer", b"_closer", "closer", b"closer"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closer", b"_closer", "closer", b"closer", "closing", b"closing", "hands", b"hands"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__closer: _TypeAlias = _typing.Literal["closer"]  # noqa: Y015
+    _WhichOneofArgType__closer: _TypeAlias = _typing.Literal["_closer", b"_closer"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__closer) -> _WhichOneofReturnType__closer | None: ...
+
+Global___MeldShowdown: _TypeAlias = MeldShowdown  # noqa: Y015
+
+@_typing.final
+class MeldTable(_message.Message):
+    """The deal in play, in a game of drawing and discarding."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEAL_FIELD_NUMBER: _builtins.int
+    DEALER_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    DRAWN_FIELD_NUMBER: _builtins.int
+    TAKEN_FIELD_NUMBER: _builtins.int
+    TURNS_LEFT_FIELD_NUMBER: _builtins.int
+    HAND_SIZES_FIELD_NUMBER: _builtins.int
+    STOCK_FIELD_NUMBER: _builtins.int
+    UPCARD_FIELD_NUMBER: _builtins.int
+    DISCARDS_FIELD_NUMBER: _builtins.int
+    deal: _builtins.int
+    """Counts from 1."""
+    dealer: _builtins.int
+    turn: _builtins.int
+    """The seat whose turn it is, or was when the deal ended."""
+    drawn: _builtins.bool
+    """Whether that seat has drawn, and must now discard or close."""
+    taken: _builtins.str
+    """The discard that it took this turn and may not throw back; otherwise empty."""
+    turns_left: _builtins.int
+    """Turns until the deal ends unclosed, this one included."""
+    stock: _builtins.int
+    """Face-down cards. At 0, `draw stock` first rebuilds it from the discards."""
+    upcard: _builtins.str
+    """The top discard; empty if there is none."""
+    discards: _builtins.int
+    """How many discards there are, the top one included."""
+    @_builtins.property
+    def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        deal: _builtins.int = ...,
+        dealer: _builtins.int = ...,
+        turn: _builtins.int = ...,
+        drawn: _builtins.bool = ...,
+        taken: _builtins.str = ...,
+        turns_left: _builtins.int = ...,
+        hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        stock: _builtins.int = ...,
+        upcard: _builtins.str = ...,
+        discards: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "discards", b"discards", "drawn", b"drawn", "hand_sizes", b"hand_sizes", "stock", b"stock", "taken", b"taken", "turn", b"turn", "turns_left", b"turns_left", "upcard", b"upcard"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeldTable: _TypeAlias = MeldTable  # noqa: Y015

@@ -3,8 +3,13 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from tapete.games.v1 import common_pb2 as _common_pb2
+from tapete.games.v1 import elimination_pb2 as _elimination_pb2
+from tapete.games.v1 import melds_pb2 as _melds_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,12 +27,47 @@ class RemigioView(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SCORES_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    BEST_MELDS_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
+    LAST_SHOWDOWN_FIELD_NUMBER: _builtins.int
+    LAST_SCORE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each seat's total. Low is good."""
+
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def best_melds(self) -> _melds_pb2.MeldedHand:
+        """Your hand in its lowest-scoring melds. Not set for a spectator."""
+
+    @_builtins.property
+    def table(self) -> _melds_pb2.MeldTable: ...
+    @_builtins.property
+    def standing(self) -> _elimination_pb2.EliminationStanding: ...
+    @_builtins.property
+    def last_showdown(self) -> _melds_pb2.MeldShowdown:
+        """The last finished deal. Neither is set before there is one."""
+
+    @_builtins.property
+    def last_score(self) -> _common_pb2.DealScore: ...
     def __init__(
         self,
+        *,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        hand: _abc.Iterable[_builtins.str] | None = ...,
+        best_melds: _melds_pb2.MeldedHand | None = ...,
+        table: _melds_pb2.MeldTable | None = ...,
+        standing: _elimination_pb2.EliminationStanding | None = ...,
+        last_showdown: _melds_pb2.MeldShowdown | None = ...,
+        last_score: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "last_score", b"last_score", "last_showdown", b"last_showdown", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "hand", b"hand", "last_score", b"last_score", "last_showdown", b"last_showdown", "scores", b"scores", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

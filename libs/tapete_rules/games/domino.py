@@ -1,0 +1,161 @@
+"""Domino: shed five tiles, until the others are over 30 pips. Domino Express is one deal."""
+
+from tapete.games.v1.common_pb2 import ScoreLine, SeatPassed
+from tapete.games.v1.domino_pb2 import DominoInLine, DominoPlayed, DominoShowdown, DominoView, ShownDominoes
+from tapete_rules.elimination import ANSWERS, EliminationMatch
+from tapete_rules.game import Game, JackpotKind
+from tapete_rules.notation import Notation
+from tapete_rules.options import Flag, Setup
+from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
+from tapete_rules.wire import typed
+
+BLOCK = Flag("block", "Nobody draws: a seat with nothing to play is passed.")
+
+TURN_FORMS = ("play TILE", "play TILE left", "play TILE right", "draw")
+
+
+def right_to_open(tile: str) -> tuple[bool, tuple[int, int]]:
+    """The highest double opens; failing that, the heaviest tile."""
+    return is_double(tile), weight(tile)
+
+
+class Domino(EliminationMatch):
+    notation = Notation(*TURN_FORMS, *ANSWERS, TILE=SPELLINGS)
+    limit: int | None = 30
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.block = setup.flag(BLOCK)
+        self.last_showdown: DominoShowdown | None = None
+
+    def _start_deal(self) -> None:
+        self._deal(HALVES, each=5)
+        self.line: list[DominoInLine] = []
+        self.opening = 0
+        self._give_turn(max(self._playing(), key=lambda seat: right_to_open(self._opener(seat))))
+
+    def _opener(self, seat: int) -> str:
+        return max(self.hands[seat], key=right_to_open)
+
+    def _ends(self) -> dict[str, int]:
+        return {"left": self.line[0].left, "right": self.line[-1].right}
+
+    def _options(self, seat: int) -> list[str]:
+        """Play if you can; failing that, draw; failing that, nothing."""
+        if not self.line:
+            return [f"play {self._opener(seat)}"]
+        ends = self._ends().items()
+        plays = [
+            f"play {tile} {end}" for tile in self.hands[seat] for end, half in ends if half in HALVES[tile]
+        ]
+        return plays or (["draw"] if self.stock and not self.block else [])
+
+    def _turn_moves(self) -> list[str]:
+        return self._options(self.turn)
+
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        if verb == "draw":
+            if self.block:
+                return IllegalMove("no_drawing", "Nobody draws at this table.")
+            return IllegalMove("must_play", "You hold a tile that can be played, so you may not draw.")
+        tile, *end = args
+        if tile not in self.hands[self.turn]:
+            return not_in_hand(tile)
+        if not self.line:
+            opener = self._opener(self.turn)
+            return IllegalMove("must_open", f"You must open with {opener}, naming no end.", piece=opener)
+        if not end:
+            return IllegalMove("must_name_end", "Say which end the tile goes on: left or right.")
+        half = self._ends()[end[0]]
+        sentence = f"{tile} does not match the {half} at the {end[0]} end."
+        return IllegalMove("must_match_end", sentence, piece=tile, end=end[0], pips=half)
+
+    def _turn_default(self) -> str:
+        moves = self._turn_moves()
+        return "draw" if "draw" in moves else max(moves, key=lambda move: weight(move.split()[1]))
+
+    def _take_turn(self, verb: str, *args: str) -> None:
+        seat = self.turn
+        if verb == "draw":
+            self._draw(seat)
+            if not self._options(seat):
+                self._offer_turn(seat)
+            return
+        self._place(*args)
+        if self.hands[seat]:
+            self._offer_turn(seat + 1)
+        else:
+            self._show_hands([seat], blocked=False)
+
+    def _place(self, tile: str, end: str = "") -> None:
+        left, right = HALVES[tile]
+        if end == "left":
+            left, right = other_half(tile, self.line[0].left), self.line[0].left
+            self.opening += 1
+        elif end == "right":
+            left, right = self.line[-1].right, other_half(tile, self.line[-1].right)
+        placed = DominoInLine(tile=tile, left=left, right=right)
+        self.line.insert(0 if end == "left" else len(self.line), placed)
+        self.hands[self.turn].remove(tile)
+        self._tell(DominoPlayed(seat=self.turn, placed=placed, end=end))
+
+    def _offer_turn(self, first: int) -> None:
+        """Pass for each seat that has no move. If none has one, the deal is blocked."""
+        seats = self._in_from(first)
+        for seat in seats:
+            if self._options(seat):
+                self._give_turn(seat)
+                return
+            self._tell(SeatPassed(seat=seat))
+        fewest = min(pips(self.hands[seat]) for seat in seats)
+        self._show_hands([seat for seat in sorted(seats) if pips(self.hands[seat]) == fewest], blocked=True)
+
+    def _show_hands(self, winners: list[int], *, blocked: bool) -> None:
+        hands = [
+            ShownDominoes(seat=seat, tiles=self.hands[seat], pips=pips(self.hands[seat]))
+            for seat in self._in_from(0)
+        ]
+        self.last_showdown = DominoShowdown(blocked=blocked, winners=winners, hands=hands, line=self.line)
+        self._tell(self.last_showdown)
+        lines = [ScoreLine(code="fewest_pips" if blocked else "played_out", seats=[seat]) for seat in winners]
+        lines += [
+            ScoreLine(
+                code="pips",
+                seats=[hand.seat],
+                points=hand.pips,
+                params=typed({"tiles": " ".join(hand.tiles)}),
+            )
+            for hand in hands
+            if hand.seat not in winners
+        ]
+        self._score(lines, winners=winners)
+
+    def _view(self, seat: int | None) -> DominoView:
+        return DominoView(
+            scores=self.scores,
+            hand=self._hand(seat),
+            hand_sizes=self._hand_sizes(),
+            deal=self.deals,
+            turn=self.turn,
+            boneyard=len(self.stock),
+            line=self.line,
+            opening=self.opening,
+            standing=self._standing(),
+            last_showdown=self.last_showdown,
+            last_score=self.last_score,
+        )
+
+
+class DominoExpress(Domino):
+    notation = Notation(*TURN_FORMS, TILE=SPELLINGS)
+    limit = None
+
+
+GAMES = tuple(
+    Game(game, name, seats=(2, 3, 4), rules={1: rules}, options=(BLOCK,), jackpot=JackpotKind.STREAK)
+    for game, name, rules in (
+        ("domino", "Domino", Domino),
+        ("domino-express", "Domino Express", DominoExpress),
+    )
+)
