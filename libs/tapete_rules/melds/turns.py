@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from typing import ClassVar
 
-from tapete.games.v1.common_pb2 import Reshuffled
 from tapete.games.v1.melds_pb2 import (
     HandClosed,
     MeldedHand,
@@ -99,16 +98,10 @@ class MeldingMatch(EliminationMatch):
         elif verb == "close":
             self._close(args[0])
         elif args[0] == "stock":
-            self._draw_stock()
+            self._draw_restocking(self.turn, 1, self.discards, keep=1)
+            self.drawn = True
         else:
             self._draw_discard()
-
-    def _draw_stock(self) -> None:
-        if not self.stock:
-            self.stock, self.discards = self.discards[:-1], self.discards[-1:]
-            self._tell(Reshuffled(stock=len(self.stock)))
-        self._draw(self.turn)
-        self.drawn = True
 
     def _draw_discard(self) -> None:
         self.drawn, self.taken = True, self.discards.pop()

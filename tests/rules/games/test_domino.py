@@ -149,6 +149,12 @@ def test_the_limit_is_30(total, is_over):
     assert (match.outcome() is not None) == is_over
 
 
+def test_a_seat_over_30_may_rejoin_at_the_highest_total_still_in():
+    match = late_in_a_deal("6-1", "5-4", "3-3", scores=[0, 25, 12])
+    play(match, "play 6-1 left", "rejoin")
+    assert (match.scores, list(match.view(None).hand_sizes)) == ([0, 18, 18], [5, 5, 5])
+
+
 def test_a_late_seat_draws_as_it_must_and_plays_its_heaviest_tile():
     match = dealt("domino", SIXES, NO_SIXES, then="1-1 6-2")
     moves = [[step.move for step in match.expire()] for _ in range(3)]

@@ -117,3 +117,10 @@ def test_nobody_rejoins():
     view = match.view(1)
     assert (list(view.standing.out), list(view.table.hand_sizes)) == ([1], [10, 0, 10])
     assert refusal(match, 1, "rejoin") == "unreadable"
+
+
+def test_if_an_unclosed_deal_takes_everyone_over_the_lowest_total_wins():
+    match = dealt("remigio", "2c 3c 4c 9c 9d 9h jh qh kh 7d", FIVE)
+    match.scores = [96, 99]
+    throw_back(match, 200)
+    assert (match.outcome().winners, match.outcome().scores) == ((0,), (103, 104))
