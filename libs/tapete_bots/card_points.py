@@ -1,6 +1,7 @@
 """Choosing a card where tricks are won for the points in them: Brisca, Tute, Guinyot and Belote."""
 
 from collections.abc import Iterable, Sequence
+from math import prod
 from typing import NamedTuple
 
 from tapete.games.v1.tricks_pb2 import MarriageDeclared
@@ -27,8 +28,8 @@ class Style(NamedTuple):
     """What any trump is worth keeping for."""
     master: float
     """What a card that nothing in its suit can beat is worth keeping for."""
-    hope: float
-    """How much of a card's own points the seat hopes to save by keeping it."""
+    risk: float
+    """The share of a plain card's points that keeping it is likely to lose."""
     length: float
     """The gain in shortening a short suit, so as to trump it later."""
 
@@ -77,6 +78,11 @@ def _worth_keeping(reading: Reading, card: str, style: Style) -> float:
     ranking, mastery = reading.trick.ranking, 1 / (1 + reading.above(card)) ** 2
     if suit(card) == reading.trick.trump:
         return style.trump + mastery * style.master + ranking.worth[card] * (1 + mastery) / 2
-    lasts = min(1.0, reading.out(suit(card)) / 6) if style.follows else 0.3
-    hoped = ranking.worth[card] * style.hope + mastery * lasts * (style.master + ranking.worth[card])
+    lasts = _both_opponents_follow(reading, suit(card)) if style.follows else 0.3
+    hoped = mastery * lasts * (style.master + ranking.worth[card]) - style.risk * ranking.worth[card]
     return hoped - style.length / reading.held(suit(card))
+
+
+def _both_opponents_follow(reading: Reading, letter: str) -> float:
+    seat, out = reading.trick.next_seat, reading.out(letter)
+    return prod(1 - reading.lacks(opponent % 4, letter, out) for opponent in (seat + 1, seat + 3))

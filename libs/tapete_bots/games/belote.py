@@ -8,7 +8,7 @@ from tapete_bots.tricks import TrickBot
 from tapete_rules.cards import rank, suit
 from tapete_rules.games.belote import RANKINGS
 
-STYLE = Style(follows=True, keenness=0.9, trick=2, trump=7, master=6, hope=0, length=2)
+STYLE = Style(follows=True, keenness=0.9, trick=2, trump=7, master=6, risk=0, length=2)
 TRUMP_VALUES = {"j": 26, "9": 18, "a": 13, "10": 11}
 SMALL_TRUMP, BELOTE = 8, 10
 SIDE_VALUES = {"a": 10, "10": 3}

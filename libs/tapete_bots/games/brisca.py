@@ -7,7 +7,7 @@ from tapete_bots.card_points import Style, best_card, good_swap
 from tapete_bots.tricks import TrickBot, cards_in
 from tapete_rules.tricks import SPANISH_RANKING
 
-STYLE = Style(follows=False, keenness=0.7, trick=0, trump=7, master=6, hope=0, length=0)
+STYLE = Style(follows=False, keenness=0.5, trick=0, trump=7, master=6, risk=0.2, length=0)
 
 
 class BriscaBot(TrickBot[BriscaView]):

@@ -8,8 +8,8 @@ from tapete_bots.tricks import TrickBot, cards_in
 from tapete_rules.games.guinyot import RANKING
 from tapete_rules.marriages import JACK
 
-FREE = Style(follows=False, keenness=0.6, trick=0, trump=10, master=6, hope=0, length=1)
-STRICT = Style(follows=True, keenness=1, trick=2, trump=7, master=6, hope=0, length=2)
+FREE = Style(follows=False, keenness=0.6, trick=0, trump=10, master=6, risk=0, length=1)
+STRICT = Style(follows=True, keenness=1, trick=2, trump=7, master=6, risk=0, length=2)
 
 
 class GuinyotBot(TrickBot[GuinyotView]):

@@ -47,7 +47,7 @@ def _bid(hand: Hand, partners_bid: int | None) -> int:
     aces = sum(f"a{letter}" in cards for letter, cards in suits.items())
     kings = sum(f"k{letter}" in cards and 2 <= len(cards) <= 5 for letter, cards in suits.items())
     queens = sum(f"q{letter}" in cards and 3 <= len(cards) <= 4 for letter, cards in suits.items())
-    return max(1, round(tricks + length + aces + 0.8 * (ruffs + kings) + 0.3 * queens))
+    return max(1, round(tricks + length + aces + 0.7 * (ruffs + kings) + 0.2 * queens - 0.2))
 
 
 def _can_duck(cards: Hand) -> bool:

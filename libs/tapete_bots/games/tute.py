@@ -8,7 +8,7 @@ from tapete_bots.tricks import TrickBot
 from tapete_rules.marriages import KNIGHT
 from tapete_rules.tricks import SPANISH_RANKING
 
-STYLE = Style(follows=True, keenness=0.8, trick=2, trump=7, master=6, hope=0, length=2)
+STYLE = Style(follows=True, keenness=0.8, trick=2, trump=9, master=6, risk=0, length=5)
 
 
 class TuteBot(TrickBot[TuteView]):
