@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from tapete_rules.chance import Chance
 from tapete_rules.match import Match
-from tapete_rules.options import Number, Option, Setup
+from tapete_rules.options import Flag, Number, Option, Setup
 
 ONE_ENTRY = Number("entry", "Each seat pays the stake once.", default=1, low=1, high=1)
 
@@ -58,6 +58,20 @@ class Game:
         if self.check_options:
             self.check_options(values)
         return values
+
+    def from_numbers(self, options: Mapping[str, int]) -> dict[str, int]:
+        """As `complete`, for options from a proto, where a flag is 0 or 1."""
+        flags = {option.name for option in self.options if isinstance(option, Flag)}
+        return self.complete(
+            {
+                name: bool(value) if name in flags and value in (0, 1) else value
+                for name, value in options.items()
+            }
+        )
+
+    def cost(self, stake: int, entry: int) -> int:
+        """The coins that a seat puts up."""
+        return entry if stake and self.stake is StakeKind.BANKED else stake * entry
 
     def start(
         self,

@@ -35,6 +35,10 @@ class Match(ABC):
         """The seats whose clock runs: none, one or several."""
         return [] if self._outcome else self._waiting()
 
+    def late_seats(self) -> list[int]:
+        """The seats that `expire` would play for. With none, it takes the house's own step."""
+        return [] if self._outcome else self._late()
+
     def clock(self) -> Clock | None:
         """The running deadline; None once the match is over."""
         return None if self._outcome else self._clock

@@ -1,0 +1,25 @@
+"""The ledger's accounts. All but players' and `held` are the house's, and may go below zero."""
+
+HELD = "held"
+"""Every stake that is on a ticket or a table. Its balance is the sum of the open holds."""
+ISSUED = "issued"
+"""The other side of grants, and of the operator's credits and debits."""
+HOUSE = "house"
+"""Banks games, starts pools, and takes the coins that do not divide."""
+RAKE = "rake"
+
+PLAYER_PREFIX = "player:"
+POOL_PREFIX = "pool:"
+
+
+def of_player(player: str) -> str:
+    return PLAYER_PREFIX + player
+
+
+def of_pool(pool: str) -> str:
+    """A pool is the house's: an award can reach the wallet before the funding that it spends."""
+    return POOL_PREFIX + pool
+
+
+def may_go_below_zero(account: str) -> bool:
+    return account != HELD and not account.startswith(PLAYER_PREFIX)

@@ -1,0 +1,13 @@
+"""What can be wrong with a log."""
+
+
+class LogFault(Exception):
+    """An entry that could not have been written by an honest table. `code` is stable."""
+
+    def __init__(self, code: str, sentence: str, *, expected: object = "", found: object = "") -> None:
+        super().__init__(sentence)
+        self.code = code
+        self.sentence = sentence
+        self.expected = expected
+        self.found = found
+        self.seq = 0

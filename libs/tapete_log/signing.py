@@ -1,0 +1,76 @@
+"""Ed25519 keys, and the seal on a finished log."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from tapete_log.canonical import canonical
+from tapete_log.entries import Entry
+from tapete_log.record import Record
+
+
+def key_id(public: bytes) -> str:
+    return hashlib.sha256(public).hexdigest()[:16]
+
+
+class Signer:
+    def __init__(self, private: bytes) -> None:
+        self._key = Ed25519PrivateKey.from_private_bytes(private)
+        self.public = self._key.public_key().public_bytes_raw()
+        self.id = key_id(self.public)
+
+    def sign(self, statement: Any) -> str:
+        return self._key.sign(canonical(statement)).hex()
+
+
+class PublicKeys:
+    """A set of keys to check signatures by, each found by the id that derives from it."""
+
+    def __init__(self, keys: Iterable[bytes]) -> None:
+        self.by_id: Mapping[str, bytes] = {key_id(key): key for key in keys}
+
+    def signed(self, key: str, statement: Any, signature: str) -> bool:
+        try:
+            raw = bytes.fromhex(signature)
+            Ed25519PublicKey.from_public_bytes(self.by_id[key]).verify(raw, canonical(statement))
+        except (KeyError, ValueError, InvalidSignature):
+            return False
+        return raw.hex() == signature
+
+    def document(self) -> "KeyList":
+        return KeyList(format=1, keys=[key.hex() for key in self.by_id.values()])
+
+
+class KeyList(Record):
+    """The file that an operator publishes, and `tapete audit --key` reads."""
+
+    format: Literal[1]
+    keys: list[str]
+
+
+class Seal(Record):
+    type: Literal["seal"] = "seal"
+    table: str
+    seq: int
+    at: int
+    hash: str
+    key: str
+    signature: str
+
+    def is_signed_by(self, keys: PublicKeys) -> bool:
+        return keys.signed(self.key, _statement(self.table, self.seq, self.at, self.hash), self.signature)
+
+    def is_on(self, table: str, last: Entry) -> bool:
+        return (self.table, self.seq, self.at, self.hash) == (table, last.seq, last.at, last.hash)
+
+
+def seal(signer: Signer, table: str, last: Entry) -> Seal:
+    signature = signer.sign(_statement(table, last.seq, last.at, last.hash))
+    return Seal(table=table, seq=last.seq, at=last.at, hash=last.hash, key=signer.id, signature=signature)
+
+
+def _statement(table: str, seq: int, at: int, last_hash: str) -> list[Any]:
+    return ["tapete/seal/1", table, seq, at, last_hash]

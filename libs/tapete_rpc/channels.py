@@ -1,0 +1,42 @@
+"""Opening a channel to a service, or to several of its replicas."""
+
+import socket
+
+import grpc
+
+_OPTIONS = (
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+    # A frozen replica keeps its socket open: only an unanswered ping takes it out of the round.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5000),
+    ("grpc.http2.ping_timeout_ms", 5000),
+    ("grpc.http2.max_pings_without_data", 0),
+    # Callers retry for themselves, and each channel is a connection of its own.
+    ("grpc.enable_retries", 0),
+    ("grpc.use_local_subchannel_pool", 1),
+)
+
+
+def open_channel(
+    address: str, tls: grpc.ChannelCredentials | None = None, *, server_name: str = ""
+) -> grpc.aio.Channel:
+    """`address` is `host:port`, or several with commas between. Calls go round every address that it resolves to.
+
+    `server_name` is the name to expect in the certificate, where that is not the host.
+    """
+    target = address
+    if "," in address:
+        replicas = [replica.strip().rpartition(":") for replica in address.split(",")]
+        target = "ipv4:" + ",".join(f"{socket.gethostbyname(host)}:{port}" for host, _, port in replicas)
+        server_name = server_name or replicas[0][0]
+    if tls is None:
+        return grpc.aio.insecure_channel(target, _OPTIONS)
+    named = (("grpc.ssl_target_name_override", server_name),) if server_name else ()
+    return grpc.aio.secure_channel(target, tls, (*_OPTIONS, *named))
+
+
+def bearer(token: str) -> tuple[tuple[str, str], ...]:
+    return (("authorization", f"Bearer {token}"),)

@@ -1,0 +1,79 @@
+"""A refused call, and its form on the wire: a gRPC status with `google.rpc.ErrorInfo`."""
+
+from collections.abc import Mapping
+
+import grpc
+from google.protobuf.message import DecodeError
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+
+DOMAIN = "tapete"
+DETAILS_KEY = "grpc-status-details-bin"
+
+_PASSING = frozenset({StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED})
+
+
+class TapeteError(Exception):
+    """`reason` is stable, and `sentence` is for people. With `retry_after`, in seconds, the call may work later."""
+
+    def __init__(
+        self,
+        code: StatusCode,
+        reason: str,
+        sentence: str,
+        *,
+        retry_after: float | None = None,
+        metadata: Mapping[str, object] | None = None,
+    ) -> None:
+        super().__init__(sentence)
+        self.code = code
+        self.reason = reason
+        self.sentence = sentence
+        self.retry_after = retry_after
+        self.metadata = {key: str(value) for key, value in (metadata or {}).items()}
+
+    @property
+    def is_passing(self) -> bool:
+        """Whether the same call is worth making again."""
+        return self.code in _PASSING or self.retry_after is not None
+
+    def status(self) -> status_pb2.Status:
+        status = status_pb2.Status(code=self.code.value[0], message=self.sentence)
+        status.details.add().Pack(
+            error_details_pb2.ErrorInfo(reason=self.reason, domain=DOMAIN, metadata=self.metadata)
+        )
+        if self.retry_after is not None:
+            retry = error_details_pb2.RetryInfo()
+            retry.retry_delay.FromMilliseconds(round(self.retry_after * 1000))
+            status.details.add().Pack(retry)
+        return status
+
+    @classmethod
+    def of(cls, failure: grpc.aio.AioRpcError) -> "TapeteError":
+        """One that gRPC itself raised has its status code's name as its reason."""
+        error = cls(failure.code(), failure.code().name, failure.details() or failure.code().name)
+        packed = dict(tuple(failure.trailing_metadata() or ())).get(DETAILS_KEY, b"")
+        try:
+            details = status_pb2.Status.FromString(packed).details
+        except DecodeError:
+            return error
+        info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
+        for detail in details:
+            if detail.Unpack(info):
+                error.reason, error.metadata = info.reason, dict(info.metadata)
+            elif detail.Unpack(retry):
+                error.retry_after = retry.retry_delay.ToMilliseconds() / 1000
+        return error
+
+
+def invalid(field: str, sentence: str) -> TapeteError:
+    return TapeteError(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD", sentence, metadata={"field": field})
+
+
+def unavailable(reason: str, sentence: str, retry_after: float = 0.1) -> TapeteError:
+    return TapeteError(StatusCode.UNAVAILABLE, reason, sentence, retry_after=retry_after)
+
+
+def overloaded(what: str, retry_after: float = 1.0) -> TapeteError:
+    sentence = f"The server has too many {what} just now. Try again shortly."
+    return TapeteError(StatusCode.RESOURCE_EXHAUSTED, "OVERLOADED", sentence, retry_after=retry_after)

@@ -1,0 +1,1 @@
+"""What every service needs: settings, database, outbox, bus, access, metrics and serving."""

@@ -1,0 +1,84 @@
+"""Doing many callers' work in one go, which is what makes a commit or a call cheap."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+from tapete_rpc.errors import overloaded
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+
+class Batcher(Generic[In, Out]):
+    """Runs one batch at a time: whatever has been submitted since the last began.
+
+    `run` gives a result for each item, or an exception for one that fails alone. A batch that has begun always
+    finishes, even if its callers have gone. `interval` is the least time from one batch's start to the next:
+    it costs an idle service nothing, and makes a busy one's batches larger.
+    """
+
+    def __init__(
+        self,
+        what: str,
+        run: Callable[[list[In]], Awaitable[Sequence[Out | Exception]]],
+        *,
+        largest: int = 500,
+        most_waiting: int = 10_000,
+        interval: float = 0,
+    ) -> None:
+        self._what = what
+        self._run = run
+        self._largest = largest
+        self._most_waiting = most_waiting
+        self._interval = interval
+        self._waiting: deque[tuple[Sequence[In], asyncio.Future[Sequence[Out | Exception]]]] = deque()
+        self._count = 0
+        self._worker: asyncio.Task[None] | None = None
+
+    async def submit(self, item: In) -> Out:
+        (result,) = await self.submit_all([item])
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    async def submit_all(self, items: Sequence[In]) -> Sequence[Out | Exception]:
+        """The items go into one batch, in order."""
+        if not items:
+            return []
+        if self._count >= self._most_waiting:
+            raise overloaded(self._what)
+        results: asyncio.Future[Sequence[Out | Exception]] = asyncio.get_running_loop().create_future()
+        self._waiting.append((items, results))
+        self._count += len(items)
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await results
+
+    async def _work(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._waiting:
+            began = loop.time()
+            await self._run_one()
+            if self._count < self._largest and (rest := began + self._interval - loop.time()) > 0:
+                await asyncio.sleep(rest)
+
+    async def _run_one(self) -> None:
+        batch: list[In] = []
+        callers = []
+        while self._waiting and len(batch) < self._largest:
+            items, future = self._waiting.popleft()
+            callers.append((future, slice(len(batch), len(batch) + len(items))))
+            batch += items
+        self._count -= len(batch)
+        try:
+            results = await self._run(batch)
+        except Exception as error:
+            for future, _ in callers:
+                if not future.done():
+                    future.set_exception(error)
+        else:
+            for future, own in callers:
+                if not future.done():
+                    future.set_result(results[own])

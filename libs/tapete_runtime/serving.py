@@ -1,0 +1,156 @@
+"""Running services in this process: all four for `tapete up`, or one for `tapete serve`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import grpc
+import structlog
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from tapete.v1 import operations_pb2
+from tapete.v1.events_pb2 import DomainEvent
+from tapete_rpc.errors import TapeteError
+from tapete_runtime import listening
+from tapete_runtime.bus import Bus, LocalBus
+from tapete_runtime.consuming import consume
+from tapete_runtime.database import DATABASE_DOWN, Database
+from tapete_runtime.handlers import Gate
+from tapete_runtime.keys import Keys, create_keys
+from tapete_runtime.nats_bus import NatsBus
+from tapete_runtime.node import Node, Service
+from tapete_runtime.operations import OperationsApi
+from tapete_runtime.outbox import Outbox
+from tapete_runtime.peers import Peers
+from tapete_runtime.problems import SetupError
+from tapete_runtime.schema import check_schema, migrate
+from tapete_runtime.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
+from tapete_runtime.tokens import Tokens
+
+_log = structlog.get_logger()
+_OPERATIONS = operations_pb2.DESCRIPTOR.services_by_name["OperationsService"]
+_GRACE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Running:
+    address: str
+    metrics_port: int
+    tokens: Tokens
+    nodes: dict[str, Node]
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings, services: Sequence[Service], *, embedded: bool, bus: Bus | None = None
+) -> AsyncIterator[Running]:
+    """Serve until the block ends. An embedded process makes its own keys and migrates its own stores."""
+    async with AsyncExitStack() as stack:
+        tokens = _prepare(settings, stack, embedded=embedded)
+        usual_port = EMBEDDED_PORT if embedded else SERVICE_PORTS[services[0].name]
+        server, port = listening.bind_grpc(settings, usual_port if settings.port is None else settings.port)
+        metrics_port = stack.enter_context(listening.serving_metrics(settings, port))
+        own = listening.host_and_port(listening.loopback_host(settings), port)
+        addresses = {name: settings.address_of(name) for name in SERVICES} | {
+            each.name: own for each in services
+        }
+        peers = Peers(settings, tokens, addresses)
+        stack.push_async_callback(peers.close)
+        bus = bus or (NatsBus(settings.nats_url, settings.namespace) if settings.nats_url else LocalBus())
+        advertised, stopping = (
+            listening.host_and_port(listening.advertised_host(settings), port),
+            asyncio.Event(),
+        )
+
+        nodes = {}
+        for service in services:
+            db = Database(settings, service.name)
+            stack.push_async_callback(db.close)
+            node = nodes[service.name] = Node(
+                settings, db, Outbox(db, bus), tokens, peers, advertised, stopping
+            )
+            await _start(service, node, bus, embedded=embedded)
+
+        gate = Gate(tokens, settings.limits)
+        checks = await _add_apis(server, gate, nodes)
+        await server.start()
+        jobs = [
+            asyncio.create_task(job())
+            for job in (bus.run, *(job for node in nodes.values() for job in node.jobs))
+        ]
+        _log.info("serving", services=list(nodes), address=own, metrics_port=metrics_port)
+        try:
+            yield Running(own, metrics_port, tokens, nodes)
+        finally:
+            stopping.set()
+            await checks.enter_graceful_shutdown()
+            await asyncio.gather(*(step() for node in nodes.values() for step in node.before_stop))
+            await server.stop(_GRACE_SECONDS)
+            await gate.finish()
+            await _cancel(jobs)
+
+
+def _prepare(settings: Settings, stack: AsyncExitStack, *, embedded: bool) -> Tokens:
+    if not embedded:
+        for name in ("database_url", "nats_url", "keys"):
+            if not getattr(settings, name):
+                raise SetupError(f"`tapete serve` needs the setting {name} (TAPETE_{name.upper()}).")
+    if not (settings.database_url and settings.keys):
+        stack.enter_context(listening.holding_folder(settings.data))
+    if settings.keys is None and not settings.keys_file.exists():
+        create_keys(settings.keys_file)
+    return Tokens(Keys(settings.keys_file))
+
+
+async def _start(service: Service, node: Node, bus: Bus, *, embedded: bool) -> None:
+    async def reload_keys() -> None:
+        node.tokens.reload_keys()
+
+    async with reaching_database():
+        await (migrate if embedded else check_schema)(node.db, service.migrations)
+        await service.start(node)
+    bus.attach(service.name, partial(consume, node.consumer or _expect_no_events), node.outbox.take_receipt)
+    node.every(0, node.outbox.relay)
+    node.every(5, node.outbox.measure)
+    node.every(2, reload_keys)
+
+
+@asynccontextmanager
+async def reaching_database() -> AsyncIterator[None]:
+    """Before it serves, a database that cannot be reached is the operator's to put right."""
+    try:
+        yield
+    except TapeteError as error:
+        if error.reason != DATABASE_DOWN:
+            raise
+        cause = str(getattr(error.__cause__, "orig", error.__cause__)).splitlines()[0]
+        raise SetupError(f"Cannot use the database: {cause}") from None
+
+
+async def _expect_no_events(events: Sequence[DomainEvent]) -> None:
+    raise ValueError("This service takes no events.")
+
+
+async def _add_apis(
+    server: grpc.aio.Server, gate: Gate, nodes: dict[str, Node]
+) -> "health.aio.HealthServicer":
+    apis = [(_OPERATIONS, OperationsApi(nodes)), *(api for node in nodes.values() for api in node.apis)]
+    server.add_generic_rpc_handlers([gate.handler(service, api) for service, api in apis])
+    names = [service.full_name for service, _ in apis]
+    checks = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+    for name in ("", *names):
+        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    return checks
+
+
+async def _cancel(jobs: list[asyncio.Task[None]]) -> None:
+    """Again and again, since a library that is cleaning up can swallow a cancellation."""
+    while pending := [job for job in jobs if not job.done()]:
+        for job in pending:
+            job.cancel()
+        await asyncio.wait(pending, timeout=1)

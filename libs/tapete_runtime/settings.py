@@ -1,0 +1,221 @@
+"""Every setting. `docs/settings.md` is generated from the descriptions here."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+SERVICES = ("lobby", "table", "wallet", "jackpot")
+EMBEDDED_PORT = 7400
+SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
+MOST_COINS = 10**12
+
+Coins = Annotated[int, Field(ge=0, le=MOST_COINS)]
+Stake = Annotated[int, Field(ge=0, le=10**9)]
+BasisPoints = Annotated[int, Field(ge=0, le=5000)]
+Percent = Annotated[int, Field(ge=1, le=10_000)]
+Seconds = Annotated[float, Field(ge=0, le=86_400)]
+Wait = Annotated[float, Field(ge=0.01, le=86_400)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Port = Annotated[int, Field(ge=0, le=65_535)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class Money(Section):
+    starting_grant: Coins = 10_000
+    """What a new player is given."""
+    daily_grant: Coins = 500
+    """What a player may claim once a day. 0 turns it off."""
+    stakes: list[Stake] = [0, 100, 500, 2000]
+    """The stakes of public tables. In Blackjack the stake is the buy-in."""
+    rake: BasisPoints = 500
+    """The house's part of each pot, in basis points."""
+
+
+class Jackpots(Section):
+    share: BasisPoints = 200
+    """The part of each pot that goes to its game's pool, in basis points."""
+    call_start: Annotated[int, Field(ge=0, le=1000)] = 20
+    """What the house puts into a bingo pool at first and after each win, in stakes."""
+    streak_start: Annotated[int, Field(ge=0, le=1000)] = 0
+    """The same for a streak pool. Two accounts can throw matches to each other, so take care in raising it."""
+    ceiling: Annotated[int, Field(ge=1000, le=10**6)] = 10_000
+    """The most that a pool pays, in stakes. What overflows starts the next pool."""
+    streak_opponents: Count = 1
+    """How many different opponents the five wins of a streak need."""
+    guests_may_win: bool = True
+    """Whether players who have not linked an account can win jackpots."""
+
+
+class Clocks(Section):
+    percent: Percent = 100
+    """Every game's clocks run for this percentage of their usual time."""
+    ready: Wait = 15
+    """Seconds that seats have to say `ready`."""
+    grace: Seconds = 5
+    """After a restart, takeover or database outage a turn starts afresh, and lasts at least this many seconds."""
+    bot_delay: Seconds = 0.8
+    """Seconds that a house bot waits before it moves."""
+    ticket: Wait = 20
+    """Seconds after which a ticket that nobody attends expires."""
+    short_start: Seconds = 10
+    """Seconds after which a game with several seat counts starts short."""
+    bots_after: Seconds = 20
+    """Seconds after which a player who asked for it gets a table of bots."""
+    countdown: Seconds = 15
+    """Seconds from a bingo room's second player to its start."""
+
+
+class Limits(Section):
+    calls_per_second: Count = 50
+    """Calls by one player to one replica. Twice as many may come at once."""
+    actions_per_second: Count = 100
+    """Actions by one seat at a table. Twice as many may come at once."""
+    emotes_per_minute: Count = 10
+    """Phrases and emotes by one seat."""
+    streams_per_player: Count = 16
+    """Open streams of one player to one replica."""
+    spectators: Count = 200
+    """Spectators at one table."""
+    live_tables: Count = 5000
+    """Matches that one table replica hosts before it refuses new ones."""
+    waiting_tickets: Count = 10_000
+    """Tickets in all queues before Join is refused."""
+    guests_per_hour: Count = 300
+    """New guests from one network address. Each gets the starting grant."""
+    trusted_proxies: Annotated[int, Field(ge=0, le=10)] = 0
+    """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
+
+
+class GameSettings(Section):
+    offered: bool = True
+    """Whether the game can be played."""
+    stakes: list[Stake] | None = None
+    """In place of `money.stakes`."""
+    rake: BasisPoints | None = None
+    """In place of `money.rake`."""
+    jackpot_share: BasisPoints | None = None
+    """In place of `jackpots.share`."""
+    clock_percent: Percent | None = None
+    """In place of `clocks.percent`."""
+    options: dict[str, int | bool] = {}
+    """The game's options at public tables."""
+
+
+class SignIn(Section):
+    guests: bool = True
+    """Whether anyone may sign in as a guest."""
+    token_hours: Annotated[float, Field(gt=0, le=24 * 365)] = 24
+    """How long a player's token lasts."""
+    jwks_url: str = ""
+    """Where your own sign-in service publishes its keys. Needs `issuer` and `audience`."""
+    issuer: str = ""
+    """The `iss` of your JWTs."""
+    audience: str = ""
+    """The `aud` of your JWTs."""
+
+    @model_validator(mode="after")
+    def _jwks_is_whole(self) -> Self:
+        if self.jwks_url and not (self.issuer and self.audience):
+            raise ValueError("jwks_url needs issuer and audience")
+        return self
+
+
+class Tls(Section):
+    certificate: Path | None = None
+    """A PEM certificate chain. With it, the port speaks TLS, and so do calls to other services."""
+    key: Path | None = None
+    """Its PEM private key."""
+    authority: Path | None = None
+    """PEM certificates to trust when calling. By default, the public authorities."""
+    server_name: str = ""
+    """The name to expect in a service's certificate. Table replicas call each other by address, so they need it."""
+
+    @model_validator(mode="after")
+    def _pair_is_whole(self) -> Self:
+        if bool(self.certificate) != bool(self.key):
+            raise ValueError("certificate and key go together")
+        return self
+
+
+class Web(Section):
+    port: Port | None = None
+    """The port for browsers: Connect and gRPC-Web. By default, the gRPC port plus 100."""
+    origins: list[str] = ["*"]
+    """The origins whose pages may call. Calls carry tokens and never cookies, so any may by default."""
+
+
+class Settings(Section):
+    database_url: str = Field("", repr=False)
+    """`postgresql://USER:PASSWORD@HOST/DATABASE`. Without it, SQLite under `data`."""
+    nats_url: str = Field("", repr=False)
+    """`nats://HOST:PORT`, or several with commas between. Without it, events stay in the process."""
+    namespace: Annotated[str, Field(pattern="^[a-z][a-z0-9_]{0,39}$")] = "tapete"
+    """Begins the names of schemas, streams and subjects, so that deployments can share servers."""
+    data: Path = Path("tapete-data")
+    """The folder of `tapete up`'s SQLite files and keys."""
+    keys: Path | None = None
+    """The file that `tapete admin keys new` wrote. `tapete up` makes one under `data`."""
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: Port | None = None
+    """The gRPC port: 7400 for `tapete up`, and 7401 to 7404 for lobby, table, wallet and jackpot."""
+    metrics_port: Port | None = None
+    """The port of `/metrics`. By default, the gRPC port plus 200."""
+    advertise: str = ""
+    """The host at which other table replicas reach this one. By default, the address that it listens on."""
+    lobby_address: str = ""
+    """Where the lobby is: `HOST:PORT`, or several with commas between. By default, its own port on this machine."""
+    table_address: str = ""
+    """Where the table service is."""
+    wallet_address: str = ""
+    """Where the wallet is."""
+    jackpot_address: str = ""
+    """Where the jackpot service is."""
+    address: str = ""
+    """For commands: the one address of all four services, as with `tapete up` or a gateway."""
+    token: str = Field("", repr=False)
+    """For commands: an operator's or auditor's token. Without it they make one from `keys`."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least that is logged."""
+    log_format: Literal["auto", "json", "text"] = "auto"
+    """`auto` is text on a terminal, and JSON elsewhere."""
+    money: Money = Money()
+    jackpots: Jackpots = Jackpots()
+    clocks: Clocks = Clocks()
+    limits: Limits = Limits()
+    sign_in: SignIn = SignIn()
+    tls: Tls = Tls()
+    web: Web = Web()
+    games: dict[str, GameSettings] = {}
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgresql(cls, url: str) -> str:
+        if url and url.partition("://")[0] not in ("postgresql", "postgres", "postgresql+psycopg"):
+            raise ValueError("it must start with postgresql://")
+        return url
+
+    @field_validator("nats_url")
+    @classmethod
+    def _is_nats(cls, urls: str) -> str:
+        if urls and not all(url.strip().startswith(("nats://", "tls://")) for url in urls.split(",")):
+            raise ValueError("it must start with nats:// or tls://")
+        return urls
+
+    def game(self, game: str) -> GameSettings:
+        return self.games.get(game) or GameSettings()
+
+    def stakes_of(self, game: str) -> list[int]:
+        own = self.game(game).stakes
+        return sorted(set(self.money.stakes if own is None else own))
+
+    def address_of(self, service: str) -> str:
+        return getattr(self, f"{service}_address") or self.address or f"127.0.0.1:{SERVICE_PORTS[service]}"
+
+    @property
+    def keys_file(self) -> Path:
+        return self.keys or self.data / "keys.json"

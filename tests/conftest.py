@@ -1,0 +1,50 @@
+import os
+import uuid
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tapete_runtime.settings import Settings
+from tests.servers import NotInstalled, shared_servers
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+for variable in [name for name in os.environ if name.startswith("TAPETE_")]:
+    del os.environ[variable]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A missing program skips a test, and says how to get it. In CI nothing may be skipped."""
+    if call.excinfo and call.excinfo.errisinstance(NotInstalled):
+        try:
+            pytest.skip(str(call.excinfo.value))
+        except pytest.skip.Exception:
+            call.excinfo = pytest.ExceptionInfo.from_current()
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def server_urls():
+    with shared_servers() as urls:
+        yield urls
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store(request, tmp_path):
+    """The settings of an empty store on each back end: SQLite in process, and PostgreSQL with NATS."""
+    chosen = {"data": tmp_path / "data", "port": 0, "log_level": "warning"}
+    if request.param == "postgresql":
+        database_url, nats_url = request.getfixturevalue("server_urls")
+        chosen |= {"database_url": database_url, "nats_url": nats_url, "namespace": f"t{uuid.uuid4().hex}"}
+    return chosen
+
+
+@pytest.fixture
+def settings(store):
+    return Settings(**store)

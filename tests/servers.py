@@ -1,0 +1,180 @@
+"""Real PostgreSQL and NATS for tests, benchmarks and chaos runs: from Docker, or from the installed binaries."""
+
+import glob
+import os
+import pwd
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import psycopg
+
+HOW_TO_GET = "Start a Docker engine, or install PostgreSQL and NATS: apt-get install postgresql nats-server."
+
+
+class NotInstalled(Exception):
+    pass
+
+
+def free_port():
+    """Below the range that the system gives to connections, so that it is still free after a restart."""
+    while True:
+        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+
+
+def wait_until(is_ready, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not is_ready():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{what} was not ready within {seconds} s.")
+        time.sleep(0.05)
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def postgres_program(name):
+    folders = sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)
+    if shutil.which("pg_config"):
+        folders.append(
+            subprocess.run(["pg_config", "--bindir"], capture_output=True, text=True).stdout.strip()
+        )
+    return _program(name, folders)
+
+
+def _program(name, folders):
+    if found := shutil.which(name, path=os.pathsep.join([*folders, os.environ.get("PATH", "")])):
+        return found
+    raise NotInstalled(f"{name} is not installed. {HOW_TO_GET}")
+
+
+class Server:
+    """A process with a folder and a port of its own, which can be stopped and started again."""
+
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="tapete-"))
+        self.port = free_port()
+        self.process = None
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _launch(self, command, **options):
+        with (self.folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, **options)
+
+    def _end(self, how):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            self.process.wait()
+
+
+class Postgres(Server):
+    """With its default durability: `fsync` and `synchronous_commit` are on."""
+
+    def __init__(self):
+        self._initdb, self._postgres = postgres_program("initdb"), postgres_program("postgres")
+        super().__init__()
+        self.url = f"postgresql://tapete@127.0.0.1:{self.port}/postgres"
+        self._user = {}
+        if os.geteuid() == 0:  # it will not run as root
+            nobody = pwd.getpwnam("nobody")
+            self._user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+
+    def start(self):
+        if not (self.folder / "data").exists():
+            init = [
+                self._initdb,
+                "-D",
+                "data",
+                "-U",
+                "tapete",
+                "-A",
+                "trust",
+                "-E",
+                "UTF8",
+                "--no-locale",
+                "--no-sync",
+            ]
+            subprocess.run(init, cwd=self.folder, check=True, capture_output=True, **self._user)
+        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", "", "-c", "max_connections=300"]
+        self._launch([self._postgres, "-D", "data", *options], **self._user)
+        wait_until(self._answers, "PostgreSQL")
+
+    def stop(self):
+        """At once, with no checkpoint: the next start recovers as after a crash."""
+        self._end(signal.SIGQUIT)
+
+    def _answers(self):
+        try:
+            psycopg.connect(self.url, connect_timeout=2).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+class Nats(Server):
+    def __init__(self):
+        self._program = _program("nats-server", ["/usr/sbin"])
+        super().__init__()
+        self.url = f"nats://127.0.0.1:{self.port}"
+
+    def start(self):
+        self._launch([self._program, "-js", "-sd", "store", "-a", "127.0.0.1", "-p", str(self.port)])
+        wait_until(lambda: listens(self.port), "NATS")
+
+    def stop(self):
+        self._end(signal.SIGKILL)
+
+    def wipe(self):
+        shutil.rmtree(self.folder / "store")
+
+
+def docker_answers():
+    try:
+        import docker
+
+        return docker.from_env(timeout=2).ping()
+    except Exception:
+        return False
+
+
+@contextmanager
+def shared_servers():
+    """Gives PostgreSQL's URL and NATS's, for tests that stop neither."""
+    with ExitStack() as stack:
+        if docker_answers():
+            from testcontainers.community.nats import NatsContainer
+            from testcontainers.community.postgres import PostgresContainer
+
+            postgres = PostgresContainer("postgres:17", driver="psycopg").with_command(
+                "-c max_connections=300"
+            )
+            stack.enter_context(postgres)
+            nats = stack.enter_context(NatsContainer("nats:2.11", jetstream=True))
+            yield postgres.get_connection_url(driver=None), nats.nats_uri()
+        else:
+            yield stack.enter_context(Postgres()).url, stack.enter_context(Nats()).url
