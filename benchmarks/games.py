@@ -3,10 +3,11 @@
 import argparse
 import random
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fractions import Fraction
+from typing import Any
 
-from tapete_bots import RandomBot, new_bot, play_out
+from tapete_bots import Bot, RandomBot, new_bot, play_out
 from tapete_rules import GAMES, Game, Match, StakeKind, new_match
 from tapete_rules.catalogue import find_game
 from tapete_rules.seating import pair_of, seats_of
@@ -14,6 +15,13 @@ from tapete_rules.seating import pair_of, seats_of
 USUAL_SEATS = 4
 ALSO_MEASURED = {"escoba": (2,)}
 TIMED_SECONDS = 1.0
+
+
+class IdleBot(Bot[Any]):
+    """The rival in a room, where a seat that kept moving would never let the house take its step."""
+
+    def choose(self, view: Any, legal: Sequence[str]) -> None:
+        return None
 
 
 def seat_counts(game: Game) -> list[int]:
@@ -35,11 +43,12 @@ def credit(game: Game, side: Collection[int], winners: Collection[int]) -> Fract
 def win_rate(game: Game, seats: int, matches: int) -> Fraction:
     """One bot, or a pair of them, against random seats. The bots move round a seat each match."""
     won, options = Fraction(0), game.complete(None)
+    rival = IdleBot if game.room else RandomBot
     for number in range(matches):
         match, rng = seeded(game, seats, number), random.Random(number)
         side = seats_of(pair_of(number)) if game.in_pairs else (number % seats,)
         bots = [
-            new_bot(game.id, seat, seed=f"{number} {seat}") if seat in side else RandomBot(seat, options, rng)
+            new_bot(game.id, seat, seed=f"{number} {seat}") if seat in side else rival(seat, options, rng)
             for seat in range(seats)
         ]
         play_out(match, bots, rng)
