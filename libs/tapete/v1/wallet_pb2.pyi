@@ -194,6 +194,8 @@ class StatementLine(_message.Message):
     AMOUNT_FIELD_NUMBER: _builtins.int
     BALANCE_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """The transfer's place in the ledger."""
     time_ms: _builtins.int
@@ -204,6 +206,9 @@ class StatementLine(_message.Message):
     """The available balance afterwards."""
     table_id: _builtins.str
     """The match that it came from, if any."""
+    who: _builtins.str
+    """Who made a credit or a debit, and why. Only operators are shown them."""
+    why: _builtins.str
     def __init__(
         self,
         *,
@@ -213,10 +218,12 @@ class StatementLine(_message.Message):
         amount: _builtins.int = ...,
         balance: _builtins.int = ...,
         table_id: _builtins.str = ...,
+        who: _builtins.str = ...,
+        why: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "balance", b"balance", "kind", b"kind", "position", b"position", "table_id", b"table_id", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "balance", b"balance", "kind", b"kind", "position", b"position", "table_id", b"table_id", "time_ms", b"time_ms", "who", b"who", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -280,12 +287,12 @@ class Adjustment(_message.Message):
     AMOUNT_FIELD_NUMBER: _builtins.int
     WHY_FIELD_NUMBER: _builtins.int
     key: _builtins.str
-    """Your id for it: up to 64 letters, digits, `-` or `_`. The same request gets the same answer, and another
-    request under this key is refused.
+    """Your id for it: up to 64 letters, digits, `-` or `_`. The same request gets the same answer, even a
+    refusal, and another request under this key is refused with `KEY_REUSED`.
     """
     player_id: _builtins.str
     amount: _builtins.int
-    """Above zero credits, and below zero debits."""
+    """Above zero credits, and below zero debits: up to 10^12 coins. A debit cannot take coins that are held."""
     why: _builtins.str
     """Kept in the ledger with the caller's name, and shown to auditors."""
     def __init__(
@@ -317,7 +324,7 @@ class TransferResult(_message.Message):
     """Empty if it went through. Otherwise an error's reason, such as `INSUFFICIENT_COINS`, and its sentence."""
     sentence: _builtins.str
     balance: _builtins.int
-    """The player's available balance just after it."""
+    """The player's available balance just after it; with `INSUFFICIENT_COINS`, what they had."""
     def __init__(
         self,
         *,
@@ -511,7 +518,9 @@ Global___HoldRequest: _TypeAlias = HoldRequest  # noqa: Y015
 
 @_typing.final
 class HoldResponse(_message.Message):
-    """One result for each stake: held, or `INSUFFICIENT_COINS`, `HOLD_RELEASED`, `UNKNOWN_PLAYER` or `KEY_REUSED`."""
+    """One result for each stake: held, or `INSUFFICIENT_COINS`, `HOLD_RELEASED`, `UNKNOWN_PLAYER`, `KEY_REUSED` or
+    `INVALID_FIELD`. A stake that is sent again gets the same answer, unless its hold has been released since.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -113,7 +113,8 @@ class WalletServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ClaimDailyGrant(self, request, context):
-        """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Role: player.
+        """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
+        operator gives none, it is refused with `NO_DAILY_GRANT`. Role: player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -23,7 +23,9 @@ class WalletServiceStub:
     ListStatement: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ListStatementRequest, _wallet_pb2.ListStatementResponse]
     """What changed a balance, newest first. Roles: a player, for their own; operator, for anyone's."""
     ClaimDailyGrant: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ClaimDailyGrantRequest, _wallet_pb2.ClaimDailyGrantResponse]
-    """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Role: player."""
+    """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
+    operator gives none, it is refused with `NO_DAILY_GRANT`. Role: player.
+    """
     Adjust: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustRequest, _wallet_pb2.AdjustResponse]
     """Credits or debits a player. Safe to repeat with the same key. Role: operator."""
     AdjustMany: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustManyRequest, _wallet_pb2.AdjustManyResponse]
@@ -70,7 +72,9 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.ClaimDailyGrantRequest,
         context: _aio.ServicerContext[_wallet_pb2.ClaimDailyGrantRequest, _abc.Awaitable[_wallet_pb2.ClaimDailyGrantResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ClaimDailyGrantResponse]:
-        """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Role: player."""
+        """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
+        operator gives none, it is refused with `NO_DAILY_GRANT`. Role: player.
+        """
 
     @_abc_1.abstractmethod
     def Adjust(

@@ -1,0 +1,162 @@
+"""WalletService."""
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from datetime import UTC, datetime
+
+from tapete.v1 import wallet_pb2 as pb
+from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.access import Caller, allow
+from tapete_runtime.clock import now_ms
+from tapete_runtime.exporting import export_part
+from tapete_runtime.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
+from tapete_runtime.following import Followed
+from tapete_runtime.node import Node
+from tapete_runtime.settings import MOST_COINS
+from tapete_runtime.statements import Connection
+from tapete_runtime.tokens import Role
+from tapete_wallet import refusals, store
+from tapete_wallet.book import NOT_YET, Order
+from tapete_wallet.export import LedgerPart
+from tapete_wallet.ledger import Ledger
+from tapete_wallet.orders import Adjust, DailyGrant, OpenAccount, PlaceHold, ReleaseHold
+
+LARGEST_BATCH = 1000
+_DAY_MS = 86_400_000
+
+
+class WalletApi:
+    def __init__(self, node: Node, ledger: Ledger) -> None:
+        self._node = node
+        self._ledger = ledger
+        self._balances = Followed(node, store.LAST_POSITION, _balances_of)
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def get_balance(self, request: pb.GetBalanceRequest, caller: Caller) -> pb.GetBalanceResponse:
+        return pb.GetBalanceResponse(balance=await self._balance(caller.player(request.player_id), caller))
+
+    @allow(Role.PLAYER)
+    async def watch_balance(
+        self, request: pb.WatchBalanceRequest, caller: Caller
+    ) -> AsyncIterator[pb.WatchBalanceResponse]:
+        with self._balances.follow(caller.id, pb.Balance()) as balances:
+            async for balance in balances:
+                yield pb.WatchBalanceResponse(balance=balance)
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def list_statement(
+        self, request: pb.ListStatementRequest, caller: Caller
+    ) -> pb.ListStatementResponse:
+        player, size = caller.player(request.player_id), page_size(request.page_size)
+        (before,) = place_in(request.page_token, NOT_YET)
+        async with self._node.db.read() as connection:
+            found = await store.statement_of(connection, player, before, size + 1)
+        if not found:
+            await self._balance(player, caller)
+        rows, token = page_of(found, size, lambda row: [row.position])
+        page = pb.ListStatementResponse(next_page_token=token)
+        for row in rows:
+            line = page.lines.add(position=row.position, time_ms=row.at, kind=row.kind, table_id=row.table_id)
+            line.amount, line.balance = row.amount, row.balance
+            if caller.role is Role.OPERATOR:
+                line.who, line.why = row.who, row.why
+        return page
+
+    @allow(Role.PLAYER)
+    async def claim_daily_grant(
+        self, request: pb.ClaimDailyGrantRequest, caller: Caller
+    ) -> pb.ClaimDailyGrantResponse:
+        now, player = now_ms(), checked_id("player_id", caller.id)
+        day = datetime.fromtimestamp(now // 1000, UTC).date()
+        granted = await self._ledger.submit(DailyGrant(player, day, self._node.settings.money.daily_grant))
+        return pb.ClaimDailyGrantResponse(
+            granted=granted,
+            balance=await self._balance(player, caller),
+            next_ms=(now // _DAY_MS + 1) * _DAY_MS,
+        )
+
+    @allow(Role.OPERATOR)
+    async def adjust(self, request: pb.AdjustRequest, caller: Caller) -> pb.AdjustResponse:
+        return pb.AdjustResponse(balance=await self._ledger.submit(_adjust(request.adjustment, caller)))
+
+    @allow(Role.OPERATOR)
+    async def adjust_many(self, request: pb.AdjustManyRequest, caller: Caller) -> pb.AdjustManyResponse:
+        check_batch("adjustments", request.adjustments, LARGEST_BATCH)
+        orders: list[Order | TapeteError] = []
+        for adjustment in request.adjustments:
+            try:
+                orders.append(_adjust(adjustment, caller))
+            except TapeteError as error:
+                orders.append(error)
+        return pb.AdjustManyResponse(results=await self._results(orders))
+
+    @allow(Role.SERVICE)
+    async def open_account(self, request: pb.OpenAccountRequest, caller: Caller) -> pb.OpenAccountResponse:
+        player = checked_id("player_id", request.player_id)
+        await self._ledger.submit(OpenAccount(player, self._node.settings.money.starting_grant))
+        return pb.OpenAccountResponse()
+
+    @allow(Role.SERVICE)
+    async def hold(self, request: pb.HoldRequest, caller: Caller) -> pb.HoldResponse:
+        check_batch("stakes", request.stakes, LARGEST_BATCH)
+        orders: list[Order | TapeteError] = []
+        for stake in request.stakes:
+            try:
+                orders.append(_hold(stake))
+            except TapeteError as error:
+                orders.append(error)
+        return pb.HoldResponse(results=await self._results(orders))
+
+    @allow(Role.SERVICE)
+    async def release(self, request: pb.ReleaseRequest, caller: Caller) -> pb.ReleaseResponse:
+        check_batch("hold_ids", request.hold_ids, LARGEST_BATCH)
+        await self._ledger.do_all([ReleaseHold(checked_id("hold_ids", hold)) for hold in request.hold_ids])
+        return pb.ReleaseResponse()
+
+    @allow(Role.AUDITOR, Role.OPERATOR)
+    async def export_ledger(
+        self, request: pb.ExportLedgerRequest, caller: Caller
+    ) -> AsyncIterator[pb.ExportLedgerResponse]:
+        db = self._node.db
+        async for chunk in export_part(db, self._node.tokens.keys, LedgerPart(db), request.period):
+            yield pb.ExportLedgerResponse(chunk=chunk)
+
+    async def _balance(self, player: str, caller: Caller) -> pb.Balance:
+        """A player who is signed in exists, even if their account is yet to be opened."""
+        async with self._node.db.read() as connection:
+            found = await _balances_of(connection, [player], -1)
+        if not found and caller.role is not Role.PLAYER:
+            raise refusals.unknown_player(player)
+        return found.get(player, pb.Balance())
+
+    async def _results(self, orders: Sequence[Order | TapeteError]) -> list[pb.TransferResult]:
+        valid = [order for order in orders if not isinstance(order, TapeteError)]
+        answers = iter(await self._ledger.submit_all(valid))
+        return [_result(order if isinstance(order, TapeteError) else next(answers)) for order in orders]
+
+
+async def _balances_of(connection: Connection, players: Collection[str], since: int) -> dict[str, pb.Balance]:
+    found = await store.accounts_of(connection, players, since)
+    return {player: pb.Balance(available=each.balance, held=each.held) for player, each in found.items()}
+
+
+def _adjust(asked: pb.Adjustment, caller: Caller) -> Adjust:
+    key, player = checked_id("key", asked.key), checked_id("player_id", asked.player_id)
+    if not 0 < abs(amount := asked.amount) <= MOST_COINS:
+        raise invalid("amount", f"amount must be from 1 to {MOST_COINS} coins, above or below zero.")
+    return Adjust(key, player, amount, caller.id, checked_why(asked.why))
+
+
+def _hold(stake: pb.Stake) -> PlaceHold:
+    if not 0 < stake.amount <= MOST_COINS:
+        raise invalid("amount", f"amount must be from 1 to {MOST_COINS} coins.")
+    return PlaceHold(
+        checked_id("hold_id", stake.hold_id), checked_id("player_id", stake.player_id), stake.amount
+    )
+
+
+def _result(answer: int | Exception) -> pb.TransferResult:
+    if isinstance(answer, int):
+        return pb.TransferResult(balance=answer)
+    assert isinstance(answer, TapeteError)
+    available = int(answer.metadata.get("available", 0))
+    return pb.TransferResult(reason=answer.reason, sentence=answer.sentence, balance=available)

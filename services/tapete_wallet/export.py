@@ -1,0 +1,71 @@
+"""The ledger's part of an export."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from tapete_log.parts import Balance, Header, OpenHold, Part, Transfer
+from tapete_runtime.database import Database
+from tapete_runtime.paging import Paged
+from tapete_runtime.statements import AnyRow, Connection
+from tapete_wallet.history import BALANCES
+from tapete_wallet.store import LAST_POSITION
+from tapete_wallet.tables import holds, transfers
+
+_then = sa.bindparam("then", type_=sa.BigInteger)
+_unsettled = sa.and_(holds.c.settled > _then, holds.c.opened <= _then)
+_OPEN_HOLDS = Paged(sa.select(holds).where(_unsettled, holds.c.closed > _then), holds.c.opened)
+_CASHOUTS = Paged(
+    sa.select(transfers, holds.c.closed)
+    .join(holds, holds.c.closed == transfers.c.position)
+    .where(_unsettled, holds.c.closed <= _then),
+    holds.c.closed,
+)
+_up_to_cut = transfers.c.position <= sa.bindparam("cut")
+_TRANSFERS = Paged(sa.select(transfers).where(_up_to_cut), transfers.c.position)
+_OLDEST_CAUSE = sa.select(sa.func.min(transfers.c.caused_at)).where(transfers.c.position > _then, _up_to_cut)
+
+
+class LedgerPart:
+    part: Part = "ledger"
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def cut(self, connection: Connection, period: int) -> int:
+        return int(await connection.value(LAST_POSITION))
+
+    async def records(self, header: Header, carry_since: int) -> AsyncIterator[dict[str, Any]]:
+        db, then = self._db, header.opened_position
+        async for row in BALANCES.rows(db, "", then=then):
+            if row.balance:
+                yield Balance(account=row.account, amount=row.balance).model_dump()
+        async for row in _OPEN_HOLDS.rows(db, 0, then=then):
+            yield OpenHold(hold=row.hold, player=row.player, amount=row.amount, at=row.at).model_dump()
+        async for row in _CASHOUTS.rows(db, 0, then=then):
+            yield _transfer(row)
+        async for row in _TRANSFERS.rows(db, then, cut=header.cut_position):
+            yield _transfer(row)
+
+    async def oldest_cause(self, header: Header) -> int | None:
+        async with self._db.read() as connection:
+            oldest: int | None = await connection.value(
+                _OLDEST_CAUSE, then=header.opened_position, cut=header.cut_position
+            )
+        return oldest
+
+
+def _transfer(row: AnyRow) -> dict[str, Any]:
+    return Transfer(
+        position=row.position,
+        at=row.at,
+        key=row.key,
+        kind=row.kind,
+        postings=json.loads(row.postings),
+        holds=row.holds.split(),
+        table=row.table_id,
+        by=row.who,
+        why=row.why,
+    ).model_dump()

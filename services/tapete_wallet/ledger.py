@@ -1,0 +1,61 @@
+"""The one way into the ledger: every write of a replica joins a batch, and a batch is one transaction."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import structlog
+
+from tapete.v1.events_pb2 import DomainEvent
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.batching import Batcher
+from tapete_runtime.database import Database
+from tapete_runtime.outbox import Outbox
+from tapete_wallet import store
+from tapete_wallet.book import Book, Order, Wanted
+from tapete_wallet.metrics import TRANSFERS
+from tapete_wallet.payments import payment_of
+
+_log = structlog.get_logger()
+
+
+class Ledger(Batcher[Order, int]):
+    def __init__(self, db: Database, outbox: Outbox) -> None:
+        super().__init__("transfers", self._commit, largest=1000, most_waiting=20_000, interval=0.01)
+        self._db = db
+        self._outbox = outbox
+
+    async def do_all(self, orders: Sequence[Order]) -> None:
+        """Raises the first refusal. The other orders stand, so each must be safe to repeat."""
+        for result in await self.submit_all(orders):
+            if isinstance(result, Exception):
+                raise result
+
+    async def consume(self, events: Sequence[DomainEvent]) -> None:
+        await self.do_all([payment for event in events if (payment := payment_of(event))])
+
+    async def _commit(self, orders: list[Order]) -> list[int | TapeteError]:
+        wanted = Wanted()
+        for order in orders:
+            order.want(wanted)
+        results: list[int | TapeteError] = []
+        async with self._db.write() as connection:
+            book = await store.load_book(connection, wanted)
+            for order in orders:
+                try:
+                    results.append(order.apply(book))
+                except TapeteError as refusal:
+                    results.append(refusal)
+            await store.save_book(connection, book)
+            await self._outbox.put(connection, book.events)
+        _report(book)
+        return results
+
+
+def _report(book: Book) -> None:
+    for kind, count in Counter(transfer["kind"] for transfer in book.transfers).items():
+        TRANSFERS.labels(kind).inc(count)
+    for transfer in book.transfers:
+        if transfer["kind"] in ("settlement", "jackpot"):
+            _log.info(
+                f"paid a {transfer['kind']}", table_id=transfer["table_id"], position=transfer["position"]
+            )

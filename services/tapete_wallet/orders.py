@@ -1,0 +1,130 @@
+"""What callers ask of the ledger: grants, adjustments and holds."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from tapete_log.accounts import HELD, ISSUED, of_player
+from tapete_rpc.errors import TapeteError
+from tapete_wallet import refusals
+from tapete_wallet.book import Book, Wanted, fingerprint
+
+
+@dataclass(slots=True)
+class OpenAccount:
+    player: str
+    grant: int
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.accounts.update((of_player(self.player), ISSUED))
+
+    def apply(self, book: Book) -> int:
+        if (account := of_player(self.player)) not in book.accounts:
+            book.open_account(account)
+            if self.grant:
+                book.post(f"grant:{self.player}", "grant", {account: self.grant, ISSUED: -self.grant})
+        return 0
+
+
+@dataclass(slots=True)
+class DailyGrant:
+    """Answers with the coins granted."""
+
+    player: str
+    day: date
+    grant: int
+
+    @property
+    def key(self) -> str:
+        return f"daily:{self.player}:{self.day}"
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.keys.add(self.key)
+        wanted.accounts.update((of_player(self.player), ISSUED))
+
+    def apply(self, book: Book) -> int:
+        if self.key in book.outcomes:
+            return 0
+        if not self.grant:
+            raise refusals.no_daily_grant()
+        book.post(self.key, "daily_grant", {of_player(self.player): self.grant, ISSUED: -self.grant})
+        return self.grant
+
+
+class Adjust:
+    """Answers with the player's balance."""
+
+    __slots__ = ("account", "amount", "by", "key", "request", "why")
+
+    def __init__(self, key: str, player: str, amount: int, by: str, why: str) -> None:
+        self.key, self.request = f"adjust:{key}", fingerprint(f"{player} {amount} {why}")
+        self.account, self.amount, self.by, self.why = of_player(player), amount, by, why
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.keys.add(self.key)
+        wanted.accounts.update((self.account, ISSUED))
+
+    def apply(self, book: Book) -> int:
+        if (balance := book.recall(self.key, self.request)) is not None:
+            return balance
+        try:
+            return book.post(
+                self.key,
+                "credit" if self.amount > 0 else "debit",
+                {self.account: self.amount, ISSUED: -self.amount},
+                request=self.request,
+                answer_with=self.account,
+                by=self.by,
+                why=self.why,
+            )
+        except TapeteError as error:
+            book.remember_refusal(self.key, self.request, error)
+            raise
+
+
+class PlaceHold:
+    """Answers with the player's balance."""
+
+    def __init__(self, hold: str, player: str, amount: int) -> None:
+        self.key, self.request = f"hold:{hold}", fingerprint(f"{player} {amount}")
+        self.hold, self.player, self.amount = hold, player, amount
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.keys.add(self.key)
+        wanted.holds.add(self.hold)
+        wanted.accounts.update((of_player(self.player), HELD))
+
+    def apply(self, book: Book) -> int:
+        balance, account = book.recall(self.key, self.request), of_player(self.player)
+        if self.hold in book.holds and book.holds[self.hold].closed_by == "release":
+            raise refusals.hold_released(self.hold)
+        if balance is not None:
+            return balance
+        postings = {account: -self.amount, HELD: self.amount}
+        try:
+            balance = book.post(
+                self.key, "hold", postings, request=self.request, answer_with=account, holds=[self.hold]
+            )
+        except TapeteError as error:
+            book.remember_refusal(self.key, self.request, error)
+            raise
+        book.open_hold(self.hold, self.player, self.amount)
+        return balance
+
+
+@dataclass(slots=True)
+class ReleaseHold:
+    hold: str
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.holds.add(self.hold)
+        wanted.accounts.add(HELD)
+
+    def apply(self, book: Book) -> int:
+        if (hold := book.holds.get(self.hold)) is None:
+            book.bury_hold(self.hold)
+        elif hold.is_open:
+            postings = {of_player(hold.player): hold.amount, HELD: -hold.amount}
+            book.post(f"release:{self.hold}", "release", postings, holds=[self.hold])
+            book.close_hold(self.hold, "release")
+            book.settle_hold(self.hold)
+        return 0

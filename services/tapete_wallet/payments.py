@@ -1,0 +1,163 @@
+"""What events ask of the ledger: cash-outs, settlements and jackpots. One that does not fit pays nothing."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from tapete.v1 import events_pb2 as events
+from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_pool
+from tapete_runtime.fields import checked_id
+from tapete_runtime.outbox import outbox_rows
+from tapete_wallet.book import Book, Hold, Order, Wanted, fingerprint
+from tapete_wallet.refusals import misfit
+
+
+def payment_of(event: events.DomainEvent) -> Order | None:
+    match event.WhichOneof("kind"):
+        case "seat_cashed_out":
+            return CashOut(event.seat_cashed_out)
+        case "match_ended":
+            return Settle(event.match_ended) if event.match_ended.stake else None
+        case "pool_moved":
+            return MovePool(event.pool_moved)
+        case kind:
+            raise misfit(f"The wallet takes no event of the kind {kind}.")
+
+
+class CashOut:
+    def __init__(self, seat: events.SeatCashedOut) -> None:
+        _check_fields([seat.table_id, seat.hold_id], [seat.paid])
+        self.seat = seat
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.keys.add(_settlement_key(self.seat.table_id))
+        wanted.holds.add(self.seat.hold_id)
+        wanted.accounts.update((HELD, HOUSE))
+
+    def apply(self, book: Book) -> int:
+        seat, table = self.seat, self.seat.table_id
+        if not _hold_of(book, seat).is_open:
+            return 0
+        if _settlement_key(table) in book.outcomes:
+            raise misfit(f"Table {table} was settled without the hold {seat.hold_id}.")
+        postings = {HELD: -seat.held, of_player(seat.player_id): seat.paid, HOUSE: seat.held - seat.paid}
+        key = f"cashout:{seat.hold_id}"
+        book.post(key, "cashout", postings, holds=[seat.hold_id], table=table, caused_at=seat.time_ms)
+        book.close_hold(seat.hold_id, "cashout", table)
+        return 0
+
+
+class Settle:
+    def __init__(self, match: events.MatchEnded) -> None:
+        self.match, self.key = match, _settlement_key(match.table_id)
+        # An aborted table never had its holds: they are still the lobby's.
+        self.seats = [] if match.kind == events.END_KIND_ABORTED else list(match.seats)
+        self.hold_ids = [seat.hold_id for seat in self.seats]
+        amounts = [match.rake, match.jackpot_share, *(seat.paid for seat in self.seats)]
+        _check_fields([match.table_id, *self.hold_ids], amounts)
+        if len(set(self.hold_ids)) < len(self.hold_ids):
+            raise misfit(f"Two seats at table {match.table_id} have one hold.")
+        self.cuts = {RAKE: match.rake} if self.seats else {}
+        if self.seats and match.jackpot_share:
+            self.cuts[_pool_account(match.pool)] = match.jackpot_share
+        self.request = fingerprint(f"{match.kind} {match.pool} {' '.join(self.hold_ids)} {amounts}")
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.keys.add(self.key)
+        wanted.holds.update(self.hold_ids)
+        wanted.accounts.update((HELD, HOUSE, *self.cuts))
+
+    def apply(self, book: Book) -> int:
+        if book.recall(self.key, self.request) is not None:
+            return 0
+        match, table = self.match, self.match.table_id
+        seats = [seat for seat in self.seats if self._is_unpaid(book, seat)]
+        postings = Counter({HELD: -sum(seat.held for seat in seats), **self.cuts})
+        for seat in seats:
+            postings[of_player(seat.player_id)] += seat.paid
+        postings[HOUSE] = -postings.total()
+        if postings[HOUSE] < 0 and not match.banked:
+            raise misfit(f"Table {table} pays out {-postings[HOUSE]} coins more than it held.")
+        closing = [seat.hold_id for seat in seats]
+        book.post(
+            self.key,
+            "settlement",
+            postings,
+            request=self.request,
+            holds=closing,
+            table=table,
+            caused_at=match.ended_ms,
+        )
+        for hold_id in closing:
+            book.close_hold(hold_id, "settlement", table)
+        for hold_id in self.hold_ids:
+            book.settle_hold(hold_id)
+        settled = events.DomainEvent(match_settled=events.MatchSettled(match=match, time_ms=book.now))
+        book.events += outbox_rows(f"settled:{table}", settled, "jackpot", "lobby")
+        return 0
+
+    def _is_unpaid(self, book: Book, seat: events.SeatResult) -> bool:
+        hold = _hold_of(book, seat)
+        if not hold.is_open and (hold.closed_by, hold.table_id) != ("cashout", self.match.table_id):
+            raise misfit(f"The hold {seat.hold_id} was closed by transfer {hold.closed}, a {hold.closed_by}.")
+        return hold.is_open
+
+
+class MovePool:
+    def __init__(self, moved: events.PoolMoved) -> None:
+        ids = [prize.player_id for prize in moved.prizes]
+        if moved.table_id or moved.prizes:
+            ids.append(moved.table_id)
+        _check_fields(ids, [moved.funded, moved.remainder, *(prize.amount for prize in moved.prizes)])
+        self.moved, self.key = moved, f"pool:{moved.pool}:{moved.seq}"
+        self.postings = Counter({HOUSE: moved.remainder - moved.funded})
+        for prize in moved.prizes:
+            self.postings[of_player(prize.player_id)] += prize.amount
+        self.postings[_pool_account(moved.pool)] = -self.postings.total()
+        amounts = " ".join(f"{name} {amount}" for name, amount in sorted(self.postings.items()))
+        self.request = fingerprint(f"{moved.table_id} {amounts}")
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.keys.add(self.key)
+        wanted.accounts.update(self.postings)
+
+    def apply(self, book: Book) -> int:
+        if book.recall(self.key, self.request) is None:
+            book.post(
+                self.key,
+                "jackpot" if self.moved.table_id else "funding",
+                self.postings,
+                request=self.request,
+                table=self.moved.table_id,
+                caused_at=self.moved.time_ms,
+            )
+        return 0
+
+
+def _settlement_key(table: str) -> str:
+    return f"settle:{table}"
+
+
+def _hold_of(book: Book, seat: events.SeatResult | events.SeatCashedOut) -> Hold:
+    hold = book.holds.get(seat.hold_id)
+    if hold is None or not hold.player:
+        raise misfit(f"The hold {seat.hold_id} was never placed.")
+    if (hold.player, hold.amount) != (seat.player_id, seat.held):
+        raise misfit(
+            f"The hold {seat.hold_id} is {hold.amount} coins of {hold.player},"
+            f" not {seat.held} of {seat.player_id}."
+        )
+    return hold
+
+
+def _pool_account(pool: str) -> str:
+    if not (0 < len(pool) <= 200 and pool.isprintable()):
+        raise misfit(f"{pool!r} is no name for a pool.")
+    return of_pool(pool)
+
+
+def _check_fields(ids: Iterable[str], amounts: Iterable[int]) -> None:
+    """Before the batch, where text that the database refuses would fail its neighbours too."""
+    for each in ids:
+        checked_id("An event's id of a table, hold or player", each)
+    if min(amounts) < 0:
+        raise misfit("An event cannot pay less than nothing.")

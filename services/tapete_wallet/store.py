@@ -1,0 +1,79 @@
+"""Loading and saving a batch's book, and reading balances and statements."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+
+import sqlalchemy as sa
+
+from tapete_log.accounts import PLAYER_PREFIX, of_player
+from tapete_runtime.clock import now_ms
+from tapete_runtime.statements import AnyRow, Connection, among
+from tapete_wallet.book import Account, Book, Hold, Outcome, Wanted
+from tapete_wallet.tables import accounts, holds, lines, refusals, transfers
+
+LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(transfers.c.position), 0))
+_HOLD_FIELDS = [each.name for each in fields(Hold)]
+_HOLDS = sa.select(holds.c.hold, *(holds.c[name] for name in _HOLD_FIELDS)).where(among(holds.c.hold, "ids"))
+_OUTCOMES = sa.union_all(
+    sa.select(transfers.c.key, transfers.c.request, transfers.c.answer, sa.literal_column("''")).where(
+        among(transfers.c.key, "paid")
+    ),
+    sa.select(refusals.c.key, refusals.c.request, sa.literal_column("0"), refusals.c.error).where(
+        among(refusals.c.key, "refused")
+    ),
+)
+_ACCOUNTS = sa.select(accounts).where(among(accounts.c.account, "names"))
+_CHANGED_ACCOUNTS = _ACCOUNTS.where(accounts.c.position > sa.bindparam("since"))
+_STATEMENT = (
+    sa.select(lines, *transfers.c["at", "kind", "table_id", "who", "why"])
+    .join(transfers, transfers.c.position == lines.c.position)
+    .where(lines.c.account == sa.bindparam("name"), lines.c.position < sa.bindparam("before"))
+    .order_by(lines.c.position.desc())
+    .limit(sa.bindparam("most"))
+)
+
+
+async def load_book(connection: Connection, wanted: Wanted) -> Book:
+    known_holds, outcomes = {}, {}
+    if wanted.holds:
+        known_holds = {row[0]: Hold(*row[1:]) for row in await connection.rows(_HOLDS, ids=wanted.holds)}
+    if wanted.keys:
+        rows = await connection.rows(_OUTCOMES, paid=wanted.keys, refused=wanted.keys)
+        outcomes = {row[0]: Outcome(*row[1:]) for row in rows}
+    names = wanted.accounts | {of_player(hold.player) for hold in known_holds.values() if hold.player}
+    known_accounts = {name: Account() for name in names if not name.startswith(PLAYER_PREFIX)}
+    for name, balance, held, position in await connection.rows(_ACCOUNTS, names=names):
+        known_accounts[name] = Account(balance, held, position)
+    return Book(await connection.value(LAST_POSITION), now_ms(), outcomes, known_accounts, known_holds)
+
+
+async def save_book(connection: Connection, book: Book) -> None:
+    await connection.insert(transfers, book.transfers)
+    await connection.insert(refusals, book.refusals)
+    await connection.insert(lines, book.lines())
+    await connection.upsert(
+        accounts,
+        [
+            {"account": name, "balance": each.balance, "held": each.held, "position": each.position}
+            for name, each in book.changed_accounts.items()
+        ],
+    )
+    await connection.upsert(
+        holds,
+        [
+            {"hold": hold_id, **{name: getattr(hold, name) for name in _HOLD_FIELDS}}
+            for hold_id, hold in book.changed_holds.items()
+        ],
+    )
+
+
+async def accounts_of(
+    connection: Connection, players: Collection[str], since: int = -1
+) -> dict[str, Account]:
+    """By player, those that have changed after the position `since`."""
+    rows = await connection.rows(_CHANGED_ACCOUNTS, names=map(of_player, players), since=since)
+    return {row.account.removeprefix(PLAYER_PREFIX): Account(*row[1:]) for row in rows}
+
+
+async def statement_of(connection: Connection, player: str, before: int, most: int) -> Sequence[AnyRow]:
+    return await connection.rows(_STATEMENT, name=of_player(player), before=before, most=most)
