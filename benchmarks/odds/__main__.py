@@ -38,6 +38,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.odds", description=__doc__)
     parser.add_argument("--part", choices=PARTS, help="default: all of them")
     parser.add_argument("--size", type=int, metavar="N", help=f"defaults: {sizes}")
+    parser.add_argument(
+        "--game", choices=first_seat.WITH_OPPONENTS, metavar="ID", help="one row of first-seat"
+    )
     parser.add_argument("--seed", default="odds", help="any text; default: odds")
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help="processes to use; default: 1")
     arguments = parser.parse_args(argv)
@@ -45,6 +48,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         parser.error("--size must be 2 or more.")
     if arguments.size and not arguments.part:
         parser.error("--size needs --part, as each part counts something else.")
+    if arguments.game and arguments.part != "first-seat":
+        parser.error("--game needs --part first-seat.")
     if arguments.jobs < 1:
         parser.error("--jobs must be 1 or more.")
     with ExitStack() as stack:
@@ -53,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             part = PARTS[name]
             size = arguments.size or part.size
             print(f"{name}: {size:,} {part.unit}...", file=sys.stderr)
-            _print_table(part.rows(Run(size, arguments.seed, spread)))
+            _print_table(part.rows(Run(size, arguments.seed, spread, arguments.game)))
 
 
 if __name__ == "__main__":

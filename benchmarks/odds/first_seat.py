@@ -13,6 +13,7 @@ from tapete_rules import GAMES, Game, new_match
 from tapete_rules.seating import pair_of, seats_of
 
 FEWEST_MATCHES = 2
+WITH_OPPONENTS = [game.id for game in GAMES.values() if game.seats[-1] > 1]
 
 
 def _play(game: Game, seats: int, seed: str) -> tuple[float, float, int]:
@@ -51,5 +52,4 @@ def _row(most_moves: int, seed: str, game_id: str) -> Row:
 
 def rows(run: Run) -> Iterator[Row]:
     yield "Game", "Seats", "Matches", "First seat wins", "Advantage, in points"
-    games = [game.id for game in GAMES.values() if game.seats[-1] > 1]
-    yield from run.map(partial(_row, run.size, run.seed), games)
+    yield from run.map(partial(_row, run.size, run.seed), [run.game] if run.game else WITH_OPPONENTS)

@@ -13,3 +13,5 @@ class Run:
     seed: str
     map: Callable[..., Iterator[Any]] = map
     """Each match has a seed of its own, so a pool's `map` gives the same figures."""
+    game: str | None = None
+    """The one game in which to measure the first seat."""

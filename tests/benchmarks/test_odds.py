@@ -74,7 +74,15 @@ def test_the_first_seat_is_measured_in_every_game_with_an_opponent():
     assert {row[0].strip("`") for row in rows} == set(GAMES) - {"solitaire", "simon"}
 
 
-@pytest.mark.parametrize("flags", [["--size", "9"], ["--part", "bingo", "--size", "1"], ["--jobs", "0"]])
+def test_one_games_first_seat_can_be_measured_alone(capsys):
+    main(["--part", "first-seat", "--game", "brisca", "--size", "2"])
+    _, _, row = capsys.readouterr().out.strip().splitlines()
+    assert row.startswith("| `brisca` | two pairs | 2 |")
+
+
+@pytest.mark.parametrize(
+    "flags", [["--size", "9"], ["--part", "bingo", "--size", "1"], ["--jobs", "0"], ["--game", "ludo"]]
+)
 def test_a_bad_flag_is_named(flags, capsys):
     with pytest.raises(SystemExit):
         main(flags)
