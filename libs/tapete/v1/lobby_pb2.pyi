@@ -200,6 +200,8 @@ class GameOffer(_message.Message):
     BANKED_FIELD_NUMBER: _builtins.int
     IN_PAIRS_FIELD_NUMBER: _builtins.int
     ROOM_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    HIGHEST_PRIVATE_STAKE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     rake: _builtins.int
@@ -212,6 +214,10 @@ class GameOffer(_message.Message):
     """Seats 0 and 2 play against 1 and 3."""
     room: _builtins.bool
     """Played by a crowd, and started on a countdown."""
+    paused: _builtins.bool
+    """The operator has paused it: Join is refused for now."""
+    highest_private_stake: _builtins.int
+    """A private table may be played for any stake up to this."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Every allowed seat count."""
@@ -241,10 +247,12 @@ class GameOffer(_message.Message):
         banked: _builtins.bool = ...,
         in_pairs: _builtins.bool = ...,
         room: _builtins.bool = ...,
+        paused: _builtins.bool = ...,
+        highest_private_stake: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banked", b"banked", "entry", b"entry", "id", b"id", "in_pairs", b"in_pairs", "jackpot", b"jackpot", "jackpot_share", b"jackpot_share", "name", b"name", "options", b"options", "rake", b"rake", "room", b"room", "seats", b"seats", "stakes", b"stakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banked", b"banked", "entry", b"entry", "highest_private_stake", b"highest_private_stake", "id", b"id", "in_pairs", b"in_pairs", "jackpot", b"jackpot", "jackpot_share", b"jackpot_share", "name", b"name", "options", b"options", "paused", b"paused", "rake", b"rake", "room", b"room", "seats", b"seats", "stakes", b"stakes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -301,8 +309,14 @@ class JoinRequest(_message.Message):
     SEED_HASH_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     REQUEUE_TABLE_ID_FIELD_NUMBER: _builtins.int
+    PARTNER_ID_FIELD_NUMBER: _builtins.int
+    HOST_FIELD_NUMBER: _builtins.int
+    INVITATION_CODE_FIELD_NUMBER: _builtins.int
+    REMATCH_TABLE_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Your id for this request: up to 64 letters, digits, `-` or `_`. Repeating it attends the same ticket."""
+    """Your id for this request: up to 64 letters, digits, `-` or `_`. Repeating it attends the same ticket,
+    until a day after that has closed. Without it, a repeat is a new request.
+    """
     game: _builtins.str
     stake: _builtins.int
     """One of the game's `stakes`. In bingo it is paid once a card."""
@@ -317,6 +331,18 @@ class JoinRequest(_message.Message):
     bots: Global___Bots.ValueType
     requeue_table_id: _builtins.str
     """A table of yours that was just voided as `not_ready`. You keep the place in the queue that you had."""
+    partner_id: _builtins.str
+    """In a game of pairs: the player to be paired with, who must join the same game and stake and name you."""
+    invitation_code: _builtins.str
+    """Takes a seat at a private table. `stake` must be the table's, and its other terms come with the code."""
+    rematch_table_id: _builtins.str
+    """Plays a table of yours again, in the same seats, once all its players have asked to. `stake` must be the
+    table's. It can be asked for up to a day later.
+    """
+    @_builtins.property
+    def host(self) -> Global___PrivateTable:
+        """Sets up a private table. Its ticket has the code to pass on."""
+
     def __init__(
         self,
         *,
@@ -328,14 +354,68 @@ class JoinRequest(_message.Message):
         seed_hash: _builtins.bytes = ...,
         bots: Global___Bots.ValueType = ...,
         requeue_table_id: _builtins.str = ...,
+        partner_id: _builtins.str = ...,
+        host: Global___PrivateTable | None = ...,
+        invitation_code: _builtins.str = ...,
+        rematch_table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "invitation_code", b"invitation_code", "private", b"private", "rematch_table_id", b"rematch_table_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entry", b"entry", "game", b"game", "host", b"host", "invitation_code", b"invitation_code", "partner_id", b"partner_id", "private", b"private", "rematch_table_id", b"rematch_table_id", "request_id", b"request_id", "requeue_table_id", b"requeue_table_id", "seats", b"seats", "seed_hash", b"seed_hash", "stake", b"stake"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_private: _TypeAlias = _typing.Literal["host", "invitation_code", "rematch_table_id"]  # noqa: Y015
+    _WhichOneofArgType_private: _TypeAlias = _typing.Literal["private", b"private"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_private) -> _WhichOneofReturnType_private | None: ...
+
+Global___JoinRequest: _TypeAlias = JoinRequest  # noqa: Y015
+
+@_typing.final
+class PrivateTable(_message.Message):
+    """What a host chooses, besides the game, stake and seats. With no `seats` the table has four, if the game allows."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    BOT_SEATS_FIELD_NUMBER: _builtins.int
+    bot_seats: _builtins.int
+    """How many seats go to the house's bots. With these, or with `JoinRequest.bots`, the stake must be 0."""
+    @_builtins.property
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """A flag is 0 or 1. Those left out are as at public tables."""
+
+    def __init__(
+        self,
+        *,
+        options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        bot_seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entry", b"entry", "game", b"game", "request_id", b"request_id", "requeue_table_id", b"requeue_table_id", "seats", b"seats", "seed_hash", b"seed_hash", "stake", b"stake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seats", b"bot_seats", "options", b"options"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___JoinRequest: _TypeAlias = JoinRequest  # noqa: Y015
+Global___PrivateTable: _TypeAlias = PrivateTable  # noqa: Y015
 
 @_typing.final
 class JoinResponse(_message.Message):
@@ -373,6 +453,8 @@ class Ticket(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     CREATED_MS_FIELD_NUMBER: _builtins.int
     STARTS_MS_FIELD_NUMBER: _builtins.int
+    INVITATION_CODE_FIELD_NUMBER: _builtins.int
+    CANCEL_REASON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     state: Global___TicketState.ValueType
     game: _builtins.str
@@ -383,6 +465,12 @@ class Ticket(_message.Message):
     created_ms: _builtins.int
     starts_ms: _builtins.int
     """When its room's countdown ends; 0 if none runs."""
+    invitation_code: _builtins.str
+    """Of a private table: others join with it for as long as anyone waits there."""
+    cancel_reason: _builtins.str
+    """Why the lobby cancelled it: `GAME_PAUSED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`, `BLOCKED`, `TABLE_REFUSED`
+    or `RESTORED`. Empty otherwise.
+    """
     def __init__(
         self,
         *,
@@ -394,10 +482,12 @@ class Ticket(_message.Message):
         table_id: _builtins.str = ...,
         created_ms: _builtins.int = ...,
         starts_ms: _builtins.int = ...,
+        invitation_code: _builtins.str = ...,
+        cancel_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_ms", b"created_ms", "entry", b"entry", "game", b"game", "id", b"id", "stake", b"stake", "starts_ms", b"starts_ms", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancel_reason", b"cancel_reason", "created_ms", b"created_ms", "entry", b"entry", "game", b"game", "id", b"id", "invitation_code", b"invitation_code", "stake", b"stake", "starts_ms", b"starts_ms", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -527,3 +617,280 @@ class ListTicketsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListTicketsResponse: _TypeAlias = ListTicketsResponse  # noqa: Y015
+
+@_typing.final
+class GetInvitationRequest(_message.Message):
+    """Which private table or rematch to look at."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    REMATCH_TABLE_ID_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Letter case does not matter. A player may try ten wrong codes in ten minutes."""
+    rematch_table_id: _builtins.str
+    """A table that you sat at."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        rematch_table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "rematch_table_id", b"rematch_table_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "rematch_table_id", b"rematch_table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["code", "rematch_table_id"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___GetInvitationRequest: _TypeAlias = GetInvitationRequest  # noqa: Y015
+
+@_typing.final
+class GetInvitationResponse(_message.Message):
+    """The invitation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation: ...
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetInvitationResponse: _TypeAlias = GetInvitationResponse  # noqa: Y015
+
+@_typing.final
+class Invitation(_message.Message):
+    """A private table that has not started."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAME_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    BOT_SEATS_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    stake: _builtins.int
+    seats: _builtins.int
+    """The bots' seats included."""
+    bot_seats: _builtins.int
+    @_builtins.property
+    def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Every option of the game; a flag is 0 or 1."""
+
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who waits there, in the order in which they came."""
+
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        stake: _builtins.int = ...,
+        seats: _builtins.int = ...,
+        bot_seats: _builtins.int = ...,
+        options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seats", b"bot_seats", "game", b"game", "options", b"options", "player_ids", b"player_ids", "seats", b"seats", "stake", b"stake"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
+
+@_typing.final
+class ListRoomsRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRoomsRequest: _TypeAlias = ListRoomsRequest  # noqa: Y015
+
+@_typing.final
+class ListRoomsResponse(_message.Message):
+    """The rooms, empty ones included."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rooms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Room]: ...
+    def __init__(
+        self,
+        *,
+        rooms: _abc.Iterable[Global___Room] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rooms", b"rooms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRoomsResponse: _TypeAlias = ListRoomsResponse  # noqa: Y015
+
+@_typing.final
+class Room(_message.Message):
+    """A room that is taking players. Join its game and stake, with no `seats`, to enter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    STARTS_MS_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    stake: _builtins.int
+    players: _builtins.int
+    entries: _builtins.int
+    """The cards that they have bought."""
+    starts_ms: _builtins.int
+    """When its countdown ends; 0 if none runs."""
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        stake: _builtins.int = ...,
+        players: _builtins.int = ...,
+        entries: _builtins.int = ...,
+        starts_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "game", b"game", "players", b"players", "stake", b"stake", "starts_ms", b"starts_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Room: _TypeAlias = Room  # noqa: Y015
+
+@_typing.final
+class ListPublicTablesRequest(_message.Message):
+    """Which matches to list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """Empty for every game."""
+    page_size: _builtins.int
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPublicTablesRequest: _TypeAlias = ListPublicTablesRequest  # noqa: Y015
+
+@_typing.final
+class ListPublicTablesResponse(_message.Message):
+    """A page of matches in play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___PublicTable]: ...
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___PublicTable] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPublicTablesResponse: _TypeAlias = ListPublicTablesResponse  # noqa: Y015
+
+@_typing.final
+class PublicTable(_message.Message):
+    """A match that can be watched, with `Attach.spectate`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    OPENED_MS_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    game: _builtins.str
+    stake: _builtins.int
+    opened_ms: _builtins.int
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In seat order; empty for a house bot."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        game: _builtins.str = ...,
+        stake: _builtins.int = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        opened_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "opened_ms", b"opened_ms", "player_ids", b"player_ids", "stake", b"stake", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PublicTable: _TypeAlias = PublicTable  # noqa: Y015

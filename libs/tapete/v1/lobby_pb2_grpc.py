@@ -65,6 +65,21 @@ class LobbyServiceStub:
                 request_serializer=tapete_dot_v1_dot_lobby__pb2.ListTicketsRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_lobby__pb2.ListTicketsResponse.FromString,
                 _registered_method=True)
+        self.GetInvitation = channel.unary_unary(
+                '/tapete.v1.LobbyService/GetInvitation',
+                request_serializer=tapete_dot_v1_dot_lobby__pb2.GetInvitationRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__pb2.GetInvitationResponse.FromString,
+                _registered_method=True)
+        self.ListRooms = channel.unary_unary(
+                '/tapete.v1.LobbyService/ListRooms',
+                request_serializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+                _registered_method=True)
+        self.ListPublicTables = channel.unary_unary(
+                '/tapete.v1.LobbyService/ListPublicTables',
+                request_serializer=tapete_dot_v1_dot_lobby__pb2.ListPublicTablesRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__pb2.ListPublicTablesResponse.FromString,
+                _registered_method=True)
 
 
 class LobbyServiceServicer:
@@ -115,6 +130,27 @@ class LobbyServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetInvitation(self, request, context):
+        """The terms of a private table or a rematch, and who waits for it. Role: player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRooms(self, request, context):
+        """The public rooms that are taking players: one for each room game and stake. Any role.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPublicTables(self, request, context):
+        """The public matches in play, which anyone may watch, newest first. Any role.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LobbyServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -147,6 +183,21 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.ListTickets,
                     request_deserializer=tapete_dot_v1_dot_lobby__pb2.ListTicketsRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_lobby__pb2.ListTicketsResponse.SerializeToString,
+            ),
+            'GetInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetInvitation,
+                    request_deserializer=tapete_dot_v1_dot_lobby__pb2.GetInvitationRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__pb2.GetInvitationResponse.SerializeToString,
+            ),
+            'ListRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRooms,
+                    request_deserializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsResponse.SerializeToString,
+            ),
+            'ListPublicTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPublicTables,
+                    request_deserializer=tapete_dot_v1_dot_lobby__pb2.ListPublicTablesRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__pb2.ListPublicTablesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -312,6 +363,87 @@ class LobbyService:
             '/tapete.v1.LobbyService/ListTickets',
             tapete_dot_v1_dot_lobby__pb2.ListTicketsRequest.SerializeToString,
             tapete_dot_v1_dot_lobby__pb2.ListTicketsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyService/GetInvitation',
+            tapete_dot_v1_dot_lobby__pb2.GetInvitationRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__pb2.GetInvitationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyService/ListRooms',
+            tapete_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPublicTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyService/ListPublicTables',
+            tapete_dot_v1_dot_lobby__pb2.ListPublicTablesRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__pb2.ListPublicTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

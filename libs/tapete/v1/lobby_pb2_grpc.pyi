@@ -32,6 +32,12 @@ class LobbyServiceStub:
     """Leaves the queue, and gives the stake back. Refused once the ticket has a table. Role: player."""
     ListTickets: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListTicketsRequest, _lobby_pb2.ListTicketsResponse]
     """Where you are queued or seated, as after the app was closed. Role: player."""
+    GetInvitation: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetInvitationRequest, _lobby_pb2.GetInvitationResponse]
+    """The terms of a private table or a rematch, and who waits for it. Role: player."""
+    ListRooms: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]
+    """The public rooms that are taking players: one for each room game and stake. Any role."""
+    ListPublicTables: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListPublicTablesRequest, _lobby_pb2.ListPublicTablesResponse]
+    """The public matches in play, which anyone may watch, newest first. Any role."""
 
 class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Signs players in, lists the games, and seats players at tables."""
@@ -87,5 +93,29 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_lobby_pb2.ListTicketsRequest, _abc.Awaitable[_lobby_pb2.ListTicketsResponse]],
     ) -> _abc.Awaitable[_lobby_pb2.ListTicketsResponse]:
         """Where you are queued or seated, as after the app was closed. Role: player."""
+
+    @_abc_1.abstractmethod
+    def GetInvitation(
+        self,
+        request: _lobby_pb2.GetInvitationRequest,
+        context: _aio.ServicerContext[_lobby_pb2.GetInvitationRequest, _abc.Awaitable[_lobby_pb2.GetInvitationResponse]],
+    ) -> _abc.Awaitable[_lobby_pb2.GetInvitationResponse]:
+        """The terms of a private table or a rematch, and who waits for it. Role: player."""
+
+    @_abc_1.abstractmethod
+    def ListRooms(
+        self,
+        request: _lobby_pb2.ListRoomsRequest,
+        context: _aio.ServicerContext[_lobby_pb2.ListRoomsRequest, _abc.Awaitable[_lobby_pb2.ListRoomsResponse]],
+    ) -> _abc.Awaitable[_lobby_pb2.ListRoomsResponse]:
+        """The public rooms that are taking players: one for each room game and stake. Any role."""
+
+    @_abc_1.abstractmethod
+    def ListPublicTables(
+        self,
+        request: _lobby_pb2.ListPublicTablesRequest,
+        context: _aio.ServicerContext[_lobby_pb2.ListPublicTablesRequest, _abc.Awaitable[_lobby_pb2.ListPublicTablesResponse]],
+    ) -> _abc.Awaitable[_lobby_pb2.ListPublicTablesResponse]:
+        """The public matches in play, which anyone may watch, newest first. Any role."""
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: _aio.Server) -> None: ...

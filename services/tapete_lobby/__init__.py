@@ -1,0 +1,1 @@
+"""The lobby: sign-in, the catalogue, matchmaking, and the players' records."""

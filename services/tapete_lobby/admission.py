@@ -1,0 +1,176 @@
+"""Turning a Join into a stored ticket, or refusing it."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from tapete.v1.events_pb2 import MatchEnded
+from tapete.v1.lobby_pb2 import JoinRequest
+from tapete_lobby import feed, invitations, terms
+from tapete_lobby.allowances import Allowances
+from tapete_lobby.attendance import Attendance
+from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.desk import Desk
+from tapete_lobby.players import in_good_standing
+from tapete_lobby.refusals import refused
+from tapete_lobby.seating import expires_at
+from tapete_lobby.store import UNOPENED, UNSEATED, Sheet
+from tapete_lobby.tables import paused_games, planned_tables
+from tapete_lobby.tickets import KEPT_MS, Stage, Ticket
+from tapete_lobby.vacancies import Vacancies
+from tapete_rpc.errors import TapeteError, overloaded
+from tapete_runtime.batching import Batcher
+from tapete_runtime.settings import Limits
+
+PLACE_KEPT_MS = 60_000
+
+_PRESSURE = sa.select(
+    sa.select(sa.func.count()).where(UNSEATED).scalar_subquery(),
+    sa.exists().where(UNOPENED, planned_tables.c.stalled),
+    sa.exists(sa.select(paused_games)),
+)
+
+
+@dataclass
+class _Join:
+    request: JoinRequest
+    ticket: Ticket
+    table_left: str
+
+
+@dataclass
+class _Batch:
+    """What the joins of one transaction are judged by, kept true as each is admitted."""
+
+    sheet: Sheet
+    allowances: Allowances
+    by_request: dict[str, Ticket]
+    by_player: dict[str, Ticket]
+    waiting: int
+    stalled: bool
+    paused: set[str]
+
+
+class Admission:
+    def __init__(
+        self, limits: Limits, catalogue: Catalogue, desk: Desk, attendance: Attendance, vacancies: Vacancies
+    ) -> None:
+        self._limits = limits
+        self._catalogue = catalogue
+        self._desk = desk
+        self._attendance = attendance
+        self._vacancies = vacancies
+        self._joins = Batcher("players joining", self._admit_all)
+
+    async def admit(self, player: str, request: JoinRequest) -> Ticket:
+        """Gives the ticket that this request made, now or before."""
+        ticket = terms.blank_ticket(player, request)
+        return await self._joins.submit(_Join(request, ticket, await self._vacancies.table_left_by(player)))
+
+    async def _admit_all(self, joins: list[_Join]) -> list[Ticket | Exception]:
+        results: list[Ticket | Exception] = []
+        async with self._desk.sheet() as sheet:
+            batch = await _load(sheet, [join.ticket for join in joins])
+            for join in joins:
+                try:
+                    results.append(await self._admit(batch, join))
+                except TapeteError as refusal:
+                    results.append(refusal)
+            await batch.allowances.save()
+        return results
+
+    async def _admit(self, batch: _Batch, join: _Join) -> Ticket:
+        sheet, ticket = batch.sheet, join.ticket
+        current = batch.by_player.get(ticket.player)
+        if current and current.stage == Stage.SEATED and current.table_id == join.table_left:
+            sheet.finish(current)
+        if earlier := batch.by_request.get(ticket.request):
+            if earlier.stage < Stage.SEATED:
+                earlier.attended_until = self._attendance.until(sheet.now)
+            return earlier
+        in_good_standing(sheet.players.known.get(ticket.player))
+        if current and current.stage != Stage.CLOSED:
+            sentence = "You are queued or seated already. Finish that match, leave it, or cancel the ticket."
+            raise refused("ALREADY_SEATED", sentence, ticket_id=current.id, table_id=current.shown().table_id)
+        ticket.created_at = ticket.queued_at = sheet.now
+        await self._set_terms(batch, join.request, ticket)
+        self._check_open(batch, ticket)
+
+        ticket.attended_until = self._attendance.until(sheet.now)
+        ticket.due_at = expires_at(ticket)
+        batch.by_request[ticket.request] = batch.by_player[ticket.player] = sheet.tickets.add(ticket)
+        batch.waiting += 1
+        if not ticket.stake:
+            sheet.enqueue(ticket)
+        return ticket
+
+    async def _set_terms(self, batch: _Batch, request: JoinRequest, ticket: Ticket) -> None:
+        sheet, kind = batch.sheet, request.WhichOneof("private")
+        before = await _ticket_just_closed(sheet, ticket.player, request.requeue_table_id)
+        model = None
+        if before and before.is_private and kind:
+            model = before
+        elif kind == "invitation_code":
+            model = await invitations.invited_terms(
+                sheet, batch.allowances, ticket.player, request.invitation_code
+            )
+        elif kind == "rematch_table_id":
+            model = await invitations.rematch_terms(sheet, ticket.player, request.rematch_table_id)
+
+        if model:
+            terms.set_invited_terms(ticket, request, model, self._catalogue.offer(model.game))
+            ticket.bots = before.bots if before is model else ticket.bots
+            await invitations.check_has_room(sheet, ticket)
+        elif kind == "host":
+            terms.set_hosted_terms(ticket, request, self._catalogue.offer(request.game))
+            ticket.queue = await invitations.new_queue(sheet)
+        else:
+            terms.set_public_terms(ticket, request, self._catalogue.offer(request.game))
+        if before and before.queue == ticket.queue:
+            await _keep_place(sheet, before, ticket)
+
+    def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
+        if ticket.game in batch.paused:
+            raise refused("GAME_PAUSED", "The operator has paused this game.")
+        if batch.stalled:
+            raise overloaded("tables to open")
+        if batch.waiting >= self._limits.waiting_tickets:
+            refusal = overloaded("waiting tickets")
+            refusal.metadata = {"limit": "waiting_tickets", "value": str(self._limits.waiting_tickets)}
+            raise refusal
+
+
+def has_earned_its_place(match: MatchEnded, player: str) -> bool:
+    return match.void_reason == "not_ready" and any(
+        seat.player_id == player and seat.ready and not seat.left for seat in match.seats
+    )
+
+
+async def _load(sheet: Sheet, asked: list[Ticket]) -> _Batch:
+    players = {ticket.player for ticket in asked}
+    await sheet.players.by_id(players)
+    found = await sheet.tickets_of(players, [ticket.request for ticket in asked])
+    ((waiting, stalled, any_paused),) = await sheet.connection.rows(_PRESSURE)
+    return _Batch(
+        sheet,
+        Allowances(sheet.connection),
+        by_request={ticket.request: ticket for ticket in found},
+        by_player={ticket.player: ticket for ticket in found if ticket.stage != Stage.CLOSED},
+        waiting=waiting,
+        stalled=stalled,
+        paused=await sheet.paused_games() if any_paused else set(),
+    )
+
+
+async def _ticket_just_closed(sheet: Sheet, player: str, table_id: str) -> Ticket | None:
+    for ticket in await sheet.tickets_that_sat_at(table_id) if table_id else ():
+        if ticket.player == player and sheet.now < ticket.due_at - KEPT_MS + PLACE_KEPT_MS:
+            return ticket
+    return None
+
+
+async def _keep_place(sheet: Sheet, before: Ticket, ticket: Ticket) -> None:
+    """Until the match's end has arrived the player is believed. The event takes back a place that was not earned."""
+    match = await feed.ended_match(sheet.connection, before.table_id)
+    if match is None or has_earned_its_place(match, ticket.player):
+        ticket.queued_at, ticket.requeued_from = before.queued_at, before.table_id

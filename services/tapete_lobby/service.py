@@ -1,0 +1,52 @@
+"""Wiring the lobby."""
+
+from functools import partial
+from pathlib import Path
+
+from tapete.v1 import lobby_pb2
+from tapete_lobby import events, measures
+from tapete_lobby.admission import Admission
+from tapete_lobby.api import LobbyApi
+from tapete_lobby.attendance import POLL_S, Attendance
+from tapete_lobby.box_office import BoxOffice
+from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.desk import Desk
+from tapete_lobby.opening import Opener
+from tapete_lobby.seating import Seating
+from tapete_lobby.sign_in import SignIn
+from tapete_lobby.stakes import Stakes
+from tapete_lobby.vacancies import Vacancies
+from tapete_runtime.node import Node, Service
+
+
+async def start(node: Node) -> None:
+    settings = node.settings
+    catalogue = Catalogue(settings)
+    attendance = Attendance(node.db, settings.clocks)
+    desk = Desk(node.db, Seating(settings, catalogue, attendance), attendance)
+    stakes, opener, vacancies = Stakes(node, desk), Opener(node.peers, desk), Vacancies(node)
+    admission = Admission(settings.limits, catalogue, desk, attendance, vacancies)
+    box_office = BoxOffice(desk, attendance, stakes, vacancies, node.stopping)
+    sign_in = SignIn(node, desk)
+
+    node.serve(
+        lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
+        LobbyApi(catalogue, desk, sign_in, admission, box_office),
+    )
+    node.consumer = partial(events.consume, desk)
+    node.before_stop.append(attendance.wake_all)
+
+    async def measure() -> None:
+        await measures.measure(node.db)
+
+    node.every(0, opener.open_decided)
+    node.every(0, stakes.release_due)
+    node.every(POLL_S, attendance.poll)
+    node.every(attendance.renewal_s, attendance.renew)
+    node.every(0.2, desk.keep_time)
+    node.every(0.25, opener.try_again)
+    node.every(5, measure)
+    node.every(30, desk.forget)
+
+
+SERVICE = Service("lobby", Path(__file__).with_name("migrations"), start)
