@@ -1,5 +1,6 @@
 """Wins in a row, counted in the order that each player's matches started, whatever order results come in."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Literal
 
@@ -24,7 +25,8 @@ class Waiting(Record):
     type: Literal["waiting"] = "waiting"
     table: str
     numbers: dict[str, int]
-    """The match number of each player who is yet to be counted."""
+    """The match number of each player who is yet to be counted. While a winner is, the others stay here too,
+    as the winner's opponents."""
     pool: str
     """Empty unless the match counts for a streak."""
     winners: list[str]
@@ -48,7 +50,13 @@ def waiting_of(match: events.MatchEnded) -> Waiting:
 
 
 class Streaks:
-    """It needs the tally of every player of a result that it is given or holds, and all their waiting results."""
+    """It needs the tally of every player of a result that it is given or holds, and each waiting result that a
+    player's count can reach.
+
+    A player waits only for their own earlier matches, so that one missing result does not hold up everyone who
+    meets them. The exception is a win that completes a streak: it waits for the match's other winners, who may
+    share the prize.
+    """
 
     def __init__(self, tallies: Iterable[Tally] = (), waiting: Iterable[Waiting] = ()) -> None:
         self.tallies = {tally.player: tally for tally in tallies}
@@ -67,48 +75,65 @@ class Streaks:
         for player, number in result.numbers.items():
             if number <= self.tally(player).counted or (player, number) in self._by_number:
                 raise ValueError(f"Player {player} has two matches with the number {number}.")
+        return self.resume(result)
+
+    def resume(self, result: Waiting) -> list[tuple[Waiting, list[str]]]:
+        """As `arrive`, for a result that may have been counted in part."""
         self._keep(result)
-        completed, to_try = [], [result]
+        completed, to_try = [], deque([result])
         while to_try:
-            result = to_try.pop(0)
-            players = self._countable(result)
-            if players and result.pool and (champions := self._count_streaks(result)):
+            result = to_try.popleft()
+            players, champions = self._countable(result)
+            if champions:
                 completed.append((result, champions))
             for player in players:
-                to_try += self._advance(result, player)
+                self._count(result, player, is_champion=player in champions)
+                if following := self._by_number.get((player, result.numbers[player] + 1)):
+                    to_try.append(following)
+            self._forget_counted(result)
         return completed
+
+    def _uncounted(self, result: Waiting) -> dict[str, int]:
+        return {player: n for player, n in sorted(result.numbers.items()) if n > self.tally(player).counted}
 
     def _keep(self, result: Waiting) -> None:
         self.waiting[result.table] = result
-        self._by_number.update(dict.fromkeys(result.numbers.items(), result))
+        self._by_number.update(dict.fromkeys(self._uncounted(result).items(), result))
 
-    def _countable(self, result: Waiting) -> list[str]:
-        """A streak match waits for all its seats, so that two streaks completed in it share one prize."""
-        due = sorted(
-            player for player, number in result.numbers.items() if self.tally(player).counted + 1 == number
-        )
-        return [] if result.pool and len(due) < len(result.numbers) else due
+    def _countable(self, result: Waiting) -> tuple[list[str], list[str]]:
+        """Who can be counted now, and which of them complete a streak."""
+        uncounted = self._uncounted(result)
+        due = [player for player, number in uncounted.items() if self.tally(player).counted + 1 == number]
+        champions = [player for player in due if self._completes(result, player)]
+        if any(winner in uncounted and winner not in due for winner in result.winners):
+            return [player for player in due if player not in champions], []
+        return due, champions
 
-    def _advance(self, result: Waiting, player: str) -> list[Waiting]:
-        number = self.tally(player).counted = result.numbers.pop(player)
-        del self._by_number[player, number]
-        if not result.numbers:
-            del self.waiting[result.table]
-        following = self._by_number.get((player, number + 1))
-        return [following] if following else []
+    def _wins_with(self, result: Waiting, player: str) -> list[list[str]]:
+        """The player's latest wins in a row, this match included. Older ones no longer matter."""
+        if player not in result.winners:
+            return []
+        earlier = self.tally(player).streaks.get(result.pool, [])
+        return [*earlier, sorted(set(result.numbers) - {player})][-result.wins_needed :]
 
-    def _count_streaks(self, result: Waiting) -> list[str]:
-        champions = []
-        for player in sorted(result.numbers):
-            streaks = self.tally(player).streaks
-            earlier = streaks.pop(result.pool, [])
-            if player not in result.winners:
-                continue
-            wins = [*earlier, sorted(set(result.numbers) - {player})]
-            if len(wins) < result.wins_needed:
-                streaks[result.pool] = wins
-            elif len(set().union(*wins)) >= result.opponents_needed:
-                champions.append(player)
-            else:
-                streaks[result.pool] = wins[1:]  # too few opponents: the next win is judged on the last five
-        return champions
+    def _completes(self, result: Waiting, player: str) -> bool:
+        wins = self._wins_with(result, player)
+        is_long_enough = bool(wins) and len(wins) >= result.wins_needed
+        return is_long_enough and len(set().union(*wins)) >= result.opponents_needed
+
+    def _count(self, result: Waiting, player: str, *, is_champion: bool) -> None:
+        tally, wins = self.tally(player), self._wins_with(result, player)
+        if is_champion or not wins:
+            tally.streaks.pop(result.pool, None)
+        else:
+            # With too few opponents a streak stays one win short: the next is judged on the last five.
+            tally.streaks[result.pool] = wins if len(wins) < result.wins_needed else wins[1:]
+        tally.counted = result.numbers[player]
+        del self._by_number[player, tally.counted]
+
+    def _forget_counted(self, result: Waiting) -> None:
+        uncounted = self._uncounted(result)
+        if uncounted.keys().isdisjoint(result.winners):
+            result.numbers = uncounted
+        if not uncounted:
+            self.waiting.pop(result.table, None)
