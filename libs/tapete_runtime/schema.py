@@ -43,10 +43,10 @@ async def migrate(db: Database, migrations: Path) -> None:
     """Bring the store up to this program's revision, in one transaction. A newer one is left alone."""
     if await stored_revision(db) < newest_revision(migrations):
         async with db.write() as connection:
+            await connection.allow_long_pauses()
             if db.schema:
                 await connection.raw.exec_driver_sql(
-                    "SET LOCAL idle_in_transaction_session_timeout = '60s';"
-                    f" CREATE SCHEMA IF NOT EXISTS {db.schema}; SET LOCAL search_path = {db.schema}"
+                    f"CREATE SCHEMA IF NOT EXISTS {db.schema}; SET LOCAL search_path = {db.schema}"
                 )
             await connection.raw.run_sync(_upgrade, migrations)
     await check_schema(db, migrations)

@@ -48,6 +48,11 @@ class Connection:
         """As `insert`, but a row whose primary key is there already has these columns replaced."""
         await self._store(table, rows, replace=True)
 
+    async def allow_long_pauses(self) -> None:
+        """For a write with seconds of work between two statements, which would be taken for a frozen process."""
+        if self.schema:
+            await self.raw.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+
     async def _store(self, table: Table, rows: Rows, *, replace: bool) -> None:
         if not rows:
             return

@@ -4,6 +4,9 @@ from sqlalchemy import BigInteger, Boolean, Column, Integer, LargeBinary, MetaDa
 
 metadata = MetaData()
 
+BYTEWISE_TEXT = Text().with_variant(Text(collation="C"), "postgresql")
+"""Sorted by its bytes, so that an export's order never depends on a server's locale."""
+
 outbox = Table(
     "outbox",
     metadata,

@@ -2,16 +2,15 @@
 
 from sqlalchemy import BigInteger, Column, Index, MetaData, Table, Text
 
-metadata = MetaData()
+from tapete_runtime.tables import BYTEWISE_TEXT
 
-_NAME = Text().with_variant(Text(collation="C"), "postgresql")
-"""Sorted by its bytes, so that an export's order never depends on a server's locale."""
+metadata = MetaData()
 
 transfers = Table(
     "transfers",
     metadata,
     Column("position", BigInteger, primary_key=True, autoincrement=False),
-    Column("key", _NAME, nullable=False, index=True, unique=True),
+    Column("key", BYTEWISE_TEXT, nullable=False, index=True, unique=True),
     Column("at", BigInteger, nullable=False),
     Column("request", BigInteger, nullable=False),  # a hash of what was asked under the key
     Column("answer", BigInteger, nullable=False),  # the balance that its caller was told
@@ -27,7 +26,7 @@ transfers = Table(
 refusals = Table(
     "refusals",
     metadata,
-    Column("key", _NAME, primary_key=True),
+    Column("key", BYTEWISE_TEXT, primary_key=True),
     Column("request", BigInteger, nullable=False),
     Column("error", Text, nullable=False),
 )
@@ -35,7 +34,7 @@ refusals = Table(
 lines = Table(
     "lines",
     metadata,
-    Column("account", _NAME, primary_key=True),
+    Column("account", BYTEWISE_TEXT, primary_key=True),
     Column("position", BigInteger, primary_key=True),
     Column("amount", BigInteger, nullable=False),
     Column("balance", BigInteger, nullable=False),
@@ -45,7 +44,7 @@ lines = Table(
 accounts = Table(
     "accounts",
     metadata,
-    Column("account", _NAME, primary_key=True),
+    Column("account", BYTEWISE_TEXT, primary_key=True),
     Column("balance", BigInteger, nullable=False),
     Column("held", BigInteger, nullable=False),
     Column("position", BigInteger, nullable=False),  # of the last transfer that changed either
@@ -54,7 +53,7 @@ accounts = Table(
 holds = Table(
     "holds",
     metadata,
-    Column("hold", _NAME, primary_key=True),
+    Column("hold", BYTEWISE_TEXT, primary_key=True),
     Column("amount", BigInteger, nullable=False),
     Column("at", BigInteger, nullable=False),
     Column("opened", BigInteger, nullable=False),
