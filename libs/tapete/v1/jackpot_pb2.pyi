@@ -170,7 +170,9 @@ Global___ListStreaksRequest: _TypeAlias = ListStreaksRequest  # noqa: Y015
 
 @_typing.final
 class ListStreaksResponse(_message.Message):
-    """The streaks of one win or more. A match counts once it, and its players' earlier matches, are settled."""
+    """The streaks of one win or more. A match counts once it, and the player's earlier staked matches, are settled.
+    A win that completes a streak also waits for the earlier matches of anyone who shared it.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -235,7 +237,9 @@ class SetPoolRequest(_message.Message):
     game: _builtins.str
     stake: _builtins.int
     start: _builtins.int
-    """One that is left out stays as it is."""
+    """One that is left out stays as it is. The start is from 0 to the ceiling, and that is at most 10^15. They
+    stand across restarts, until the pool's terms are changed in the settings.
+    """
     ceiling: _builtins.int
     why: _builtins.str
     """Kept in the pool's journal with the caller's name."""

@@ -1,0 +1,1 @@
+"""The jackpot service: pools, streaks and awards."""

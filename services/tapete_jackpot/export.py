@@ -1,0 +1,62 @@
+"""The jackpot's part of an export."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from tapete_jackpot.store import LAST_POSITION
+from tapete_jackpot.tables import carried, journal, pools, tallies, waiting
+from tapete_log.parts import Header, Part
+from tapete_runtime.database import Database
+from tapete_runtime.paging import Paged
+from tapete_runtime.statements import Connection, among
+
+_period = sa.bindparam("opening", type_=sa.BigInteger)
+_state = sa.union_all(
+    sa.select(_period, "pool:" + pools.c.pool, pools.c.record),
+    sa.select(_period, "tally:" + tallies.c.player, tallies.c.record),
+    sa.select(_period, "waiting:" + waiting.c.table_id, waiting.c.record),
+)
+_CARRY = carried.insert().from_select(["period", "name", "record"], _state)
+_CARRIED = Paged(sa.select(carried).where(carried.c.period == _period), carried.c.name)
+# With no condition or order on the position, so that it is sure to take the small index.
+_MOVED = sa.select(journal.c.position).where(journal.c.moved_at >= sa.bindparam("since"))
+_records = sa.select(journal.c.position, journal.c.record)
+_CHOSEN = Paged(_records.where(among(journal.c.position, "positions")), journal.c.position)
+_up_to_cut = journal.c.position <= sa.bindparam("cut")
+_OWN = Paged(_records.where(_up_to_cut), journal.c.position)
+_OLDEST_CAUSE = sa.select(sa.func.min(journal.c.caused_at)).where(
+    journal.c.position > sa.bindparam("opened"), _up_to_cut
+)
+
+
+class JournalPart:
+    part: Part = "jackpots"
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def cut(self, connection: Connection, period: int) -> int:
+        await connection.run(_CARRY, opening=period + 1)
+        return int(await connection.value(LAST_POSITION))
+
+    async def records(self, header: Header, carry_since: int) -> AsyncIterator[dict[str, Any]]:
+        async with self._db.read() as connection:
+            moved = await connection.rows(_MOVED, since=carry_since)
+        earlier = [position for (position,) in moved if position <= header.opened_position]
+        for rows in (
+            _CARRIED.rows(self._db, "", opening=header.period),
+            _CHOSEN.rows(self._db, 0, positions=earlier),
+            _OWN.rows(self._db, header.opened_position, cut=header.cut_position),
+        ):
+            async for row in rows:
+                yield json.loads(row.record)
+
+    async def oldest_cause(self, header: Header) -> int | None:
+        async with self._db.read() as connection:
+            oldest: int | None = await connection.value(
+                _OLDEST_CAUSE, opened=header.opened_position, cut=header.cut_position
+            )
+        return oldest

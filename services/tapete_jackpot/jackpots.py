@@ -1,0 +1,94 @@
+"""All that changes pools and streaks: the settings, an operator, and settled matches."""
+
+from collections.abc import Sequence
+
+import structlog
+from grpc import StatusCode
+
+from tapete.v1 import events_pb2 as events
+from tapete_jackpot import store
+from tapete_jackpot.journal import Journal
+from tapete_jackpot.metrics import AWARDED, AWARDS
+from tapete_jackpot.stored_streaks import StoredStreaks
+from tapete_jackpot.terms import game_and_stake, offered_pools, terms_of
+from tapete_log.jackpots import arrive
+from tapete_log.opening import pool_name
+from tapete_log.pools import Pool
+from tapete_log.streaks import waiting_of
+from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.changes import record_change
+from tapete_runtime.node import Node
+from tapete_runtime.statements import Connection
+
+_log = structlog.get_logger()
+
+
+class Jackpots:
+    def __init__(self, node: Node) -> None:
+        self._settings, self._db, self._outbox = node.settings, node.db, node.outbox
+
+    async def take_settings(self) -> None:
+        offered = offered_pools(self._settings)
+        async with self._db.write() as connection:
+            journal = await Journal.load(connection, offered)
+            for name, terms in offered.items():
+                journal.configure(name, terms)
+            await journal.save(connection, self._outbox)
+
+    async def set_pool(self, name: str, start: int | None, ceiling: int | None, by: str, why: str) -> Pool:
+        async with self._db.write() as connection:
+            journal = await Journal.load(connection, [name])
+            if (pool := journal.pools.get(name)) is None:
+                raise TapeteError(StatusCode.NOT_FOUND, "UNKNOWN_POOL", f"There is no pool {name}.")
+            terms = pool.start if start is None else start, pool.ceiling if ceiling is None else ceiling
+            if terms != (pool.start, pool.ceiling):  # so that a call that is made again adds nothing
+                try:
+                    journal.add_entry(pool.set_terms(*terms, by, why))
+                except ValueError as error:
+                    raise invalid("ceiling" if start is None else "start", str(error)) from None
+                await journal.save(connection, self._outbox)
+                await record_change(connection, by, "set pool", name, why)
+        return pool
+
+    async def consume(self, news: Sequence[events.DomainEvent]) -> None:
+        by_table = {match.table_id: match for match in map(_settled_match, news)}
+        async with self._db.write() as connection:
+            if tables := await store.not_arrived(connection, by_table):
+                await self._take(connection, [by_table[table] for table in tables])
+
+    async def _take(self, connection: Connection, matches: list[events.MatchEnded]) -> None:
+        stored = StoredStreaks(connection)
+        streaks = await stored.load([waiting_of(match) for match in matches])
+        pools = {match.pool for match in matches} | {result.pool for result in streaks.waiting.values()}
+        journal = await Journal.load(connection, pools - {""})
+        for match in matches:
+            if match.pool and match.pool not in journal.pools:
+                is_streak = match.jackpot == events.JACKPOT_KIND_STREAK
+                terms = terms_of(self._settings.jackpots, match.stake, is_streak=is_streak)
+                journal.configure(match.pool, terms)
+            journal.add_arrival(match)
+            for entry in arrive(match, journal.pools, streaks):
+                journal.add_entry(entry)
+        await stored.save(streaks)
+        await journal.save(connection, self._outbox)
+        connection.after_commit.append(lambda: _report(journal))
+
+
+def _settled_match(event: events.DomainEvent) -> events.MatchEnded:
+    match = event.match_settled.match
+    if not match.table_id:
+        raise ValueError(f"The jackpot takes only settled matches, not this {event.WhichOneof('kind')}.")
+    if match.pool not in ("", pool_name(match.game, match.stake)):
+        raise ValueError(
+            f"Table {match.table_id} names a pool, {match.pool}, that is not its game's and stake's."
+        )
+    return match
+
+
+def _report(journal: Journal) -> None:
+    for entry in journal.entries:
+        if entry.kind == "award":
+            (game, _), coins = game_and_stake(entry.pool), sum(entry.prizes.values())
+            AWARDS.labels(game).inc()
+            AWARDED.labels(game).inc(coins)
+            _log.info("a jackpot was won", table_id=entry.table, pool=entry.pool, coins=coins)
