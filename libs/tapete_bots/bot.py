@@ -22,6 +22,9 @@ class Bot(ABC, Generic[View]):
     remembers = False
     """Whether `see` wants every view, and not only those in which the seat can move."""
 
+    thinks = 1
+    """How many times its usual pause a table leaves before this bot moves, so that people stand a chance."""
+
     def see(self, view: View) -> None:
         """Take note of a view, as a person at the table would."""
 

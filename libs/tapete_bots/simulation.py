@@ -7,15 +7,23 @@ from typing import Any
 from tapete_bots.bot import Bot
 from tapete_rules import Match, Step
 
+_MOVES_A_SEAT_BETWEEN_DEADLINES = 4
+"""Where nobody is waited for, as in bingo, time passes even if the seats never run out of moves."""
+
 
 def play_out(match: Match, bots: Sequence[Bot[Any]], rng: random.Random) -> list[Step]:
     """Seats are asked in a random order, and the first to want a move makes it. Otherwise time passes."""
     steps: list[Step] = []
     watchful = [bot for bot in bots if bot.remembers]
+    unhurried = 0
     while match.outcome() is None:
         for bot in watchful:
             bot.see(match.view(bot.seat))
-        steps += _first_move(match, rng.sample(bots, len(bots))) or match.expire()
+        unhurried = 0 if match.waiting_for() else unhurried + 1
+        has_time = unhurried <= _MOVES_A_SEAT_BETWEEN_DEADLINES * len(bots)
+        moved = _first_move(match, rng.sample(bots, len(bots))) if has_time else []
+        steps += moved or match.expire()
+        unhurried *= bool(moved)
     return steps
 
 

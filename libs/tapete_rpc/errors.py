@@ -35,7 +35,13 @@ class TapeteError(Exception):
     @property
     def is_passing(self) -> bool:
         """Whether the same call is worth making again."""
-        return self.code in _PASSING or self.retry_after is not None
+        is_broken_stream = self.code is StatusCode.INTERNAL and self.is_from_grpc
+        return self.code in _PASSING or self.retry_after is not None or is_broken_stream
+
+    @property
+    def is_from_grpc(self) -> bool:
+        """Whether the connection failed, and no Tapete service had a say."""
+        return self.reason == self.code.name
 
     def status(self) -> status_pb2.Status:
         status = status_pb2.Status(code=self.code.value[0], message=self.sentence)

@@ -46,6 +46,11 @@ class Game:
     def version(self) -> int:
         return max(self.rules)
 
+    @property
+    def usual_seats(self) -> int:
+        """The most that it allows, up to four."""
+        return max(seats for seats in self.seats if seats <= 4)
+
     def complete(self, options: Mapping[str, int] | None) -> dict[str, int]:
         """Every option with its value, the defaults filled in."""
         given = dict(options or {})

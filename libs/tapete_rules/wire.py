@@ -1,4 +1,8 @@
-"""Putting any game's view or event into the one message that carries them all."""
+"""Any game's view or event, as the bytes of the one message that carries them all.
+
+Serialised protobuf fields can be joined end to end. So a table serialises what is public once, and adds what
+is private for each seat.
+"""
 
 from collections.abc import Mapping
 
@@ -7,27 +11,38 @@ from google.protobuf.message import Message
 from tapete.games.v1 import common_pb2, games_pb2
 from tapete_rules.refusal import Parameter
 
-_VIEW_FIELD = {
-    field.message_type.full_name: field.name
-    for field in games_pb2.View.DESCRIPTOR.fields
-    if field.message_type
+_VIEW_FIELD: dict[object, int] = {
+    field.message_type: field.number for field in games_pb2.View.DESCRIPTOR.fields
 }
-_EVENT_FIELDS = {
-    kind.message_type.full_name: (family.name, kind.name)
+_EVENT_FIELDS: dict[object, tuple[int, int]] = {
+    kind.message_type: (family.number, kind.number)
     for family in games_pb2.Event.DESCRIPTOR.fields
     if family.message_type
     for kind in family.message_type.fields
-    if kind.message_type
 }
+_LENGTH_DELIMITED = 2
 
 
-def put_view(target: games_pb2.View, view: Message) -> None:
-    getattr(target, _VIEW_FIELD[view.DESCRIPTOR.full_name]).CopyFrom(view)
+def view_bytes(view: Message) -> bytes:
+    """A serialised `tapete.games.v1.View`."""
+    return nested(_VIEW_FIELD[view.DESCRIPTOR], view.SerializeToString())
 
 
-def put_event(target: games_pb2.Event, event: Message) -> None:
-    family, kind = _EVENT_FIELDS[event.DESCRIPTOR.full_name]
-    getattr(getattr(target, family), kind).CopyFrom(event)
+def event_bytes(event: Message) -> bytes:
+    """A serialised `tapete.games.v1.Event`."""
+    family, kind = _EVENT_FIELDS[event.DESCRIPTOR]
+    return nested(family, nested(kind, event.SerializeToString()))
+
+
+def nested(field: int, message: bytes) -> bytes:
+    """A serialised message, as the field with this number of another."""
+    if field < 16 and len(message) < 128:
+        return b"%c%c%b" % (field << 3 | _LENGTH_DELIMITED, len(message), message)
+    return _varint(field << 3 | _LENGTH_DELIMITED) + _varint(len(message)) + message
+
+
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
 
 
 def typed(params: Mapping[str, Parameter]) -> dict[str, common_pb2.Param]:

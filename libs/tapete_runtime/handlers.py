@@ -152,6 +152,6 @@ async def _abort(context: Context, method: str, error: Exception) -> NoReturn:
         )
     if not isinstance(error, TapeteError):
         _log.error("a call failed", method=method, exc_info=error)
-        error = TapeteError(StatusCode.INTERNAL, "INTERNAL", "The server failed. Its log says why.")
+        error = TapeteError(StatusCode.INTERNAL, "SERVER_FAULT", "The server failed. Its log says why.")
     _CALLS.labels(method, error.code.name).inc()
     await context.abort(error.code, error.sentence, ((DETAILS_KEY, error.status().SerializeToString()),))

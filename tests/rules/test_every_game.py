@@ -203,14 +203,12 @@ def test_a_seat_hears_of_every_step_that_changes_its_choices(game, seats, option
 @every_game
 def test_its_view_and_events_fit_the_protos(game):
     match, steps = random_match(game, GAMES[game].seats[0], 7)
-    view = games_pb2.View()
-    wire.put_view(view, match.view(0))
+    view = games_pb2.View.FromString(wire.view_bytes(match.view(0)))
     assert getattr(view, view.WhichOneof("game")) == match.view(0)
     messages = [message for step in steps for event in step.events for message in event[::2] if message]
     assert messages
     for message in messages:
-        wrapped = games_pb2.Event()
-        wire.put_event(wrapped, message)
+        wrapped = games_pb2.Event.FromString(wire.event_bytes(message))
         family = getattr(wrapped, wrapped.WhichOneof("family"))
         assert getattr(family, family.WhichOneof("kind")) == message
 

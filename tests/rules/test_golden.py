@@ -16,8 +16,7 @@ VERSIONS = [(game.id, version) for game in GAMES.values() for version in game.ru
 
 
 def start(game, version):
-    seats = max(seats for seats in GAMES[game].seats if seats <= 4)
-    return new_match(game, seats=seats, seed=b"golden", version=version)
+    return new_match(game, seats=GAMES[game].usual_seats, seed=b"golden", version=version)
 
 
 def line_of(step):

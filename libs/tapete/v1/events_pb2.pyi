@@ -161,7 +161,7 @@ class MatchEnded(_message.Message):
     banked: _builtins.bool
     """The house banks this game, so seats can be paid more than they brought."""
     void_reason: _builtins.str
-    """Why it was voided: `not_ready`, `replay_failed`, or an operator's words."""
+    """Why it was voided: `not_ready`, or an operator's words."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
         """In seat order."""

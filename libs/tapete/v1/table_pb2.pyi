@@ -450,7 +450,9 @@ class Update(_message.Message):
 
     @_builtins.property
     def table(self) -> Global___TableInfo:
-        """Only in the first current update of a stream, which can repeat a `seq` that you have had, with no events."""
+        """Only in the first current update of a stream, and when the server has given the turn more time. Such an
+        update has no events, and can repeat a `seq` that you have had.
+        """
 
     @_builtins.property
     def ending(self) -> Global___Ending:
@@ -483,7 +485,7 @@ Global___Update: _TypeAlias = Update  # noqa: Y015
 
 @_typing.final
 class SeatNotice(_message.Message):
-    """A change in a seat. In a bingo room only the seat itself is told."""
+    """A change in a seat. Only the seat itself is told that it is ready, or of any change in a bingo room."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -9,6 +9,8 @@ HASTY = 0.05
 
 
 class DobbleBot(Bot[DobbleView]):
+    thinks = 6
+
     def choose(self, view: DobbleView, legal: Sequence[str]) -> str:
         if self.rng.random() < HASTY:
             return self.rng.choice(legal)

@@ -1,0 +1,12 @@
+"""The Python SDK. It hides tokens, seeds, retries and resuming.
+
+The names exported here are its public face. The modules behind them may change.
+"""
+
+from tapete_client.client import Client
+from tapete_client.connection import Addresses
+from tapete_client.joining import TicketClosed
+from tapete_client.table import MoveRefused, Table
+from tapete_rpc.errors import TapeteError
+
+__all__ = ["Addresses", "Client", "MoveRefused", "Table", "TapeteError", "TicketClosed"]

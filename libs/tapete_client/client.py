@@ -1,0 +1,129 @@
+"""One player's, operator's or auditor's client."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import aclosing
+from pathlib import Path
+
+from tapete.v1 import jackpot_pb2, lobby_pb2, wallet_pb2
+from tapete_client import joining
+from tapete_client.connection import Connection
+from tapete_client.exporting import take_export
+from tapete_client.table import Table
+
+
+class Client(Connection):
+    """Every method retries what is worth retrying, and raises TapeteError for the rest."""
+
+    async def sign_in_guest(self, device_secret: str | None = None) -> str:
+        """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""
+        request = lobby_pb2.SignInGuestRequest(device_secret=device_secret or secrets.token_urlsafe(32))
+
+        async def sign_in() -> lobby_pb2.Session:
+            return (await self.call(self.lobby.SignInGuest, request)).session
+
+        await self.keep_signed_in(sign_in)
+        return request.device_secret
+
+    async def games(self) -> Sequence[lobby_pb2.GameOffer]:
+        return (await self.call(self.lobby.ListGames, lobby_pb2.ListGamesRequest())).games
+
+    async def join(
+        self,
+        game: str,
+        stake: int = 0,
+        *,
+        seats: int = 0,
+        entry: int = 0,
+        bots: bool = False,
+        on_ticket: joining.OnTicket | None = None,
+    ) -> Table:
+        """Queue, sit down, and return once the match is in play. Cancelling the task cancels the ticket.
+
+        With `bots`, an unstaked table of bots starts at once, and a staked queue falls back on one after a wait.
+        """
+        wanted = lobby_pb2.BOTS_AFTER_WAIT if stake else lobby_pb2.BOTS_NOW
+        request = lobby_pb2.JoinRequest(
+            game=game,
+            stake=stake,
+            seats=seats,
+            entry=entry,
+            bots=wanted if bots else lobby_pb2.BOTS_UNSPECIFIED,
+        )
+        return await joining.join(self, request, on_ticket)
+
+    async def tickets(self) -> Sequence[lobby_pb2.Ticket]:
+        """Where this player is queued or seated."""
+        return (await self.call(self.lobby.ListTickets, lobby_pb2.ListTicketsRequest())).tickets
+
+    async def cancel(self, ticket_id: str) -> lobby_pb2.Ticket:
+        return (
+            await self.call(self.lobby.CancelTicket, lobby_pb2.CancelTicketRequest(ticket_id=ticket_id))
+        ).ticket
+
+    async def resume(self, table_id: str, seed: bytes = b"") -> Table:
+        """Take up a seat again. The seed is needed only if the match has yet to start."""
+        return await joining.sit(self, table_id, seed)
+
+    async def watch(self, table_id: str) -> Table:
+        """Follow a public table as a spectator."""
+        table = Table(self, table_id, spectate=True)
+        await table.described()
+        return table
+
+    async def balance(self, player_id: str = "") -> wallet_pb2.Balance:
+        """Only an operator names a player."""
+        return (
+            await self.call(self.wallet.GetBalance, wallet_pb2.GetBalanceRequest(player_id=player_id))
+        ).balance
+
+    async def balances(self) -> AsyncIterator[wallet_pb2.Balance]:
+        """The balance now, and whenever it changes."""
+        last = None
+        async with aclosing(
+            self.follow(self.wallet.WatchBalance, wallet_pb2.WatchBalanceRequest)
+        ) as responses:
+            async for response in responses:
+                if response.balance != last:
+                    yield (last := response.balance)
+
+    async def statement(self, player_id: str = "") -> AsyncIterator[wallet_pb2.StatementLine]:
+        """Newest first."""
+        request = wallet_pb2.ListStatementRequest(player_id=player_id)
+        async for page in self.pages(self.wallet.ListStatement, request):
+            for line in page.lines:
+                yield line
+
+    async def claim_daily_grant(self) -> wallet_pb2.ClaimDailyGrantResponse:
+        return await self.call(self.wallet.ClaimDailyGrant, wallet_pb2.ClaimDailyGrantRequest())
+
+    async def pools(self, game: str = "") -> Sequence[jackpot_pb2.Pool]:
+        return (await self.call(self.jackpot.ListPools, jackpot_pb2.ListPoolsRequest(game=game))).pools
+
+    async def watch_pools(self, game: str = "") -> AsyncIterator[Sequence[jackpot_pb2.Pool]]:
+        """The jackpots now, and whenever one changes."""
+        last, request = None, jackpot_pb2.WatchPoolsRequest(game=game)
+        async with aclosing(self.follow(self.jackpot.WatchPools, lambda: request)) as responses:
+            async for response in responses:
+                if response != last:
+                    yield (last := response).pools
+
+    async def streaks(self, player_id: str = "") -> Sequence[jackpot_pb2.Streak]:
+        request = jackpot_pb2.ListStreaksRequest(player_id=player_id)
+        return (await self.call(self.jackpot.ListStreaks, request)).streaks
+
+    async def adjust(self, player_id: str, amount: int, why: str, key: str | None = None) -> int:
+        """For operators: credit a player, or with a negative amount debit. Gives the balance afterwards."""
+        adjustment = wallet_pb2.Adjustment(
+            key=key or secrets.token_hex(16), player_id=player_id, amount=amount, why=why
+        )
+        return (await self.call(self.wallet.Adjust, wallet_pb2.AdjustRequest(adjustment=adjustment))).balance
+
+    async def export(
+        self,
+        folder: Path | str,
+        period: int | None = None,
+        on_progress: Callable[[str, int], object] | None = None,
+    ) -> int:
+        """For auditors: write the next period, or an earlier one again, into a folder. Gives its number."""
+        return await take_export(self, Path(folder), period, on_progress)

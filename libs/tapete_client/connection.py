@@ -1,0 +1,228 @@
+"""Channels, the token, and trying again."""
+
+import asyncio
+import copy
+import random
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import grpc
+
+from tapete.v1 import jackpot_pb2_grpc, lobby_pb2_grpc, table_pb2_grpc, wallet_pb2_grpc
+from tapete.v1.lobby_pb2 import Session
+from tapete_rpc.channels import bearer, open_channel
+from tapete_rpc.errors import TapeteError, unavailable
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+CALL_SECONDS = 10
+SILENCE_SECONDS = 12
+"""Idle streams have a heartbeat every five seconds, so one that is silent for this long is dead."""
+_LONGEST_PAUSE = 1
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """For services that are not behind one address. Each is `host:port`, or several with commas between."""
+
+    lobby: str
+    table: str
+    wallet: str
+    jackpot: str
+
+
+class Connection:
+    def __init__(
+        self,
+        address: str | Addresses = "127.0.0.1:7400",
+        *,
+        token: str = "",
+        tls: bool | grpc.ChannelCredentials = False,
+        server_name: str = "",
+        patience: float = 60,
+    ) -> None:
+        """`patience` is how many seconds a call or stream goes on being retried before its error is raised."""
+        self.addresses = Addresses(*[address] * 4) if isinstance(address, str) else address
+        self.token = token
+        self.player_id = ""
+        self.patience = patience
+        credentials = grpc.ssl_channel_credentials() if tls is True else tls or None
+        self._channels = {
+            each: open_channel(each, credentials, server_name=server_name)
+            for each in set(astuple(self.addresses))
+        }
+        self._sign_in: Callable[[], Awaitable[Session]] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for channel in self._channels.values():
+            await channel.close()
+
+    def channel(self, service: str) -> grpc.aio.Channel:
+        return self._channels[getattr(self.addresses, service)]
+
+    @cached_property
+    def lobby(self) -> lobby_pb2_grpc.LobbyServiceStub:
+        return lobby_pb2_grpc.LobbyServiceStub(self.channel("lobby"))
+
+    @cached_property
+    def table(self) -> table_pb2_grpc.TableServiceStub:
+        return table_pb2_grpc.TableServiceStub(self.channel("table"))
+
+    @cached_property
+    def wallet(self) -> wallet_pb2_grpc.WalletServiceStub:
+        return wallet_pb2_grpc.WalletServiceStub(self.channel("wallet"))
+
+    @cached_property
+    def jackpot(self) -> jackpot_pb2_grpc.JackpotServiceStub:
+        return jackpot_pb2_grpc.JackpotServiceStub(self.channel("jackpot"))
+
+    @property
+    def metadata(self) -> tuple[tuple[str, str], ...]:
+        return bearer(self.token) if self.token else ()
+
+    async def call(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        headers: tuple[tuple[str, str], ...] = (),
+    ) -> Response:
+        """Any unary RPC, such as `client.wallet.GetBalance`, with the token and retries. Raises TapeteError."""
+        retries = Retries(self)
+        while True:
+            metadata = self.metadata + headers
+            try:
+                return await method(
+                    request, metadata=metadata, timeout=min(CALL_SECONDS, max(self.patience, 3))
+                )
+            except grpc.aio.AioRpcError as failure:
+                await retries.after(TapeteError.of(failure))
+
+    async def pages(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        headers: tuple[tuple[str, str], ...] = (),
+    ) -> AsyncGenerator[Response, None]:
+        """Every page of any list RPC."""
+        asked: Any = copy.copy(request)
+        while True:
+            page: Any = await self.call(method, asked, headers=headers)
+            yield page
+            if not page.next_page_token:
+                return
+            asked.page_token = page.next_page_token
+
+    async def follow(
+        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Callable[[], Request]
+    ) -> AsyncGenerator[Response, None]:
+        """Any streaming RPC that has heartbeats and can be made again. `request` gives the request for each try."""
+        retries = Retries(self)
+        while True:
+            call = method(request(), metadata=self.metadata)
+            try:
+                while (response := await read(call)) is not None:
+                    retries.reset()
+                    yield response
+                return
+            except TapeteError as error:
+                await retries.after(error)
+            finally:
+                call.cancel()
+
+    async def once(
+        self,
+        method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]",
+        request: Request,
+        silence: float = 600,
+    ) -> AsyncGenerator[Response, None]:
+        """A streaming RPC that cannot be resumed. It is retried only until its first response."""
+        retries, has_begun = Retries(self), False
+        while True:
+            call = method(request, metadata=self.metadata)
+            try:
+                while (response := await read(call, silence)) is not None:
+                    has_begun = True
+                    yield response
+                return
+            except TapeteError as error:
+                if has_begun:
+                    raise
+                await retries.after(error)
+            finally:
+                call.cancel()
+
+    async def keep_signed_in(self, sign_in: Callable[[], Awaitable[Session]]) -> Session:
+        """Sign in now, and in the same way whenever the token is refused."""
+        self._sign_in = None
+        session = await sign_in()
+        self.token, self.player_id, self._sign_in = session.token, session.player_id, sign_in
+        return session
+
+    async def sign_in_again(self) -> bool:
+        sign_in = self._sign_in
+        if sign_in:
+            try:
+                await self.keep_signed_in(sign_in)
+            finally:
+                self._sign_in = sign_in
+        return sign_in is not None
+
+    def spawn(self, work: Any) -> "asyncio.Task[None]":
+        """A task that ends when the connection is closed."""
+        task: asyncio.Task[None] = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+
+class Retries:
+    """The pauses between the tries of one call."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.reset()
+
+    def reset(self) -> None:
+        self._failures, self._since, self._signed_in = 0, 0.0, False
+
+    async def after(self, error: TapeteError) -> None:
+        """Returns when it is time to try again, or raises the error."""
+        if error.code is grpc.StatusCode.UNAUTHENTICATED and not self._signed_in:
+            self._signed_in = True
+            if await self._connection.sign_in_again():
+                return
+        self._since = self._since or time.monotonic()
+        backoff = min(_LONGEST_PAUSE, 0.025 * 1.5 ** min(self._failures, 20))
+        pause = max(error.retry_after or 0, backoff) * random.uniform(1, 1.5)
+        self._failures += 1
+        if not error.is_passing or time.monotonic() + pause > self._since + self._connection.patience:
+            raise error
+        await asyncio.sleep(pause)
+
+
+async def read(call: Any, silence: float = SILENCE_SECONDS) -> Any:
+    """The stream's next message, or None at its end. Raises TapeteError."""
+    try:
+        async with asyncio.timeout(silence):
+            response = await call.read()
+    except TimeoutError:
+        raise unavailable("SILENCE", "The server has gone silent.", 0) from None
+    except grpc.aio.AioRpcError as failure:
+        raise TapeteError.of(failure) from None
+    return None if response is grpc.aio.EOF else response

@@ -1,0 +1,89 @@
+"""`tapete up` and `tapete serve`."""
+
+import asyncio
+import gc
+import resource
+import signal
+from contextlib import suppress
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tapete_cli.options import ADDRESS_FILE, Config, Data, run, settings_from
+from tapete_cli.output import say
+
+if TYPE_CHECKING:
+    from tapete_runtime.settings import Settings
+
+Port = Annotated[int | None, typer.Option(help="The gRPC port; 0 takes any free one.")]
+Host = Annotated[str | None, typer.Option(help="The address to listen on.  [default: 127.0.0.1]")]
+
+
+class ServiceName(StrEnum):
+    LOBBY = "lobby"
+    TABLE = "table"
+    WALLET = "wallet"
+    JACKPOT = "jackpot"
+
+
+def up(port: Port = None, data: Data = None, host: Host = None, config: Config = None) -> None:
+    """Run all four services in one process, on one port (7400).
+
+    They keep their state in SQLite under --data, or in PostgreSQL if TAPETE_DATABASE_URL is set.
+    """
+    run(_up(settings_from(config, port=port, data=data, host=host)))
+
+
+def serve(service: ServiceName, port: Port = None, host: Host = None, config: Config = None) -> None:
+    """Run one replica of one service, on PostgreSQL and NATS.
+
+    It needs TAPETE_DATABASE_URL, TAPETE_NATS_URL and TAPETE_KEYS, and `tapete admin migrate` to have been run.
+    """
+    run(_serve(settings_from(config, port=port, host=host), service))
+
+
+async def _up(settings: "Settings") -> None:
+    from tapete_cli.wiring import embedded
+
+    stop = _prepare_process(settings)
+    async with embedded(settings) as server:
+        noted = settings.data / ADDRESS_FILE
+        if settings.keys is None:
+            noted.write_text(server.address)
+        say(f"Tapete is up at {server.address}. Stop it with Ctrl-C.")
+        await _until(stop)
+        if settings.keys is None:
+            noted.unlink(missing_ok=True)
+
+
+async def _serve(settings: "Settings", name: str) -> None:
+    from tapete_cli.wiring import service
+    from tapete_runtime.serving import running
+
+    stop = _prepare_process(settings)
+    async with running(settings, [service(name)], embedded=False):
+        await _until(stop)
+
+
+def _prepare_process(settings: "Settings") -> asyncio.Event:
+    """Gives the event that a signal to stop sets."""
+    from tapete_runtime.logs import configure_logs
+
+    configure_logs(settings)
+    with suppress(ValueError, OSError):  # each player is a socket
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+async def _until(stop: asyncio.Event) -> None:
+    # A full collection walks every open stream, and stalls every table while it does. So what start-up made is
+    # taken out of its sight, and it runs seldom.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
+    await stop.wait()

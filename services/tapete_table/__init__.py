@@ -1,0 +1,1 @@
+"""Hosts matches: the move log, clocks and streams."""

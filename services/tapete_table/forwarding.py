@@ -1,0 +1,111 @@
+"""Passing a call on to the replica that owns its table, with the caller's own token."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator, AsyncIterator
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from tapete.v1 import table_pb2 as pb
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.access import Caller
+from tapete_runtime.fields import checked_id
+from tapete_runtime.peers import Peers
+from tapete_table.lease_store import Roster
+from tapete_table.leases import Leases
+from tapete_table.tenure import shard_of, table_moving
+
+Response = TypeVar("Response", bound=Message)
+
+_FORWARDED = "tapete-forwarded"
+_PATH = "/tapete.v1.TableService/"
+_UNARY_SECONDS = 2.5
+
+
+class Forwarding:
+    def __init__(self, leases: Leases, peers: Peers) -> None:
+        self._leases = leases
+        self._peers = peers
+        self._streams: dict[grpc.aio.Call, tuple[int, str]] = {}
+        self._closing: set[asyncio.Task[None]] = set()
+        leases.on_move = self._on_move
+
+    async def owner_of(self, table: str, caller: Caller) -> str | None:
+        """None if this replica serves the table. A call is passed on once at most."""
+        shard = shard_of(checked_id("table_id", table))
+        return await self._leases.owner_of(shard, may_forward=_FORWARDED not in caller.headers)
+
+    async def unary(
+        self, owner: str, method: str, request: Message, kind: type[Response], caller: Caller
+    ) -> Response:
+        call: Any = self._peers.channel_to(owner).unary_unary(_PATH + method)
+        try:
+            return kind.FromString(
+                await call(request.SerializeToString(), metadata=_metadata(caller), timeout=_UNARY_SECONDS)
+            )
+        except grpc.aio.AioRpcError as failure:
+            raise _passed_back(failure) from None
+        except asyncio.CancelledError:
+            raise table_moving() from None  # its channel was closed: a unary handler itself is never cancelled
+
+    async def play(
+        self, owner: str, attach: pb.Attach, requests: AsyncIterator[pb.PlayRequest] | None, caller: Caller
+    ) -> AsyncGenerator[bytes, None]:
+        """Serves Watch too, with no requests."""
+        call: Any = self._peers.channel_to(owner).stream_stream(_PATH + "Play")(metadata=_metadata(caller))
+        self._streams[call] = shard_of(attach.table_id), owner
+        sender = asyncio.create_task(_send(call, attach, requests))
+        try:
+            while (response := await call.read()) is not grpc.aio.EOF:
+                yield response
+        except grpc.aio.AioRpcError as failure:
+            raise _passed_back(failure) from None
+        except asyncio.CancelledError:
+            if call in self._streams:
+                raise
+            raise table_moving() from None  # `_cut` cancelled the call, and not this task
+        finally:
+            self._streams.pop(call, None)
+            sender.cancel()
+            call.cancel()
+
+    async def stop(self) -> None:
+        for call in list(self._streams):
+            self._cut(call)
+
+    def _on_move(self, before: Roster, after: Roster) -> None:
+        """A frozen owner never ends its streams, so they are ended for it once its shards have gone."""
+        for call, (shard, address) in list(self._streams.items()):
+            if after.live.get(after.leases[shard].owner) != address:
+                self._cut(call)
+        for address in set(before.live.values()) - set(after.live.values()):
+            task = asyncio.create_task(self._peers.forget(address))
+            self._closing.add(task)
+            task.add_done_callback(self._closing.discard)
+
+    def _cut(self, call: grpc.aio.Call) -> None:
+        del self._streams[call]
+        call.cancel()
+
+
+async def _send(call: Any, attach: pb.Attach, requests: AsyncIterator[pb.PlayRequest] | None) -> None:
+    try:
+        with contextlib.suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):  # the reader hears why
+            await call.write(pb.PlayRequest(attach=attach).SerializeToString())
+            if requests:
+                async for request in requests:
+                    await call.write(request.SerializeToString())
+    except TapeteError:
+        call.cancel()
+
+
+def _metadata(caller: Caller) -> tuple[tuple[str, str], ...]:
+    return ("authorization", caller.headers["authorization"]), (_FORWARDED, "1")
+
+
+def _passed_back(failure: grpc.aio.AioRpcError) -> TapeteError:
+    """The owner's own refusal as it is. Any other failure means that the table is on the move."""
+    error = TapeteError.of(failure)
+    return table_moving() if error.is_from_grpc else error

@@ -1,0 +1,143 @@
+"""Keeping this replica's fair share of the shards, and knowing who has the rest."""
+
+import asyncio
+import contextlib
+import time
+import uuid
+from collections.abc import Callable
+
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.node import Node
+from tapete_table.hall import Hall
+from tapete_table.lease_store import LeaseStore, Roster
+from tapete_table.store import Store
+from tapete_table.tenure import SHARDS, table_moving
+
+RENEW_SECONDS = 0.5
+BALANCE_SECONDS = 0.2
+_FRESH_SECONDS = 1.5
+_SETTLING_SECONDS = 1
+"""After an outage every lease has run out. The others get this long to renew theirs before their shards are taken."""
+_ROUTING_SECONDS = 2
+_RESIGNING_SECONDS = 3
+
+
+class Leases:
+    def __init__(self, node: Node, store: Store) -> None:
+        self.hall = Hall(node, store, self.is_fresh)
+        self.on_move: Callable[[Roster, Roster], None] = lambda before, after: None
+        self._me = uuid.uuid4().hex
+        self._store = LeaseStore(node.db, self._me, node.address)
+        self._stopping = node.stopping
+        self._roster = Roster([], {}, frozenset())
+        self._fresh_until = self._fresh_since = 0.0
+        self._changed = asyncio.Event()
+        self._renewing, self._balancing = asyncio.Lock(), asyncio.Lock()
+
+    def is_fresh(self) -> bool:
+        """Whether the database has answered, and this process has run, until just now."""
+        return time.monotonic() < self._fresh_until
+
+    async def start(self) -> None:
+        await self._store.forget_the_dead()
+        await self.renew()
+        await self.balance()
+
+    async def owner_of(self, shard: int, *, may_forward: bool) -> str | None:
+        """The address of the replica that has the shard; None if this one serves it. Waits out a handover."""
+        deadline = time.monotonic() + _ROUTING_SECONDS
+        while not self.hall.serves(shard):
+            owner = self._roster.leases[shard].owner
+            if self._stopping.is_set() or time.monotonic() > deadline:
+                raise table_moving()
+            if owner != self._me and owner in self._roster.live:
+                if may_forward:
+                    return self._roster.live[owner]
+                deadline = min(
+                    deadline, time.monotonic() + BALANCE_SECONDS
+                )  # one of the two rosters is stale
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), BALANCE_SECONDS)
+        return None
+
+    async def renew(self) -> None:
+        async with self._renewing:
+            if self._stopping.is_set():
+                return
+            began = time.monotonic()
+            try:
+                await self._store.renew()
+            except Exception:
+                self._fresh_until = 0
+                raise
+            had_lapsed, self._fresh_until = not self.is_fresh(), began + _FRESH_SECONDS
+            if had_lapsed:
+                self._fresh_since = time.monotonic()
+                self.hall.give_grace()
+
+    async def balance(self) -> None:
+        async with self._balancing:
+            async with self._store.db.read() as connection:
+                self._learn(await self._store.roster(connection))
+            if self._stopping.is_set() or self._me not in self._roster.live:
+                return
+            if spare := self._spare(self._roster):
+                await self.hall.hand_over(
+                    [tenure for tenure in self.hall.tenures.values() if tenure.shard in spare]
+                )
+                await self._store.release(spare)
+            elif self._wanted(self._roster):
+                await self._take()
+
+    async def resign(self) -> None:
+        """If the database is away too, the lease just runs out."""
+        with contextlib.suppress(TapeteError, TimeoutError):
+            async with asyncio.timeout(_RESIGNING_SECONDS), self._balancing, self._renewing:
+                await self.hall.hand_over(list(self.hall.tenures.values()))
+                await self._store.resign()
+        self.hall.lose(list(self.hall.tenures.values()))
+
+    async def _take(self) -> None:
+        async with self._store.db.write() as connection:
+            wanted = self._wanted(await self._store.roster(connection))
+            tenures = await self._store.claim(connection, wanted) if wanted else []
+        if tenures:
+            await self.hall.gain(tenures)
+            self._announce()
+
+    def _learn(self, roster: Roster) -> None:
+        before, self._roster = self._roster, roster
+        if taken := [t for t in self.hall.tenures.values() if roster.leases[t.shard] != (t.epoch, self._me)]:
+            self.hall.lose(taken)
+        if roster != before:
+            self.on_move(before, roster)
+            self._announce()
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def _share(self, roster: Roster) -> int:
+        if self._me not in roster.live:
+            return 0
+        each, over = divmod(SHARDS, len(roster.live))
+        return each + (sorted(roster.live).index(self._me) < over)
+
+    def _own(self, roster: Roster) -> list[int]:
+        return [shard for shard, lease in enumerate(roster.leases) if lease.owner == self._me]
+
+    def _spare(self, roster: Roster) -> list[int]:
+        return self._own(roster)[self._share(roster) :]
+
+    def _wanted(self, roster: Roster) -> list[int]:
+        """Our own whose commits failed, and free ones up to our share."""
+        own = self._own(roster)
+        has_settled = self.is_fresh() and time.monotonic() - self._fresh_since >= _SETTLING_SECONDS
+        free = [
+            shard
+            for shard, (_, owner) in enumerate(roster.leases)
+            if owner not in roster.live and owner != self._me and (has_settled or owner not in roster.expired)
+        ]
+        return [shard for shard in own if shard not in self.hall.tenures] + free[
+            : max(0, self._share(roster) - len(own))
+        ]

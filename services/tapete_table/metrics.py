@@ -1,0 +1,19 @@
+"""The table service's own metrics."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+COMMIT_SECONDS = Histogram(
+    "tapete_table_commit_seconds",
+    "Move latency: from the oldest entry of a group being accepted until the group is confirmed.",
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
+)
+ENTRIES = Counter("tapete_table_entries", "Log entries committed.")
+ENDED = Counter("tapete_table_matches_ended", "Matches that have ended.", ["game", "kind"])
+LIVE = Gauge("tapete_table_live_tables", "Matches that this replica hosts.")
+SET_ASIDE = Gauge(
+    "tapete_table_set_aside_tables", "Matches whose logs do not replay, which wait to be voided."
+)
+WATCHERS = Gauge("tapete_table_streams", "Seats and spectators attached to this replica's matches.")
+CUT_OFF = Counter("tapete_table_slow_streams", "Streams cut off for reading too slowly.")
+OWNED_SHARDS = Gauge("tapete_table_owned_shards", "Shards that this replica serves, of 64.")
+REFUSED_OPENINGS = Counter("tapete_table_refused_openings", "New matches refused for want of room.")
