@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from tapete_log.canonical import canonical
@@ -40,6 +41,21 @@ class Entry(NamedTuple):
 
     def record(self) -> dict[str, Any]:
         return {"type": "entry", **self._asdict()}
+
+
+_SHAPES = {(int, int, str, int, data, int, str) for data in (str, dict)}
+_FIELDS = itemgetter(*Entry._fields)
+
+
+def entry_of(record: dict[str, Any]) -> Entry:
+    """The reverse of `Entry.record`. Raises ValueError for a field that is missing, extra or of another type."""
+    try:
+        fields = _FIELDS(record)
+    except KeyError as missing:
+        raise ValueError(f"The entry has no {missing}.") from None
+    if len(record) != len(fields) + 1 or tuple(map(type, fields)) not in _SHAPES:
+        raise ValueError("The entry has an unknown field, or a value of the wrong type.")
+    return Entry._make(fields)
 
 
 def commitment_to(secret: bytes) -> str:

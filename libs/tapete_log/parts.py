@@ -132,8 +132,11 @@ class Digest:
         self.records = 0
 
     def add(self, record: dict[str, Any]) -> None:
-        self._hash.update(canonical(record))
-        self.records += 1
+        self.add_canonical(canonical(record), 1)
+
+    def add_canonical(self, joined: bytes, records: int) -> None:
+        self._hash.update(joined)
+        self.records += records
 
     def hex(self) -> str:
         return self._hash.hexdigest()

@@ -67,6 +67,13 @@ class Seal(Record):
         return (self.table, self.seq, self.at, self.hash) == (table, last.seq, last.at, last.hash)
 
 
+class SealList(Record):
+    """The file in which a player keeps seals, and `tapete audit --seal` reads."""
+
+    format: Literal[1]
+    seals: list[Seal]
+
+
 def seal(signer: Signer, table: str, last: Entry) -> Seal:
     signature = signer.sign(_statement(table, last.seq, last.at, last.hash))
     return Seal(table=table, seq=last.seq, at=last.at, hash=last.hash, key=signer.id, signature=signature)

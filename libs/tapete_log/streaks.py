@@ -70,10 +70,13 @@ class Streaks:
             self.tallies[player] = Tally(player=player)
         return self.tallies[player]
 
+    def has_heard_of(self, player: str, number: int) -> bool:
+        return number <= self.tally(player).counted or (player, number) in self._by_number
+
     def arrive(self, result: Waiting) -> list[tuple[Waiting, list[str]]]:
         """Count all that can now be counted. Gives each match in which streaks were completed, and by whom."""
         for player, number in result.numbers.items():
-            if number <= self.tally(player).counted or (player, number) in self._by_number:
+            if self.has_heard_of(player, number):
                 raise ValueError(f"Player {player} has two matches with the number {number}.")
         return self.resume(result)
 
