@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tapete_cli import admin, catalogue, export, run
+from tapete_cli import admin, audit, catalogue, export, run
 from tapete_cli.output import Failure, sentence_for, warn
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(run.serve)
 app.command()(catalogue.games)
 app.command()(catalogue.simulate)
 app.command()(export.export)
+app.command()(audit.audit)
 app.add_typer(admin.app, name="admin")
 
 

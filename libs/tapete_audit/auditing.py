@@ -1,0 +1,206 @@
+"""The course of an audit: each period's logs, then its journal, then its ledger, and then what is still due."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from tapete.v1.events_pb2 import MatchEnded
+from tapete_audit import rows, witnesses
+from tapete_audit.carrying import check_headers
+from tapete_audit.dues import Dues
+from tapete_audit.exports import Export, PartFile, keys_listed_in, open_exports, require_distinct
+from tapete_audit.figures import Figures
+from tapete_audit.findings import Findings
+from tapete_audit.journal import Journal
+from tapete_audit.ledger import Ledger
+from tapete_audit.numbering import Numbering
+from tapete_audit.report import Report, counted
+from tapete_audit.shelf import Shelf
+from tapete_audit.spreading import checked_stretches
+from tapete_log.parts import IN_FLIGHT_MS
+from tapete_log.signing import PublicKeys
+
+Paths = Iterable[str | os.PathLike[str]]
+Progress = Callable[[int, int], None]
+
+
+def audit(
+    paths: Paths | str | os.PathLike[str],
+    keys: PublicKeys | Paths | None = None,
+    *,
+    seals: Paths = (),
+    earlier: Paths = (),
+    jobs: int = 1,
+    progress: Progress = lambda done, total: None,
+) -> Report:
+    """Check one export, or several periods in a row. Raises UnusableInput for input that cannot be judged.
+
+    `keys` are the public keys or the files that list them; with none, the export's own are used. `seals` are
+    players' seal files, and `earlier` older copies of these periods. With `jobs` above 1, large exports are
+    replayed in spawned processes. `progress` is told the lines done and their total.
+    """
+    given = keys if keys is None or isinstance(keys, PublicKeys) else witnesses.read_keys(map(Path, keys))
+    kept_seals = witnesses.read_seals(map(Path, seals))
+    exports = open_exports(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    require_distinct(exports)
+    copies = open_exports(map(Path, earlier))
+    for copy in copies:
+        witnesses.check_copy(copy, exports, given)
+
+    run = _Audit(exports, given or keys_listed_in(exports), jobs, progress)
+    seals_checked = set()
+    for periods in _unbroken(exports, run.findings):
+        shelf = run.check(periods)
+        for index, (place, seal) in enumerate(kept_seals):
+            if witnesses.check_seal(place, seal, run.keys, shelf, periods[-1], run.findings):
+                seals_checked.add(index)
+    for export in exports:
+        for copy in copies:
+            witnesses.compare_with_copy(export, copy, run.findings)
+    return run.report(keys_given=given is not None, seals=len(kept_seals), seals_checked=len(seals_checked))
+
+
+def _unbroken(exports: Sequence[Export], findings: Findings) -> list[list[Export]]:
+    runs = [[exports[0]]]
+    for export in exports[1:]:
+        if export.period != (expected := runs[-1][-1].period + 1):
+            sentence = "A period is missing before this one."
+            findings.add(
+                "missing_period", export.ledger.top, sentence, expected=expected, found=export.period
+            )
+            runs.append([])
+        runs[-1].append(export)
+    return runs
+
+
+class _Audit:
+    def __init__(self, exports: Sequence[Export], keys: PublicKeys, jobs: int, progress: Progress) -> None:
+        self.keys, self._jobs, self._progress = keys, jobs, progress
+        self.findings, self._figures = Findings(), Figures()
+        self._periods: list[rows.Period] = []
+        self._in_flight: Counter[str] = Counter()
+        self._balances: Counter[str] = Counter()
+        self._lines_done, self._lines = 0, sum(part.bottom.line for export in exports for part in export)
+
+    def check(self, periods: Sequence[Export]) -> Shelf:
+        """Periods that follow one another."""
+        findings, figures, first = self.findings, self._figures, periods[0]
+        shelf = Shelf(findings, since=0 if first.period == 1 else first.tables.header.opened_at)
+        journal = Journal(findings, shelf, figures)
+        ledger = Ledger(findings, shelf, journal, figures)
+        numbering = Numbering(findings, shelf, journal, ledger)
+        for before, export in zip([None, *periods], periods, strict=False):
+            shelf.close_period()
+            check_headers(export, before, findings)
+            self._read_logs(export.tables, shelf)
+            knows_opening = before is not None or export.period == 1
+            for reader, part in ((journal, export.jackpots), (ledger, export.ledger)):
+                reader.read(part, knows_opening=knows_opening)
+                self._advance(part)
+            # A match can be in flight twice over: to the wallet, and from there to the jackpot service.
+            is_past_settled = (
+                first.period == 1 or export.ledger.header.cut_at - shelf.since > 2 * IN_FLIGHT_MS
+            )
+            dues = Dues(export, shelf, journal, ledger, findings)
+            self._in_flight = dues.check()
+            numbering.check(is_past_settled=is_past_settled)
+            if is_past_settled and not findings:  # it sums up the others, and would only repeat them
+                dues.check_pool_accounts()
+            for part in export:
+                part.check_signature(self.keys, findings)
+            self._add_period(export)
+        self._in_flight["live_matches"] = len(shelf.live)
+        self._balances = ledger.books.balances
+        return shelf
+
+    def _read_logs(self, part: PartFile, shelf: Shelf) -> None:
+        for stretch in checked_stretches(part, self.keys, self._jobs):
+            part.digest.add_canonical(stretch.canonical, stretch.records)
+            for finding in stretch.findings:
+                self.findings.keep(finding)
+            self.findings.left_out += stretch.findings_left_out
+            for place, live in stretch.live:
+                shelf.add_live(part, place, live)
+            for match in stretch.matches:
+                result = MatchEnded.FromString(match.result)
+                if shelf.add_finished(part, match, result):
+                    self._figures.add_match(result, match.conduct, is_whole=match.is_whole)
+            self._progress(self._lines_done + stretch.last_line, self._lines)
+        shelf.check_none_dropped()
+        self._advance(part)
+
+    def _advance(self, part: PartFile) -> None:
+        self._lines_done += part.bottom.line
+        self._progress(self._lines_done, self._lines)
+
+    def _add_period(self, export: Export) -> None:
+        own = (
+            getattr(self._figures, name) - sum(getattr(period, name) for period in self._periods)
+            for name in ("matches", "moves", "transfers")
+        )
+        header = export.ledger.header
+        self._periods.append(rows.Period(export.period, header.opened_at, header.cut_at, *own))
+
+    def report(self, *, keys_given: bool, seals: int, seals_checked: int) -> Report:
+        figures = self._figures
+        in_flight = {name: self._in_flight[name] for name in _IN_FLIGHT}
+        return Report(
+            matches=figures.matches,
+            moves=figures.moves,
+            transfers=figures.transfers,
+            jackpots_paid=figures.jackpots_paid,
+            findings=self.findings.in_order(),
+            findings_left_out=self.findings.left_out,
+            keys=list(self.keys.by_id),
+            keys_given=keys_given,
+            seals_checked=seals_checked,
+            in_flight=in_flight,
+            notes=self._notes(keys_given, seals, seals_checked, in_flight),
+            periods=self._periods,
+            coin_flow=figures.coin_flow(self._balances),
+            games=[row for _, row in sorted(figures.games.items()) if row.matches],
+            pools=figures.pools,
+            jackpots=figures.jackpots,
+            terms=[rows.Terms(*terms, matches) for terms, matches in sorted(figures.terms.items())],
+            interruptions=[
+                row for game, row in sorted(figures.interruptions.items()) if row != rows.Interruptions(game)
+            ],
+            voids=sorted(figures.voids.values(), key=lambda row: -row.matches),
+            withheld_seeds=[rows.WithheldSeeds(*each) for each in figures.withheld.most_common()],
+            adjustments=sorted(figures.adjustments.values(), key=lambda row: -abs(row.coins)),
+            pairs=figures.largest_pairs(),
+        )
+
+    def _notes(
+        self, keys_given: bool, seals: int, seals_checked: int, in_flight: dict[str, int]
+    ) -> list[str]:
+        due = ", ".join(counted(count, *_IN_FLIGHT[name]) for name, count in in_flight.items() if count)
+        first, left_out = self._periods[0].period, self.findings.left_out
+        notes = (
+            (
+                not keys_given,
+                "The keys came from the export itself, so the signatures do not show who made it. "
+                "Give the operator's published keys with --key.",
+            ),
+            (
+                first > 1,
+                f"What period {first} opens with is taken on trust. Add the earlier exports to check it.",
+            ),
+            (due, f"Left for the next export to show: {due}."),
+            (seals_checked, f"Compared with {counted(seals_checked, 'seal')} kept by players."),
+            (
+                seals - seals_checked,
+                f"Not checked, being of other periods: {counted(seals - seals_checked, 'seal')}.",
+            ),
+            (left_out, f"Left out of the list: {counted(left_out, 'finding')}."),
+        )
+        return [note for applies, note in notes if applies]
+
+
+_IN_FLIGHT = {
+    "live_matches": ("match in play", "matches in play"),
+    "payments": ("match to be paid", "matches to be paid"),
+    "arrivals": ("match to be counted for jackpots", "matches to be counted for jackpots"),
+    "pool_payments": ("jackpot or funding to be paid", "jackpots or fundings to be paid"),
+}

@@ -1,0 +1,107 @@
+"""The rows of the report's tables. Field names are public: they are the JSON's keys and the CSV's headings.
+
+A field called `at`, or ending in `_at`, is a time in milliseconds since 1970.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Period:
+    period: int
+    opened_at: int
+    cut_at: int
+    matches: int
+    moves: int
+    transfers: int
+
+
+@dataclass
+class CoinFlow:
+    """What one kind of transfer did to each group of accounts. Every row sums to zero."""
+
+    kind: str
+    transfers: int = 0
+    players: int = 0
+    held: int = 0
+    pools: int = 0
+    rake: int = 0
+    house: int = 0
+    issued: int = 0
+
+
+@dataclass
+class GameTotal:
+    game: str
+    matches: int = 0
+    moves: int = 0
+    stakes: int = 0
+    prizes: int = 0
+    rake: int = 0
+    to_pools: int = 0
+    to_house: int = 0
+
+
+@dataclass(slots=True)
+class PoolPoint:
+    pool: str
+    at: int
+    kind: str
+    amount: int
+    reserve: int
+
+
+@dataclass
+class Jackpot:
+    at: int
+    pool: str
+    table: str
+    player: str
+    prize: int
+
+
+@dataclass
+class Terms:
+    game: str
+    stake: int
+    terms: str
+    matches: int
+
+
+@dataclass
+class Interruptions:
+    game: str
+    late_moves: int = 0
+    seats_left: int = 0
+    voided: int = 0
+    aborted: int = 0
+
+
+@dataclass
+class Voids:
+    by: str
+    why: str
+    matches: int = 0
+    stakes: int = 0
+
+
+@dataclass
+class WithheldSeeds:
+    player: str
+    matches: int
+
+
+@dataclass
+class Adjustments:
+    by: str
+    kind: str
+    count: int = 0
+    coins: int = 0
+
+
+@dataclass
+class PairFlow:
+    loser: str
+    winner: str
+    matches: int
+    coins: int
