@@ -8,6 +8,7 @@ from functools import partial
 
 import grpc
 import structlog
+from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -18,7 +19,8 @@ from tapete_runtime import listening
 from tapete_runtime.bus import Bus, LocalBus
 from tapete_runtime.consuming import consume
 from tapete_runtime.database import DATABASE_DOWN, Database
-from tapete_runtime.handlers import Gate
+from tapete_runtime.gate import Gate, methods_of
+from tapete_runtime.handlers import grpc_handler
 from tapete_runtime.keys import Keys, create_keys
 from tapete_runtime.nats_bus import NatsBus
 from tapete_runtime.node import Node, Service
@@ -29,6 +31,7 @@ from tapete_runtime.problems import SetupError
 from tapete_runtime.schema import check_schema, migrate
 from tapete_runtime.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
 from tapete_runtime.tokens import Tokens
+from tapete_runtime.web_port import WebPort
 
 _log = structlog.get_logger()
 _OPERATIONS = operations_pb2.DESCRIPTOR.services_by_name["OperationsService"]
@@ -38,6 +41,7 @@ _GRACE_SECONDS = 2
 @dataclass(frozen=True)
 class Running:
     address: str
+    web_port: int
     metrics_port: int
     tokens: Tokens
     nodes: dict[str, Node]
@@ -52,6 +56,8 @@ async def running(
         tokens = _prepare(settings, stack, embedded=embedded)
         usual_port = EMBEDDED_PORT if embedded else SERVICE_PORTS[services[0].name]
         server, port = listening.bind_grpc(settings, usual_port if settings.port is None else settings.port)
+        web = WebPort(settings, port)
+        stack.push_async_callback(web.stop)
         metrics_port = stack.enter_context(listening.serving_metrics(settings, port))
         own = listening.host_and_port(listening.loopback_host(settings), port)
         addresses = {name: settings.address_of(name) for name in SERVICES} | {
@@ -75,20 +81,24 @@ async def running(
             await _start(service, node, bus, embedded=embedded)
 
         gate = Gate(tokens, settings.limits)
-        checks = await _add_apis(server, gate, nodes)
+        apis = [(_OPERATIONS, OperationsApi(nodes)), *(api for node in nodes.values() for api in node.apis)]
+        checks = await _add_apis(server, gate, apis)
         await server.start()
+        web.start(gate, [method for api in apis for method in methods_of(*api)], _GRACE_SECONDS)
         jobs = [
             asyncio.create_task(job())
             for job in (bus.run, *(job for node in nodes.values() for job in node.jobs))
         ]
-        _log.info("serving", services=list(nodes), address=own, metrics_port=metrics_port)
+        _log.info(
+            "serving", services=list(nodes), address=own, web_port=web.number, metrics_port=metrics_port
+        )
         try:
-            yield Running(own, metrics_port, tokens, nodes)
+            yield Running(own, web.number, metrics_port, tokens, nodes)
         finally:
             stopping.set()
             await checks.enter_graceful_shutdown()
             await asyncio.gather(*(step() for node in nodes.values() for step in node.before_stop))
-            await server.stop(_GRACE_SECONDS)
+            await asyncio.gather(server.stop(_GRACE_SECONDS), web.stop())
             await gate.finish()
             await _cancel(jobs)
 
@@ -135,10 +145,9 @@ async def _expect_no_events(events: Sequence[DomainEvent]) -> None:
 
 
 async def _add_apis(
-    server: grpc.aio.Server, gate: Gate, nodes: dict[str, Node]
+    server: grpc.aio.Server, gate: Gate, apis: Sequence[tuple[ServiceDescriptor, object]]
 ) -> "health.aio.HealthServicer":
-    apis = [(_OPERATIONS, OperationsApi(nodes)), *(api for node in nodes.values() for api in node.apis)]
-    server.add_generic_rpc_handlers([gate.handler(service, api) for service, api in apis])
+    server.add_generic_rpc_handlers([grpc_handler(gate, service, api) for service, api in apis])
     names = [service.full_name for service, _ in apis]
     checks = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

@@ -52,6 +52,8 @@ async def _up(settings: "Settings") -> None:
         if settings.keys is None:
             noted.write_text(server.address)
         say(f"Tapete is up at {server.address}. Stop it with Ctrl-C.")
+        scheme, host = "https" if settings.tls.certificate else "http", server.address.rpartition(":")[0]
+        say(f"Browsers call {scheme}://{host}:{server.web_port}, by Connect or gRPC-Web.")
         await _until(stop)
         if settings.keys is None:
             noted.unlink(missing_ok=True)

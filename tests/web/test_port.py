@@ -1,0 +1,92 @@
+import asyncio
+import datetime
+import socket
+import subprocess
+import sys
+
+import pyqwest
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tapete.v1 import wallet_pb2
+from tapete_runtime.problems import SetupError
+from tapete_runtime.tokens import Role
+from tests.harness import tapete
+from tests.servers import free_port, listens
+from tests.web.browser import Browser, web_url
+
+BALANCE = "/tapete.v1.WalletService/GetBalance"
+
+
+def wallet(store, **settings):
+    return tapete(store, services=["wallet"], **settings)
+
+
+async def preflight(system, origin):
+    asked = {
+        "origin": origin,
+        "access-control-request-method": "POST",
+        "access-control-request-headers": "authorization,content-type,x-grpc-web",
+    }
+    return (await pyqwest.Client().execute("OPTIONS", web_url(system, BALANCE), asked)).headers
+
+
+async def test_only_listed_origins_may_call(store):
+    async with wallet(store, web={"origins": ["https://app.example"]}) as system:
+        allowed = await preflight(system, "https://app.example")
+        assert allowed["access-control-allow-origin"] == "https://app.example"
+        assert "authorization" in allowed["access-control-allow-headers"]
+        assert "access-control-allow-origin" not in await preflight(system, "https://other.example")
+
+
+async def test_the_port_is_the_grpc_port_plus_100_and_is_freed(store):
+    port = next(port for port in iter(free_port, None) if not listens(port + 100))
+    async with wallet(store, port=port) as system:
+        assert system.server.web_port == port + 100
+        assert (await preflight(system, "https://any.example"))["access-control-allow-origin"] == "*"
+    assert not listens(port + 100)
+
+
+async def test_a_chosen_port_that_is_taken_stops_the_start(store):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SetupError, match=r"web\.port"):
+        async with wallet(store, web={"port": taken.getsockname()[1]}):
+            pass
+
+
+async def test_a_request_that_never_ends_does_not_hold_up_a_stop(store):
+    async with wallet(store) as system:
+        reader, writer = await asyncio.open_connection("127.0.0.1", system.server.web_port)
+        head = "host: x\r\ncontent-type: application/json\r\ncontent-length: 9\r\nexpect: 100-continue"
+        writer.write(f"POST {BALANCE} HTTP/1.1\r\n{head}\r\n\r\n".encode())
+        assert b"100 Continue" in await reader.readuntil(b"\r\n\r\n")
+    assert await reader.read() == b""
+    writer.close()
+
+
+async def test_it_speaks_tls_when_the_grpc_port_does(store, tmp_path):
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
+    name, day = x509.Name.from_rfc4514_string("CN=localhost"), datetime.timedelta(1)
+    unsigned = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    named = unsigned.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
+    pem, tls = serialization.Encoding.PEM, {"certificate": tmp_path / "tls.crt", "key": tmp_path / "tls.key"}
+    tls["certificate"].write_bytes(named.sign(key, hashes.SHA256()).public_bytes(pem))
+    tls["key"].write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    )
+    async with (
+        wallet(store, tls=tls) as system,
+        pyqwest.HTTPTransport(tls_ca_cert=tls["certificate"].read_bytes()) as transport,
+    ):
+        url, token = (
+            f"https://localhost:{system.server.web_port}",
+            system.tokens.issue(Role.PLAYER, "ana", 60),
+        )
+        browser = Browser(url, token=token, http_client=pyqwest.Client(transport))
+        assert (await browser.call(wallet_pb2.ListStatementRequest())).lines == []
+
+
+def test_start_up_does_not_load_the_http_server():
+    check = "import sys, tapete_runtime.serving; sys.exit(bool({'uvicorn', 'connectrpc'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
