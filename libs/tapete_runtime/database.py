@@ -73,12 +73,25 @@ class Database:
     def _postgres(self, settings: Settings) -> AsyncEngine:
         url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
         defaults = {**_LOST_CONNECTIONS, "application_name": self.schema}
-        return _engine(
+        engine = _engine(
             url,
             connect_args={name: value for name, value in defaults.items() if name not in url.query},
             execution_options={"schema_translate_map": {None: self.schema}},
             use_native_hstore=False,
         )
+
+        @event.listens_for(engine.sync_engine, "connect")
+        def keep_to_indexes(connection: Any, _: Any) -> None:
+            """A prepared statement keeps the plan that it got while its table was small, until the next ANALYZE.
+
+            Without JIT, because the penalty on a scan that is needed would set that off.
+            """
+            cursor = connection.cursor()
+            cursor.execute("SET enable_seqscan = off; SET jit = off")
+            cursor.close()
+            connection.commit()
+
+        return engine
 
     def _sqlite(self, settings: Settings) -> AsyncEngine:
         engine = _engine(
