@@ -1,7 +1,8 @@
 """WalletService."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from tapete.v1 import wallet_pb2 as pb
 from tapete_rpc.errors import TapeteError, invalid
@@ -19,6 +20,8 @@ from tapete_wallet.book import NOT_YET, Order
 from tapete_wallet.export import LedgerPart
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.orders import Adjust, DailyGrant, OpenAccount, PlaceHold, ReleaseHold
+
+Item = TypeVar("Item")
 
 LARGEST_BATCH = 1000
 _DAY_MS = 86_400_000
@@ -81,13 +84,8 @@ class WalletApi:
     @allow(Role.OPERATOR)
     async def adjust_many(self, request: pb.AdjustManyRequest, caller: Caller) -> pb.AdjustManyResponse:
         check_batch("adjustments", request.adjustments, LARGEST_BATCH)
-        orders: list[Order | TapeteError] = []
-        for adjustment in request.adjustments:
-            try:
-                orders.append(_adjust(adjustment, caller))
-            except TapeteError as error:
-                orders.append(error)
-        return pb.AdjustManyResponse(results=await self._results(orders))
+        results = await self._results(request.adjustments, lambda each: _adjust(each, caller))
+        return pb.AdjustManyResponse(results=results)
 
     @allow(Role.SERVICE)
     async def open_account(self, request: pb.OpenAccountRequest, caller: Caller) -> pb.OpenAccountResponse:
@@ -98,13 +96,7 @@ class WalletApi:
     @allow(Role.SERVICE)
     async def hold(self, request: pb.HoldRequest, caller: Caller) -> pb.HoldResponse:
         check_batch("stakes", request.stakes, LARGEST_BATCH)
-        orders: list[Order | TapeteError] = []
-        for stake in request.stakes:
-            try:
-                orders.append(_hold(stake))
-            except TapeteError as error:
-                orders.append(error)
-        return pb.HoldResponse(results=await self._results(orders))
+        return pb.HoldResponse(results=await self._results(request.stakes, _hold))
 
     @allow(Role.SERVICE)
     async def release(self, request: pb.ReleaseRequest, caller: Caller) -> pb.ReleaseResponse:
@@ -128,7 +120,16 @@ class WalletApi:
             raise refusals.unknown_player(player)
         return found.get(player, pb.Balance())
 
-    async def _results(self, orders: Sequence[Order | TapeteError]) -> list[pb.TransferResult]:
+    async def _results(
+        self, items: Iterable[Item], order_of: Callable[[Item], Order]
+    ) -> list[pb.TransferResult]:
+        """An item with a bad field is refused alone too."""
+        orders: list[Order | TapeteError] = []
+        for item in items:
+            try:
+                orders.append(order_of(item))
+            except TapeteError as error:
+                orders.append(error)
         valid = [order for order in orders if not isinstance(order, TapeteError)]
         answers = iter(await self._ledger.submit_all(valid))
         return [_result(order if isinstance(order, TapeteError) else next(answers)) for order in orders]
