@@ -33,7 +33,9 @@ def create_shared_tables() -> None:
     op.execute("INSERT INTO oldest_reader (revision) VALUES (1)")
 
 
-def required(kind: type[sa.types.TypeEngine[Any]], *names: str) -> list[sa.Column[Any]]:
+def required(
+    kind: type[sa.types.TypeEngine[Any]] | sa.types.TypeEngine[Any], *names: str
+) -> list[sa.Column[Any]]:
     return [sa.Column(name, kind, nullable=False) for name in names]
 
 

@@ -2,12 +2,14 @@
 
 from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 
+from tapete_runtime.tables import BYTEWISE_TEXT
+
 metadata = MetaData()
 
 entries = Table(
     "entries",
     metadata,
-    Column("table_id", Text, primary_key=True),
+    Column("table_id", BYTEWISE_TEXT, primary_key=True),
     Column("seq", Integer, primary_key=True),
     Column("at", BigInteger, nullable=False),
     Column("kind", Text, nullable=False),
@@ -21,7 +23,7 @@ entries = Table(
 matches = Table(
     "matches",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("id", BYTEWISE_TEXT, primary_key=True),
     Column("shard", Integer, nullable=False),
     Column("game", Text, nullable=False),
     Column("secret", LargeBinary, nullable=False),
@@ -37,7 +39,7 @@ live_at_cut = Table(
     "live_at_cut",
     metadata,
     Column("period", BigInteger, primary_key=True),
-    Column("table_id", Text, primary_key=True),
+    Column("table_id", BYTEWISE_TEXT, primary_key=True),
 )
 
 shards = Table(

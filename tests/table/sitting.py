@@ -1,10 +1,15 @@
 """Tables opened straight at the table service, with no lobby."""
 
 import asyncio
+import json
 import uuid
 
+import sqlalchemy as sa
+
 from tapete.v1 import table_pb2 as pb
+from tapete.v1.events_pb2 import DomainEvent
 from tapete_rules import GAMES
+from tapete_runtime.tables import outbox
 from tapete_runtime.tokens import Role
 from tests.harness import eventually, tapete
 
@@ -58,3 +63,30 @@ async def make_moves(tables, count):
     for _ in range(count):
         table = await on_turn(tables)
         await table.move(table.latest.legal_moves[0])
+
+
+async def act(player, planned, **action):
+    """One action through the unary Move."""
+    request = pb.MoveRequest(table_id=planned.table_id, action=pb.Action(**action))
+    return (await player.call(player.table.Move, request)).answer
+
+
+async def log_of(system, planned):
+    """A finished match's entries."""
+    auditor = system.client(Role.AUDITOR)
+    request = pb.GetLogRequest(table_id=planned.table_id)
+    lines = b"".join([response.lines async for response in auditor.once(auditor.table.GetLog, request)])
+    return [record for record in map(json.loads, lines.splitlines()) if record["type"] == "entry"]
+
+
+async def void(system, planned, why="a test"):
+    operator = system.operator()
+    return (
+        await operator.call(operator.table.Void, pb.VoidRequest(table_id=planned.table_id, why=why))
+    ).ending
+
+
+async def news(system):
+    """The events in the table service's outbox, by id. With no other service running, they stay there."""
+    async with system.server.nodes["table"].db.read() as connection:
+        return {row.id: DomainEvent.FromString(row.event) for row in await connection.rows(sa.select(outbox))}

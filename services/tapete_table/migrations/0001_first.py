@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from tapete_runtime.first_revision import create_shared_tables, forbid_changes, required
+from tapete_runtime.tables import BYTEWISE_TEXT
 
 revision = "0001"
 down_revision = None
@@ -15,7 +16,8 @@ def upgrade() -> None:
         "entries",
         *required(sa.BigInteger, "at", "deadline"),
         *required(sa.Integer, "seq", "seat"),
-        *required(sa.Text, "table_id", "kind", "data", "hash", "action_id"),
+        *required(BYTEWISE_TEXT, "table_id"),
+        *required(sa.Text, "kind", "data", "hash", "action_id"),
         sa.PrimaryKeyConstraint("table_id", "seq"),
     )
     forbid_changes("entries")
@@ -23,7 +25,8 @@ def upgrade() -> None:
         "matches",
         *required(sa.BigInteger, "opened_at", "ended_at", "period"),
         *required(sa.Integer, "shard"),
-        *required(sa.Text, "id", "game", "seal"),
+        *required(BYTEWISE_TEXT, "id"),
+        *required(sa.Text, "game", "seal"),
         *required(sa.LargeBinary, "secret"),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -32,7 +35,7 @@ def upgrade() -> None:
     op.create_table(
         "live_at_cut",
         *required(sa.BigInteger, "period"),
-        *required(sa.Text, "table_id"),
+        *required(BYTEWISE_TEXT, "table_id"),
         sa.PrimaryKeyConstraint("period", "table_id"),
     )
     shards = op.create_table(
