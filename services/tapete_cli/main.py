@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tapete_cli import admin, audit, catalogue, export, run
+from tapete_cli import admin, audit, catalogue, demo, export, run
 from tapete_cli.output import Failure, sentence_for, warn
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(demo.demo)
 app.command()(run.up)
 app.command()(run.serve)
 app.command()(catalogue.games)
