@@ -1,18 +1,18 @@
 """Dealing, and play over several deals."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from tapete.games.v1.common_pb2 import Dealt, Drew, Reshuffled
+from tapete.games.v1.common_pb2 import Dealt, Drew, Reshuffled, SeatPassed
 from tapete_rules.cards import Hand
-from tapete_rules.match import Match
 from tapete_rules.options import Setup
 from tapete_rules.seating import in_turn
+from tapete_rules.turn_taking import TurnMatch
 
 MOST_DEALS = 50
 
 
-class DealtMatch(Match):
-    """A game of private hands and a face-down stock, in which one seat has the turn.
+class DealtMatch(TurnMatch):
+    """A game of private hands and a face-down stock.
 
     The stock has no order: each card is picked from it by chance at the moment it is needed.
     """
@@ -35,10 +35,10 @@ class DealtMatch(Match):
 
     def _playing(self) -> list[int]:
         """The seats that are dealt in, from the first seat on."""
-        return in_turn(self.dealer + 1, self.seats)
+        return self._in_from(self.dealer + 1)
 
-    def _after(self, seat: int) -> int:
-        return (seat + 1) % self.seats
+    def _in_from(self, first: int) -> list[int]:
+        return in_turn(first, self.seats)
 
     def _deal(self, cards: Iterable[str], each: int) -> None:
         """Start a deal: the dealer moves on, and each seat in turn gets its whole hand."""
@@ -58,6 +58,11 @@ class DealtMatch(Match):
         self._tell_only((seat,), Drew(seat=seat, count=count, pieces=cards), Drew(seat=seat, count=count))
         return cards
 
+    def _draw_shown(self, seat: int, card: str) -> None:
+        """The seat takes a card that everyone has seen."""
+        self.hands[seat].append(card)
+        self._tell(Drew(seat=seat, count=1, pieces=[card]))
+
     def _draw_restocking(self, seat: int, count: int, discards: list[str], *, keep: int = 0) -> list[str]:
         """Draw as many as there are, up to `count`.
 
@@ -72,12 +77,19 @@ class DealtMatch(Match):
             cards += self._draw(seat, min(count - len(cards), spare))
         return cards
 
-    def _give_turn(self, seat: int) -> None:
-        self.turn = seat
-        self._restart_clock()
+    def _pass_until(self, can_move: Callable[[int], object], first: int) -> list[int]:
+        """Give the turn to the next seat that can move. Returns those passed: every seat, if none can."""
+        passed = []
+        for seat in self._in_from(first):
+            if can_move(seat):
+                self._give_turn(seat)
+                break
+            passed.append(seat)
+            self._tell(SeatPassed(seat=seat))
+        return passed
 
-    def _waiting(self) -> list[int]:
-        return [self.turn]
+    def _holder(self, card: str) -> int:
+        return next(seat for seat, hand in enumerate(self.hands) if card in hand)
 
     def _hand(self, seat: int | None) -> list[str]:
         """The hand for a view: a spectator has none."""

@@ -10,7 +10,6 @@ from tapete_rules.deals import DealtMatch
 from tapete_rules.options import Setup
 from tapete_rules.outcome import won_by
 from tapete_rules.refusal import IllegalMove, not_now, not_your_turn
-from tapete_rules.seating import in_turn
 
 ANSWERS = ("rejoin", "quit")
 
@@ -31,30 +30,18 @@ class EliminationMatch(DealtMatch):
         self.asked: list[int] = []
         self._start_deal()
 
-    # What each game writes. The turns are those of the seat in `turn`.
+    # What each game writes.
 
     @abstractmethod
     def _start_deal(self) -> None: ...
-
-    @abstractmethod
-    def _turn_moves(self) -> list[str]: ...
-
-    @abstractmethod
-    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove: ...
-
-    @abstractmethod
-    def _turn_default(self) -> str: ...
 
     @abstractmethod
     def _take_turn(self, verb: str, *args: str) -> None: ...
 
     # Whose move it is.
 
-    def _playing(self) -> list[int]:
-        return self._in_from(self.dealer + 1)
-
     def _in_from(self, first: int) -> list[int]:
-        return [seat for seat in in_turn(first, self.seats) if seat not in self.out]
+        return [seat for seat in super()._in_from(first) if seat not in self.out]
 
     def _after(self, seat: int) -> int:
         following = super()._after(seat)
@@ -66,19 +53,19 @@ class EliminationMatch(DealtMatch):
     def _moves(self, seat: int) -> list[str]:
         if self.asked:
             return list(ANSWERS) if seat in self.asked else []
-        return self._turn_moves() if seat == self.turn else []
+        return super()._moves(seat)
 
     def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
         if verb in ANSWERS:
             return not_now(verb)
         if seat in self.asked:
             return IllegalMove("must_rejoin_or_quit", "You are over the limit, and must rejoin or quit.")
-        return self._turn_refusal(verb, *args) if seat in self._waiting() else not_your_turn()
+        return not_your_turn() if self.asked else super()._why_not(seat, verb, *args)
 
     def _default(self, seat: int) -> str | None:
-        if seat not in self._waiting():
-            return None
-        return "rejoin" if self.asked else self._turn_default()
+        if self.asked:
+            return "rejoin" if seat in self.asked else None
+        return super()._default(seat)
 
     def parting_move(self, seat: int) -> str | None:
         """A seat that has left cannot be paid, so it does not keep the others playing."""

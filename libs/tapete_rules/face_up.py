@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from tapete.games.v1.common_pb2 import Drew
 from tapete.games.v1.tricks_pb2 import TrumpSwapped
 from tapete_rules.refusal import IllegalMove, not_in_hand
 from tapete_rules.seating import in_turn
@@ -25,8 +24,7 @@ class FaceUpMatch(TrickMatch):
             if self.stock:
                 self._draw(seat)
             elif self.face_up:
-                self.hands[seat].append(self.face_up)
-                self._tell(Drew(seat=seat, count=1, pieces=[self.face_up]))
+                self._draw_shown(seat, self.face_up)
                 self.face_up = ""
 
     def _may_swap(self, seat: int) -> bool:
@@ -48,10 +46,10 @@ class FaceUpMatch(TrickMatch):
             return IllegalMove("must_win_trick", "You must win a trick before you swap.")
         return not_in_hand(self.seven)
 
-    def _default(self, seat: int) -> str | None:
-        if seat == self.turn and self._may_swap(seat) and self.trick.beats(self.face_up, self.seven):
+    def _turn_default(self) -> str:
+        if self._may_swap(self.turn) and self.trick.beats(self.face_up, self.seven):
             return "swap"
-        return super()._default(seat)
+        return super()._turn_default()
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         if verb != "swap":

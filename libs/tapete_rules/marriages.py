@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from tapete.games.v1.tricks_pb2 import MarriageDeclared
 from tapete_rules.cards import SPANISH_SUITS
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_your_turn
+from tapete_rules.refusal import IllegalMove, not_in_hand
 from tapete_rules.trick_play import TrickMatch, side_of
 
 KING, KNIGHT, JACK = "12", "11", "10"
@@ -39,18 +39,18 @@ class DeclaringMatch(TrickMatch):
         ]
         return sorted(suits, key=lambda suit: suit != self.trump)
 
-    def _declarations(self, seat: int) -> list[str]:
-        if seat != self.turn or not self._entitled(seat):
-            return []
-        return [f"declare {what}" for what in self._declarable(seat)]
+    def _declarations(self) -> list[str]:
+        return (
+            [f"declare {what}" for what in self._declarable(self.turn)] if self._entitled(self.turn) else []
+        )
 
-    def _moves(self, seat: int) -> list[str]:
-        return super()._moves(seat) + self._declarations(seat)
+    def _turn_moves(self) -> list[str]:
+        return super()._turn_moves() + self._declarations()
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
-        if verb != "declare":
-            return super()._why_not(seat, verb, *args)
-        return self._why_not_declare(seat, args[0]) if seat == self.turn else not_your_turn()
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        if verb == "declare":
+            return self._why_not_declare(self.turn, args[0])
+        return super()._turn_refusal(verb, *args)
 
     def _why_not_declare(self, seat: int, what: str) -> IllegalMove:
         if not self._entitled(seat):
@@ -59,9 +59,9 @@ class DeclaringMatch(TrickMatch):
             return IllegalMove("already_declared", "That suit has been declared in this deal.", suit=what)
         return not_in_hand(next(card for card in self._marriage(what) if card not in self.hands[seat]))
 
-    def _default(self, seat: int) -> str | None:
-        declarations = self._declarations(seat)
-        return declarations[0] if declarations else super()._default(seat)
+    def _turn_default(self) -> str:
+        declarations = self._declarations()
+        return declarations[0] if declarations else super()._turn_default()
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         if verb == "declare":

@@ -44,5 +44,9 @@ def highest(scores: Sequence[int]) -> list[int]:
     return [seat for seat, score in enumerate(scores) if score == best]
 
 
+def won_by_highest(scores: Sequence[int]) -> Outcome:
+    return won_by(highest(scores), scores)
+
+
 def lowest(scores: Sequence[int]) -> list[int]:
     return highest([-score for score in scores])

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from tapete.games.v1.race_pb2 import RacePieceCaptured, RacePieceMoved, RacePieces, RaceRolled
-from tapete_rules.match import Match
 from tapete_rules.options import Setup
-from tapete_rules.outcome import highest, won_by
-from tapete_rules.refusal import IllegalMove, not_your_turn
+from tapete_rules.outcome import won_by_highest
+from tapete_rules.refusal import IllegalMove
 from tapete_rules.seating import in_turn
+from tapete_rules.turn_taking import TurnMatch
 
 SEATS = 4
 PIECES = ("0", "1", "2", "3")
@@ -63,11 +63,10 @@ class Board:
         return route
 
 
-class Race(Match):
+class Race(TurnMatch):
     """One clock runs for a seat's whole turn, with any further rolls that it earns."""
 
     board: ClassVar[Board]
-    turn_seconds: ClassVar[int]
     refusals: ClassVar[Mapping[str, str]]
     """The sentence for each code."""
 
@@ -78,7 +77,7 @@ class Race(Match):
         self.rolls = 0
         # Worked out once after each move, which must anyway find whether a die is lost.
         self.choices = ["roll"]
-        self._begin_turn(self.chance.below(self.seats))
+        self._give_turn(self.chance.below(self.seats))
 
     @abstractmethod
     def _why_not_spend(self, verb: str, *numbers: int) -> str:
@@ -88,25 +87,18 @@ class Race(Match):
     def to_roll(self) -> bool:
         return self.choices == ["roll"]
 
-    def _waiting(self) -> list[int]:
-        return [self.turn]
+    def _turn_moves(self) -> list[str]:
+        return list(self.choices)
 
-    def _moves(self, seat: int) -> list[str]:
-        return list(self.choices) if seat == self.turn else []
-
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
-        if seat != self.turn:
-            return not_your_turn()
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         if self.to_roll:
             code = "must_roll"
         else:
             code = "must_move" if verb == "roll" else self._why_not_spend(verb, *map(int, args))
         return IllegalMove(code, self.refusals[code])
 
-    def _default(self, seat: int) -> str | None:
+    def _turn_default(self) -> str:
         """Roll, or enter, or else move the piece that is furthest on as far as it can go."""
-        if seat != self.turn:
-            return None
         if self.choices[0] in ("roll", "enter"):
             return self.choices[0]
         return max(self.choices, key=self._lead)
@@ -151,15 +143,10 @@ class Race(Match):
             self._end_race()
         elif not again or self._is_home(self.turn):
             following = in_turn(self.turn + 1, self.seats)
-            self._begin_turn(next(seat for seat in following if not self._is_home(seat)))
-
-    def _begin_turn(self, seat: int) -> None:
-        self.turn = seat
-        self._restart_clock(self.turn_seconds)
+            self._give_turn(next(seat for seat in following if not self._is_home(seat)))
 
     def _end_race(self) -> None:
-        scores = self._scores()
-        self._finish(won_by(highest(scores), scores))
+        self._finish(won_by_highest(self._scores()))
 
     def _scores(self) -> list[int]:
         return [sum(step for step in steps if step != OUTSIDE) for steps in self.pieces]

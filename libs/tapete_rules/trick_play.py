@@ -7,13 +7,11 @@ from typing import TypedDict
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon, TrumpCardShown
 from tapete_rules.cards import suit
-from tapete_rules.deals import DealtMatch
 from tapete_rules.duties import Duties, duty_broken, playable
-from tapete_rules.options import Setup
-from tapete_rules.outcome import highest, won_by
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_your_turn
+from tapete_rules.outcome import highest
+from tapete_rules.refusal import IllegalMove, not_in_hand
 from tapete_rules.seating import pair_of, seats_of
-from tapete_rules.tally import Tally
+from tapete_rules.tally import TalliedMatch
 from tapete_rules.tricks import Ranking, Trick
 
 
@@ -35,31 +33,19 @@ def side_of(seat: int) -> tuple[int, int]:
     return seats_of(pair_of(seat))
 
 
-class TrickMatch(DealtMatch):
+class TrickMatch(TalliedMatch):
     """Knows `play CARD`. A game with other moves handles those, and hands the rest on to this class."""
 
     ranking: Ranking
     trump = ""
     last_trick_bonus = 0
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.tally = Tally(self.seats)
-        self.last_trick: TrickWon | None = None
-        self._start_deal()
+    last_trick: TrickWon | None = None
 
     # What each game writes.
 
     @abstractmethod
-    def _start_deal(self) -> None: ...
-
-    @abstractmethod
     def _duties(self) -> Duties:
         """What binds the seat whose turn it is."""
-
-    @abstractmethod
-    def _winners(self) -> Iterable[int] | None:
-        """Asked when a deal has been scored. None means another deal."""
 
     # What only some games write.
 
@@ -77,26 +63,21 @@ class TrickMatch(DealtMatch):
     def _deal_is_over(self) -> bool:
         return not any(self.hands)
 
-    def _score_deal(self) -> None:
-        """Add the lines that can only be told once the last trick is in."""
-
     # Moves.
 
-    def _moves(self, seat: int) -> list[str]:
-        return [f"play {card}" for card in self._playable()] if seat == self.turn else []
+    def _turn_moves(self) -> list[str]:
+        return [f"play {card}" for card in self._playable()]
 
     def _playable(self) -> list[str]:
         return playable(self.hands[self.turn], self.trick, self._duties())
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
-        if seat != self.turn:
-            return not_your_turn()
-        if args[0] not in self.hands[seat]:
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        if args[0] not in self.hands[self.turn]:
             return not_in_hand(args[0])
-        return duty_broken(args[0], self.hands[seat], self.trick, self._duties())
+        return duty_broken(args[0], self.hands[self.turn], self.trick, self._duties())
 
-    def _default(self, seat: int) -> str | None:
-        return f"play {min(self._playable(), key=self._cost)}" if seat == self.turn else None
+    def _turn_default(self) -> str:
+        return f"play {min(self._playable(), key=self._cost)}"
 
     def _cost(self, card: str) -> tuple[int, bool, int]:
         return self.ranking.worth[card], suit(card) == self.trump, self.ranking.strength[card]
@@ -123,9 +104,6 @@ class TrickMatch(DealtMatch):
         self.trump = self.trick.trump = suit(card)
         self._tell(TrumpCardShown(card=card))
 
-    def _holder(self, card: str) -> int:
-        return next(seat for seat, hand in enumerate(self.hands) if card in hand)
-
     def _give_lead(self, seat: int) -> None:
         self.trick = Trick(seat, self.trump, self.ranking)
         self._give_turn(seat)
@@ -141,20 +119,6 @@ class TrickMatch(DealtMatch):
             self._end_deal()
         else:
             self._between_tricks(winner)
-
-    def _end_deal(self) -> None:
-        self._score_deal()
-        self._tell(self.tally.close(self.deals))
-        if winners := self._winners():
-            self._finish(won_by(winners, self.tally.totals))
-        else:
-            self._deal_again()
-
-    def _deal_again(self) -> None:
-        if self.is_last_deal:
-            self._finish(won_by(highest(self.tally.totals), self.tally.totals))
-        else:
-            self._start_deal()
 
     # What a game calls.
 

@@ -7,7 +7,6 @@ from tapete.games.v1.belote_pb2 import (
     BeloteTaken,
     BeloteView,
 )
-from tapete.games.v1.common_pb2 import Drew
 from tapete.games.v1.tricks_pb2 import TrumpCardShown
 from tapete_rules.announcements import RANKS, best_combinations
 from tapete_rules.cards import FRENCH_SUITS, pack, suit
@@ -15,7 +14,7 @@ from tapete_rules.duties import FOLLOW_SUIT, Duties, trump_to_win
 from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Setup
-from tapete_rules.refusal import IllegalMove, not_now, not_your_turn
+from tapete_rules.refusal import IllegalMove, not_now
 from tapete_rules.trick_play import TrickMatch, side_of
 from tapete_rules.tricks import ranked
 
@@ -51,28 +50,23 @@ class Belote(TrickMatch):
         self.played_king_or_queen: list[int] = []
         self.belote: BeloteRebelote | None = None
 
-    def _moves(self, seat: int) -> list[str]:
-        if seat != self.turn:
-            return []
+    def _turn_moves(self) -> list[str]:
         if not self.trump:
             return [*self._takes(), "pass"]
-        return [*super()._moves(seat), "announce"] if self._may_announce(seat) else super()._moves(seat)
+        plays = super()._turn_moves()
+        return [*plays, "announce"] if self._may_announce() else plays
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
-        if seat != self.turn:
-            return not_your_turn()
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         if verb not in (("play", "announce") if self.trump else ("take", "pass")):
             return not_now(verb)
         if verb == "take":
             return self._why_not_take()
-        return self._why_not_announce(seat) if verb == "announce" else super()._why_not(seat, verb, *args)
+        return self._why_not_announce() if verb == "announce" else super()._turn_refusal(verb, *args)
 
-    def _default(self, seat: int) -> str | None:
-        if seat != self.turn:
-            return None
+    def _turn_default(self) -> str:
         if not self.trump:
             return "pass"
-        return "announce" if self._may_announce(seat) else super()._default(seat)
+        return "announce" if self._may_announce() else super()._turn_default()
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         if verb == "pass":
@@ -111,21 +105,21 @@ class Belote(TrickMatch):
     def _take(self, taker: int, trump: str) -> None:
         self.taker, self.trump, self.ranking = taker, trump, RANKINGS[trump]
         self._tell(BeloteTaken(seat=taker, trump=trump))
-        self.hands[taker].append(self.face_up)
-        self._tell(Drew(seat=taker, count=1, pieces=[self.face_up]))
+        self._draw_shown(taker, self.face_up)
         for seat in self._playing():
             self._draw(seat, 2 if seat == taker else 3)
         self._give_lead(self.first_seat)
 
     # Announcements.
 
-    def _may_announce(self, seat: int) -> bool:
+    def _may_announce(self) -> bool:
+        seat = self.turn
         return (
             self.is_first_trick and seat not in self.announced and bool(best_combinations(self.hands[seat]))
         )
 
-    def _why_not_announce(self, seat: int) -> IllegalMove:
-        if seat in self.announced:
+    def _why_not_announce(self) -> IllegalMove:
+        if self.turn in self.announced:
             return IllegalMove("already_announced", "You have announced in this deal.")
         if not self.is_first_trick:
             return IllegalMove("too_late_to_announce", "You can announce only before your first card.")

@@ -66,16 +66,7 @@ class Chinchon(MeldingMatch):
         return self.turns >= self.seats - len(self.out)
 
     def _view(self, seat: int | None) -> ChinchonView:
-        return ChinchonView(
-            scores=self.scores,
-            hand=self._hand(seat),
-            best_melds=self._best_melds(seat),
-            table=self._table(),
-            standing=self._standing(),
-            last_showdown=self.last_showdown,
-            last_score=self.last_score,
-            closing_allowed=self.closing_allowed,
-        )
+        return ChinchonView(**self._view_fields(seat), closing_allowed=self.closing_allowed)
 
 
 class ChinchonExpress(Chinchon):

@@ -1,16 +1,12 @@
 """Cinquillo: build each suit out from its five, and be the first with no cards."""
 
 from tapete.games.v1.cinquillo_pb2 import CinquilloCardLaid, CinquilloView
-from tapete.games.v1.common_pb2 import SeatPassed
 from tapete_rules.cards import SPANISH, SPANISH_RANKS, rank
-from tapete_rules.deals import DealtMatch
 from tapete_rules.game import Game, JackpotKind
 from tapete_rules.notation import Notation
 from tapete_rules.options import Setup
-from tapete_rules.outcome import won_by
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_your_turn
-from tapete_rules.score_sheet import cards_left
-from tapete_rules.seating import in_turn
+from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.shedding import SheddingMatch
 
 OPENING = "5o"
 HEIGHT = {card: SPANISH_RANKS.index(rank(card)) - SPANISH_RANKS.index("5") for card in SPANISH}
@@ -23,7 +19,7 @@ FOLLOWS = {
 """What must be on the table before each card: its neighbour towards the five, or for a five the opening."""
 
 
-class Cinquillo(DealtMatch):
+class Cinquillo(SheddingMatch):
     notation = Notation("play CARD", CARD=SPANISH)
 
     def __init__(self, setup: Setup) -> None:
@@ -31,47 +27,37 @@ class Cinquillo(DealtMatch):
         self._deal(SPANISH, each=len(SPANISH) // self.seats)
         self.table: list[str] = []
         self.passed: list[int] = []
-        self._give_turn(next(seat for seat, hand in enumerate(self.hands) if OPENING in hand))
+        self._give_turn(self._holder(OPENING))
 
     def _playable(self, seat: int) -> list[str]:
         return [card for card in self.hands[seat] if card == OPENING or FOLLOWS[card] in self.table]
 
-    def _moves(self, seat: int) -> list[str]:
-        return [f"play {card}" for card in self._playable(seat)] if seat == self.turn else []
+    def _turn_moves(self) -> list[str]:
+        return [f"play {card}" for card in self._playable(self.turn)]
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         (card,) = args
-        if seat != self.turn:
-            return not_your_turn()
-        if card not in self.hands[seat]:
+        if card not in self.hands[self.turn]:
             return not_in_hand(card)
         if not self.table:
             return IllegalMove("must_open_with", f"The match opens with {OPENING}.", card=OPENING)
         needs = FOLLOWS[card]
         return IllegalMove("must_adjoin", f"{card} cannot be laid before {needs}.", card=card, needs=needs)
 
-    def _default(self, seat: int) -> str | None:
+    def _turn_default(self) -> str:
         """The card farthest from its five, which opens the least for others."""
-        if seat != self.turn:
-            return None
-        return f"play {max(self._playable(seat), key=lambda card: abs(HEIGHT[card]))}"
+        return f"play {max(self._playable(self.turn), key=lambda card: abs(HEIGHT[card]))}"
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         (card,) = args
         self.hands[seat].remove(card)
         self.table.append(card)
-        self.passed = []
         self._tell(CinquilloCardLaid(seat=seat, card=card))
-        if not self.hands[seat]:
-            self._tell(cards_left(self._hand_sizes()))
-            self._finish(won_by([seat], self._hand_sizes()))
-            return
-        for other in in_turn(seat + 1, self.seats):
-            if self._playable(other):
-                self._give_turn(other)
-                return
-            self.passed.append(other)
-            self._tell(SeatPassed(seat=other))
+        if self.hands[seat]:
+            self.passed = self._pass_until(self._playable, first=seat + 1)
+        else:
+            self.passed = []
+            self._end()
 
     def _view(self, seat: int | None) -> CinquilloView:
         return CinquilloView(
@@ -81,7 +67,7 @@ class Cinquillo(DealtMatch):
             dealer=self.dealer,
             turn=self.turn,
             passed=self.passed,
-            last_deal=cards_left(self._hand_sizes()) if self._outcome else None,
+            last_deal=self.last_deal,
         )
 
 

@@ -12,7 +12,7 @@ from tapete_rules.game import Game, StakeKind
 from tapete_rules.match import Match
 from tapete_rules.notation import Notation
 from tapete_rules.options import Setup
-from tapete_rules.outcome import highest, won_by
+from tapete_rules.outcome import won_by_highest
 from tapete_rules.refusal import IllegalMove
 from tapete_rules.steps import TIMEOUT
 
@@ -45,7 +45,7 @@ class Dobble(Match):
     def _next_card(self) -> None:
         self.shut_out: list[int] = []
         if not self.pile:
-            self._finish(won_by(highest(self.scores), self.scores))
+            self._finish(won_by_highest(self.scores))
             return
         self.centre = self.chance.take(self.pile)
         self._tell(DobbleTurnedUp(card=_shown(self.centre)))

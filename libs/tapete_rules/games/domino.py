@@ -1,14 +1,13 @@
 """Domino: shed five tiles, until the others are over 30 pips. Domino Express is one deal."""
 
-from tapete.games.v1.common_pb2 import ScoreLine, SeatPassed
 from tapete.games.v1.domino_pb2 import DominoInLine, DominoPlayed, DominoShowdown, DominoView, ShownDominoes
 from tapete_rules.elimination import ANSWERS, EliminationMatch
 from tapete_rules.game import Game, JackpotKind
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Setup
 from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.score_sheet import score_line
 from tapete_rules.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
-from tapete_rules.wire import typed
 
 BLOCK = Flag("block", "Nobody draws: a seat with nothing to play is passed.")
 
@@ -102,12 +101,9 @@ class Domino(EliminationMatch):
 
     def _offer_turn(self, first: int) -> None:
         """Pass for each seat that has no move. If none has one, the deal is blocked."""
-        seats = self._in_from(first)
-        for seat in seats:
-            if self._options(seat):
-                self._give_turn(seat)
-                return
-            self._tell(SeatPassed(seat=seat))
+        seats = self._pass_until(self._options, first)
+        if len(seats) < len(self._playing()):
+            return
         fewest = min(pips(self.hands[seat]) for seat in seats)
         self._show_hands([seat for seat in sorted(seats) if pips(self.hands[seat]) == fewest], blocked=True)
 
@@ -118,14 +114,9 @@ class Domino(EliminationMatch):
         ]
         self.last_showdown = DominoShowdown(blocked=blocked, winners=winners, hands=hands, line=self.line)
         self._tell(self.last_showdown)
-        lines = [ScoreLine(code="fewest_pips" if blocked else "played_out", seats=[seat]) for seat in winners]
+        lines = [score_line("fewest_pips" if blocked else "played_out", [seat], 0) for seat in winners]
         lines += [
-            ScoreLine(
-                code="pips",
-                seats=[hand.seat],
-                points=hand.pips,
-                params=typed({"tiles": " ".join(hand.tiles)}),
-            )
+            score_line("pips", [hand.seat], hand.pips, tiles=" ".join(hand.tiles))
             for hand in hands
             if hand.seat not in winners
         ]

@@ -10,14 +10,12 @@ from tapete.games.v1.draw2_pb2 import (
     Draw2Skipped,
     Draw2View,
 )
-from tapete_rules.deals import DealtMatch
 from tapete_rules.draw2_cards import COLOUR, COLOURS, PACK, PENALTY, SYMBOL, WILDS, longest_colour
 from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Setup
-from tapete_rules.outcome import lowest, won_by
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_your_turn
-from tapete_rules.score_sheet import cards_left
+from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.shedding import SheddingMatch
 
 MOST_TURNS = 2000
 CAUGHT_DRAWS = 2
@@ -26,7 +24,7 @@ PLAYS = {
 }
 
 
-class Draw2(DealtMatch):
+class Draw2(SheddingMatch):
     notation = Notation(
         *("play CARD", "play wild COLOUR", "play +4 COLOUR", "draw", "keep", "last", "catch N"),
         CARD=list(COLOUR),
@@ -62,14 +60,14 @@ class Draw2(DealtMatch):
     def _may_call(self, seat: int) -> bool:
         return not self.called[seat] and len(self.hands[seat]) <= (2 if seat == self.turn else 1)
 
+    def _turn_moves(self) -> list[str]:
+        plays = [move for card in self._playable() for move in PLAYS[card]]
+        if self.drawn is not None:
+            return [*plays, "keep"]
+        return [*plays, "draw"] if self.penalty or not plays else plays
+
     def _moves(self, seat: int) -> list[str]:
-        moves = []
-        if seat == self.turn:
-            moves = [move for card in self._playable() for move in PLAYS[card]]
-            if self.drawn is not None:
-                moves.append("keep")
-            elif self.penalty or not moves:
-                moves.append("draw")
+        moves = super()._moves(seat)
         if self._may_call(seat):
             moves.append("last")
         if self.catchable not in (None, seat):
@@ -84,9 +82,10 @@ class Draw2(DealtMatch):
             return IllegalMove("already_called", "You have already called last.")
         if verb == "last":
             return IllegalMove("too_many_cards", "Last is called with one card, or with two on your turn.")
-        if seat != self.turn:
-            return not_your_turn()
-        if verb == "play" and args[0] not in self.hands[seat]:
+        return super()._why_not(seat, verb, *args)
+
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        if verb == "play" and args[0] not in self.hands[self.turn]:
             return not_in_hand(args[0])
         return self._broken_duty(verb, *args)
 
@@ -106,10 +105,9 @@ class Draw2(DealtMatch):
         sentence = f"{card} matches neither the colour {self.colour} nor the card {top}."
         return IllegalMove("must_match", sentence, card=card, colour=self.colour, top=top)
 
-    def _default(self, seat: int) -> str | None:
+    def _turn_default(self) -> str:
         """Call in time, and play the longest-held card that fits, a wild card last."""
-        if seat != self.turn:
-            return None
+        seat = self.turn
         if not (cards := self._playable()):
             return "draw" if self.drawn is None else "keep"
         if len(self.hands[seat]) == 2 and self._may_call(seat):
@@ -179,9 +177,7 @@ class Draw2(DealtMatch):
 
     def _end(self) -> None:
         self.penalty, self.drawn, self.catchable = 0, None, None
-        sizes = self._hand_sizes()
-        self._tell(cards_left(sizes))
-        self._finish(won_by(lowest(sizes), sizes))
+        super()._end()
 
     def _view(self, seat: int | None) -> Draw2View:
         return Draw2View(
@@ -200,7 +196,7 @@ class Draw2(DealtMatch):
             called=self.called,
             catchable=self.catchable,
             turns=self.turns,
-            last_deal=cards_left(self._hand_sizes()) if self._outcome else None,
+            last_deal=self.last_deal,
         )
 
 

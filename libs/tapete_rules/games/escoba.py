@@ -12,13 +12,12 @@ from tapete.games.v1.escoba_pb2 import (
 )
 from tapete_rules.captures import FIFTEEN, VALUE, captures
 from tapete_rules.cards import SPANISH, rank, suit
-from tapete_rules.deals import DealtMatch
 from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Number, Setup
-from tapete_rules.outcome import highest, won_by
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_your_turn
-from tapete_rules.tally import Tally
+from tapete_rules.outcome import highest
+from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.tally import TalliedMatch
 
 TARGET = Number("target", "The score that wins.", default=15, low=1, high=100)
 HAND, TABLE = 3, 4
@@ -30,16 +29,14 @@ MAJORITIES: dict[str, Callable[[str], bool]] = {
 }
 
 
-class Escoba(DealtMatch):
+class Escoba(TalliedMatch):
     notation = Notation("play CARD", "play CARD take CARD...", CARD=SPANISH)
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
         self.target = setup.number(TARGET)
-        self.tally = Tally(self.seats)
-        self._new_deal()
+        super().__init__(setup)
 
-    def _new_deal(self) -> None:
+    def _start_deal(self) -> None:
         self._deal(SPANISH, each=HAND)
         self.table = self.chance.take_many(self.stock, TABLE)
         self._tell(EscobaTableDealt(cards=self.table))
@@ -47,18 +44,16 @@ class Escoba(DealtMatch):
         self.sweeps = [0] * self.seats
         self.last_capturer: int | None = None
 
-    def _moves(self, seat: int) -> list[str]:
-        return [move for card in self.hands[seat] for move in self._plays(card)] if seat == self.turn else []
+    def _turn_moves(self) -> list[str]:
+        return [move for card in self.hands[self.turn] for move in self._plays(card)]
 
     def _plays(self, card: str) -> list[str]:
         """A card that can make 15 must capture."""
         return [f"play {card} take {taken}" for taken in captures(card, self.table)] or [f"play {card}"]
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         card, taken = args[0], args[2:]
-        if seat != self.turn:
-            return not_your_turn()
-        if card not in self.hands[seat]:
+        if card not in self.hands[self.turn]:
             return not_in_hand(card)
         if not taken:
             return IllegalMove("must_capture", f"{card} can make 15, so it must capture.", card=card)
@@ -70,10 +65,9 @@ class Escoba(DealtMatch):
         total = sum(VALUE[each] for each in (card, *taken))
         return IllegalMove("must_make_fifteen", f"Those cards make {total}, not {FIFTEEN}.", total=total)
 
-    def _default(self, seat: int) -> str | None:
+    def _turn_default(self) -> str:
         """Take as many cards as possible, with the lowest card that does."""
-        moves = self._moves(seat)
-        return min(moves, key=lambda move: (-move.count(" "), VALUE[move.split()[1]]), default=None)
+        return min(self._turn_moves(), key=lambda move: (-move.count(" "), VALUE[move.split()[1]]))
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         card, taken = args[0], args[2:]
@@ -89,6 +83,7 @@ class Escoba(DealtMatch):
         if any(self.hands):
             self._give_turn(self._after(seat))
         else:
+            self._take_leftovers()
             self._end_deal()
 
     def _capture(self, seat: int, card: str, taken: tuple[str, ...]) -> None:
@@ -98,20 +93,13 @@ class Escoba(DealtMatch):
         self.last_capturer = seat
         self._tell(EscobaCaptured(seat=seat, card=card, taken=taken, sweep=not self.table))
 
-    def _end_deal(self) -> None:
+    def _take_leftovers(self) -> None:
         assert self.last_capturer is not None, "36 cards cannot be laid without one making 15"
         self._tell(EscobaLeftoversTaken(seat=self.last_capturer, cards=self.table))
         self.piles[self.last_capturer] += self.table
         self.table = []
-        self._count()
-        self._tell(self.tally.close(self.deals))
-        scores = self.tally.totals
-        if self.is_last_deal or (len(highest(scores)) == 1 and max(scores) >= self.target):
-            self._finish(won_by(highest(scores), scores))
-        else:
-            self._new_deal()
 
-    def _count(self) -> None:
+    def _score_deal(self) -> None:
         for seat, pile in enumerate(self.piles):
             if self.sweeps[seat]:
                 self.tally.add("sweeps", (seat,), self.sweeps[seat])
@@ -121,6 +109,11 @@ class Escoba(DealtMatch):
             held = [sum(map(counts, pile)) for pile in self.piles]
             if len(most := highest(held)) == 1:
                 self.tally.add(code, tuple(most), 1, count=max(held))
+
+    def _winners(self) -> list[int] | None:
+        """A lead that is shared wins nothing yet."""
+        leaders = highest(self.tally.totals)
+        return leaders if len(leaders) == 1 and max(self.tally.totals) >= self.target else None
 
     def _view(self, seat: int | None) -> EscobaView:
         return EscobaView(

@@ -70,16 +70,16 @@ class Hearts(TrickMatch):
         return self._why_not_pass(seat, args) if self.passing else super()._why_not(seat, verb, *args)
 
     def _default(self, seat: int) -> str | None:
-        """Pass the most dangerous cards, discard the costliest, and otherwise play low."""
-        hand = self.hands[seat]
-        if seat not in self._waiting():
-            return None
-        if self.passing:
-            worst = sorted(hand, key=lambda card: (card != "qs", -RANKING.strength[card]))[:3]
-            return f"pass {' '.join(sorted(worst, key=FRENCH.index))}"
-        if self.trick.cards and not hand.of_suit(self.trick.led):
+        if not self.passing:
+            return super()._default(seat)
+        dangerous = sorted(self.hands[seat], key=lambda card: (card != "qs", -RANKING.strength[card]))[:3]
+        return None if self.passed[seat] else f"pass {' '.join(sorted(dangerous, key=FRENCH.index))}"
+
+    def _turn_default(self) -> str:
+        """Discard the costliest card, and otherwise play low."""
+        if self.trick.cards and not self.hands[self.turn].of_suit(self.trick.led):
             return f"play {max(self._playable(), key=self._cost)}"
-        return super()._default(seat)
+        return super()._turn_default()
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         if verb == "pass":

@@ -30,8 +30,8 @@ class Ludo(Race):
         "cannot_rebuild_bridge": "The same two pieces cannot make a bridge again this turn.",
     }
 
-    def _begin_turn(self, seat: int) -> None:
-        super()._begin_turn(seat)
+    def _give_turn(self, seat: int) -> None:
+        super()._give_turn(seat)
         self.unspent: list[int] = []
         self.bonus = 0
         self.doubles = 0

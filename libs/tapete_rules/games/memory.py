@@ -9,18 +9,18 @@ from tapete.games.v1.memory_pb2 import (
     MemoryView,
 )
 from tapete_rules.game import Game, StakeKind
-from tapete_rules.match import Match
 from tapete_rules.notation import Notation
 from tapete_rules.options import Number, Setup
-from tapete_rules.outcome import highest, won_by
-from tapete_rules.refusal import IllegalMove, not_your_turn
+from tapete_rules.outcome import won_by_highest
+from tapete_rules.refusal import IllegalMove
+from tapete_rules.turn_taking import TurnMatch
 
 PAIRS = Number("pairs", "How many pairs of kittens are laid out.", default=12, low=8, high=20)
 MOST_TURNS = 1_000
 NOBODY = -1
 
 
-class Memory(Match):
+class Memory(TurnMatch):
     notation = Notation("flip N")
 
     def __init__(self, setup: Setup) -> None:
@@ -32,18 +32,11 @@ class Memory(Match):
         self.face_up: list[int] = []
         self.turns = 0
 
-    def _waiting(self) -> list[int]:
-        return [self.turn]
-
-    def _moves(self, seat: int) -> list[str]:
-        if seat != self.turn:
-            return []
+    def _turn_moves(self) -> list[str]:
         first = self.face_up[0] if len(self.face_up) == 1 else None
         return [f"flip {at}" for at, taker in enumerate(self.taken_by) if taker == NOBODY and at != first]
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
-        if seat != self.turn:
-            return not_your_turn()
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         place, last = int(args[0]), len(self.kittens) - 1
         if place > last:
             return IllegalMove("no_such_place", f"The places run from 0 to {last}.", last=last)
@@ -51,8 +44,8 @@ class Memory(Match):
             return IllegalMove("empty_place", f"The card at {place} has been taken.", place=place)
         return IllegalMove("already_face_up", f"You have just turned up the card at {place}.", place=place)
 
-    def _default(self, seat: int) -> str | None:
-        return self._moves(seat)[0] if seat == self.turn else None
+    def _turn_default(self) -> str:
+        return self._turn_moves()[0]
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         if len(self.face_up) == 2:
@@ -70,12 +63,12 @@ class Memory(Match):
             self.face_up = []
         else:
             self._tell(MemoryMissed(seat=self.turn, places=self.face_up))
-            self.turn = (self.turn + 1) % self.seats
+            self.turn = self._after(self.turn)
         self.turns += 1
         if NOBODY in self.taken_by and self.turns < MOST_TURNS:
             self._restart_clock()
         else:
-            self._finish(won_by(highest(self._scores()), self._scores()))
+            self._finish(won_by_highest(self._scores()))
 
     def _scores(self) -> list[int]:
         return [self.taken_by.count(seat) // 2 for seat in range(self.seats)]

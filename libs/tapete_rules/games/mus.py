@@ -14,17 +14,16 @@ from tapete.games.v1.mus_pb2 import (
     MusWord,
 )
 from tapete_rules.cards import SPANISH
-from tapete_rules.deals import DealtMatch
 from tapete_rules.game import Game
 from tapete_rules.mus_betting import OPEN, REFUSED, ROUND_CODES, SEEN, Betting
 from tapete_rules.mus_count import Showdown
 from tapete_rules.mus_hands import Round, ranks_of
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Number, Setup
-from tapete_rules.outcome import highest, won_by
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_now, not_your_turn
+from tapete_rules.outcome import highest
+from tapete_rules.refusal import IllegalMove, not_in_hand, not_now
 from tapete_rules.seating import seats_of
-from tapete_rules.tally import Tally
+from tapete_rules.tally import TalliedMatch
 
 TARGET = Number("target", "The score that wins.", default=40, low=1, high=100)
 TRADITIONAL = Flag("traditional", "Threes are kings, twos are aces, and 31 then 32 are the best games.")
@@ -33,20 +32,18 @@ MOST_EXCHANGES = 10
 MUS, DISCARD, BETTING = mus_pb2.MUS_PHASE_MUS, mus_pb2.MUS_PHASE_DISCARD, mus_pb2.MUS_PHASE_BETTING
 
 
-class Mus(DealtMatch):
+class Mus(TalliedMatch):
     notation = Notation(
         *("mus", "cut", "discard CARD...", "pass", "bet N", "raise N", "ordago", "see"), CARD=SPANISH
     )
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
         self.target = setup.number(TARGET)
         self.traditional = setup.flag(TRADITIONAL)
-        self.tally = Tally(self.seats)
         self.last_hands: MusHandsShown | None = None
-        self._new_deal()
+        super().__init__(setup)
 
-    def _new_deal(self) -> None:
+    def _start_deal(self) -> None:
         self._deal(SPANISH, each=HAND)
         self.phase = MUS
         self.exchanges = 0
@@ -54,11 +51,9 @@ class Mus(DealtMatch):
         self.discarded = [0] * self.seats
         self.rounds: list[Betting] = []
 
-    def _moves(self, seat: int) -> list[str]:
-        if seat != self.turn:
-            return []
+    def _turn_moves(self) -> list[str]:
         if self.phase == DISCARD:
-            hand = sorted(self.hands[seat], key=SPANISH.index)
+            hand = sorted(self.hands[self.turn], key=SPANISH.index)
             return [f"discard {' '.join(cards)}" for n in range(HAND) for cards in combinations(hand, n + 1)]
         return ["mus", "cut"] if self.phase == MUS else self.rounds[-1].moves()
 
@@ -66,22 +61,22 @@ class Mus(DealtMatch):
         if self.phase == BETTING and seat not in self.rounds[-1].seats:
             name = self.rounds[-1].round.value
             return IllegalMove("no_holding", f"Only seats that hold {name} speak in this round.", round=name)
-        if seat != self.turn:
-            return not_your_turn()
+        return super()._why_not(seat, verb, *args)
+
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         if self.phase == BETTING:
             return self.rounds[-1].why_not(verb)
         if self.phase == MUS or verb != "discard":
             return not_now(verb)
-        if missing := [card for card in args if card not in self.hands[seat]]:
+        if missing := [card for card in args if card not in self.hands[self.turn]]:
             return not_in_hand(missing[0])
         twice = max(args, key=args.count)
         return IllegalMove("repeated_card", f"{twice} is named more than once.", card=twice)
 
-    def _default(self, seat: int) -> str | None:
-        if seat != self.turn:
-            return None
+    def _turn_default(self) -> str:
         if self.phase == DISCARD:
-            return f"discard {min(self.hands[seat], key=lambda card: ranks_of([card], self.traditional))}"
+            lowest = min(self.hands[self.turn], key=lambda card: ranks_of([card], self.traditional))
+            return f"discard {lowest}"
         return "cut" if self.phase == MUS else "pass"
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
@@ -137,11 +132,12 @@ class Mus(DealtMatch):
         if betting.state == REFUSED:
             self.tally.add("bet_refused", seats_of(betting.betting_pair), betting.if_refused, round=name)
         if self._is_won():
-            self._end_deal(shown=None)
+            self.last_hands = None
+            self._end_deal()
         elif betting.state == SEEN and betting.ordago:
             winners = seats_of(self._showdown().owner(betting))
             self.tally.add("ordago", winners, self.target - self.tally.running[winners[0]], round=name)
-            self._end_deal(self._show_hands())
+            self._show_hands()
         elif betting.round in (Round.GAME, Round.POINT) and betting.seats:
             self._count()
         else:
@@ -152,23 +148,18 @@ class Mus(DealtMatch):
         for betting in self.rounds:
             if not self._is_won():
                 showdown.count(betting, self.tally)
-        self._end_deal(self._show_hands())
+        self._show_hands()
 
     def _is_won(self) -> bool:
         return max(self.tally.running) >= self.target
 
-    def _show_hands(self) -> MusHandsShown:
-        shown = MusHandsShown(hands=[MusHand(cards=hand) for hand in self.hands])
-        self._tell(shown)
-        return shown
+    def _show_hands(self) -> None:
+        self.last_hands = MusHandsShown(hands=[MusHand(cards=hand) for hand in self.hands])
+        self._tell(self.last_hands)
+        self._end_deal()
 
-    def _end_deal(self, shown: MusHandsShown | None) -> None:
-        self.last_hands = shown
-        self._tell(self.tally.close(self.deals))
-        if self._is_won() or self.is_last_deal:
-            self._finish(won_by(highest(self.tally.totals), self.tally.totals))
-        else:
-            self._new_deal()
+    def _winners(self) -> list[int] | None:
+        return highest(self.tally.totals) if self._is_won() else None
 
     def _view(self, seat: int | None) -> MusView:
         return MusView(

@@ -73,15 +73,7 @@ class Remigio(MeldingMatch):
         return {card: way for card in dict.fromkeys(hand.cards) if (way := closing(hand, card))}
 
     def _view(self, seat: int | None) -> RemigioView:
-        return RemigioView(
-            scores=self.scores,
-            hand=self._hand(seat),
-            best_melds=self._best_melds(seat),
-            table=self._table(),
-            standing=self._standing(),
-            last_showdown=self.last_showdown,
-            last_score=self.last_score,
-        )
+        return RemigioView(**self._view_fields(seat))
 
 
 GAMES = (Game("remigio", "Remigio", seats=(2, 3, 4, 5, 6), rules={1: Remigio}, options=(LIMIT,)),)

@@ -7,7 +7,7 @@ from tapete_rules.duties import FOLLOW_SUIT, Duties, Duty
 from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Setup
-from tapete_rules.refusal import IllegalMove, not_now, not_your_turn
+from tapete_rules.refusal import IllegalMove, not_now
 from tapete_rules.seating import for_each_seat, partner, seats_of
 from tapete_rules.trick_play import TrickMatch, side_of
 from tapete_rules.tricks import ACE_HIGH
@@ -41,29 +41,27 @@ class Spades(TrickMatch):
     def bidding(self) -> bool:
         return len(self.bids) < self.seats
 
-    def _moves(self, seat: int) -> list[str]:
-        if self.bidding and seat == self.turn:
-            return [f"bid {tricks}" for tricks in range(self._highest_bid(seat) + 1)]
-        return super()._moves(seat)
+    def _turn_moves(self) -> list[str]:
+        if self.bidding:
+            return [f"bid {tricks}" for tricks in range(self._highest_bid() + 1)]
+        return super()._turn_moves()
 
-    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
-        if seat != self.turn:
-            return not_your_turn()
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         if verb != ("bid" if self.bidding else "play"):
             return not_now(verb)
         if self.bidding:
-            most = self._highest_bid(seat)
+            most = self._highest_bid()
             return IllegalMove(
                 "bid_too_high", f"You can bid {most} at most: a pair has 13 tricks.", most=most
             )
-        return super()._why_not(seat, verb, *args)
+        return super()._turn_refusal(verb, *args)
 
-    def _default(self, seat: int) -> str | None:
+    def _turn_default(self) -> str:
         """Bid a trick for each ace and king, and never Nil by choice."""
-        if self.bidding and seat == self.turn:
-            honours = sum(rank(card) in ("a", "k") for card in self.hands[seat])
-            return f"bid {min(max(honours, 1), self._highest_bid(seat))}"
-        return super()._default(seat)
+        if self.bidding:
+            honours = sum(rank(card) in ("a", "k") for card in self.hands[self.turn])
+            return f"bid {min(max(honours, 1), self._highest_bid())}"
+        return super()._turn_default()
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         if verb == "bid":
@@ -73,8 +71,8 @@ class Spades(TrickMatch):
 
     # Bidding.
 
-    def _highest_bid(self, seat: int) -> int:
-        return TRICKS - self.bids.get(partner(seat), 0)
+    def _highest_bid(self) -> int:
+        return TRICKS - self.bids.get(partner(self.turn), 0)
 
     def _bid(self, seat: int, tricks: int) -> None:
         self.bids[seat] = tricks

@@ -8,7 +8,7 @@ from tapete.games.v1.melds_pb2 import CardMeld, MeldedHand, MeldLayOff, MeldShow
 from tapete_rules.melds.lay_offs import best_lay_offs
 from tapete_rules.melds.shapes import Meld, MeldRules
 from tapete_rules.melds.solver import Arrangement, Solver
-from tapete_rules.wire import typed
+from tapete_rules.score_sheet import score_line
 
 
 class Closing(NamedTuple):
@@ -91,16 +91,13 @@ class Showdown:
     def _lines_of(self, seat: int) -> Iterator[ScoreLine]:
         closing, shown = self._closing, self._shown[seat]
         if closing and seat == self._closer:
-            yield ScoreLine(code=closing.code, seats=[seat], points=closing.points)
+            yield score_line(closing.code, [seat], closing.points)
             return
-        cards = typed({"cards": " ".join(shown.unmelded)})
-        yield ScoreLine(code="unmelded", seats=[seat], points=shown.points, params=cards)
+        yield score_line("unmelded", [seat], shown.points, cards=" ".join(shown.unmelded))
         if laid := _cards(self._laid[seat]):
-            cards = typed({"cards": " ".join(laid)})
-            yield ScoreLine(code="laid_off", seats=[seat], points=-self._rules.points(laid), params=cards)
-        if closing and closing.multiplier > 1:
-            extra, times = shown.points * (closing.multiplier - 1), typed({"times": closing.multiplier})
-            yield ScoreLine(code="multiplied", seats=[seat], points=extra, params=times)
+            yield score_line("laid_off", [seat], -self._rules.points(laid), cards=" ".join(laid))
+        if closing and (times := closing.multiplier) > 1:
+            yield score_line("multiplied", [seat], shown.points * (times - 1), times=times)
 
 
 def _cards(lay_offs: Sequence[MeldLayOff]) -> list[str]:

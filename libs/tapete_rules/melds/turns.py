@@ -1,8 +1,10 @@
 """The turn of a melding game: draw a card, and then discard or close."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from typing import ClassVar, TypedDict
 
+from tapete.games.v1.common_pb2 import DealScore
+from tapete.games.v1.elimination_pb2 import EliminationStanding
 from tapete.games.v1.melds_pb2 import (
     HandClosed,
     MeldedHand,
@@ -20,6 +22,18 @@ from tapete_rules.refusal import IllegalMove, not_in_hand
 
 TURN_FORMS = ("draw stock", "draw discard", "discard CARD", "close CARD")
 MOST_TURNS = 200
+
+
+class MeldingFields(TypedDict):
+    """What the view of every melding game has."""
+
+    scores: list[int]
+    hand: list[str]
+    best_melds: MeldedHand | None
+    table: MeldTable
+    standing: EliminationStanding | None
+    last_showdown: MeldShowdown | None
+    last_score: DealScore | None
 
 
 class MeldingMatch(EliminationMatch):
@@ -136,8 +150,16 @@ class MeldingMatch(EliminationMatch):
             showdown.lines(), winners=showdown.winners(), outright=bool(closing and closing.wins_match)
         )
 
-    def _best_melds(self, seat: int | None) -> MeldedHand | None:
-        return None if seat is None else melded_hand(self._solver(seat).best())
+    def _view_fields(self, seat: int | None) -> MeldingFields:
+        return {
+            "scores": self.scores,
+            "hand": self._hand(seat),
+            "best_melds": None if seat is None else melded_hand(self._solver(seat).best()),
+            "table": self._table(),
+            "standing": self._standing(),
+            "last_showdown": self.last_showdown,
+            "last_score": self.last_score,
+        }
 
     def _table(self) -> MeldTable:
         return MeldTable(
