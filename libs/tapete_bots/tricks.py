@@ -8,7 +8,7 @@ from tapete.games.v1.tricks_pb2 import TrickWon
 from tapete_bots.bot import Bot
 from tapete_rules.cards import suit
 from tapete_rules.seating import in_turn
-from tapete_rules.tricks import Ranking, Trick
+from tapete_rules.tricks.trick import Ranking, Trick
 
 
 class TrickView(Protocol):

@@ -6,7 +6,7 @@ from tapete.games.v1.spades_pb2 import SpadesView
 from tapete_bots.tricks import Reading, TrickBot, cards_in
 from tapete_rules.cards import FRENCH_SUITS, Hand, suit
 from tapete_rules.seating import partner
-from tapete_rules.tricks import ACE_HIGH
+from tapete_rules.tricks.trick import ACE_HIGH
 
 STRENGTH = ACE_HIGH.strength
 

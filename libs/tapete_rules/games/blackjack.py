@@ -1,8 +1,8 @@
 """Blackjack: each seat against the house, from six decks shuffled before every round."""
 
 from tapete.games.v1 import blackjack_pb2 as pb
-from tapete_rules.blackjack_hands import ACE, MOST_HANDS, VALUES, Hand
-from tapete_rules.blackjack_table import (
+from tapete_rules.blackjack.hands import ACE, MOST_HANDS, VALUES, Hand
+from tapete_rules.blackjack.table import (
     BUY_IN,
     MAX_BET,
     MIN_BET,

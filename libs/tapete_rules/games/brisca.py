@@ -2,13 +2,13 @@
 
 from tapete.games.v1.brisca_pb2 import BriscaView
 from tapete_rules.cards import SPANISH
-from tapete_rules.duties import Duties
-from tapete_rules.face_up import FaceUpMatch
 from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Setup
 from tapete_rules.outcome import highest
-from tapete_rules.tricks import SPANISH_RANKING
+from tapete_rules.tricks.duties import Duties
+from tapete_rules.tricks.face_up import FaceUpMatch
+from tapete_rules.tricks.trick import SPANISH_RANKING
 
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap.")
 

@@ -15,9 +15,9 @@ from tapete.games.v1.mus_pb2 import (
 )
 from tapete_rules.cards import SPANISH
 from tapete_rules.game import Game
-from tapete_rules.mus_betting import OPEN, REFUSED, ROUND_CODES, SEEN, Betting
-from tapete_rules.mus_count import Showdown
-from tapete_rules.mus_hands import Round, ranks_of
+from tapete_rules.mus.betting import OPEN, REFUSED, ROUND_CODES, SEEN, Betting
+from tapete_rules.mus.count import Showdown
+from tapete_rules.mus.hands import Round, ranks_of
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Number, Setup
 from tapete_rules.outcome import highest

@@ -5,7 +5,7 @@ import pytest
 from tapete.games.v1.belote_pb2 import BeloteAnnounced, BeloteRebelote
 from tapete.games.v1.tricks_pb2 import TrickWon
 from tests.rules.positions import dealt, play, play_cards, refusal, told
-from tests.rules.trick_positions import (
+from tests.rules.tricks.positions import (
     choices,
     facing,
     lines,

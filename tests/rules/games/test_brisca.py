@@ -5,7 +5,7 @@ import pytest
 from tapete.games.v1.common_pb2 import Drew
 from tapete.games.v1.tricks_pb2 import TrumpSwapped
 from tests.rules.positions import dealt, play_cards, refusal, told
-from tests.rules.trick_positions import (
+from tests.rules.tricks.positions import (
     choices,
     facing,
     lines,

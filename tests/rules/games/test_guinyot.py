@@ -2,7 +2,7 @@ import pytest
 
 from tapete.games.v1.common_pb2 import Drew
 from tests.rules.positions import dealt, play, play_cards, refusal, told
-from tests.rules.trick_positions import (
+from tests.rules.tricks.positions import (
     choices,
     facing,
     lines,

@@ -4,7 +4,7 @@ from tapete.games.v1.hearts_pb2 import HeartsCardsChosen, HeartsCardsPassed
 from tapete_rules.cards import FRENCH
 from tests.rules.positions import dealt, play, play_cards, refusal, told
 from tests.rules.random_play import seeded
-from tests.rules.trick_positions import (
+from tests.rules.tricks.positions import (
     choices,
     facing,
     lines,

@@ -3,7 +3,7 @@ import pytest
 from tapete.games.v1.tricks_pb2 import MarriageDeclared, TrumpCardShown
 from tapete_rules.cards import SPANISH
 from tests.rules.positions import dealt, play, play_cards, refusal, told
-from tests.rules.trick_positions import (
+from tests.rules.tricks.positions import (
     choices,
     facing,
     lines,

@@ -2,7 +2,7 @@
 
 from tapete.games.v1 import mus_pb2
 from tapete.games.v1.mus_pb2 import MusBetting, MusRound
-from tapete_rules.mus_hands import Round
+from tapete_rules.mus.hands import Round
 from tapete_rules.refusal import IllegalMove, not_now
 from tapete_rules.seating import pair_of
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tapete_rules.mus_betting import PASSED, REFUSED, SEEN, Betting
-from tapete_rules.mus_hands import PAIRS_NAMES, Holding, Round, holding, ranks_of, total
+from tapete_rules.mus.betting import PASSED, REFUSED, SEEN, Betting
+from tapete_rules.mus.hands import PAIRS_NAMES, Holding, Round, holding, ranks_of, total
 from tapete_rules.seating import pair_of, seats_of
 from tapete_rules.tally import Tally
 

@@ -7,12 +7,12 @@ from typing import TypedDict
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon, TrumpCardShown
 from tapete_rules.cards import suit
-from tapete_rules.duties import Duties, duty_broken, playable
 from tapete_rules.outcome import highest
 from tapete_rules.refusal import IllegalMove, not_in_hand
 from tapete_rules.seating import pair_of, seats_of
 from tapete_rules.tally import TalliedMatch
-from tapete_rules.tricks import Ranking, Trick
+from tapete_rules.tricks.duties import Duties, duty_broken, playable
+from tapete_rules.tricks.trick import Ranking, Trick
 
 
 class TableFields(TypedDict):

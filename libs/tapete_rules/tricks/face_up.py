@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tapete.games.v1.tricks_pb2 import TrumpSwapped
 from tapete_rules.refusal import IllegalMove, not_in_hand
 from tapete_rules.seating import in_turn
-from tapete_rules.trick_play import TrickMatch
+from tapete_rules.tricks.play import TrickMatch
 
 
 class FaceUpMatch(TrickMatch):

@@ -7,7 +7,7 @@ from typing import ClassVar
 from tapete.games.v1.tricks_pb2 import MarriageDeclared
 from tapete_rules.cards import SPANISH_SUITS
 from tapete_rules.refusal import IllegalMove, not_in_hand
-from tapete_rules.trick_play import TrickMatch, side_of
+from tapete_rules.tricks.play import TrickMatch, side_of
 
 KING, KNIGHT, JACK = "12", "11", "10"
 IN_TRUMPS, IN_ANOTHER_SUIT = 40, 20

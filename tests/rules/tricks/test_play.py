@@ -6,7 +6,7 @@ from tapete.games.v1.common_pb2 import DealScore, Dealt
 from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon
 from tests.rules.positions import play_cards, refusal, told
 from tests.rules.random_play import random_match
-from tests.rules.trick_positions import position
+from tests.rules.tricks.positions import position
 
 every_trick_game = pytest.mark.parametrize(
     "game", ["brisca", "tute", "guinyot", "belote", "hearts", "spades"]

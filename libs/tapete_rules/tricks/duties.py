@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tapete_rules.cards import suit
 from tapete_rules.refusal import IllegalMove
-from tapete_rules.tricks import Trick
+from tapete_rules.tricks.trick import Trick
 
 
 class Duty(NamedTuple):

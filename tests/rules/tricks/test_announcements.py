@@ -1,6 +1,6 @@
 import pytest
 
-from tapete_rules.announcements import best_combinations
+from tapete_rules.tricks.announcements import best_combinations
 
 
 def points(hand):

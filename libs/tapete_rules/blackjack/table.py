@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 
 from tapete.games.v1 import blackjack_pb2 as pb
-from tapete_rules.blackjack_hands import Hand, Player
+from tapete_rules.blackjack.hands import Hand, Player
 from tapete_rules.match import Match
 from tapete_rules.options import Number, Setup
 from tapete_rules.outcome import Chips, Outcome

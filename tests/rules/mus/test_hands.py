@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from tapete_rules.mus_hands import Round, holding, ranks_of
+from tapete_rules.mus.hands import Round, holding, ranks_of
 
 
 def held(round_, ranks, traditional=False):

@@ -1,0 +1,1 @@
+"""The parts of Mus: what a hand is worth, a round of betting, and the count."""

@@ -1,0 +1,1 @@
+"""What the trick games share: ranking, duties, the course of play, and declarations."""
