@@ -41,6 +41,8 @@ class Game:
     ready, and a seat is away whenever it has no connection as a deadline passes."""
     check_options: Callable[[Mapping[str, int]], None] | None = None
     """Raises ValueError for options that are each in range but do not go together."""
+    lowest_entry: Number | None = None
+    """The option that an entry must reach, for its seat to be able to play at all."""
 
     @property
     def version(self) -> int:
@@ -74,6 +76,15 @@ class Game:
             }
         )
 
+    def check_entry(self, entry: int, options: Mapping[str, int]) -> int:
+        """Raises ValueError for an entry that cannot sit at a table with these options, given complete."""
+        self.entry.check(entry)
+        if self.lowest_entry and entry < (lowest := options[self.lowest_entry.name]):
+            raise ValueError(
+                f"{self.entry.name} must be at least {self.lowest_entry.name} ({lowest}), not {entry}."
+            )
+        return entry
+
     def cost(self, stake: int, entry: int) -> int:
         """The coins that a seat puts up."""
         return entry if stake and self.stake is StakeKind.BANKED else stake * entry
@@ -93,7 +104,8 @@ class Game:
             raise ValueError(
                 f"{self.name} has no version {version!r} of its rules; the newest is {self.version}."
             )
-        return rules(Setup(seats, chance, self.complete(options), self._entries(seats, entries)))
+        values = self.complete(options)
+        return rules(Setup(seats, chance, values, self._entries(seats, entries, values)))
 
     def seat_counts(self) -> str:
         """As a person writes them: `4`, `2-8` or `2, 4, 5`."""
@@ -102,12 +114,14 @@ class Game:
             return f"{first}-{last}"
         return ", ".join(map(str, self.seats))
 
-    def _entries(self, seats: int, entries: Sequence[int] | None) -> tuple[int, ...]:
+    def _entries(
+        self, seats: int, entries: Sequence[int] | None, options: Mapping[str, int]
+    ) -> tuple[int, ...]:
         if entries is None:
-            return (self.entry.default,) * seats
+            entries = (self.entry.default,) * seats
         if len(entries) != seats:
             raise ValueError(f"entries must have one value a seat: {seats}, not {len(entries)}.")
         try:
-            return tuple(self.entry.check(entry) for entry in entries)
+            return tuple(self.check_entry(entry, options) for entry in entries)
         except ValueError as error:
             raise ValueError(f"entries: {error}") from None

@@ -57,7 +57,8 @@ class Match(ABC):
 
     def play(self, seat: int, move: str) -> list[Step]:
         """Make a seat's move, or raise IllegalMove and change nothing."""
-        return [self.apply(Step(seat, move))]
+        self._check_can_act(seat)
+        return [self._make(seat, move, by_house=False)]
 
     def expire(self) -> list[Step]:
         """The deadline passes: the house takes its step, or plays each late seat's whole turn."""
@@ -76,18 +77,12 @@ class Match(ABC):
 
     def apply(self, step: Step) -> Step:
         """Replay a step, and return it with its events. Raises IllegalMove if it could not have happened."""
-        if self._outcome:
-            raise IllegalMove("match_over", "The match is over.")
-        if step.seat is None:
+        if step.seat is None and not self._outcome:
             return self._replay_house_step(step.move)
-        if not self._can_act(step.seat):
-            raise IllegalMove("no_such_seat", f"This match has no seat {step.seat!r}.")
+        seat = self._check_can_act(step.seat)
         if step.by_house and step.move == TIMEOUT:
-            return self._replay_timeout(step.seat)
-        move = self._accept(step.seat, step.move)
-        self._events = []
-        self._do(step.seat, *move.split())
-        return Step(step.seat, move, step.by_house, tuple(self._events))
+            return self._replay_timeout(seat)
+        return self._make(seat, step.move, by_house=step.by_house)
 
     def view(self, seat: int | None) -> Message:
         """The game's view message, as this seat may see it. None is a spectator."""
@@ -162,6 +157,19 @@ class Match(ABC):
 
     def _can_act(self, seat: int) -> bool:
         return self._outcome is None and isinstance(seat, int) and 0 <= seat < self.seats
+
+    def _check_can_act(self, seat: int | None) -> int:
+        if self._outcome:
+            raise IllegalMove("match_over", "The match is over.")
+        if seat is None or not self._can_act(seat):
+            raise IllegalMove("no_such_seat", f"This match has no seat {seat!r}.")
+        return seat
+
+    def _make(self, seat: int, text: str, *, by_house: bool) -> Step:
+        move = self._accept(seat, text)
+        self._events = []
+        self._do(seat, *move.split())
+        return Step(seat, move, by_house, tuple(self._events))
 
     def _accept(self, seat: int, text: str) -> str:
         legal = self._moves(seat)

@@ -12,6 +12,10 @@ class IllegalMove(Exception):
         self.sentence = sentence
         self.params = params
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without this, one raised in a worker process could not be rebuilt in its parent."""
+        return type(self), (self.code, self.sentence), vars(self)
+
 
 def not_your_turn() -> IllegalMove:
     return IllegalMove("not_your_turn", "It is not your turn.")
@@ -19,6 +23,22 @@ def not_your_turn() -> IllegalMove:
 
 def not_in_hand(piece: str) -> IllegalMove:
     return IllegalMove("not_in_hand", f"You do not hold {piece}.", piece=piece)
+
+
+def repeated_card(piece: str) -> IllegalMove:
+    return IllegalMove("repeated_card", f"{piece} is named more than once.", piece=piece)
+
+
+def must_open_with(piece: str) -> IllegalMove:
+    return IllegalMove("must_open_with", f"You must open with: play {piece}.", piece=piece)
+
+
+def must_play() -> IllegalMove:
+    return IllegalMove("must_play", "You may draw only when you have nothing to play.")
+
+
+def outside_limits(low: int, high: int) -> IllegalMove:
+    return IllegalMove("outside_limits", f"The amount must be from {low} to {high}.", low=low, high=high)
 
 
 def not_now(verb: str) -> IllegalMove:

@@ -11,7 +11,7 @@ from tapete.games.v1 import games_pb2
 from tapete_bots import new_bot, play_out
 from tapete_rules import GAMES, Chips, IllegalMove, Share, StakeKind, Step, new_match, wire
 from tapete_rules.chance import Chance
-from tapete_rules.options import Flag
+from tapete_rules.options import Flag, Number
 from tests.rules.random_play import MOST_STEPS, copy_of, positions, random_match, random_steps, seeded
 from tests.rules.secrets import secrets_of
 
@@ -133,7 +133,7 @@ def test_an_unlisted_move_is_refused_and_changes_nothing(game, seats, options):
     rng, moves = random.Random(3), moves_of_a_match(game, seats, options)
     for match in positions(game, seats, 3, options, count=25):
         before = copy_of(match)
-        for seat in (*some_seats(match), -1, seats):
+        for seat in (*some_seats(match), -1, seats, None):
             for move in {*sample(rng, moves, 25), *NONSENSE} - set(match.legal_moves(seat)):
                 code, _, sentence = refusal(match, seat, move)
                 assert re.fullmatch("[a-z_]+", code)
@@ -198,6 +198,17 @@ def test_a_seat_hears_of_every_step_that_changes_its_choices(game, seats, option
                 assert (match.legal_moves(seat), match.waiting_for()) == (legal, waiting)
         if step.seat is not None and step.seat not in waiting and waiting and not match.outcome():
             assert match.clock() == clock, "a move out of turn never restarts the clock"
+
+
+@every_game
+@pytest.mark.parametrize("end", ["low", "high"])
+def test_no_options_decide_it_before_a_move_is_made(game, end):
+    numbers = [option for option in GAMES[game].options if isinstance(option, Number)]
+    free = [option for option in numbers if not option.name.endswith("_share")]  # the shares must add up
+    options, seats = {option.name: getattr(option, end) for option in free}, GAMES[game].seats[0]
+    for seed in range(10):
+        match = seeded(game, seats, seed, options)
+        assert (match.outcome(), match.cashed_out()) == (None, {})
 
 
 @every_game

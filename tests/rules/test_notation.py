@@ -49,6 +49,15 @@ def test_anything_else_is_unreadable_and_the_refusal_lists_the_forms(typed):
     assert refused.value.code == "unreadable"
 
 
+def test_a_refusal_can_cross_between_processes():
+    refusal = copy_of(IllegalMove("not_in_hand", "You do not hold 1o.", piece="1o"))
+    assert (refusal.code, str(refusal), refusal.params) == (
+        "not_in_hand",
+        "You do not hold 1o.",
+        {"piece": "1o"},
+    )
+
+
 def texts(notation):
     """Mostly the game's own forms with any filling, as those get past the parser to the rules."""
     numbers = st.one_of(st.integers(0, 12), st.integers(0, 10**16)).map(str)

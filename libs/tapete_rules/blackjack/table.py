@@ -8,7 +8,7 @@ from tapete_rules.blackjack.hands import Hand, Player
 from tapete_rules.match import Match
 from tapete_rules.options import Number, Setup
 from tapete_rules.outcome import Chips, Outcome
-from tapete_rules.refusal import IllegalMove, not_now
+from tapete_rules.refusal import IllegalMove, not_now, outside_limits
 
 BET_SECONDS = 15
 MOST_ROUNDS_MISSED = 3
@@ -76,7 +76,7 @@ class BettingTable(Match):
         if seat not in self.asked:
             return not_now("bet")
         if not low <= amount <= high:
-            return IllegalMove("outside_limits", f"Bets here are from {low} to {high}.", low=low, high=high)
+            return outside_limits(low, high)
         if amount % 2:
             return IllegalMove("must_bet_even", "A bet must be an even number.")
         return too_few_chips(amount, player)

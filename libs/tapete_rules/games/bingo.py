@@ -91,6 +91,7 @@ class Bingo(Match):
         for number in numbers:
             self.books[seat].mark(number)
         if numbers:
+            self._public.scores[seat] = self.books[seat].lacking
             self._tell_only((seat,), BingoMarked(numbers=numbers))
 
     def _house_step(self) -> str:
@@ -138,7 +139,7 @@ class Bingo(Match):
         return number
 
     def _publish(self) -> None:
-        """What everyone sees changes only with the house's step, so it is built here, once."""
+        """What everyone sees is built once a ball. A mark in between changes only its seat's count."""
         self._public = BingoView(
             scores=[book.lacking for book in self.books],
             balls=self.layout.balls,
@@ -155,7 +156,6 @@ class Bingo(Match):
         view.CopyFrom(self._public)
         if seat is not None:
             book = self.books[seat]
-            view.scores[seat] = book.lacking
             view.marked.extend(book.marked)
             view.auto_mark = book.auto
             for card in book.cards:

@@ -187,5 +187,6 @@ GAMES = (
         entry=BUY_IN,
         stake=StakeKind.BANKED,
         check_options=check_limits,
+        lowest_entry=MIN_BET,
     ),
 )

@@ -5,7 +5,7 @@ from tapete_rules.cards import SPANISH, SPANISH_RANKS, rank
 from tapete_rules.game import Game, JackpotKind
 from tapete_rules.notation import Notation
 from tapete_rules.options import Setup
-from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.refusal import IllegalMove, must_open_with, not_in_hand
 from tapete_rules.shedding import SheddingMatch
 
 OPENING = "5o"
@@ -40,9 +40,9 @@ class Cinquillo(SheddingMatch):
         if card not in self.hands[self.turn]:
             return not_in_hand(card)
         if not self.table:
-            return IllegalMove("must_open_with", f"The match opens with {OPENING}.", card=OPENING)
+            return must_open_with(OPENING)
         needs = FOLLOWS[card]
-        return IllegalMove("must_adjoin", f"{card} cannot be laid before {needs}.", card=card, needs=needs)
+        return IllegalMove("must_adjoin", f"{card} cannot be laid before {needs}.", piece=card, needs=needs)
 
     def _turn_default(self) -> str:
         """The card farthest from its five, which opens the least for others."""

@@ -5,7 +5,7 @@ from tapete_rules.elimination import ANSWERS, EliminationMatch
 from tapete_rules.game import Game, JackpotKind
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Setup
-from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.refusal import IllegalMove, must_open_with, must_play, not_in_hand
 from tapete_rules.score_sheet import score_line
 from tapete_rules.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
 
@@ -55,15 +55,12 @@ class Domino(EliminationMatch):
 
     def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         if verb == "draw":
-            if self.block:
-                return IllegalMove("no_drawing", "Nobody draws at this table.")
-            return IllegalMove("must_play", "You hold a tile that can be played, so you may not draw.")
+            return IllegalMove("no_drawing", "Nobody draws at this table.") if self.block else must_play()
         tile, *end = args
         if tile not in self.hands[self.turn]:
             return not_in_hand(tile)
         if not self.line:
-            opener = self._opener(self.turn)
-            return IllegalMove("must_open", f"You must open with {opener}, naming no end.", piece=opener)
+            return must_open_with(self._opener(self.turn))
         if not end:
             return IllegalMove("must_name_end", "Say which end the tile goes on: left or right.")
         half = self._ends()[end[0]]

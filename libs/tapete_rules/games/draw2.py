@@ -14,7 +14,7 @@ from tapete_rules.draw2_cards import COLOUR, COLOURS, PACK, PENALTY, SYMBOL, WIL
 from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Setup
-from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.refusal import IllegalMove, must_play, not_in_hand
 from tapete_rules.shedding import SheddingMatch
 
 MOST_TURNS = 2000
@@ -91,7 +91,7 @@ class Draw2(SheddingMatch):
 
     def _broken_duty(self, verb: str, card: str = "", colour: str = "") -> IllegalMove:
         if card in self._playable():
-            return IllegalMove("must_name_colour", f"Name a colour with {card}: r, g, b or y.", card=card)
+            return IllegalMove("must_name_colour", f"Name a colour with {card}: r, g, b or y.", piece=card)
         if self.penalty:
             sentence = f"You must stack a +2 or a +4, or draw {self.penalty}."
             return IllegalMove("must_stack_or_draw", sentence, penalty=self.penalty)
@@ -100,10 +100,10 @@ class Draw2(SheddingMatch):
         if verb == "keep":
             return IllegalMove("nothing_to_keep", "You have not drawn a card.")
         if verb == "draw":
-            return IllegalMove("must_play", "You may draw only when you have nothing to play.")
+            return must_play()
         top = self.discards[-1]
         sentence = f"{card} matches neither the colour {self.colour} nor the card {top}."
-        return IllegalMove("must_match", sentence, card=card, colour=self.colour, top=top)
+        return IllegalMove("must_match", sentence, piece=card, colour=self.colour, top=top)
 
     def _turn_default(self) -> str:
         """Call in time, and play the longest-held card that fits, a wild card last."""

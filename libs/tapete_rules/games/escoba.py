@@ -16,7 +16,7 @@ from tapete_rules.game import Game
 from tapete_rules.notation import Notation
 from tapete_rules.options import Number, Setup
 from tapete_rules.outcome import highest
-from tapete_rules.refusal import IllegalMove, not_in_hand
+from tapete_rules.refusal import IllegalMove, not_in_hand, repeated_card
 from tapete_rules.tally import TalliedMatch
 
 TARGET = Number("target", "The score that wins.", default=15, low=1, high=100)
@@ -56,12 +56,12 @@ class Escoba(TalliedMatch):
         if card not in self.hands[self.turn]:
             return not_in_hand(card)
         if not taken:
-            return IllegalMove("must_capture", f"{card} can make 15, so it must capture.", card=card)
+            return IllegalMove("must_capture", f"{card} can make 15, so it must capture.", piece=card)
         for other in taken:
             if other not in self.table:
-                return IllegalMove("not_on_table", f"{other} is not on the table.", card=other)
+                return IllegalMove("not_on_table", f"{other} is not on the table.", piece=other)
             if taken.count(other) > 1:
-                return IllegalMove("repeated_card", f"{other} is named more than once.", card=other)
+                return repeated_card(other)
         total = sum(VALUE[each] for each in (card, *taken))
         return IllegalMove("must_make_fifteen", f"Those cards make {total}, not {FIFTEEN}.", total=total)
 

@@ -21,7 +21,7 @@ from tapete_rules.mus.hands import Round, ranks_of
 from tapete_rules.notation import Notation
 from tapete_rules.options import Flag, Number, Setup
 from tapete_rules.outcome import highest
-from tapete_rules.refusal import IllegalMove, not_in_hand, not_now
+from tapete_rules.refusal import IllegalMove, not_in_hand, not_now, repeated_card
 from tapete_rules.seating import seats_of
 from tapete_rules.tally import TalliedMatch
 
@@ -70,8 +70,7 @@ class Mus(TalliedMatch):
             return not_now(verb)
         if missing := [card for card in args if card not in self.hands[self.turn]]:
             return not_in_hand(missing[0])
-        twice = max(args, key=args.count)
-        return IllegalMove("repeated_card", f"{twice} is named more than once.", card=twice)
+        return repeated_card(max(args, key=args.count))
 
     def _turn_default(self) -> str:
         if self.phase == DISCARD:

@@ -3,7 +3,7 @@
 from tapete.games.v1 import mus_pb2
 from tapete.games.v1.mus_pb2 import MusBetting, MusRound
 from tapete_rules.mus.hands import Round
-from tapete_rules.refusal import IllegalMove, not_now
+from tapete_rules.refusal import IllegalMove, not_now, outside_limits
 from tapete_rules.seating import pair_of
 
 LOWEST_BET, HIGHEST_BET = 2, 40
@@ -60,8 +60,7 @@ class Betting:
         if self.stake >= HIGHEST_BET:
             sentence = f"A total of {HIGHEST_BET} or more can be raised only by an ordago."
             return IllegalMove("only_ordago", sentence, limit=HIGHEST_BET)
-        sentence = f"A bet or a raise is from {LOWEST_BET} to {HIGHEST_BET}."
-        return IllegalMove("bad_amount", sentence, low=LOWEST_BET, high=HIGHEST_BET)
+        return outside_limits(LOWEST_BET, HIGHEST_BET)
 
     def speak(self, seat: int, verb: str, amount: int) -> None:
         if verb == "see":

@@ -136,20 +136,20 @@ def test_one_mark_counts_on_all_the_seats_cards_however_late():
 def test_a_mark_is_told_to_its_seat_alone_and_leaves_the_clock_be():
     match = room([LOW], [HIGH], auto=False)
     call(match, 1, 2)
-    clock, others = match.clock(), [match.view(1), match.view(None)]
+    clock = match.clock()
     steps = mark(match, 0, 1) + match.play(0, "auto on")
     assert told(steps, 0, BingoMarked) == [BingoMarked(numbers=[1]), BingoMarked(numbers=[2])]
     assert not any(event.seen_by(seat) for step in steps for event in step.events for seat in (1, None))
-    assert (match.clock(), [match.view(1), match.view(None)]) == (clock, others)
+    assert match.clock() == clock
 
 
-def test_the_others_learn_with_the_next_ball_how_many_a_seat_lacks():
+def test_everyone_sees_how_many_a_seat_lacks_as_soon_as_it_marks():
     match = room([LOW], [HIGH], auto=False)
     call(match, 1, 2)
-    mark(match, 0, 1, 2)
-    assert [list(match.view(seat).scores) for seat in (0, 1)] == [[2, 4], [4, 4]]
-    call(match, 13)
-    assert list(match.view(1).scores) == [2, 4]
+    mark(match, 0, 1)
+    assert [list(match.view(seat).scores) for seat in (0, 1, None)] == [[3, 4]] * 3
+    match.play(0, "auto on")
+    assert [list(match.view(seat).scores) for seat in (0, 1, None)] == [[2, 4]] * 3
 
 
 def test_a_seat_sees_nothing_of_anothers_cards_but_that_count():

@@ -337,11 +337,23 @@ def test_standing_chips_change_only_when_a_round_is_paid():
 
 
 def test_a_seat_that_cannot_bet_is_out_with_what_it_has_and_nobody_need_win():
-    match = table(19, 9, min_bet=10)
-    assert (match.cashed_out(), match.waiting_for()) == ({1: 9}, [0])
-    deal(match, "10c 7c", dealer="10s 8s")
-    play(match, "stand")
-    assert (match.cashed_out(), match.outcome().winners) == ({0: 9, 1: 9}, ())
+    match = table(19, 10, min_bet=10)
+    deal(match, "10c 7c", "10d 6d", dealer="10s 8s")
+    play(match, "stand", "stand")
+    assert (match.cashed_out(), match.outcome().winners) == ({0: 9, 1: 0}, ())
+
+
+def test_a_seat_that_cannot_bet_is_out_while_the_others_play_on():
+    match = table(19, 20, min_bet=10)
+    deal(match, "10c 7c", "10d 6d", dealer="10s 8s")
+    play(match, "stand", "stand")
+    assert (match.cashed_out(), match.waiting_for()) == ({0: 9}, [1])
+
+
+@pytest.mark.parametrize("buy_ins", [(9,), (100, 9)])
+def test_nobody_sits_down_with_less_than_the_lowest_bet(buy_ins):
+    with pytest.raises(ValueError, match=r"entries: buy_in must be at least min_bet \(10\), not 9"):
+        table(*buy_ins, min_bet=10)
 
 
 def test_the_match_ends_after_its_rounds_and_the_largest_buy_in_fits():

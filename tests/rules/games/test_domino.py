@@ -35,7 +35,7 @@ def test_two_to_four_seats_get_five_of_28_tiles_each_and_play_for_a_streak(game)
 def test_the_highest_double_opens_even_against_a_heavier_tile():
     match = dealt("domino", "6-5 6-4 0-0 3-2 1-0", "1-1 5-4 4-3 2-1 2-0")
     assert (match.waiting_for(), match.legal_moves(1)) == ([1], ["play 1-1"])
-    assert [refusal(match, 1, move) for move in ("play 5-4", "play 1-1 left")] == ["must_open"] * 2
+    assert [refusal(match, 1, move) for move in ("play 5-4", "play 1-1 left")] == ["must_open_with"] * 2
     assert refusal(match, 0, "play 0-0") == "not_your_turn"
 
 

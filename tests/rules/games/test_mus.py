@@ -118,7 +118,7 @@ def test_a_tie_between_later_seats_goes_to_the_earlier_not_to_the_first_seats_pa
 def test_a_bet_is_from_2_to_40():
     match = at("big")
     assert match.legal_moves(0) == ["pass", *(f"bet {n}" for n in range(2, 41)), "ordago"]
-    assert {refusal(match, 0, move) for move in ("bet 1", "bet 41")} == {"bad_amount"}
+    assert {refusal(match, 0, move) for move in ("bet 1", "bet 41")} == {"outside_limits"}
     assert {refusal(match, 0, move) for move in ("see", "raise 2")} == {"no_bet_yet"}
 
 
@@ -126,7 +126,7 @@ def test_a_bet_is_passed_seen_or_raised_by_2_to_40():
     match = at("big")
     play(match, "bet 39")
     assert match.legal_moves(1) == ["pass", "see", *(f"raise {n}" for n in range(2, 41)), "ordago"]
-    assert (refusal(match, 1, "bet 2"), refusal(match, 1, "raise 1")) == ("must_answer_bet", "bad_amount")
+    assert (refusal(match, 1, "bet 2"), refusal(match, 1, "raise 1")) == ("must_answer_bet", "outside_limits")
 
 
 @pytest.mark.parametrize("bets", [["bet 40"], ["bet 38", "raise 2"], ["bet 39", "raise 40"]])

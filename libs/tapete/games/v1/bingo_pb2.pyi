@@ -73,8 +73,8 @@ class BingoView(_message.Message):
     """Whether the house marks for you."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """How many numbers each seat's best card lacks for `next_prize`, or at the end for a full card. Your own
-        count follows your marks; the others' are as they stood when the latest ball was called.
+        """How many numbers each seat's best card lacks for `next_prize`, or at the end for a full card. Another
+        seat's mark sends you no update, so its new count reaches you with the next one.
         """
 
     @_builtins.property
