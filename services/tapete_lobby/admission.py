@@ -18,6 +18,7 @@ from tapete_lobby.store import UNOPENED, UNSEATED, Sheet
 from tapete_lobby.tables import paused_games, planned_tables
 from tapete_lobby.tickets import KEPT_MS, Stage, Ticket
 from tapete_lobby.vacancies import Vacancies
+from tapete_log.table_log import NOT_READY
 from tapete_rpc.errors import TapeteError, overloaded
 from tapete_runtime.batching import Batcher
 from tapete_runtime.settings import Limits
@@ -141,7 +142,7 @@ class Admission:
 
 
 def has_earned_its_place(match: MatchEnded, player: str) -> bool:
-    return match.void_reason == "not_ready" and any(
+    return match.void_reason == NOT_READY and any(
         seat.player_id == player and seat.ready and not seat.left for seat in match.seats
     )
 

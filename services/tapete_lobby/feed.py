@@ -11,7 +11,7 @@ from tapete_runtime.statements import Connection, among
 
 _KNOWN = sa.select(feed.c.key).where(among(feed.c.key, "keys"))
 _EVENT = sa.select(feed.c.event).where(feed.c.key == sa.bindparam("key"))
-_LAST = sa.select(sa.func.max(feed.c.position))
+LAST = sa.select(sa.func.coalesce(sa.func.max(feed.c.position), 0))
 _AFTER = (
     sa.select(feed.c.position, feed.c.event)
     .where(feed.c.position > sa.bindparam("after"))
@@ -39,7 +39,7 @@ async def append(connection: Connection, events: Sequence[DomainEvent]) -> list[
 
 
 async def last_position(connection: Connection) -> int:
-    return await connection.value(_LAST) or 0
+    return int(await connection.value(LAST))
 
 
 async def entries_after(connection: Connection, position: int, most: int) -> list[Entry]:

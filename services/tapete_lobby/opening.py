@@ -19,14 +19,14 @@ from tapete_runtime.peers import Peers
 PATIENCE_MS = 10_000
 """Longer than a takeover, so that a table is aborted only when the table service is in real trouble."""
 _RETRY_MS = 250
-_MOST_PLANS = 100
+MOST_PLANS = 100
 
 _log = structlog.get_logger()
 _DUE = (
     sa.select(planned_tables)
     .where(UNOPENED, planned_tables.c.due_at <= sa.bindparam("now"))
     .order_by(planned_tables.c.due_at)
-    .limit(_MOST_PLANS)
+    .limit(MOST_PLANS)
 )
 
 
@@ -40,7 +40,7 @@ class Opener:
         decided = self._desk.decided
         await self._desk.has_decided.rung(60)
         while decided:
-            await self.call_about([decided.popleft() for _ in range(min(len(decided), _MOST_PLANS))])
+            await self.call_about([decided.popleft() for _ in range(min(len(decided), MOST_PLANS))])
 
     async def try_again(self) -> None:
         """Take up the tables that were left unopened, by this replica or one that has gone."""
@@ -111,6 +111,9 @@ def _undo(sheet: Sheet, table: PlannedTable, tickets: Collection[Ticket]) -> Non
     """The wish to abort is stored before the call, so an abort that nobody wished for is a refused plan."""
     was_refused = table.progress == Progress.OPENING
     sheet.ended_tables.add(table.id)
+    # After a restore, a table that has lost its log can have lost players too.
+    holds = {seat.hold_id for seat in pb.TablePlan.FromString(table.plan).seats if seat.hold_id}
+    sheet.released |= holds - {ticket.id for ticket in tickets}
     for ticket in tickets:
         ticket.starts_at = 0
         if was_refused or ticket.reason:

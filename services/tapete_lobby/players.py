@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, field
 
+from tapete.v1.accounts_pb2 import Account
 from tapete_lobby.refusals import forbidden, not_found
 from tapete_runtime.clock import now_ms
 
@@ -25,6 +26,15 @@ class Player:
     has_wallet: bool = False
     suspended: bool = False
     deleted: bool = False
+
+    def shown(self) -> Account:
+        return Account(
+            player_id=self.id,
+            display_name=self.name,
+            linked=bool(self.subject_hash),
+            created_ms=self.created_at,
+            suspended=self.suspended,
+        )
 
 
 def known(player: Player | None) -> Player:

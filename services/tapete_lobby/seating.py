@@ -125,7 +125,7 @@ def expires_at(ticket: Ticket) -> int:
 def _unstake(sheet: Sheet, ticket: Ticket) -> None:
     """It stays a ticket for bots, even if this table is aborted: it has no hold left to sit with others."""
     if ticket.stake:
-        sheet.released.append(ticket.id)
+        sheet.released.add(ticket.id)
         ticket.stake, ticket.bots = 0, BOTS_NOW
         if GAMES[ticket.game].stake is StakeKind.BANKED:
             ticket.entry = GAMES[ticket.game].entry.default

@@ -3,15 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from tapete.v1 import lobby_pb2
+from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
 from tapete_lobby import events, measures
+from tapete_lobby.accounts_api import AccountApi
+from tapete_lobby.admin_api import LobbyAdminApi
 from tapete_lobby.admission import Admission
 from tapete_lobby.api import LobbyApi
 from tapete_lobby.attendance import POLL_S, Attendance
 from tapete_lobby.box_office import BoxOffice
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.desk import Desk
+from tapete_lobby.jwts import Jwts
 from tapete_lobby.opening import Opener
+from tapete_lobby.projections import Projections
+from tapete_lobby.records_api import RecordApi
+from tapete_lobby.restoring import Restorer
 from tapete_lobby.seating import Seating
 from tapete_lobby.sign_in import SignIn
 from tapete_lobby.stakes import Stakes
@@ -29,10 +35,14 @@ async def start(node: Node) -> None:
     box_office = BoxOffice(desk, attendance, stakes, vacancies, node.stopping)
     sign_in = SignIn(node, desk)
 
-    node.serve(
-        lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
-        LobbyApi(catalogue, desk, sign_in, admission, box_office),
-    )
+    for module, api in (
+        (lobby_pb2, LobbyApi(catalogue, desk, sign_in, admission, box_office)),
+        (accounts_pb2, AccountApi(desk, sign_in, Jwts(settings.sign_in))),
+        (records_pb2, RecordApi(node)),
+        (lobby_admin_pb2, LobbyAdminApi(desk, box_office, Restorer(desk, opener, vacancies))),
+    ):
+        (service,) = module.DESCRIPTOR.services_by_name.values()
+        node.serve(service, api)
     node.consumer = partial(events.consume, desk)
     node.before_stop.append(attendance.wake_all)
 
@@ -45,6 +55,7 @@ async def start(node: Node) -> None:
     node.every(attendance.renewal_s, attendance.renew)
     node.every(0.2, desk.keep_time)
     node.every(0.25, opener.try_again)
+    node.every(0.5, Projections(node.db).catch_up)
     node.every(5, measure)
     node.every(30, desk.forget)
 

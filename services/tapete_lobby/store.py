@@ -49,7 +49,7 @@ class Sheet:
         self.stirred: set[str] = set()
         """The queues to be looked at before the commit."""
         self.ended_tables: set[str] = set()
-        self.released: list[str] = []
+        self.released: set[str] = set()
 
     async def tickets_by_id(self, ids: Collection[str]) -> list[Ticket]:
         return await self.tickets.load(_BY_ID, live=ids, closed=ids)
@@ -90,7 +90,7 @@ class Sheet:
     def refund(self, ticket: Ticket, reason: str) -> None:
         """Only for a ticket with no table, or one whose table is known to be aborted."""
         if ticket.stake:
-            self.released.append(ticket.id)
+            self.released.add(ticket.id)
         ticket.table_id = ""
         self.stirred.add(ticket.queue)
         self._close(ticket, reason)
@@ -101,6 +101,10 @@ class Sheet:
             self.refund(ticket, reason)
         elif ticket.stage == Stage.OPENING:
             ticket.reason = reason
+
+    async def withdraw_player(self, player: str, reason: Reason) -> None:
+        for ticket in await self.tickets_of([player]):
+            self.withdraw(ticket, reason)
 
     async def save(self) -> list[Ticket]:
         """Gives the tickets that changed."""

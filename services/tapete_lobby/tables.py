@@ -98,7 +98,7 @@ feed = Table(
 
 unsettled = Table("unsettled", metadata, _id(), *required(BigInteger, "ended_at"))
 
-cursors = Table("cursors", metadata, _id(), *required(BigInteger, "position", "rebuilt_at"))
+cursors = Table("cursors", metadata, _id(), *required(BigInteger, "position", "whole_at"))
 
 history = Table(
     "history",
@@ -106,7 +106,7 @@ history = Table(
     Column("player", Text, primary_key=True),
     Column("ended_at", BigInteger, primary_key=True),
     Column("table_id", Text, primary_key=True),
-    *required(LargeBinary, "line"),
+    *required(BigInteger, "position"),
 )
 
 prizes = Table(
@@ -122,7 +122,7 @@ statistics = Table(
     "statistics",
     metadata,
     _id(),
-    *required(BigInteger, "played", "won", "abandoned", "staked", "paid", "jackpots"),
+    *required(BigInteger, "played", "won", "abandoned", "with_bots", "staked", "paid", "jackpots"),
     Column("best_score", BigInteger),
 )
 

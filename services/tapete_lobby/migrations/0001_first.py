@@ -70,19 +70,19 @@ def _create_records() -> None:
     _index("feed", "key", unique=True)
     forbid_changes("feed")
     _create("unsettled", *required(BigInteger, "ended_at"))
-    _create("cursors", *required(BigInteger, "position", "rebuilt_at"))
+    _create("cursors", *required(BigInteger, "position", "whole_at"))
     op.execute(
-        "INSERT INTO cursors (id, position, rebuilt_at) VALUES ('history', 0, 0), ('leaderboards', 0, 0)"
+        "INSERT INTO cursors (id, position, whole_at) VALUES ('history', 0, 0), ('leaderboards', 0, 0)"
     )
     op.create_table(
-        "history", *_key(player=Text, ended_at=BigInteger, table_id=Text), *required(LargeBinary, "line")
+        "history", *_key(player=Text, ended_at=BigInteger, table_id=Text), *required(BigInteger, "position")
     )
     op.create_table(
         "prizes", *_key(table_id=Text, player=Text, position=BigInteger), *required(BigInteger, "amount")
     )
     _create(
         "statistics",
-        *required(BigInteger, "played", "won", "abandoned", "staked", "paid", "jackpots"),
+        *required(BigInteger, "played", "won", "abandoned", "with_bots", "staked", "paid", "jackpots"),
         Column("best_score", BigInteger),
     )
     _create("standings", *required(Text, "board", "player"), *required(BigInteger, "negated", "reached_at"))

@@ -1,0 +1,124 @@
+"""AccountService."""
+
+from dataclasses import dataclass
+
+from grpc import StatusCode
+
+from tapete.v1 import accounts_pb2 as pb
+from tapete_lobby import blocking
+from tapete_lobby.desk import Desk
+from tapete_lobby.jwts import Jwts
+from tapete_lobby.names import checked_name, names_of
+from tapete_lobby.players import in_good_standing, known, present
+from tapete_lobby.refusals import refused
+from tapete_lobby.sign_in import SignIn
+from tapete_lobby.tickets import Reason
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.access import ANY_ROLE, Caller, allow, without_token
+from tapete_runtime.changes import record_change
+from tapete_runtime.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
+from tapete_runtime.tokens import Role
+
+MOST_NAMES = 200
+
+
+@dataclass
+class AccountApi:
+    desk: Desk
+    sign_in: SignIn
+    jwts: Jwts
+
+    @without_token
+    async def sign_in_with_jwt(
+        self, request: pb.SignInWithJwtRequest, caller: Caller
+    ) -> pb.SignInWithJwtResponse:
+        subject_hash = await self.jwts.subject_hash(request.jwt)
+        return pb.SignInWithJwtResponse(session=await self.sign_in.account(subject_hash))
+
+    @allow(Role.PLAYER)
+    async def link_account(self, request: pb.LinkAccountRequest, caller: Caller) -> pb.LinkAccountResponse:
+        try:
+            subject_hash = await self.jwts.subject_hash(request.jwt)
+        except TapeteError as error:
+            if error.code is StatusCode.UNAUTHENTICATED:  # which would tell an app that its session is over
+                error.code = StatusCode.INVALID_ARGUMENT
+            raise
+        async with self.desk.sheet() as sheet:
+            player = in_good_standing(await sheet.players.get(caller.id))
+            if player.subject_hash not in (None, subject_hash):
+                raise refused("ALREADY_LINKED", "You are linked to another account already.")
+            if any(
+                owner is not player for owner in await sheet.players.having("subject_hash", [subject_hash])
+            ):
+                sentence = "That account has a player already. Sign in with it instead."
+                raise TapeteError(StatusCode.ALREADY_EXISTS, "ACCOUNT_TAKEN", sentence)
+            player.subject_hash = subject_hash
+        return pb.LinkAccountResponse(account=player.shown())
+
+    @allow(Role.PLAYER)
+    async def get_account(self, request: pb.GetAccountRequest, caller: Caller) -> pb.GetAccountResponse:
+        async with self.desk.reading() as sheet:
+            return pb.GetAccountResponse(account=present(await sheet.players.get(caller.id)).shown())
+
+    @allow(Role.PLAYER)
+    async def set_display_name(
+        self, request: pb.SetDisplayNameRequest, caller: Caller
+    ) -> pb.SetDisplayNameResponse:
+        name = checked_name(request.display_name)
+        async with self.desk.sheet() as sheet:
+            player = in_good_standing(await sheet.players.get(caller.id))
+            player.name = name
+        return pb.SetDisplayNameResponse(account=player.shown())
+
+    @allow(*ANY_ROLE)
+    async def get_display_names(
+        self, request: pb.GetDisplayNamesRequest, caller: Caller
+    ) -> pb.GetDisplayNamesResponse:
+        check_batch("player_ids", request.player_ids, MOST_NAMES)
+        wanted = [checked_id("player_ids", player) for player in request.player_ids if player]
+        async with self.desk.reading() as sheet:
+            return pb.GetDisplayNamesResponse(display_names=await names_of(sheet.connection, wanted))
+
+    @allow(Role.PLAYER)
+    async def block_player(self, request: pb.BlockPlayerRequest, caller: Caller) -> pb.BlockPlayerResponse:
+        async with self.desk.sheet() as sheet:
+            present(await sheet.players.get(caller.id))
+            await blocking.block(sheet, caller.id, checked_id("player_id", request.player_id))
+        return pb.BlockPlayerResponse()
+
+    @allow(Role.PLAYER)
+    async def unblock_player(
+        self, request: pb.UnblockPlayerRequest, caller: Caller
+    ) -> pb.UnblockPlayerResponse:
+        async with self.desk.sheet() as sheet:
+            await blocking.unblock(sheet, caller.id, checked_id("player_id", request.player_id))
+        return pb.UnblockPlayerResponse()
+
+    @allow(Role.PLAYER)
+    async def list_blocked_players(
+        self, request: pb.ListBlockedPlayersRequest, caller: Caller
+    ) -> pb.ListBlockedPlayersResponse:
+        size, (after,) = page_size(request.page_size), place_in(request.page_token, "")
+        async with self.desk.reading() as sheet:
+            blocked = [other for other in await blocking.blocked_by(sheet, caller.id) if other > after]
+        page, token = page_of(blocked, size, lambda other: [other])
+        return pb.ListBlockedPlayersResponse(player_ids=page, next_page_token=token)
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def delete_account(
+        self, request: pb.DeleteAccountRequest, caller: Caller
+    ) -> pb.DeleteAccountResponse:
+        async with self.desk.sheet() as sheet:
+            player = known(await sheet.players.get(caller.player(request.player_id)))
+            if player.deleted:
+                return pb.DeleteAccountResponse()
+            if caller.role is Role.PLAYER:
+                in_good_standing(player)  # or deleting would be a way out of a suspension
+            else:
+                await record_change(
+                    sheet.connection, caller.id, "delete account", player.id, checked_why(request.why)
+                )
+            player.secret_hash, player.subject_hash, player.name, player.deleted = None, None, "", True
+            await blocking.unblock_all(sheet, player.id)
+            await sheet.withdraw_player(player.id, Reason.ACCOUNT_DELETED)
+        return pb.DeleteAccountResponse()

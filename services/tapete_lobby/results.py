@@ -1,0 +1,16 @@
+"""What counts as what, in a player's records."""
+
+from tapete.v1.events_pb2 import END_KIND_FINISHED, MatchEnded, SeatResult
+from tapete_rules import GAMES, StakeKind
+
+
+def is_ranked_by_score(game: str) -> bool:
+    return GAMES[game].stake is StakeKind.NONE
+
+
+def counts(match: MatchEnded) -> bool:
+    return match.kind == END_KIND_FINISHED and not any(seat.bot for seat in match.seats)
+
+
+def has_won(seat: SeatResult) -> bool:
+    return seat.winner and not seat.left
