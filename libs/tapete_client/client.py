@@ -7,12 +7,15 @@ from pathlib import Path
 
 from tapete.v1 import jackpot_pb2, lobby_pb2, wallet_pb2
 from tapete_client import joining
-from tapete_client.connection import Connection
+from tapete_client.accounts import AccountCalls
 from tapete_client.exporting import take_export
+from tapete_client.invitations import InvitationCalls
+from tapete_client.lobby_admin import LobbyAdminCalls
+from tapete_client.records import RecordCalls
 from tapete_client.table import Table
 
 
-class Client(Connection):
+class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     """Every method retries what is worth retrying, and raises TapeteError for the rest."""
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
@@ -36,11 +39,13 @@ class Client(Connection):
         seats: int = 0,
         entry: int = 0,
         bots: bool = False,
+        partner: str = "",
         on_ticket: joining.OnTicket | None = None,
     ) -> Table:
         """Queue, sit down, and return once the match is in play. Cancelling the task cancels the ticket.
 
         With `bots`, an unstaked table of bots starts at once, and a staked queue falls back on one after a wait.
+        `partner` is a player to be paired with, who joins the same game and stake and names this one.
         """
         wanted = lobby_pb2.BOTS_AFTER_WAIT if stake else lobby_pb2.BOTS_NOW
         request = lobby_pb2.JoinRequest(
@@ -48,6 +53,7 @@ class Client(Connection):
             stake=stake,
             seats=seats,
             entry=entry,
+            partner_id=partner,
             bots=wanted if bots else lobby_pb2.BOTS_UNSPECIFIED,
         )
         return await joining.join(self, request, on_ticket)

@@ -22,7 +22,8 @@ class TicketClosed(Exception):
 
     def __init__(self, ticket: pb.Ticket) -> None:
         state = pb.TicketState.Name(ticket.state).removeprefix("TICKET_STATE_").lower()
-        super().__init__(f"The ticket for {ticket.game} is {state}.")
+        why = f": {ticket.cancel_reason.replace('_', ' ').lower()}" if ticket.cancel_reason else ""
+        super().__init__(f"The ticket for {ticket.game} is {state}{why}.")
         self.ticket = ticket
 
 
