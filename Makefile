@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test lint format protos constraints
+.PHONY: install demo run test chaos lint format protos constraints
 
 install: $(INSTALLED)
 
@@ -19,6 +19,9 @@ run: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2
+
+chaos: install
+	$(BIN)/python -m chaos
 
 lint: install
 	$(BIN)/ruff check .

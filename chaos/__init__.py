@@ -1,0 +1,1 @@
+"""Tries to break a real deployment. `docs/reliability.md` gives the method."""

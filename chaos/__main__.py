@@ -1,0 +1,34 @@
+"""Deal faults to a real deployment while clients play for coins. Exits with 1 if anything was lost."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from chaos.crowd import FEWEST
+from chaos.outcome import conduct
+from chaos.run import Plan, run
+from chaos.schedule import AIMED
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m chaos", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses the faults; default: 1")
+    parser.add_argument("--faults", type=int, metavar="N", help="default: 100, or 1 with --sabotage")
+    parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 40 with --sabotage")
+    parser.add_argument("--sabotage", choices=AIMED, help="break a service on purpose: the run must fail")
+    parser.add_argument(
+        "--report", type=Path, default="build/chaos.json", metavar="FILE", help="default: %(default)s"
+    )
+    asked = parser.parse_args()
+    faults, clients = (1, 40) if asked.sabotage else (100, 200)
+    faults = faults if asked.faults is None else asked.faults
+    clients = clients if asked.clients is None else asked.clients
+    if faults < 0:
+        parser.error("--faults must be 0 or more.")
+    if clients < FEWEST:
+        parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
+    conduct(partial(run, Plan(asked.seed, faults, clients, asked.sabotage)), asked.report)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,159 @@
+"""Dealing faults to the cluster and the crowd, and healing them."""
+
+import asyncio
+import signal
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from chaos.cluster import Cluster, Replica
+from chaos.crowd import Crowd
+from chaos.proxy import Proxy
+from chaos.schedule import Fault, Round
+from chaos.steps import STEPS
+from chaos.waiting import comes_true
+
+_LATENCY = 0.15
+_COMMIT_WAIT = 5
+
+
+class Missed(Exception):
+    """What the fault was aimed at did not come by, so it does not count."""
+
+
+class Dealer:
+    def __init__(self, cluster: Cluster, crowd: Crowd, say: Callable[[str], object]) -> None:
+        self.dealt: Counter[str] = Counter()
+        self.resumed: dict[signal.Signals, list[float]] = {signal.SIGKILL: [], signal.SIGTERM: []}
+        """For each table of an owner that got the signal, the seconds until it confirmed a move again."""
+        self.problems: list[str] = []
+        self._cluster = cluster
+        self._crowd = crowd
+        self._say = say
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """A process is stopped by one fault at a time."""
+
+    async def deal(self, faults: Round) -> None:
+        async with asyncio.TaskGroup() as group:
+            for fault in faults:
+                group.create_task(self._deal(fault))
+        if not await comes_true(self._cluster.is_balanced, 30):
+            self.problems.append("The shards were not evenly spread 30 s after a round of faults.")
+
+    async def _deal(self, fault: Fault) -> None:
+        await asyncio.sleep(fault.after)
+        self._say(f"{fault.kind} {fault.target} {fault.seconds:.1f} s")
+        try:
+            await getattr(self, fault.kind)(fault.target, fault.seconds)
+        except Missed:
+            self._say(f"{fault.kind} {fault.target} missed")
+        else:
+            self.dealt[fault.kind] += 1
+
+    async def time_kill(self, name: str, _: float) -> None:
+        await self._time(self._cluster.replicas[name], signal.SIGKILL)
+
+    async def time_terminate(self, name: str, _: float) -> None:
+        await self._time(self._cluster.replicas[name], signal.SIGTERM)
+
+    async def kill(self, name: str, seconds: float, how: signal.Signals = signal.SIGKILL) -> None:
+        async with self._turns[name]:
+            self._cluster.replicas[name].signal(how)
+            await self._restart(self._cluster.replicas[name], how, seconds)
+
+    async def terminate(self, name: str, seconds: float) -> None:
+        await self.kill(name, seconds, signal.SIGTERM)
+
+    async def freeze(self, name: str, seconds: float) -> None:
+        async with self._turns[name]:
+            self._cluster.replicas[name].signal(signal.SIGSTOP)
+            await asyncio.sleep(seconds)
+            self._cluster.replicas[name].signal(signal.SIGCONT)
+
+    async def kill_unheard(self, name: str, seconds: float) -> None:
+        """Nothing that it wrote in its last moments reaches the database."""
+        replica = self._cluster.replicas[name]
+        async with self._turns[name]:
+            replica.links["postgres"].stall(seconds + 1)
+            await asyncio.sleep(seconds)
+            replica.signal(signal.SIGKILL)
+            replica.links["postgres"].cut()
+            await self._restart(replica, signal.SIGKILL, 0)
+
+    async def cut_after_commit(self, step: str, _: float) -> None:
+        if not await self._cluster.cut_after(STEPS[step], _COMMIT_WAIT):
+            raise Missed
+
+    async def kill_after_commit(self, step: str, seconds: float) -> None:
+        replicas = self._cluster.of(STEPS[step].service)
+        for each in replicas:
+            await self._turns[each.name].acquire()
+        try:
+            replica = await self._cluster.cut_after(STEPS[step], _COMMIT_WAIT, kill=True)
+            if replica is None:
+                raise Missed
+            await self._restart(replica, signal.SIGKILL, seconds)
+        finally:
+            for each in replicas:
+                self._turns[each.name].release()
+
+    async def crash_postgres(self, _: str, seconds: float) -> None:
+        await self._bounce("postgres", self._cluster.postgres, seconds)
+
+    async def restart_nats(self, _: str, seconds: float) -> None:
+        await self._bounce("nats", self._cluster.nats, seconds)
+
+    async def wipe_nats(self, _: str, seconds: float) -> None:
+        await self._bounce("nats", self._cluster.nats, seconds, wipe=True)
+
+    async def cut(self, link: str, _: float) -> None:
+        self._link(link).cut()
+
+    async def delay(self, link: str, seconds: float) -> None:
+        self._link(link).latency = _LATENCY
+        await asyncio.sleep(seconds)
+        self._link(link).latency = 0
+
+    async def stall(self, link: str, seconds: float) -> None:
+        self._link(link).stall(seconds)
+        await asyncio.sleep(seconds)
+
+    async def vanish(self, _: str, seconds: float) -> None:
+        for player in self._crowd.some():
+            player.go_missing(seconds, stays_connected=False)
+
+    async def stop_reading(self, _: str, seconds: float) -> None:
+        for player in self._crowd.some():
+            player.go_missing(seconds, stays_connected=True)
+
+    async def repeat(self, _: str, seconds: float) -> None:
+        for player in self._crowd.some():
+            player.repeats_until = time.monotonic() + seconds
+
+    async def _time(self, replica: Replica, how: signal.Signals) -> None:
+        await comes_true(self._crowd.is_connected, 15)
+        tables = self._crowd.tables_in((await self._cluster.shards_of())[replica])
+        replica.signal(how)
+        times = await self._crowd.stopwatch.time(tables)
+        self._say(f"{len(times)} tables resumed, the last after {max(times, default=0):.2f} s")
+        self.resumed[how] += times
+        await self._restart(replica, how, 0)
+
+    async def _restart(self, replica: Replica, how: signal.Signals, seconds: float) -> None:
+        if (status := await replica.ended()) != (0 if how is signal.SIGTERM else -how):
+            self.problems.append(f"{replica.name} ended with status {status} on {how.name}.")
+        await asyncio.sleep(seconds)
+        await replica.start()
+
+    async def _bounce(self, name: str, server: Any, seconds: float, *, wipe: bool = False) -> None:
+        async with self._turns[name]:
+            await asyncio.to_thread(server.stop)
+            if wipe:
+                server.wipe()
+            await asyncio.sleep(seconds)
+            await asyncio.to_thread(server.start)
+
+    def _link(self, link: str) -> Proxy:
+        name, far_end = link.split()
+        return self._cluster.replicas[name].links[far_end]

@@ -1,0 +1,49 @@
+"""Timing tables from their owner's death until they confirm a move again."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Collection
+
+from chaos.waiting import rest
+from tapete_client import Table
+from tapete_runtime.clock import now_ms
+
+_LONGEST = 30
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.hurry: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
+        """By table. Set while it is timed, so that its players' thinking is no part of the figure."""
+        self._waiting: set[str] = set()
+        self._times: list[float] = []
+        self._began, self._began_ms = 0.0, 0
+        self._done = asyncio.Event()
+
+    async def time(self, tables: Collection[str]) -> list[float]:
+        self._waiting, self._times = set(tables), []
+        self._began, self._began_ms = time.monotonic(), now_ms()
+        self._done.clear()
+        await asyncio.sleep(0.05)  # or their hurried moves would be the old owner's
+        for table in self._waiting:
+            self.hurry[table].set()
+        if self._waiting:
+            await rest(_LONGEST, self._done)
+        never = [float(_LONGEST) for _ in self._waiting]
+        for table in list(self._waiting):
+            self.forget(table)
+        return self._times + never
+
+    def confirmed(self, table: Table, attached_ms: int) -> None:
+        """An owner that is stopping still confirms what it has taken, so only a stream made since then counts."""
+        if table.id in self._waiting and attached_ms >= self._began_ms:
+            self._times.append(time.monotonic() - self._began)
+            self.forget(table.id)
+
+    def forget(self, table: str) -> None:
+        """Also for a match that has ended."""
+        self.hurry[table].clear()
+        self._waiting.discard(table)
+        if not self._waiting:
+            self._done.set()

@@ -1,0 +1,87 @@
+"""Holding each client's own record against the exports and its final balance."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+from chaos.history import History
+from chaos.records import Record, Sitting
+from tapete.v1.table_pb2 import Ending
+from tapete_log import entries as kinds
+from tapete_log.entries import Entry
+from tapete_log.replay import logged_opening
+
+
+class Verdict:
+    def __init__(self, history: History, records: Sequence[Record], gains: Mapping[str, int]) -> None:
+        """`gains` is what the wallet says that each player has, held coins included, above the starting grant."""
+        self.confirmed_moves = self.lost_moves = self.lost_turns = 0
+        self.problems = [problem for record in records for problem in record.problems]
+        self.losses: list[str] = []
+        """A sentence for each lost move, lost turn and wrong balance."""
+        self._history = history
+        self._records = {record.player: record for record in records}
+        self._sittings: dict[tuple[str, str], list[Sitting]] = {}
+        self._owed: Counter[str] = Counter()
+        for record in records:
+            for sitting in record.sittings:
+                self._sittings.setdefault((sitting.table.id, record.player), []).append(sitting)
+                self._check_sitting(sitting)
+        for table, log in history.logs.items():
+            if log[0].kind == kinds.OPEN:
+                self._check_match(table, log)
+        drifts = {player: gains[player] - self._owed[player] for player in self._records}
+        drifts["The ledger"] = history.coins_made
+        self.coin_drift = sum(map(abs, drifts.values()))
+        self.losses += [f"{player} is off by {drift} coins." for player, drift in drifts.items() if drift]
+
+    def _check_sitting(self, sitting: Sitting) -> None:
+        table = sitting.table
+        logged = {entry.seq: entry for entry in self._history.logs.get(table.id, ())}
+        for seq, move, receipt in sitting.confirmed:
+            self.confirmed_moves += 1
+            entry = logged.get(seq)
+            found = entry and (entry.kind, entry.seat, entry.data, entry.hash)
+            if found != (kinds.MOVE, table.seat, move, receipt.hex()):
+                self.lost_moves += 1
+                self.losses.append(f"Table {table.id} confirmed `{move}` at {seq}, and its log has {found}.")
+        if any(
+            seq not in logged or logged[seq].hash != receipt.hex() for seq, receipt in table.receipts.items()
+        ):
+            self.problems.append(
+                f"Table {table.id} showed seat {table.seat} an entry that is not in its log."
+            )
+        if table.ending:
+            self._check_ending(table.id, table.ending, [seat.player_id for seat in table.info.seats])
+
+    def _check_ending(self, table: str, ending: Ending, players: list[str]) -> None:
+        seal = self._history.seals.get(table)
+        if not seal or (seal.hash, seal.signature) != (ending.seal.hash.hex(), ending.seal.signature.hex()):
+            self.problems.append(f"A player's seal of table {table} is not the export's.")
+        if any(players[seat] not in self._history.prizes.get(table, ()) for seat in ending.jackpot_seats):
+            self.problems.append(f"Table {table} announced a jackpot that was never awarded.")
+
+    def _check_match(self, table: str, log: list[Entry]) -> None:
+        opening = logged_opening(log[0])
+        moves = Counter(entry.seat for entry in log if entry.kind == kinds.MOVE)
+        for seat, terms in enumerate(opening.seats):
+            sittings = self._sittings.get((table, terms.player), [])
+            # One who left or vanished before the end was told nothing, so the audited log speaks for them.
+            told = [each.table.ending.paid for each in sittings if each.table.ending]
+            paid = told[0] if told else cast(dict[str, Any], log[-1].data)["payout"]["seats"]
+            self._owed[terms.player] += paid[seat] - opening.cost(seat)
+            if moves[seat] > sum(len(each.confirmed) + each.unanswered for each in sittings):
+                self.problems.append(f"Table {table} logged more moves for seat {seat} than it made.")
+        self._owed.update(self._history.prizes.get(table, {}))
+        self._count_lost_turns(table, log, [terms.player for terms in opening.seats])
+
+    def _count_lost_turns(self, table: str, log: list[Entry], players: list[str]) -> None:
+        turn_began = log[0].at
+        for entry in log:
+            if entry.kind == kinds.LATE and not self._records[players[entry.seat]].was_absent(
+                turn_began, entry.at
+            ):
+                self.lost_turns += 1
+                self.losses.append(f"Seat {entry.seat} of table {table} lost its turn at entry {entry.seq}.")
+            if entry.deadline:
+                turn_began = entry.at
