@@ -191,7 +191,7 @@ class Table:
             try:
                 if not call.done():
                     await call.write(request)
-            except (grpc.aio.BaseError, asyncio.InvalidStateError):
+            except (grpc.aio.AioRpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
                 pass
             except asyncio.CancelledError:
                 if (task := asyncio.current_task()) and task.cancelling():
