@@ -35,14 +35,25 @@ def server_urls():
         yield urls
 
 
+@pytest.fixture
+def sqlite_store(tmp_path):
+    return {"data": tmp_path / "data", "port": 0, "log_level": "warning"}
+
+
+@pytest.fixture
+def postgres_store(sqlite_store, server_urls):
+    database_url, nats_url = server_urls
+    return sqlite_store | {
+        "database_url": database_url,
+        "nats_url": nats_url,
+        "namespace": f"t{uuid.uuid4().hex}",
+    }
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def store(request, tmp_path):
+def store(request):
     """The settings of an empty store on each back end: SQLite in process, and PostgreSQL with NATS."""
-    chosen = {"data": tmp_path / "data", "port": 0, "log_level": "warning"}
-    if request.param == "postgresql":
-        database_url, nats_url = request.getfixturevalue("server_urls")
-        chosen |= {"database_url": database_url, "nats_url": nats_url, "namespace": f"t{uuid.uuid4().hex}"}
-    return chosen
+    return request.getfixturevalue("sqlite_store" if request.param == "sqlite" else "postgres_store")
 
 
 @pytest.fixture
