@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test chaos lint format protos constraints
+.PHONY: install demo run test chaos lint format protos docs constraints
 
 install: $(INSTALLED)
 
@@ -38,6 +38,10 @@ format: install
 
 protos: install
 	scripts/generate_protos.sh libs
+	$(MAKE) docs
+
+docs: install
+	$(BIN)/python scripts/api_reference.py docs
 
 constraints: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
