@@ -1,0 +1,13 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tapete_runtime import rates
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Rates are measured by this clock, which moves only when a test adds to `now`."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(rates, "time", clock)
+    return clock
