@@ -39,8 +39,8 @@ async def lone_seat(system, protocol="connect-json"):
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
-async def test_a_seat_acts_and_hears_of_it(store, protocol):
-    async with table_service(store) as system:
+async def test_a_seat_acts_and_hears_of_it(sqlite_store, protocol):
+    async with table_service(sqlite_store) as system:
         browser, watch = await lone_seat(system, protocol)
         updates = browser.call(watch)
         assert (await anext(updates)).update.phase == table_pb2.PHASE_GATHERING
@@ -53,14 +53,14 @@ async def test_a_seat_acts_and_hears_of_it(store, protocol):
         await updates.aclose()
 
 
-async def test_refusals_carry_their_reason_and_are_counted(store):
+async def test_refusals_carry_their_reason_and_are_counted(sqlite_store):
     def counted():
         return (
             REGISTRY.get_sample_value("tapete_calls_total", {"method": "Void", "code": "PERMISSION_DENIED"})
             or 0
         )
 
-    async with table_service(store) as system:
+    async with table_service(sqlite_store) as system:
         before = counted()
         for protocol in PROTOCOLS:
             player = Browser(web_url(system), protocol, system.tokens.issue(Role.PLAYER, "ana", 60))
@@ -85,8 +85,8 @@ async def test_refusals_carry_their_reason_and_are_counted(store):
         assert counted() - before == len(PROTOCOLS)
 
 
-async def test_both_ports_share_a_players_streams_and_one_ends_when_its_browser_goes(store):
-    async with tapete(store, services=["wallet"], limits={"streams_per_player": 1}) as system:
+async def test_both_ports_share_a_players_streams_and_one_ends_when_its_browser_goes(sqlite_store):
+    async with tapete(sqlite_store, services=["wallet"], limits={"streams_per_player": 1}) as system:
         client, watch = system.client(Role.PLAYER), wallet_pb2.WatchBalanceRequest()
         over_grpc = client.wallet.WatchBalance(watch, metadata=client.metadata)
         await over_grpc.read()
@@ -108,8 +108,8 @@ async def test_both_ports_share_a_players_streams_and_one_ends_when_its_browser_
         await eventually(opens_and_goes)
 
 
-async def test_a_stream_is_told_to_call_again_when_the_server_stops(store):
-    async with table_service(store) as system:
+async def test_a_stream_is_told_to_call_again_when_the_server_stops(sqlite_store):
+    async with table_service(sqlite_store) as system:
         browser, watch = await lone_seat(system)
         updates = browser.call(watch)
         await anext(updates)
@@ -119,8 +119,8 @@ async def test_a_stream_is_told_to_call_again_when_the_server_stops(store):
 
 
 @pytest.mark.parametrize("proxies", [0, 1])
-async def test_guests_are_counted_by_the_browsers_own_address(store, proxies):
-    async with tapete(store, limits={"guests_per_hour": 1, "trusted_proxies": proxies}) as system:
+async def test_guests_are_counted_by_the_browsers_own_address(sqlite_store, proxies):
+    async with tapete(sqlite_store, limits={"guests_per_hour": 1, "trusted_proxies": proxies}) as system:
         await system.guest()
         browser = Browser(web_url(system))
         assert (await failure(browser.call(guest(1))))[1] == "RATE_LIMITED"
@@ -130,8 +130,8 @@ async def test_guests_are_counted_by_the_browsers_own_address(store, proxies):
         assert (await failure(browser.call(guest(3))))[1] == "RATE_LIMITED"
 
 
-async def test_bad_requests_get_an_error_and_the_port_goes_on(store):
-    async with tapete(store) as system:
+async def test_bad_requests_get_an_error_and_the_port_goes_on(sqlite_store):
+    async with tapete(sqlite_store) as system:
 
         async def post(body, kind="application/json", path=SIGN_IN):
             return await pyqwest.Client().post(web_url(system, path), {"content-type": kind}, body)

@@ -57,8 +57,8 @@ async def visit(chromium, url):
     return page, sent
 
 
-async def test_the_page_finishes_a_match_and_reads_an_error_by_each_protocol(store, site, chromium):
-    async with tapete(store, clocks={"bot_delay": 0}, limits={"guests_per_hour": 2}) as system:
+async def test_the_page_finishes_a_match_and_reads_an_error_by_each_protocol(sqlite_store, site, chromium):
+    async with tapete(sqlite_store, clocks={"bot_delay": 0}, limits={"guests_per_hour": 2}) as system:
         urls = {name: f"{site}/?server={web_url(system)}&protocol={name}" for name in CONTENT_TYPES}
         for protocol, url in urls.items():
             page, sent = await visit(chromium, url)

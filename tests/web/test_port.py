@@ -20,8 +20,8 @@ from tests.web.browser import Browser, web_url
 BALANCE = "/tapete.v1.WalletService/GetBalance"
 
 
-def wallet(store, **settings):
-    return tapete(store, services=["wallet"], **settings)
+def wallet(sqlite_store, **settings):
+    return tapete(sqlite_store, services=["wallet"], **settings)
 
 
 async def preflight(system, origin):
@@ -33,30 +33,30 @@ async def preflight(system, origin):
     return (await pyqwest.Client().execute("OPTIONS", web_url(system, BALANCE), asked)).headers
 
 
-async def test_only_listed_origins_may_call(store):
-    async with wallet(store, web={"origins": ["https://app.example"]}) as system:
+async def test_only_listed_origins_may_call(sqlite_store):
+    async with wallet(sqlite_store, web={"origins": ["https://app.example"]}) as system:
         allowed = await preflight(system, "https://app.example")
         assert allowed["access-control-allow-origin"] == "https://app.example"
         assert "authorization" in allowed["access-control-allow-headers"]
         assert "access-control-allow-origin" not in await preflight(system, "https://other.example")
 
 
-async def test_the_port_is_the_grpc_port_plus_100_and_is_freed(store):
+async def test_the_port_is_the_grpc_port_plus_100_and_is_freed(sqlite_store):
     port = next(port for port in iter(free_port, None) if not listens(port + 100))
-    async with wallet(store, port=port) as system:
+    async with wallet(sqlite_store, port=port) as system:
         assert system.server.web_port == port + 100
         assert (await preflight(system, "https://any.example"))["access-control-allow-origin"] == "*"
     assert not listens(port + 100)
 
 
-async def test_a_chosen_port_that_is_taken_stops_the_start(store):
+async def test_a_chosen_port_that_is_taken_stops_the_start(sqlite_store):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SetupError, match=r"web\.port"):
-        async with wallet(store, web={"port": taken.getsockname()[1]}):
+        async with wallet(sqlite_store, web={"port": taken.getsockname()[1]}):
             pass
 
 
-async def test_a_request_that_never_ends_does_not_hold_up_a_stop(store):
-    async with wallet(store) as system:
+async def test_a_request_that_never_ends_does_not_hold_up_a_stop(sqlite_store):
+    async with wallet(sqlite_store) as system:
         reader, writer = await asyncio.open_connection("127.0.0.1", system.server.web_port)
         head = "host: x\r\ncontent-type: application/json\r\ncontent-length: 9\r\nexpect: 100-continue"
         writer.write(f"POST {BALANCE} HTTP/1.1\r\n{head}\r\n\r\n".encode())
@@ -65,7 +65,7 @@ async def test_a_request_that_never_ends_does_not_hold_up_a_stop(store):
     writer.close()
 
 
-async def test_it_speaks_tls_when_the_grpc_port_does(store, tmp_path):
+async def test_it_speaks_tls_when_the_grpc_port_does(sqlite_store, tmp_path):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
     name, day = x509.Name.from_rfc4514_string("CN=localhost"), datetime.timedelta(1)
     unsigned = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
@@ -76,7 +76,7 @@ async def test_it_speaks_tls_when_the_grpc_port_does(store, tmp_path):
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     )
     async with (
-        wallet(store, tls=tls) as system,
+        wallet(sqlite_store, tls=tls) as system,
         pyqwest.HTTPTransport(tls_ca_cert=tls["certificate"].read_bytes()) as transport,
     ):
         url, token = (
