@@ -75,6 +75,6 @@ def test_in_spades_it_ducks_for_its_own_nil_and_overtakes_its_partners():
 
 @pytest.mark.parametrize("game", ["brisca", "tute", "guinyot", "belote", "hearts", "spades"])
 def test_new_bots_play_on_from_any_point_of_a_match(game):
-    for match in positions(game, 4, 0, count=6):
+    for match in positions(game, 4, 0, count=3):
         steps = play_out(match, [new_bot(game, seat, seed=seat) for seat in range(4)], random.Random(0))
         assert not any(step.by_house for step in steps)

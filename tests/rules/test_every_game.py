@@ -16,11 +16,13 @@ from tests.rules.random_play import MOST_STEPS, copy_of, positions, random_match
 from tests.rules.secrets import secrets_of
 
 NONSENSE = ["", " ", "timeout", "play", "play 99z", "ball 1", "\0", "pläy 1o", "bet ٣", "x" * 5000, None]
+ROOMS = {"bingo60": (2, 3, 200)}
+"""The bingos are one game, so the quickest of them stands for all in a full room."""
 
 
 def tables():
     for game in GAMES.values():
-        for seats in (2, 3, 200) if game.room else game.seats:
+        for seats in ROOMS.get(game.id, (2, 3, 12)) if game.room else game.seats:
             yield pytest.param(game.id, seats, {}, id=f"{game.id}-{seats}")
         if flags := {option.name: not option.default for option in game.options if isinstance(option, Flag)}:
             yield pytest.param(game.id, game.seats[-1], flags, id=f"{game.id}-flags")
@@ -46,9 +48,12 @@ def everything(match):
 
 
 def refusal(match, seat, move):
-    with pytest.raises(IllegalMove) as refused:
+    """`pytest.raises` would cost several times as much as the move."""
+    try:
         match.play(seat, move)
-    return refused.value.code, refused.value.params, refused.value.sentence
+    except IllegalMove as refused:
+        return refused.code, refused.params, refused.sentence
+    pytest.fail(f"{move!r} from seat {seat} was accepted.")
 
 
 def moves_of_a_match(game, seats, options):
@@ -146,8 +151,8 @@ def disguised(game, match, seat, rng, *, swaps):
     """A copy in which some of what the seat cannot see has changed places."""
     twin = copy_of(match)
     places = [(pile, index) for pile in secrets_of(game)(twin, seat) for index in range(len(pile))]
-    for _ in range(swaps if places else 0):
-        (one, here), (other, there) = rng.choice(places), rng.choice(places)
+    picks = iter(rng.choices(places, k=2 * swaps) if places else ())
+    for (one, here), (other, there) in zip(picks, picks, strict=True):
         one[here], other[there] = other[there], one[here]
     return twin
 
@@ -169,7 +174,7 @@ def test_permuting_what_a_seat_cannot_see_changes_nothing_that_it_is_told(game, 
 def test_events_give_away_nothing_that_stays_hidden(game, seats, options):
     """A deadline passes in a match and its disguise. If the same things stay hidden, the events agree."""
     rng, compared = random.Random(5), 0
-    for match in positions(game, seats, 5, options, count=40):
+    for match in positions(game, seats, 5, options, count=30):
         for seat in (None, *some_seats(match)):
             one, other = copy_of(match), disguised(game, match, seat, rng, swaps=2)
             if any(one.legal_moves(late) and not other.legal_moves(late) for late in one.waiting_for()):

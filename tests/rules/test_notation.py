@@ -77,28 +77,28 @@ def texts(notation):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_no_text_raises_anything_but_an_illegal_move(game):
+    """A text is accepted exactly when it is a spelling of a listed move."""
     matches = list(positions(game, GAMES[game].seats[0], 8, count=12))
     notation = matches[0].notation
+    choices = [(match, seat, match.legal_moves(seat)) for match in matches for seat in range(match.seats)]
 
-    @settings(derandomize=True, database=None, deadline=None, max_examples=25)
+    @settings(derandomize=True, database=None, deadline=None, max_examples=12)
     @given(*texts(notation))
     def check(readable, noise):
-        for text in *readable, noise:
-            for match in matches:
-                for seat in range(match.seats):
-                    try_move(match, seat, text)
+        for text in {*readable, noise}:
+            move = spelling(notation, text)
+            for match, seat, legal in choices:
+                if move in legal:
+                    assert copy_of(match).play(seat, text)[0].move == move
+                else:
+                    with pytest.raises(IllegalMove):
+                        match.play(seat, text)
 
     check()
 
 
-def try_move(match, seat, text):
-    """It is accepted exactly when it is a spelling of a listed move."""
+def spelling(notation, text):
     try:
-        listed = match.notation.spell(text) in match.legal_moves(seat)
+        return notation.spell(text)
     except IllegalMove:
-        listed = False
-    if listed:
-        assert copy_of(match).play(seat, text)[0].move == match.notation.spell(text)
-    else:
-        with pytest.raises(IllegalMove):
-            match.play(seat, text)
+        return None

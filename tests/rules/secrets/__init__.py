@@ -7,12 +7,14 @@ What chance has yet to give is hidden in every game, and needs no mention.
 
 import importlib
 import pkgutil
+from functools import cache
 
 
 def hands_and_stock(match, seat):
     return [match.stock, *(hand for other, hand in enumerate(match.hands) if other != seat)]
 
 
+@cache
 def secrets_of(game):
     for module in pkgutil.iter_modules(__path__, f"{__name__}."):
         if found := importlib.import_module(module.name).SECRETS.get(game):
