@@ -46,3 +46,7 @@ docs: install
 constraints: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file constraints.txt
+
+bench: install
+	scripts/install_servers.sh
+	$(BIN)/python -m benchmarks.speed $(PARTS) $(if $(PEERS),--peers $(PEERS))

@@ -1,0 +1,83 @@
+"""Four `tapete serve` processes on one PostgreSQL and NATS, and what they spend."""
+
+import statistics
+import tempfile
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+import psycopg
+
+from tapete_runtime.settings import SERVICES
+from tests.processes import deployed
+from tests.servers import Nats, Postgres
+
+Row = dict[str, Any]
+
+RICH = {"money": {"starting_grant": 10**9}, "limits": {"guests_per_hour": 10**6}}
+"""So that players can all come from one address, and never run out of coins. Nothing else differs from the defaults."""
+
+
+@dataclass
+class Rig:
+    postgres: Postgres
+    nats: Nats
+
+    def new_database(self) -> str:
+        name = f"bench_{uuid.uuid4().hex[:12]}"
+        self.sql(f"CREATE DATABASE {name}")
+        return f"{self.postgres.url.rpartition('/')[0]}/{name}"
+
+    def sql(self, statement: str, url: str = "") -> list[Any]:
+        with psycopg.connect(url or self.postgres.url, autocommit=True) as connection:
+            cursor = connection.execute(statement.encode())
+            return cursor.fetchall() if cursor.description else []
+
+    @asynccontextmanager
+    async def tapete(self, database_url: str = "", **settings: Any) -> AsyncIterator[Any]:
+        """On a new database, unless one is given."""
+        url = database_url or self.new_database()
+        own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
+        with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
+            async with deployed(folder, {**RICH, **own, **settings}) as system:
+                yield system
+
+    def cpu_seconds(self, system: Any) -> dict[str, float]:
+        """So far, by each service, NATS, PostgreSQL with all its processes, and this one."""
+        spent = {name: sum(_process(system, name).cpu_times()[:2]) for name in SERVICES}
+        postmaster = psutil.Process(self.postgres.process.pid)
+        spent["postgresql"] = sum(postmaster.cpu_times()[:4]) + sum(map(_cpu_of_child, postmaster.children()))
+        spent["nats"] = sum(psutil.Process(self.nats.process.pid).cpu_times()[:2])
+        spent["driver"] = sum(psutil.Process().cpu_times()[:2])
+        return spent
+
+
+def namespace_of(database_url: str) -> str:
+    return database_url.rpartition("/")[2]
+
+
+def _cpu_of_child(child: psutil.Process) -> float:
+    try:
+        return sum(child.cpu_times()[:2])
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def _process(system: Any, service: str) -> psutil.Process:
+    return psutil.Process(system.deployment.processes[service][0].process.pid)
+
+
+def rss_mib(system: Any) -> dict[str, int]:
+    return {name: round(_process(system, name).memory_info().rss / 2**20) for name in SERVICES}
+
+
+def micros_each(before: dict[str, float], after: dict[str, float], count: int) -> dict[str, int]:
+    return {name: round((after[name] - before[name]) * 1e6 / count) for name in after}
+
+
+def percentiles(seconds: Sequence[float]) -> Row:
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+    return {"p50_ms": round(cuts[49] * 1000, 2), "p99_ms": round(cuts[98] * 1000, 2)}
