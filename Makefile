@@ -21,6 +21,7 @@ test: install
 	$(BIN)/pytest --numprocesses 2
 
 chaos: install
+	scripts/install_servers.sh
 	$(BIN)/python -m chaos
 
 lint: install

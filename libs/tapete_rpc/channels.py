@@ -4,7 +4,16 @@ import socket
 
 import grpc
 
+SMALL_MESSAGES = (
+    # Probing for a better window costs a ping and its answer beside most moves. A fixed one serves exports too.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 1024 * 1024),
+    ("grpc.enable_channelz", 0),
+)
+"""For both ends of a connection."""
+
 _OPTIONS = (
+    *SMALL_MESSAGES,
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),

@@ -11,6 +11,7 @@ import grpc
 import prometheus_client
 import structlog
 
+from tapete_rpc.channels import SMALL_MESSAGES
 from tapete_runtime.peers import server_tls
 from tapete_runtime.problems import SetupError
 from tapete_runtime.settings import Settings
@@ -21,6 +22,7 @@ LARGEST_REQUEST = 1024 * 1024
 METRICS_OFFSET = 200
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _OPTIONS = (
+    *SMALL_MESSAGES,
     ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
     ("grpc.max_receive_message_length", LARGEST_REQUEST),
     ("grpc.keepalive_time_ms", 20_000),

@@ -182,7 +182,8 @@ class Host:
         self._deadline = max(told, now_ms() + milliseconds)
         self._set_timer()
         if self._deadline - told > _NOTICEABLE_MS:
-            for watcher in self.audience.among():
+            # Only those whose clock it is. Telling thousands at once would stall the replica all over again.
+            for watcher in self.audience.among(self.log.match.waiting_for() if self.log.match else ()):
                 self.describe(watcher)
 
     def _set_timer(self) -> None:

@@ -450,7 +450,7 @@ class Update(_message.Message):
 
     @_builtins.property
     def table(self) -> Global___TableInfo:
-        """Only in the first current update of a stream, and when the server has given the turn more time. Such an
+        """Only in the first current update of a stream, and when the server has given your turn more time. Such an
         update has no events, and can repeat a `seq` that you have had.
         """
 
