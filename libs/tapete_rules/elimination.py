@@ -25,7 +25,7 @@ class EliminationMatch(DealtMatch):
         self.out: list[int] = []  # first, because order of play depends on it
         super().__init__(setup)
         self.scores = [0] * self.seats
-        self.last_score: DealScore | None = None
+        self.last_deal: DealScore | None = None
         self.rejoined: list[int] = []
         self.asked: list[int] = []
         self._start_deal()
@@ -83,8 +83,8 @@ class EliminationMatch(DealtMatch):
         """End the deal. Its `winners` take the match if they have won `outright`, or if it has no limit."""
         for line in lines:
             self.scores[line.seats[0]] += line.points
-        self.last_score = DealScore(deal=self.deals, lines=lines, totals=self.scores)
-        self._tell(self.last_score)
+        self.last_deal = DealScore(deal=self.deals, lines=lines, totals=self.scores)
+        self._tell(self.last_deal)
         if outright or self.limit is None:
             self._finish(won_by(winners, self.scores))
         else:

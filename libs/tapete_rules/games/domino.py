@@ -131,7 +131,7 @@ class Domino(EliminationMatch):
             opening=self.opening,
             standing=self._standing(),
             last_showdown=self.last_showdown,
-            last_score=self.last_score,
+            last_deal=self.last_deal,
         )
 
 

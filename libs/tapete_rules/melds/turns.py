@@ -33,7 +33,7 @@ class MeldingFields(TypedDict):
     table: MeldTable
     standing: EliminationStanding | None
     last_showdown: MeldShowdown | None
-    last_score: DealScore | None
+    last_deal: DealScore | None
 
 
 class MeldingMatch(EliminationMatch):
@@ -158,7 +158,7 @@ class MeldingMatch(EliminationMatch):
             "table": self._table(),
             "standing": self._standing(),
             "last_showdown": self.last_showdown,
-            "last_score": self.last_score,
+            "last_deal": self.last_deal,
         }
 
     def _table(self) -> MeldTable:

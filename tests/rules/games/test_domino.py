@@ -118,7 +118,7 @@ def test_a_seat_that_plays_out_adds_nothing_and_the_others_their_own_pips():
     match = late_in_a_deal("6-1", "5-4 2-0", "3-3")
     play(match, "play 6-1 left")
     view = match.view(None)
-    lines = [(*line.seats, line.code, line.points) for line in view.last_score.lines]
+    lines = [(*line.seats, line.code, line.points) for line in view.last_deal.lines]
     assert lines == [(0, "played_out", 0), (1, "pips", 11), (2, "pips", 6)]
     assert [list(hand.tiles) for hand in view.last_showdown.hands] == [[], ["5-4", "2-0"], ["3-3"]]
 

@@ -30,7 +30,7 @@ def throw_back(match, turns):
 
 
 def score_lines(match):
-    return [(*line.seats, line.code, line.points) for line in match.view(None).last_score.lines]
+    return [(*line.seats, line.code, line.points) for line in match.view(None).last_deal.lines]
 
 
 def melds_of(hand):

@@ -33,7 +33,7 @@ class ChinchonView(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     LAST_SHOWDOWN_FIELD_NUMBER: _builtins.int
-    LAST_SCORE_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
     CLOSING_ALLOWED_FIELD_NUMBER: _builtins.int
     closing_allowed: _builtins.bool
     """Whether every seat has had a turn in this deal, so that closing is allowed."""
@@ -58,7 +58,7 @@ class ChinchonView(_message.Message):
         """The last finished deal. Neither is set before there is one."""
 
     @_builtins.property
-    def last_score(self) -> _common_pb2.DealScore: ...
+    def last_deal(self) -> _common_pb2.DealScore: ...
     def __init__(
         self,
         *,
@@ -68,12 +68,12 @@ class ChinchonView(_message.Message):
         table: _melds_pb2.MeldTable | None = ...,
         standing: _elimination_pb2.EliminationStanding | None = ...,
         last_showdown: _melds_pb2.MeldShowdown | None = ...,
-        last_score: _common_pb2.DealScore | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
         closing_allowed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "last_score", b"last_score", "last_showdown", b"last_showdown", "standing", b"standing", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "last_deal", b"last_deal", "last_showdown", b"last_showdown", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "closing_allowed", b"closing_allowed", "hand", b"hand", "last_score", b"last_score", "last_showdown", b"last_showdown", "scores", b"scores", "standing", b"standing", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "closing_allowed", b"closing_allowed", "hand", b"hand", "last_deal", b"last_deal", "last_showdown", b"last_showdown", "scores", b"scores", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

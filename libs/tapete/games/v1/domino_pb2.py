@@ -26,7 +26,7 @@ from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb
 from tapete.games.v1 import elimination_pb2 as tapete_dot_games_dot_v1_dot_elimination__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/domino.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a!tapete/games/v1/elimination.proto\"\xca\x02\n\nDominoView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\x0c\n\x04\x64\x65\x61l\x18\x04 \x01(\x05\x12\x0c\n\x04turn\x18\x05 \x01(\x05\x12\x10\n\x08\x62oneyard\x18\x06 \x01(\x05\x12+\n\x04line\x18\x07 \x03(\x0b\x32\x1d.tapete.games.v1.DominoInLine\x12\x0f\n\x07opening\x18\x08 \x01(\x05\x12\x36\n\x08standing\x18\t \x01(\x0b\x32$.tapete.games.v1.EliminationStanding\x12\x36\n\rlast_showdown\x18\n \x01(\x0b\x32\x1f.tapete.games.v1.DominoShowdown\x12.\n\nlast_score\x18\x0b \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\"9\n\x0c\x44ominoInLine\x12\x0c\n\x04tile\x18\x01 \x01(\t\x12\x0c\n\x04left\x18\x02 \x01(\x05\x12\r\n\x05right\x18\x03 \x01(\x05\"{\n\x0b\x44ominoEvent\x12/\n\x06played\x18\x01 \x01(\x0b\x32\x1d.tapete.games.v1.DominoPlayedH\x00\x12\x33\n\x08showdown\x18\x02 \x01(\x0b\x32\x1f.tapete.games.v1.DominoShowdownH\x00\x42\x06\n\x04kind\"X\n\x0c\x44ominoPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12-\n\x06placed\x18\x02 \x01(\x0b\x32\x1d.tapete.games.v1.DominoInLine\x12\x0b\n\x03\x65nd\x18\x03 \x01(\t\"\x8e\x01\n\x0e\x44ominoShowdown\x12\x0f\n\x07\x62locked\x18\x01 \x01(\x08\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12-\n\x05hands\x18\x03 \x03(\x0b\x32\x1e.tapete.games.v1.ShownDominoes\x12+\n\x04line\x18\x04 \x03(\x0b\x32\x1d.tapete.games.v1.DominoInLine\":\n\rShownDominoes\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05tiles\x18\x02 \x03(\t\x12\x0c\n\x04pips\x18\x03 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0b\x44ominoProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/domino.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a!tapete/games/v1/elimination.proto\"\xc9\x02\n\nDominoView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\x0c\n\x04\x64\x65\x61l\x18\x04 \x01(\x05\x12\x0c\n\x04turn\x18\x05 \x01(\x05\x12\x10\n\x08\x62oneyard\x18\x06 \x01(\x05\x12+\n\x04line\x18\x07 \x03(\x0b\x32\x1d.tapete.games.v1.DominoInLine\x12\x0f\n\x07opening\x18\x08 \x01(\x05\x12\x36\n\x08standing\x18\t \x01(\x0b\x32$.tapete.games.v1.EliminationStanding\x12\x36\n\rlast_showdown\x18\n \x01(\x0b\x32\x1f.tapete.games.v1.DominoShowdown\x12-\n\tlast_deal\x18\x0b \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\"9\n\x0c\x44ominoInLine\x12\x0c\n\x04tile\x18\x01 \x01(\t\x12\x0c\n\x04left\x18\x02 \x01(\x05\x12\r\n\x05right\x18\x03 \x01(\x05\"{\n\x0b\x44ominoEvent\x12/\n\x06played\x18\x01 \x01(\x0b\x32\x1d.tapete.games.v1.DominoPlayedH\x00\x12\x33\n\x08showdown\x18\x02 \x01(\x0b\x32\x1f.tapete.games.v1.DominoShowdownH\x00\x42\x06\n\x04kind\"X\n\x0c\x44ominoPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12-\n\x06placed\x18\x02 \x01(\x0b\x32\x1d.tapete.games.v1.DominoInLine\x12\x0b\n\x03\x65nd\x18\x03 \x01(\t\"\x8e\x01\n\x0e\x44ominoShowdown\x12\x0f\n\x07\x62locked\x18\x01 \x01(\x08\x12\x0f\n\x07winners\x18\x02 \x03(\x05\x12-\n\x05hands\x18\x03 \x03(\x0b\x32\x1e.tapete.games.v1.ShownDominoes\x12+\n\x04line\x18\x04 \x03(\x0b\x32\x1d.tapete.games.v1.DominoInLine\":\n\rShownDominoes\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05tiles\x18\x02 \x03(\t\x12\x0c\n\x04pips\x18\x03 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0b\x44ominoProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,15 +35,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013DominoProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_DOMINOVIEW']._serialized_start=115
-  _globals['_DOMINOVIEW']._serialized_end=445
-  _globals['_DOMINOINLINE']._serialized_start=447
-  _globals['_DOMINOINLINE']._serialized_end=504
-  _globals['_DOMINOEVENT']._serialized_start=506
-  _globals['_DOMINOEVENT']._serialized_end=629
-  _globals['_DOMINOPLAYED']._serialized_start=631
-  _globals['_DOMINOPLAYED']._serialized_end=719
-  _globals['_DOMINOSHOWDOWN']._serialized_start=722
-  _globals['_DOMINOSHOWDOWN']._serialized_end=864
-  _globals['_SHOWNDOMINOES']._serialized_start=866
-  _globals['_SHOWNDOMINOES']._serialized_end=924
+  _globals['_DOMINOVIEW']._serialized_end=444
+  _globals['_DOMINOINLINE']._serialized_start=446
+  _globals['_DOMINOINLINE']._serialized_end=503
+  _globals['_DOMINOEVENT']._serialized_start=505
+  _globals['_DOMINOEVENT']._serialized_end=628
+  _globals['_DOMINOPLAYED']._serialized_start=630
+  _globals['_DOMINOPLAYED']._serialized_end=718
+  _globals['_DOMINOSHOWDOWN']._serialized_start=721
+  _globals['_DOMINOSHOWDOWN']._serialized_end=863
+  _globals['_SHOWNDOMINOES']._serialized_start=865
+  _globals['_SHOWNDOMINOES']._serialized_end=923
 # @@protoc_insertion_point(module_scope)

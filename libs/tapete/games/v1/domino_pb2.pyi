@@ -36,7 +36,7 @@ class DominoView(_message.Message):
     OPENING_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     LAST_SHOWDOWN_FIELD_NUMBER: _builtins.int
-    LAST_SCORE_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
     deal: _builtins.int
     """Counts from 1."""
     turn: _builtins.int
@@ -66,7 +66,7 @@ class DominoView(_message.Message):
         """The last finished deal. Neither is set before there is one."""
 
     @_builtins.property
-    def last_score(self) -> _common_pb2.DealScore: ...
+    def last_deal(self) -> _common_pb2.DealScore: ...
     def __init__(
         self,
         *,
@@ -80,11 +80,11 @@ class DominoView(_message.Message):
         opening: _builtins.int = ...,
         standing: _elimination_pb2.EliminationStanding | None = ...,
         last_showdown: Global___DominoShowdown | None = ...,
-        last_score: _common_pb2.DealScore | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["last_score", b"last_score", "last_showdown", b"last_showdown", "standing", b"standing"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_showdown", b"last_showdown", "standing", b"standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["boneyard", b"boneyard", "deal", b"deal", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_score", b"last_score", "last_showdown", b"last_showdown", "line", b"line", "opening", b"opening", "scores", b"scores", "standing", b"standing", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boneyard", b"boneyard", "deal", b"deal", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_showdown", b"last_showdown", "line", b"line", "opening", b"opening", "scores", b"scores", "standing", b"standing", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from tapete.games.v1 import elimination_pb2 as tapete_dot_games_dot_v1_dot_elimi
 from tapete.games.v1 import melds_pb2 as tapete_dot_games_dot_v1_dot_melds__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtapete/games/v1/remigio.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a!tapete/games/v1/elimination.proto\x1a\x1btapete/games/v1/melds.proto\"\xa5\x02\n\x0bRemigioView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12/\n\nbest_melds\x18\x03 \x01(\x0b\x32\x1b.tapete.games.v1.MeldedHand\x12)\n\x05table\x18\x04 \x01(\x0b\x32\x1a.tapete.games.v1.MeldTable\x12\x36\n\x08standing\x18\x05 \x01(\x0b\x32$.tapete.games.v1.EliminationStanding\x12\x34\n\rlast_showdown\x18\x06 \x01(\x0b\x32\x1d.tapete.games.v1.MeldShowdown\x12.\n\nlast_score\x18\x07 \x01(\x0b\x32\x1a.tapete.games.v1.DealScoreB@\n\x13\x64\x65v.tapete.games.v1B\x0cRemigioProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtapete/games/v1/remigio.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a!tapete/games/v1/elimination.proto\x1a\x1btapete/games/v1/melds.proto\"\xa4\x02\n\x0bRemigioView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12/\n\nbest_melds\x18\x03 \x01(\x0b\x32\x1b.tapete.games.v1.MeldedHand\x12)\n\x05table\x18\x04 \x01(\x0b\x32\x1a.tapete.games.v1.MeldTable\x12\x36\n\x08standing\x18\x05 \x01(\x0b\x32$.tapete.games.v1.EliminationStanding\x12\x34\n\rlast_showdown\x18\x06 \x01(\x0b\x32\x1d.tapete.games.v1.MeldShowdown\x12-\n\tlast_deal\x18\x07 \x01(\x0b\x32\x1a.tapete.games.v1.DealScoreB@\n\x13\x64\x65v.tapete.games.v1B\x0cRemigioProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,5 +36,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\014RemigioProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_REMIGIOVIEW']._serialized_start=145
-  _globals['_REMIGIOVIEW']._serialized_end=438
+  _globals['_REMIGIOVIEW']._serialized_end=437
 # @@protoc_insertion_point(module_scope)

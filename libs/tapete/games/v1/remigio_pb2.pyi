@@ -33,7 +33,7 @@ class RemigioView(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     LAST_SHOWDOWN_FIELD_NUMBER: _builtins.int
-    LAST_SCORE_FIELD_NUMBER: _builtins.int
+    LAST_DEAL_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each seat's total. Low is good."""
@@ -53,7 +53,7 @@ class RemigioView(_message.Message):
         """The last finished deal. Neither is set before there is one."""
 
     @_builtins.property
-    def last_score(self) -> _common_pb2.DealScore: ...
+    def last_deal(self) -> _common_pb2.DealScore: ...
     def __init__(
         self,
         *,
@@ -63,11 +63,11 @@ class RemigioView(_message.Message):
         table: _melds_pb2.MeldTable | None = ...,
         standing: _elimination_pb2.EliminationStanding | None = ...,
         last_showdown: _melds_pb2.MeldShowdown | None = ...,
-        last_score: _common_pb2.DealScore | None = ...,
+        last_deal: _common_pb2.DealScore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "last_score", b"last_score", "last_showdown", b"last_showdown", "standing", b"standing", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "last_deal", b"last_deal", "last_showdown", b"last_showdown", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "hand", b"hand", "last_score", b"last_score", "last_showdown", b"last_showdown", "scores", b"scores", "standing", b"standing", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_melds", b"best_melds", "hand", b"hand", "last_deal", b"last_deal", "last_showdown", b"last_showdown", "scores", b"scores", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
