@@ -16,13 +16,11 @@ from tests.rules.random_play import MOST_STEPS, copy_of, positions, random_match
 from tests.rules.secrets import secrets_of
 
 NONSENSE = ["", " ", "timeout", "play", "play 99z", "ball 1", "\0", "pläy 1o", "bet ٣", "x" * 5000, None]
-ROOMS = {"bingo60": (2, 3, 200)}
-"""The bingos are one game, so the quickest of them stands for all in a full room."""
 
 
 def tables():
     for game in GAMES.values():
-        for seats in ROOMS.get(game.id, (2, 3, 12)) if game.room else game.seats:
+        for seats in (2, 3, 200) if game.room else game.seats:
             yield pytest.param(game.id, seats, {}, id=f"{game.id}-{seats}")
         if flags := {option.name: not option.default for option in game.options if isinstance(option, Flag)}:
             yield pytest.param(game.id, game.seats[-1], flags, id=f"{game.id}-flags")
