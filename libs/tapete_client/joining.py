@@ -9,12 +9,15 @@ from contextlib import aclosing
 
 from tapete.v1 import lobby_pb2 as pb
 from tapete.v1.table_pb2 import PHASE_GATHERING
+from tapete.v1.wallet_pb2 import GetBalanceRequest
 from tapete_client.connection import Connection
 from tapete_client.table import MoveRefused, Table
 from tapete_log.table_log import NOT_READY
 from tapete_rpc.errors import TapeteError
 
 OnTicket = Callable[[pb.Ticket], object]
+
+_PAYMENT_POLLS, _PAYMENT_POLL_SECONDS = 30, 0.1
 
 
 class TicketClosed(Exception):
@@ -32,7 +35,14 @@ async def join(connection: Connection, request: pb.JoinRequest, on_ticket: OnTic
     while True:
         seed = secrets.token_bytes(32)
         request.request_id, request.seed_hash = secrets.token_urlsafe(16), hashlib.sha256(seed).digest()
-        ticket = await _wait_for_table(connection, request, on_ticket)
+        try:
+            ticket = await _wait_for_table(connection, request, on_ticket)
+        except TapeteError as error:
+            if error.reason == "INSUFFICIENT_COINS" and await _is_paid(
+                connection, int(error.metadata["cost"])
+            ):
+                continue
+            raise
         table = await sit(connection, ticket.table_id, seed)
         if not (table.ending and table.ending.void_reason == NOT_READY):
             return table
@@ -51,6 +61,16 @@ async def sit(connection: Connection, table_id: str, seed: bytes) -> Table:
         table.close()
         raise
     return table
+
+
+async def _is_paid(connection: Connection, cost: int) -> bool:
+    """A match is paid a moment after it ends, so the coins for the next may be on their way."""
+    for _ in range(_PAYMENT_POLLS):
+        balance = (await connection.call(connection.wallet.GetBalance, GetBalanceRequest())).balance
+        if balance.available >= cost or not balance.held:
+            return balance.available >= cost
+        await asyncio.sleep(_PAYMENT_POLL_SECONDS)
+    return False
 
 
 async def _say_ready(table: Table) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from contextlib import asynccontextmanager
 
+import grpc
 import pytest
 
 from tapete.v1 import lobby_pb2 as pb
@@ -15,6 +16,8 @@ from tapete_runtime.tokens import Role
 from tests.harness import eventually, tapete
 
 GRANT = 10_000
+DEADLINE = 30
+"""So that no call fails on a busy machine but those that a test loses."""
 
 on_postgresql = pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 on_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
@@ -22,6 +25,12 @@ on_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
 
 class Caller(Client):
     """It never retries, so a test sees every error."""
+
+    async def call(self, method, request, *, headers=()):
+        try:
+            return await method(request, metadata=self.metadata + headers, timeout=DEADLINE)
+        except grpc.aio.AioRpcError as failure:
+            raise TapeteError.of(failure) from None
 
     def ask(self, game="brisca", **fields):
         return Attending(self.lobby.Join(pb.JoinRequest(game=game, **fields), metadata=self.metadata))
@@ -119,13 +128,13 @@ class Hall:
         """As with NATS down."""
         self.node.outbox._bus.send = lambda delivery: asyncio.sleep(0)
 
-    async def _intercept(self, method, request, timeout=3):
+    async def _intercept(self, method, request, timeout=None):
         if isinstance(request, table_pb2.OpenRequest):
             self.plans.update({plan.table_id: plan for plan in request.plans})
         fault = self.faults.get(type(request).__name__)
         if fault is None:
-            return await self._call(method, request, timeout)
-        return await fault(request, lambda: self._call(method, request, timeout))
+            return await self._call(method, request, DEADLINE)
+        return await fault(request, lambda: self._call(method, request, DEADLINE))
 
 
 async def never_arrives(request, call):

@@ -178,3 +178,36 @@ async def test_a_seat_stands_while_the_table_service_cannot_be_asked(hall):
     hall.faults["CheckTablesRequest"] = never_arrives
     assert await reason_of(ana.queue()) == "OVERLOADED"
     assert [ticket.table_id for ticket in await ana.tickets()] == [table_id]
+
+
+@on_sqlite
+async def test_a_player_whose_last_coins_are_on_their_way_back_can_join_again(store):
+    async with serving(store, money={"starting_grant": 100}) as hall:
+        ana = await hall.guest()
+        first = await ana.join("blackjack", 100, seats=1)
+
+        async def voided_but_not_yet_paid(request, call):
+            del hall.faults["CheckTablesRequest"]
+            return table_pb2.CheckTablesResponse(ended_table_ids=[first.id])
+
+        async def paid_just_too_late(request, call):
+            del hall.faults["HoldRequest"]
+            refused = await call()
+            assert refused.results[0].reason == "INSUFFICIENT_COINS"
+            await hall.void(first.id)
+            return refused
+
+        hall.faults = {"CheckTablesRequest": voided_but_not_yet_paid, "HoldRequest": paid_just_too_late}
+        second = await ana.join("blackjack", 100, seats=1)
+        assert (second.id != first.id, await ana.coins()) == (True, (0, 100))
+        await hall.void(second.id)
+        assert await reason_of(ana.join("blackjack", 500)) == "INSUFFICIENT_COINS"
+
+
+@on_sqlite
+async def test_a_stream_is_told_to_call_again_when_its_replica_stops(hall):
+    waiting = await (await hall.guest()).queue()
+    hall.node.stopping.set()
+    await asyncio.gather(*(step() for step in hall.node.before_stop))
+    error = await error_of(waiting.last())
+    assert (error.reason, error.is_passing) == ("SERVER_STOPPING", True)

@@ -7,6 +7,7 @@ import pytest
 from tapete.v1 import lobby_pb2 as pb
 from tapete.v1 import table_pb2
 from tapete_lobby import opening, tables
+from tapete_runtime.tokens import Role
 from tests.harness import eventually, tapete
 from tests.lobby.hall import (
     GRANT,
@@ -166,8 +167,8 @@ async def test_a_full_table_service_turns_joins_away_and_lets_the_waiting_cancel
         await eventually(lambda: is_stalled(hall))
         assert await reason_of(di.queue(**DOMINO)) == "OVERLOADED"
 
-        ben.patience = 20
-        assert (await ben.cancel(streams[0].ticket.id)).state == pb.TICKET_STATE_CANCELLED
+        retrying = hall.system.client(Role.PLAYER, ben.player_id)
+        assert (await retrying.cancel(streams[0].ticket.id)).state == pb.TICKET_STATE_CANCELLED
         await becomes(ben.coins, (GRANT, 0))
         await hall.void(taken)
         assert await one_table([streams[1], di.ask(**DOMINO)])

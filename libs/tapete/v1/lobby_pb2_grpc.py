@@ -103,7 +103,8 @@ class LobbyServiceServicer:
 
     def Join(self, request, context):
         """Holds the stake and queues for a seat. The stream gives the ticket as it changes, and ends once it is seated
-        or closed. A ticket that no stream attends expires, and its stake comes back. Role: player.
+        or closed. A ticket that no stream attends expires, and its stake comes back. A match is paid a moment after
+        it ends: after `INSUFFICIENT_COINS`, wait for `Balance.held` to clear, and ask with a new id. Role: player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

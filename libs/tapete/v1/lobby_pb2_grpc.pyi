@@ -24,7 +24,8 @@ class LobbyServiceStub:
     """The games on offer. Any role."""
     Join: _aio.UnaryStreamMultiCallable[_lobby_pb2.JoinRequest, _lobby_pb2.JoinResponse]
     """Holds the stake and queues for a seat. The stream gives the ticket as it changes, and ends once it is seated
-    or closed. A ticket that no stream attends expires, and its stake comes back. Role: player.
+    or closed. A ticket that no stream attends expires, and its stake comes back. A match is paid a moment after
+    it ends: after `INSUFFICIENT_COINS`, wait for `Balance.held` to clear, and ask with a new id. Role: player.
     """
     WatchTicket: _aio.UnaryStreamMultiCallable[_lobby_pb2.WatchTicketRequest, _lobby_pb2.WatchTicketResponse]
     """Attends a ticket again. Role: player."""
@@ -67,7 +68,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_lobby_pb2.JoinRequest, _abc.AsyncIterator[_lobby_pb2.JoinResponse]],
     ) -> _abc.AsyncIterator[_lobby_pb2.JoinResponse]:
         """Holds the stake and queues for a seat. The stream gives the ticket as it changes, and ends once it is seated
-        or closed. A ticket that no stream attends expires, and its stake comes back. Role: player.
+        or closed. A ticket that no stream attends expires, and its stake comes back. A match is paid a moment after
+        it ends: after `INSUFFICIENT_COINS`, wait for `Balance.held` to clear, and ask with a new id. Role: player.
         """
 
     @_abc_1.abstractmethod
