@@ -71,7 +71,7 @@ class Jackpots:
                 journal.add_entry(entry)
         await stored.save(streaks)
         await journal.save(connection, self._outbox)
-        connection.after_commit.append(lambda: _report(journal))
+        connection.after_commit.append(lambda: _report(journal, matches))
 
 
 def _settled_match(event: events.DomainEvent) -> events.MatchEnded:
@@ -85,7 +85,9 @@ def _settled_match(event: events.DomainEvent) -> events.MatchEnded:
     return match
 
 
-def _report(journal: Journal) -> None:
+def _report(journal: Journal, matches: Sequence[events.MatchEnded]) -> None:
+    for match in matches:
+        _log.info("a match was counted", table_id=match.table_id, pool=match.pool, coins=match.jackpot_share)
     for entry in journal.entries:
         if entry.kind == "award":
             (game, _), coins = game_and_stake(entry.pool), sum(entry.prizes.values())
