@@ -43,6 +43,7 @@ protos: install
 
 docs: install
 	$(BIN)/python scripts/api_reference.py docs
+	$(BIN)/python scripts/settings_reference.py > docs/settings.md
 
 constraints: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

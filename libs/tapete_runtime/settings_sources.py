@@ -61,10 +61,15 @@ def _from_environment() -> dict[str, Any]:
         name = variable.removeprefix(PREFIX).lower().replace("__", ".")
         if variable.startswith(PREFIX) and name.partition(".")[0] not in Settings.model_fields:
             raise SetupError(f"{variable} is not a setting.{_suggestion(name)}")
-    try:
-        values = EnvSettingsSource(_Environment)()
-    except SettingsError as error:
-        raise SetupError(f"A {PREFIX} variable is wrong ({error}). Write a list as JSON: [0, 100].") from None
+    source = EnvSettingsSource(_Environment)
+    own = {name: text for name, text in source.env_vars.items() if name.startswith(PREFIX.lower())}
+    values: dict[str, Any] = {}
+    for variable in sorted(own):  # one at a time, since the library's error does not say which
+        source.env_vars = {variable: own[variable]}
+        try:
+            values = _merged(values, source())
+        except SettingsError:
+            raise SetupError(f"{variable.upper()} is not JSON. Write a list like this: [0, 100].") from None
     if isinstance(values.get("games"), dict):  # a variable's name cannot hold the hyphen of `domino-express`
         values["games"] = {game.replace("_", "-"): chosen for game, chosen in values["games"].items()}
     return values
