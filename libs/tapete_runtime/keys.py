@@ -19,6 +19,9 @@ class Generation(Record):
     token_secret: str = Field(pattern="^([0-9a-f]{64})?$", repr=False)
     """Emptied to revoke every token that it signed."""
     seal_secret: str = Field(pattern="^[0-9a-f]{64}$", repr=False)
+    made_at: int = 0
+    who: str = ""
+    why: str = ""
 
 
 class KeyFile(Record):
@@ -69,23 +72,30 @@ def read_key_file(path: Path) -> KeyFile:
     return file
 
 
-def create_keys(path: Path) -> None:
+def create_keys(path: Path, who: str = "") -> None:
     if path.exists():
         raise SetupError(f"{path} exists already. Use `tapete admin keys rotate` to add a key to it.")
-    _write(path, [_generation(0)])
+    _write(path, [_generation(0, who, "the first key")])
 
 
-def rotate_keys(path: Path, *, after_s: float, revoke_tokens: bool = False) -> None:
+def rotate_keys(
+    path: Path, *, after_s: float, revoke_tokens: bool = False, who: str = "", why: str = ""
+) -> None:
     """Old seal keys stay for ever, since old logs need their public halves."""
     kept = read_key_file(path).generations
     if revoke_tokens:
         kept = [each.model_copy(update={"token_secret": ""}) for each in kept]
-    _write(path, [*kept, _generation(now_ms() + round(after_s * 1000))])
+    _write(path, [*kept, _generation(now_ms() + round(after_s * 1000), who, why)])
 
 
-def _generation(signs_from: int) -> Generation:
+def _generation(signs_from: int, who: str, why: str) -> Generation:
     return Generation(
-        signs_from=signs_from, token_secret=secrets.token_hex(32), seal_secret=secrets.token_hex(32)
+        signs_from=signs_from,
+        token_secret=secrets.token_hex(32),
+        seal_secret=secrets.token_hex(32),
+        made_at=now_ms(),
+        who=who,
+        why=why,
     )
 
 

@@ -28,6 +28,7 @@ from tapete_runtime.operations import OperationsApi
 from tapete_runtime.outbox import Outbox
 from tapete_runtime.peers import Peers
 from tapete_runtime.problems import SetupError
+from tapete_runtime.restores import refuse_if_newly_restored
 from tapete_runtime.schema import check_schema, migrate
 from tapete_runtime.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
 from tapete_runtime.tokens import Tokens
@@ -49,7 +50,12 @@ class Running:
 
 @asynccontextmanager
 async def running(
-    settings: Settings, services: Sequence[Service], *, embedded: bool, bus: Bus | None = None
+    settings: Settings,
+    services: Sequence[Service],
+    *,
+    embedded: bool,
+    bus: Bus | None = None,
+    after_restore: bool = False,
 ) -> AsyncIterator[Running]:
     """Serve until the block ends. An embedded process makes its own keys and migrates its own stores."""
     async with AsyncExitStack() as stack:
@@ -78,7 +84,7 @@ async def running(
             node = nodes[service.name] = Node(
                 settings, db, Outbox(db, bus), tokens, peers, advertised, stopping
             )
-            await _start(service, node, bus, embedded=embedded)
+            await _start(service, node, bus, embedded=embedded, after_restore=after_restore)
 
         gate = Gate(tokens, settings.limits)
         apis = [(_OPERATIONS, OperationsApi(nodes)), *(api for node in nodes.values() for api in node.apis)]
@@ -115,12 +121,14 @@ def _prepare(settings: Settings, stack: AsyncExitStack, *, embedded: bool) -> To
     return Tokens(Keys(settings.keys_file))
 
 
-async def _start(service: Service, node: Node, bus: Bus, *, embedded: bool) -> None:
+async def _start(service: Service, node: Node, bus: Bus, *, embedded: bool, after_restore: bool) -> None:
     async def reload_keys() -> None:
         node.tokens.reload_keys()
 
     async with reaching_database():
         await (migrate if embedded else check_schema)(node.db, service.migrations)
+        if not after_restore:
+            await refuse_if_newly_restored(node.db)
         await service.start(node)
     bus.attach(service.name, partial(consume, node.consumer or _expect_no_events), node.outbox.take_receipt)
     node.every(0, node.outbox.relay)

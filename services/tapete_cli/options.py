@@ -33,8 +33,11 @@ def run(work: Coroutine[Any, Any, Result]) -> Result:
 
 
 def settings_from(config: Path | None, **flags: Any) -> "Settings":
+    from tapete_runtime.settings import SERVICES
     from tapete_runtime.settings_sources import load_settings
 
+    if flags.get("address"):  # the flag wins over each service's own address too
+        flags |= {f"{service}_address": flags["address"] for service in SERVICES}
     return load_settings(config, **flags)
 
 
@@ -45,7 +48,7 @@ async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
     from tapete_runtime.peers import client_tls
     from tapete_runtime.settings import SERVICES
 
-    settings = _with_address(settings)
+    settings = with_address(settings)
     addresses = Addresses(*map(settings.address_of, SERVICES))
     token, tls = settings.token.strip() or _own_token(settings, role), client_tls(settings.tls) or False
     async with Client(
@@ -60,7 +63,7 @@ async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
             raise Failure(f"Tapete does not answer at {where}. Start it, or give its --address.") from None
 
 
-def _with_address(settings: "Settings") -> "Settings":
+def with_address(settings: "Settings") -> "Settings":
     from tapete_runtime.settings import EMBEDDED_PORT
 
     noted = settings.data / ADDRESS_FILE

@@ -1,11 +1,33 @@
-"""`tapete admin`: keys, tokens and migrations, which need no server, and changes to a running one."""
+"""`tapete admin`: changes to a running system, and keys, migrations and backups, which need no server."""
 
 import typer
 
-from tapete_cli.admin import access, matches, stores
+from tapete_cli.admin import access, games, matches, players, services, stores
 
-app = typer.Typer(help="Keys, tokens, migrations, and changes to a running system.", no_args_is_help=True)
+app = typer.Typer(help="Look after a running system, its keys and its stores.", no_args_is_help=True)
+for command in (
+    services.health,
+    matches.tables,
+    matches.table,
+    matches.void,
+    players.player,
+    players.credit,
+    players.debit,
+    players.suspend,
+    players.reinstate,
+    games.pause,
+    games.resume,
+    games.pools,
+    games.set_pool,
+    games.rebuild_leaderboards,
+    services.parked,
+    services.retry,
+    services.changes,
+    access.token,
+    stores.migrate,
+    stores.backup,
+    stores.restore,
+    stores.restored,
+):
+    app.command()(command)
 app.add_typer(access.keys, name="keys")
-app.command()(access.token)
-app.command()(stores.migrate)
-app.command()(matches.void)

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from tapete_cli.admin.calling import Why
+from tapete_cli.admin.showing import moment
 from tapete_cli.options import Config, Data, settings_from, user_name
-from tapete_cli.output import Failure, print_json, say
+from tapete_cli.output import Failure, Json, print_json, print_table, say
 
 keys = typer.Typer(help="The keys that sign tokens, seals and exports.", no_args_is_help=True)
 
@@ -27,12 +29,13 @@ def new(file: KeyFile = None, data: Data = None, config: Config = None) -> None:
     from tapete_runtime.keys import create_keys
 
     path = settings_from(config, keys=file, data=data).keys_file
-    create_keys(path)
+    create_keys(path, user_name())
     say(f"The keys are in {path}.")
 
 
 @keys.command()
 def rotate(
+    why: Why,
     file: KeyFile = None,
     after: Annotated[
         int,
@@ -47,11 +50,50 @@ def rotate(
     config: Config = None,
 ) -> None:
     """Add a new key. Running services notice the changed file, and old seals stay good."""
+    from tapete_runtime.fields import checked_why
     from tapete_runtime.keys import rotate_keys
 
     path = settings_from(config, keys=file, data=data).keys_file
-    rotate_keys(path, after_s=0 if revoke_tokens else after, revoke_tokens=revoke_tokens)
+    rotate_keys(
+        path,
+        after_s=0 if revoke_tokens else after,
+        revoke_tokens=revoke_tokens,
+        who=user_name(),
+        why=checked_why(why),
+    )
     say(f"{path} has a new key. Give auditors the output of `tapete admin keys public`.")
+
+
+@keys.command("list")
+def list_keys(file: KeyFile = None, data: Data = None, config: Config = None, as_json: Json = False) -> None:
+    """List the keys, and who added each and why. It shows no secret."""
+    from tapete_log.signing import Signer
+    from tapete_runtime.keys import read_key_file
+
+    made = read_key_file(settings_from(config, keys=file, data=data).keys_file).generations
+    by_id = {Signer(bytes.fromhex(each.seal_secret)).id: each for each in made}
+    if as_json:
+        shown = {"made_at", "signs_from", "who", "why"}
+        print_json(
+            [
+                {"id": key, **each.model_dump(include=shown), "tokens_revoked": not each.token_secret}
+                for key, each in by_id.items()
+            ]
+        )
+        return
+    print_table(
+        ["Key", "Signs from", "Tokens", "Who", "Why"],
+        [
+            (
+                key,
+                moment(max(each.signs_from, each.made_at)),
+                "good" if each.token_secret else "revoked",
+                each.who,
+                each.why,
+            )
+            for key, each in by_id.items()
+        ],
+    )
 
 
 @keys.command()

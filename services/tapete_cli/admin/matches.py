@@ -1,27 +1,76 @@
 """Commands about tables."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.options import Address, Config, Data, connected, run, settings_from
-from tapete_cli.output import say
+from tapete_cli.admin.calling import as_operator
+from tapete_cli.admin.showing import document, moment, word
+from tapete_cli.output import Json, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tapete.v1.table_pb2 import LiveTable, Update
+    from tapete_client import Client
 
 
-def void(
+async def live_tables(client: "Client") -> "list[LiveTable]":
+    from tapete.v1.table_pb2 import ListLiveTablesRequest
+
+    pages = client.pages(client.table.ListLiveTables, ListLiveTablesRequest(page_size=200))
+    return sorted([each async for page in pages for each in page.tables], key=lambda each: each.opened_ms)
+
+
+@as_operator
+async def tables(client: "Client", as_json: Json = False) -> None:
+    """List the matches in play, oldest first."""
+    live = await live_tables(client)
+    if as_json:
+        print_json([document(each) for each in live])
+    else:
+        print_table(["Table", "Game", "Opened"], [(t.table_id, t.game, moment(t.opened_ms)) for t in live])
+
+
+@as_operator
+async def table(client: "Client", table: str, as_json: Json = False) -> None:
+    """Show a table's terms and seats, and whom it waits for. Hidden cards stay hidden."""
+    from tapete.v1.events_pb2 import EndKind
+    from tapete.v1.table_pb2 import InspectTableRequest, Phase
+
+    found = await client.call(client.table.InspectTable, InspectTableRequest(table_id=table))
+    if as_json:
+        print_json(document(found))
+        return
+    update, info, is_over = found.update, found.update.table, found.update.HasField("ending")
+    state = word(EndKind, update.ending.kind) if is_over else word(Phase, update.phase)
+    say(f"{info.game}, {'private' if info.private else 'public'}, for a stake of {info.stake:,}: {state}.")
+    say(f"Its last entry is number {update.seq}, of {moment(update.time_ms)}.")
+    if update.ending.void_reason:
+        say(f"Why: {update.ending.void_reason}")
+    if found.fault and not is_over:
+        say(f"It is set aside, and can only be voided. {found.fault}")
+    print_table(["Seat", "Player", "State", "Paid"], [_seat(update, seat) for seat in range(len(info.seats))])
+
+
+def _seat(update: "Update", seat: int) -> tuple[object, ...]:
+    info, ending = update.table.seats[seat], update.ending
+    states = {
+        "waited for": seat in update.waiting_for,
+        "away": info.away,
+        "left": info.left,
+        "won": seat in ending.winners,
+    }
+    state = ", ".join(name for name, holds in states.items() if holds)
+    return seat, info.player_id or "a house bot", state, ending.paid[seat] if ending.paid else ""
+
+
+@as_operator
+async def void(
+    client: "Client",
     table: str,
     why: Annotated[str, typer.Option(help="Recorded with your name, and shown to the players.")],
-    address: Address = None,
-    data: Data = None,
-    config: Config = None,
 ) -> None:
     """Call a match off, and refund its stakes."""
     from tapete.v1.table_pb2 import VoidRequest
 
-    async def call() -> int:
-        async with connected(settings_from(config, address=address, data=data), "operator") as client:
-            return sum(
-                (await client.call(client.table.Void, VoidRequest(table_id=table, why=why))).ending.paid
-            )
-
-    say(f"The match is void, and {run(call()):,} coins go back to its players.")
+    voided = await client.call(client.table.Void, VoidRequest(table_id=table, why=why))
+    say(f"The match is void, and {sum(voided.ending.paid):,} coins go back to its players.")

@@ -1,0 +1,80 @@
+"""Commands about games, their pools and their leaderboards."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tapete_cli.admin.calling import Why, as_operator, lobby_admin
+from tapete_cli.admin.showing import document
+from tapete_cli.output import Failure, Json, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tapete.v1.jackpot_pb2 import Pool
+    from tapete_client import Client
+
+_MOST = 10**15
+
+
+@as_operator
+async def pause(client: "Client", game: str, why: Why) -> None:
+    """Stop new matches of a game, and refund those who wait for one. Matches in play go on."""
+    from tapete.v1.lobby_admin_pb2 import PauseGameRequest
+
+    paused = await client.call(lobby_admin(client).PauseGame, PauseGameRequest(game=game, why=why))
+    say(f"{game} is paused. Tickets refunded: {paused.cancelled_tickets}.")
+
+
+@as_operator
+async def resume(client: "Client", game: str, why: Why) -> None:
+    """End a game's pause."""
+    from tapete.v1.lobby_admin_pb2 import ResumeGameRequest
+
+    await client.call(lobby_admin(client).ResumeGame, ResumeGameRequest(game=game, why=why))
+    say(f"{game} is no longer paused.")
+
+
+@as_operator
+async def pools(client: "Client", as_json: Json = False) -> None:
+    """List the jackpots."""
+    found = await client.pools()
+    if as_json:
+        print_json([document(pool) for pool in found])
+    else:
+        _print_pools(found)
+
+
+@as_operator
+async def set_pool(
+    client: "Client",
+    game: str,
+    stake: Annotated[int, typer.Argument(min=1, max=_MOST)],
+    why: Why,
+    start: Annotated[
+        int | None, typer.Option(min=0, max=_MOST, help="Coins after each win. The house makes them up now.")
+    ] = None,
+    ceiling: Annotated[int | None, typer.Option(min=0, max=_MOST, help="The most that it pays.")] = None,
+) -> None:
+    """Change the terms of one game's jackpot at one stake."""
+    from tapete.v1.jackpot_pb2 import SetPoolRequest
+
+    if start is None and ceiling is None:
+        raise Failure("Give --start, --ceiling or both.", 2)
+    request = SetPoolRequest(game=game, stake=stake, start=start, ceiling=ceiling, why=why)
+    _print_pools([(await client.call(client.jackpot.SetPool, request)).pool])
+
+
+def _print_pools(found: "Iterable[Pool]") -> None:
+    print_table(
+        ["Game", "Stake", "Coins", "Start", "Ceiling", "Reserve"],
+        [(pool.game, pool.stake, pool.amount, pool.start, pool.ceiling, pool.reserve) for pool in found],
+    )
+
+
+@as_operator
+async def rebuild_leaderboards(client: "Client", why: Why) -> None:
+    """Make every leaderboard again from the stored results."""
+    from tapete.v1.lobby_admin_pb2 import RebuildLeaderboardsRequest
+
+    await client.call(lobby_admin(client).RebuildLeaderboards, RebuildLeaderboardsRequest(why=why))
+    say("The rebuild has begun. Leaderboards say `rebuilding` until it is done.")

@@ -1,0 +1,95 @@
+"""Commands about players and their coins."""
+
+import secrets
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tapete_cli.admin.calling import Why, as_operator, lobby_admin
+from tapete_cli.admin.showing import document, moment, word
+from tapete_cli.output import Failure, Json, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from tapete_client import Client
+
+Coins = Annotated[int, typer.Argument(min=1, max=10**12)]
+Key = Annotated[str | None, typer.Option(help="Your id for it. A repeat under the same key moves nothing.")]
+
+
+@as_operator
+async def player(
+    client: "Client",
+    player: str,
+    lines: Annotated[int, typer.Option(min=1, max=200, help="How much of the statement to show.")] = 20,
+    as_json: Json = False,
+) -> None:
+    """Show a player's account, coins, seats and latest transfers."""
+    from tapete.v1.lobby_admin_pb2 import InspectPlayerRequest
+    from tapete.v1.lobby_pb2 import TicketState
+    from tapete.v1.wallet_pb2 import ListStatementRequest
+
+    found = await client.call(lobby_admin(client).InspectPlayer, InspectPlayerRequest(player_id=player))
+    balance, asked = await client.balance(player), ListStatementRequest(player_id=player, page_size=lines)
+    statement = (await client.call(client.wallet.ListStatement, asked)).lines
+    if as_json:
+        print_json(
+            document(found) | {"balance": document(balance), "statement": list(map(document, statement))}
+        )
+        return
+    account = found.account
+    standing = "deleted" if found.deleted else "suspended" if account.suspended else "in good standing"
+    kind = "a linked account" if account.linked else "a guest"
+    say(f"{account.display_name or 'No name'}: {kind}, made {moment(account.created_ms)}, {standing}.")
+    say(f"Coins: {balance.available:,} available, {balance.held:,} held.")
+    for ticket in found.tickets:
+        where = f", at table {ticket.table_id}" if ticket.table_id else ""
+        say(f"Now {word(TicketState, ticket.state)}: {ticket.game}, for a stake of {ticket.stake:,}{where}.")
+    print_table(
+        ["Time", "Kind", "Coins", "Balance", "Table", "Who", "Why"],
+        [(moment(t.time_ms), t.kind, t.amount, t.balance, t.table_id, t.who, t.why) for t in statement],
+    )
+
+
+@as_operator
+async def credit(client: "Client", player: str, coins: Coins, why: Why, key: Key = None) -> None:
+    """Give a player coins."""
+    await _adjust(client, player, coins, why, key)
+
+
+@as_operator
+async def debit(client: "Client", player: str, coins: Coins, why: Why, key: Key = None) -> None:
+    """Take coins from a player. Those that are staked cannot be taken."""
+    await _adjust(client, player, -coins, why, key)
+
+
+async def _adjust(client: "Client", player: str, coins: int, why: str, key: str | None) -> None:
+    from tapete_client import TapeteError
+
+    key = key or secrets.token_hex(8)
+    try:
+        balance = await client.adjust(player, coins, why, key)
+    except TapeteError as error:
+        if not error.is_passing:
+            raise
+        raise Failure(
+            f"The wallet gave no answer, so the coins may have moved. To be safe, repeat it with --key {key}."
+        ) from None
+    say(f"That left {player} with {balance:,} coins available.")
+
+
+@as_operator
+async def suspend(client: "Client", player: str, why: Why) -> None:
+    """Stop a player from signing in and joining. A match in play goes on."""
+    from tapete.v1.lobby_admin_pb2 import SuspendPlayerRequest
+
+    await client.call(lobby_admin(client).SuspendPlayer, SuspendPlayerRequest(player_id=player, why=why))
+    say(f"{player} is suspended.")
+
+
+@as_operator
+async def reinstate(client: "Client", player: str, why: Why) -> None:
+    """End a player's suspension."""
+    from tapete.v1.lobby_admin_pb2 import ReinstatePlayerRequest
+
+    await client.call(lobby_admin(client).ReinstatePlayer, ReinstatePlayerRequest(player_id=player, why=why))
+    say(f"{player} may play again.")

@@ -1,0 +1,23 @@
+"""The API's values, as the commands show them."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from google.protobuf.message import Message
+
+
+def document(message: "Message") -> dict[str, Any]:
+    """Protobuf's own JSON, under the names in the .proto files. A 64-bit number is a string."""
+    from google.protobuf.json_format import MessageToDict
+
+    return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
+
+
+def moment(milliseconds: int) -> str:
+    return datetime.fromtimestamp(milliseconds / 1000, UTC).strftime("%Y-%m-%d %H:%M:%SZ")
+
+
+def word(enum: Any, value: int) -> str:
+    """`playing` for PHASE_PLAYING."""
+    return str(enum.Name(value)).rpartition("_")[2].lower()

@@ -1,0 +1,173 @@
+"""`tapete admin` against a `tapete up` of its own. The commands run in this process, which saves a second each."""
+
+import asyncio
+import json
+import re
+import sqlite3
+from contextlib import AsyncExitStack, closing
+
+import pytest
+from typer.testing import CliRunner
+
+from tapete_cli.main import app
+from tapete_cli.output import sentence_for
+from tapete_runtime.keys import Keys
+from tapete_runtime.tokens import Tokens
+from tests.harness import Clients, seated
+from tests.processes import Process
+from tests.servers import free_port, wait_until
+
+
+class Operator:
+    def __init__(self, data, address):
+        self.data, self._address = data, address
+
+    def attempt(self, line, *more):
+        variables = {"TAPETE_DATA": str(self.data), "TAPETE_ADDRESS": self._address, "LOGNAME": "ana"}
+        return CliRunner().invoke(app, ["admin", *line.split(), *more], env=variables)
+
+    def __call__(self, line, *more):
+        done = self.attempt(line, *more)
+        assert done.exit_code == 0, (done.output, done.exception)
+        return json.loads(done.stdout) if "--json" in line else done.stdout
+
+    def last_change(self):
+        (change,) = self("changes --last 1 --json")
+        return change["who"], change["action"], change["target"], change["why"]
+
+    def with_clients(self, work):
+        async def run():
+            async with AsyncExitStack() as stack:
+                return await work(Clients(self._address, Tokens(Keys(self.data / "keys.json")), stack))
+
+        return asyncio.run(run())
+
+    def new_player(self):
+        return self.with_clients(lambda system: system.guest()).player_id
+
+
+@pytest.fixture(scope="module")
+def admin(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("admin")
+    server = Process(["up"], {"data": folder / "data", "clocks": {"percent": 10_000}}, folder / "log")
+    try:
+        server.start()
+        yield Operator(folder / "data", server.address)
+    finally:
+        server.stop()
+
+
+def test_a_table_is_found_inspected_and_voided(admin):
+    async def sit(system):
+        return (await seated(await system.guests(4), "brisca", 100))[0].info
+
+    info = admin.with_clients(sit)
+    table, player = info.table_id, info.seats[0].player_id
+    assert re.search(rf"{table} +brisca", admin("tables"))
+    assert "brisca, public, for a stake of 100: playing." in admin(f"table {table}")
+    assert f"Now seated: brisca, for a stake of 100, at table {table}." in admin(f"player {player}")
+    assert admin(f"player {player} --json")["balance"] == {"available": "9900", "held": "100"}
+
+    assert "400 coins go back" in admin(f"void {table} --why", "two seats colluded")
+    assert admin.last_change() == ("ana", "void", table, "two seats colluded")
+    assert admin(f"table {table} --json")["update"]["ending"]["paid"] == ["100"] * 4
+    assert "Why: two seats colluded" in admin(f"table {table}")
+    assert admin("tables --json") == []
+
+
+def test_credits_and_debits_say_who_and_why_and_a_key_pays_once(admin):
+    player = admin.new_player()
+    for _ in range(2):
+        assert "10,250" in admin(f"credit {player} 250 --key ticket-17 --why goodwill")
+    assert "10,200" in admin(f"debit {player} 50 --why chargeback")
+    assert admin.attempt(f"debit {player} 10201 --why greed").exception.reason == "INSUFFICIENT_COINS"
+    lines = admin(f"player {player} --lines 2 --json")["statement"]
+    assert [(line["amount"], line["who"], line["why"]) for line in lines] == [
+        ("-50", "ana", "chargeback"),
+        ("250", "ana", "goodwill"),
+    ]
+
+
+def test_a_player_is_suspended_and_reinstated(admin):
+    player = admin.new_player()
+    admin(f"suspend {player} --why abuse")
+    assert admin.last_change() == ("ana", "suspend player", player, "abuse")
+    assert ", suspended." in admin(f"player {player}")
+    admin(f"reinstate {player} --why appeal")
+    assert "in good standing" in admin(f"player {player}")
+
+
+def test_a_game_is_paused_and_resumed(admin):
+    def paused():
+        return [
+            game.id for game in admin.with_clients(lambda system: system.operator().games()) if game.paused
+        ]
+
+    admin("pause mus --why fault")
+    assert (paused(), admin.last_change()) == (["mus"], ("ana", "pause game", "mus", "fault"))
+    admin("resume mus --why mended")
+    assert paused() == []
+
+
+def test_a_pool_is_set_and_leaderboards_are_rebuilt(admin):
+    admin("set-pool bingo75 500 --start 60000 --why feast")
+    pools = {(pool["game"], pool["stake"]): pool["amount"] for pool in admin("pools --json")}
+    assert (pools["bingo75", "500"], pools["bingo75", "100"]) == ("60000", "2000")
+    admin("rebuild-leaderboards --why doubt")
+    assert re.search(r"lobby +ana +rebuild leaderboards .*\n.*jackpot +ana +set pool", admin("changes"))
+
+
+def test_a_parked_event_is_listed_and_sent_again(admin):
+    row = "INSERT INTO outbox (id, consumer, event, created_at, due_at, sends, failures, parked, error)"
+    with closing(sqlite3.connect(admin.data / "table.sqlite", timeout=10)) as db, db:
+        db.execute(f"{row} VALUES ('left:t:0:lobby', 'lobby', x'1200', 0, 1e18, 5, 5, 1, 'it broke')")
+    assert re.search(r"table +lobby +left:t:0:lobby .* it broke", admin("parked"))
+    assert "No such event" in sentence_for(admin.attempt("retry --event other --why mended").exception)
+    assert admin("retry --why mended") == "Events sent again: 1.\n"
+    assert admin("parked --json") == []
+    assert admin.last_change() == ("ana", "retry events", "all", "mended")
+
+
+def test_a_rotation_is_recorded_and_can_revoke_tokens(admin):
+    old = admin("token auditor").strip()
+
+    def accepts_old():
+        return CliRunner().invoke(app, ["admin", "pools", f"--data={admin.data}"], env={"TAPETE_TOKEN": old})
+
+    assert accepts_old().exit_code == 0
+    admin("keys rotate --revoke-tokens --why leak")
+    wait_until(lambda: accepts_old().exit_code, "the revocation")
+    listed = admin("keys list --json")
+    assert [(key["tokens_revoked"], key["who"], key["why"]) for key in listed] == [
+        (True, "", "the first key"),
+        (False, "ana", "leak"),
+    ]
+    assert len(json.loads(admin("keys public --data", str(admin.data)))["keys"]) == 2
+    assert not re.search("[0-9a-f]{64}", admin("keys list") + json.dumps(listed))
+
+
+def test_health_tells_a_serving_address_from_a_dead_one(admin):
+    assert admin("health --json") == dict.fromkeys(["lobby", "table", "wallet", "jackpot"], "serving")
+    dead = admin.attempt(f"health table --address 127.0.0.1:{free_port()}")
+    assert (dead.exit_code, dead.stdout) == (1, "table: unreachable\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            "void t",
+            "credit p 1",
+            "debit p 1",
+            "suspend p",
+            "reinstate p",
+            "pause mus",
+            "resume mus",
+            "retry",
+        ),
+        *("set-pool bingo90 100 --start 1", "rebuild-leaderboards", "keys rotate", "restore b", "restored"),
+    ],
+)
+def test_no_change_is_made_without_a_reason(admin, line):
+    assert "Missing option '--why'" in admin.attempt(line).output
+    assert "Say why" in sentence_for(admin.attempt(line, "--why", " ").exception)
