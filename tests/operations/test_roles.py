@@ -1,0 +1,75 @@
+"""Every method that reflection lists, called with every role and with none."""
+
+import asyncio
+
+import grpc
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
+from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
+
+from tapete_client import TapeteError
+from tapete_runtime.tokens import Role
+from tests.harness import tapete
+
+OPEN_TO = {
+    "nobody player auditor operator service": "Check Watch@Health ServerReflectionInfo SignInGuest SignInWithJwt",
+    "player auditor operator service": """
+        ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools""",
+    "player": """
+        Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
+        UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant""",
+    "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
+    "player auditor operator": "GetLog",
+    "auditor operator": "ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal",
+    "operator": """
+        InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
+        InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents""",
+    "service": "Open Abort CheckTables OpenAccount Hold Release",
+}
+
+
+async def reflected_methods(channel):
+    async def ask(**request):
+        (answer,) = [each async for each in reflect(iter([ServerReflectionRequest(**request)]))]
+        return answer
+
+    reflect = ServerReflectionStub(channel).ServerReflectionInfo
+    for listed in (await ask(list_services="")).list_services_response.service:
+        described = (await ask(file_containing_symbol=listed.name)).file_descriptor_response
+        for service in FileDescriptorProto.FromString(described.file_descriptor_proto[0]).service:
+            for method in service.method:
+                yield listed.name, method.name
+
+
+async def is_admitted(client, service, method):
+    """On the wire every kind of call is a stream. An empty request may be refused for itself, past the gate."""
+    call = client.channel("lobby").stream_stream(f"/{service}/{method}")(
+        iter([b""]), metadata=client.metadata
+    )
+    try:
+        await call.read()
+    except grpc.aio.AioRpcError as failure:
+        reason = TapeteError.of(failure).reason
+        assert reason not in ("SERVER_FAULT", "UNIMPLEMENTED", "UNKNOWN"), method
+        return reason not in ("TOKEN_MISSING", "WRONG_ROLE")
+    finally:
+        call.cancel()
+    return True
+
+
+async def test_each_method_is_open_to_its_roles_and_to_no_other(embedded):
+    async with tapete(embedded) as system:
+        clients = {"nobody": system.client(), **{role.value: system.client(role) for role in Role}}
+        methods = [each async for each in reflected_methods(clients["nobody"].channel("lobby"))]
+
+        methods.remove(("grpc.health.v1.Health", "List"))  # grpcio describes it, and does not implement it
+
+        async def admitted(service, method):
+            answers = await asyncio.gather(*(is_admitted(each, service, method) for each in clients.values()))
+            name = "Watch@Health" if (service, method) == ("grpc.health.v1.Health", "Watch") else method
+            return name, " ".join(role for role, is_in in zip(clients, answers, strict=True) if is_in)
+
+        found = [await admitted(*method) for method in methods]
+    assert sorted(found) == sorted(
+        (name, roles) for roles, names in OPEN_TO.items() for name in names.split()
+    )
