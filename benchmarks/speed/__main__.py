@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import crowds, moves, soak, wallet
+from benchmarks.speed import crowds, moves, report, soak, wallet
 from benchmarks.speed.rig import Rig, Row
 from tests.servers import Nats, Postgres
 
@@ -47,6 +47,9 @@ async def main(options: argparse.Namespace) -> None:
                 rows.append(row)
         name = "bench.json" if part == "moves" else f"bench-{part}.json"
         (options.out / name).write_text(json.dumps(rows, indent=2) + "\n")
+        if part == "moves":
+            (options.out / "bench.svg").write_text(report.chart(rows))
+            print("", *report.table(rows), sep="\n")
 
 
 def part(name: str) -> str:

@@ -5,6 +5,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import time
 from collections.abc import AsyncIterator, Iterator
@@ -92,7 +93,7 @@ async def window(rig: Rig, system: Any, load: Load, seconds: float) -> Row:
         "server_rss_mib": sum(rss_mib(system).values()),
         "driver_cpu_us_per_move": driver,
         "cpu_us_per_move_by_process": cpu,
-        "join_p50_ms": percentiles(load.joins)["p50_ms"],
+        "join_p50_ms": round(statistics.median(load.joins or [0]) * 1000, 2),
     }
 
 
