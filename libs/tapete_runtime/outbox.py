@@ -22,7 +22,7 @@ _MOST_CLAIMED = 500
 _DELIVERY_BYTES = 512 * 1024  # NATS takes 1 MB
 _RESEND_MS, _LONGEST_RESEND_MS = 2000, 10_000
 _POLL_S = 0.5
-_PAUSE_S = 0.1
+_PAUSE_S = 0.25
 """Between rounds, so that a busy service sends few large deliveries. An idle one sends at once."""
 
 _log = structlog.get_logger()

@@ -11,8 +11,6 @@ from tapete_rules.options import Flag, Option
 from tapete_runtime.problems import SetupError
 from tapete_runtime.settings import Settings
 
-_USUAL_SEATS = 4
-
 
 @dataclass(frozen=True)
 class Offer:
@@ -67,17 +65,13 @@ def known_game(game: str) -> Game:
     return GAMES[game]
 
 
-def usual_seats(game: Game) -> int:
-    """For a table that does not fill from a queue: four, or the nearest that the game allows."""
-    return min(game.seats, key=lambda seats: abs(seats - _USUAL_SEATS))
-
-
-def can_stake(game: Game, stake: int) -> bool:
-    if not stake:
-        return True
-    if game.stake is StakeKind.BANKED:
-        return game.entry.low <= stake <= game.entry.high
-    return stake > 0 and game.stake is not StakeKind.NONE
+def can_stake(game: Game, stake: int, options: Mapping[str, int]) -> bool:
+    if stake and game.stake is StakeKind.BANKED:
+        try:
+            game.check_entry(stake, options)
+        except ValueError:
+            return False
+    return stake == 0 or (stake > 0 and game.stake is not StakeKind.NONE)
 
 
 def _offer(game: Game, settings: Settings) -> Offer:
@@ -86,7 +80,7 @@ def _offer(game: Game, settings: Settings) -> Offer:
         options = game.from_numbers(own.options)
     except ValueError as error:
         raise SetupError(f"The setting games.{game.id}.options is wrong: {error}") from None
-    stakes = [stake for stake in settings.stakes_of(game.id) if can_stake(game, stake)]
+    stakes = [stake for stake in settings.stakes_of(game.id) if can_stake(game, stake, options)]
     rake = settings.money.rake if own.rake is None else own.rake
     share = settings.jackpots.share if own.jackpot_share is None else own.jackpot_share
     return Offer(

@@ -5,7 +5,6 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from tapete.v1.lobby_pb2 import BOTS_AFTER_WAIT, BOTS_NOW
-from tapete_lobby.catalogue import usual_seats
 from tapete_lobby.tickets import REMATCH, Ticket
 from tapete_rules import Game
 from tapete_runtime.settings import Clocks
@@ -35,7 +34,7 @@ class Matchmaker:
             yield _by_lot(table, _count(table))
         for party in parties:
             if party[0].id not in seated and not party[0].starts_at and all(map(self._wants_bots, party)):
-                yield _by_lot([party], party[0].seats or usual_seats(self.game))
+                yield _by_lot([party], party[0].seats or self.game.usual_seats)
 
     def unwelcome(self, queued: Sequence[Ticket]) -> list[Ticket]:
         """At a private table: those who cannot sit with someone who came before them."""

@@ -3,7 +3,7 @@
 import json
 
 from tapete.v1 import lobby_pb2 as pb
-from tapete_lobby.catalogue import Offer, can_stake, usual_seats
+from tapete_lobby.catalogue import Offer, can_stake
 from tapete_lobby.players import new_id
 from tapete_lobby.refusals import refused
 from tapete_lobby.tickets import Ticket, public_queue
@@ -46,17 +46,17 @@ def set_public_terms(ticket: Ticket, request: pb.JoinRequest, offer: Offer) -> N
 
 def set_hosted_terms(ticket: Ticket, request: pb.JoinRequest, offer: Offer) -> None:
     _set_choices(ticket, request, offer.game)
-    ticket.seats, ticket.bot_seats = ticket.seats or usual_seats(offer.game), request.host.bot_seats
+    ticket.seats, ticket.bot_seats = ticket.seats or offer.game.usual_seats, request.host.bot_seats
     if not 0 <= ticket.bot_seats < ticket.seats:
         raise invalid("bot_seats", f"Bots can have up to {ticket.seats - 1} of {ticket.seats} seats.")
     if ticket.bot_seats or ticket.bots:
         _check_unstaked(request)
-    check_private_stake(offer, ticket.stake)
     try:
         options = offer.game.from_numbers({**offer.options, **request.host.options})
     except ValueError as error:
         raise invalid("options", str(error)[:500]) from None
     ticket.options = json.dumps({name: int(value) for name, value in options.items()})
+    check_private_stake(offer, ticket)
 
 
 def set_invited_terms(ticket: Ticket, request: pb.JoinRequest, model: Ticket, offer: Offer) -> None:
@@ -64,14 +64,15 @@ def set_invited_terms(ticket: Ticket, request: pb.JoinRequest, model: Ticket, of
     if request.stake != model.stake or request.game not in ("", model.game):
         sentence = f"That table plays {offer.game.name} for a stake of {model.stake}. Join with those."
         raise refused("TERMS_DIFFER", sentence, game=model.game, stake=model.stake)
-    check_private_stake(offer, model.stake)
+    check_private_stake(offer, model)
     for term in ("game", "stake", "seats", "bot_seats", "options", "queue", "seat"):
         setattr(ticket, term, getattr(model, term))
     _set_own_part(ticket, request, offer.game)
 
 
-def check_private_stake(offer: Offer, stake: int) -> None:
-    if stake > offer.highest_private_stake or not can_stake(offer.game, stake):
+def check_private_stake(offer: Offer, terms: Ticket) -> None:
+    options = json.loads(terms.options) if terms.options else offer.options
+    if terms.stake > offer.highest_private_stake or not can_stake(offer.game, terms.stake, options):
         highest = offer.highest_private_stake
         sentence = f"{offer.game.name} cannot be played for that. Its highest private stake is {highest}."
         raise refused("STAKE_NOT_OFFERED", sentence, highest=highest)

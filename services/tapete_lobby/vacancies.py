@@ -13,7 +13,7 @@ from tapete_runtime.batching import Batcher
 from tapete_runtime.node import Node
 from tapete_runtime.statements import among
 
-_INTERVAL_S = 0.1
+_INTERVAL_S = 0.15
 """Every Join starts here, so this sets the size of the batches in all the steps that follow."""
 
 _SEATS = sa.select(tickets.c.player, tickets.c.stage, tickets.c.table_id).where(

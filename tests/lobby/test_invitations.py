@@ -85,6 +85,7 @@ async def test_the_limits_on_a_host_s_terms_and_on_guessing_codes(store):
             ("brisca", -1, {}, "STAKE_NOT_OFFERED"),
             ("simon", 1, {}, "STAKE_NOT_OFFERED"),
             ("blackjack", 1, {}, "STAKE_NOT_OFFERED"),
+            ("blackjack", 19, {"options": {"min_bet": 20}}, "STAKE_NOT_OFFERED"),
             ("brisca", 100, {"bot_seats": 1}, "stake"),
             ("brisca", 0, {"bot_seats": 4}, "bot_seats"),
             ("brisca", 0, {"options": {"trumps": 1}}, "options"),
