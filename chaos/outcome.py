@@ -51,10 +51,11 @@ def conduct(trial: Trial, report: Path) -> NoReturn:
     except (KeyboardInterrupt, asyncio.CancelledError):
         sys.exit("Stopped before the verdict.")
     report.write_text(json.dumps(figures, indent=2) + "\n")
+    (folder / "problems.txt").write_text("".join(f"{problem}\n" for problem in problems))
     print(report.read_text(), end="")
     for problem, count in list(Counter(problems).items())[:_MOST_SHOWN]:
         _say(problem + (f" ({count} times)" if count > 1 else ""))
-    _say(f"{f'{len(problems)} problems' if problems else 'Clean'}. The logs and exports are in {folder}.")
+    _say(f"{f'{len(problems)} problems' if problems else 'Clean'}. The problems, logs and exports are in {folder}.")
     sys.exit(1 if problems else 0)
 
 

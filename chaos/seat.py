@@ -27,6 +27,7 @@ class Seat:
         self._table = table = sitting.table
         self._stopwatch = player.crowd.stopwatch
         self._news = asyncio.Event()
+        self._thought_of = 0
         game = GAMES[table.info.game]
         self._bot = new_bot(game.id, table.info.your_seat, options=game.from_numbers(table.info.options))
 
@@ -62,7 +63,10 @@ class Seat:
         return self._bot.choose(table.view, legal) if is_asked and legal else None
 
     async def _think(self) -> None:
-        if not self._player.crowd.closing.is_set():
+        """Once a turn, though it can have many moves."""
+        turn = self._table.latest.deadline_ms
+        if turn != self._thought_of and not self._player.crowd.closing.is_set():
+            self._thought_of = turn
             seconds = self._player.crowd.thinking * self._player.rng.uniform(0.5, 1.5)
             await rest(seconds, self._stopwatch.hurry[self._table.id])
 

@@ -76,12 +76,11 @@ class Verdict:
         self._count_lost_turns(table, log, [terms.player for terms in opening.seats])
 
     def _count_lost_turns(self, table: str, log: list[Entry], players: list[str]) -> None:
-        turn_began = log[0].at
+        began, lost = log[0], set()
         for entry in log:
-            if entry.kind == kinds.LATE and not self._records[players[entry.seat]].was_absent(
-                turn_began, entry.at
-            ):
-                self.lost_turns += 1
-                self.losses.append(f"Seat {entry.seat} of table {table} lost its turn at entry {entry.seq}.")
+            if entry.kind == kinds.LATE and not self._records[players[entry.seat]].was_absent(began.at, entry.at):
+                lost.add((entry.seat, began.seq))
             if entry.deadline:
-                turn_began = entry.at
+                began = entry
+        self.lost_turns += len(lost)
+        self.losses += [f"Seat {seat} of table {table} lost the turn that began at {seq}." for seat, seq in lost]
