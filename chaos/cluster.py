@@ -12,7 +12,7 @@ from typing import Any
 
 import psycopg
 
-from chaos.proxy import Proxy, losing_commit
+from chaos.links import Link, Network, network
 from chaos.steps import Step
 from tapete_client import Addresses, Client
 from tapete_runtime.settings import SERVICES
@@ -33,7 +33,7 @@ class Replica:
     name: str
     service: str
     process: Process
-    links: dict[str, Proxy] = field(default_factory=dict)
+    links: dict[str, Link] = field(default_factory=dict)
     """To `postgres` and to `nats`; and for a service's first replica, from its `callers`."""
 
     def signal(self, number: signal.Signals) -> None:
@@ -63,6 +63,7 @@ class Replica:
 class Cluster:
     postgres: Postgres
     nats: Nats
+    network: Network
     deployment: Deployment
     replicas: dict[str, Replica]
     addresses: Addresses
@@ -97,15 +98,12 @@ class Cluster:
     async def cut_after(self, step: Step, seconds: float, *, kill: bool = False) -> Replica | None:
         """Gives the replica that next made this commit and never heard so; None if none made it in time."""
         by_link = {replica.links["postgres"]: replica for replica in self.of(step.service)}
-
-        def on_commit(sprung: asyncio.Future[Proxy]) -> None:
-            if kill and not sprung.cancelled():
-                by_link[sprung.result()].signal(signal.SIGKILL)
-
-        with losing_commit(list(by_link), step.marker) as sprung:
-            sprung.add_done_callback(on_commit)
-            await asyncio.wait([sprung], timeout=seconds)
-            return by_link[sprung.result()] if sprung.done() else None
+        if (link := await self.network.hide_commit(list(by_link), step.marker, seconds)) is None:
+            return None
+        if kill:
+            by_link[link].signal(signal.SIGKILL)
+        await link.cut()
+        return by_link[link]
 
 
 @asynccontextmanager
@@ -116,6 +114,7 @@ async def cluster(
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, each restart compiles every library again
     async with AsyncExitStack() as stack:
         postgres, nats = stack.enter_context(Postgres()), stack.enter_context(Nats())
+        links = await stack.enter_async_context(network())
         stores = {"database_url": postgres.url, "nats_url": nats.url}
         deployment = Deployment(folder, {**settings, **stores}, dict(counts), program)
         replicas = [
@@ -129,7 +128,7 @@ async def cluster(
             if counts[replica.service] > 1 and not entrances[replica.service]:
                 ports["callers"] = replica.process.port
             for name, port in ports.items():
-                replica.links[name] = await stack.enter_async_context(Proxy(port).serving())
+                replica.links[name] = await links.link_to(port)
             entrances[replica.service].append(replica.links.get("callers", replica.process).address)
         listed = {service: ",".join(addresses) for service, addresses in entrances.items()}
         for replica in replicas:
@@ -143,4 +142,6 @@ async def cluster(
             }
         stack.callback(deployment.stop)
         await asyncio.to_thread(deployment.start)
-        yield Cluster(postgres, nats, deployment, {each.name: each for each in replicas}, Addresses(**listed))
+        yield Cluster(
+            postgres, nats, links, deployment, {each.name: each for each in replicas}, Addresses(**listed)
+        )

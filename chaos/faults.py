@@ -9,7 +9,7 @@ from typing import Any
 
 from chaos.cluster import Cluster, Replica
 from chaos.crowd import Crowd
-from chaos.proxy import Proxy
+from chaos.links import Link
 from chaos.schedule import Fault, Round
 from chaos.steps import STEPS
 from chaos.waiting import comes_true
@@ -75,10 +75,10 @@ class Dealer:
         """Nothing that it wrote in its last moments reaches the database."""
         replica = self._cluster.replicas[name]
         async with self._turns[name]:
-            replica.links["postgres"].stall(seconds + 1)
+            await replica.links["postgres"].stall(seconds + 10)
             await asyncio.sleep(seconds)
             replica.signal(signal.SIGKILL)
-            replica.links["postgres"].cut()
+            await replica.links["postgres"].cut()
             await self._restart(replica, signal.SIGKILL, 0)
 
     async def cut_after_commit(self, step: str, _: float) -> None:
@@ -108,15 +108,15 @@ class Dealer:
         await self._bounce("nats", self._cluster.nats, seconds, wipe=True)
 
     async def cut(self, link: str, _: float) -> None:
-        self._link(link).cut()
+        await self._link(link).cut()
 
     async def delay(self, link: str, seconds: float) -> None:
-        self._link(link).latency = _LATENCY
+        await self._link(link).delay(_LATENCY)
         await asyncio.sleep(seconds)
-        self._link(link).latency = 0
+        await self._link(link).delay(0)
 
     async def stall(self, link: str, seconds: float) -> None:
-        self._link(link).stall(seconds)
+        await self._link(link).stall(seconds)
         await asyncio.sleep(seconds)
 
     async def vanish(self, _: str, seconds: float) -> None:
@@ -154,6 +154,6 @@ class Dealer:
             await asyncio.sleep(seconds)
             await asyncio.to_thread(server.start)
 
-    def _link(self, link: str) -> Proxy:
+    def _link(self, link: str) -> Link:
         name, far_end = link.split()
         return self._cluster.replicas[name].links[far_end]

@@ -55,7 +55,9 @@ def conduct(trial: Trial, report: Path) -> NoReturn:
     print(report.read_text(), end="")
     for problem, count in list(Counter(problems).items())[:_MOST_SHOWN]:
         _say(problem + (f" ({count} times)" if count > 1 else ""))
-    _say(f"{f'{len(problems)} problems' if problems else 'Clean'}. The problems, logs and exports are in {folder}.")
+    _say(
+        f"{f'{len(problems)} problems' if problems else 'Clean'}. The problems, logs and exports are in {folder}."
+    )
     sys.exit(1 if problems else 0)
 
 

@@ -1,12 +1,18 @@
-"""A link on loopback that can be slowed, stalled and cut, also at the moment of a commit."""
+"""Links on loopback that can be slowed, stalled and cut, also at the moment of a commit.
+
+They run in a process of their own, so that busy clients do not slow the database. `links.py` gives the orders.
+"""
 
 import asyncio
+import json
+import signal
+import sys
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
-from tests.servers import free_port
+import uvloop
 
 _IDLE = b"Z\x00\x00\x00\x05I"
 """How PostgreSQL ends an answer when no transaction is open: after COMMIT, or a statement that stood alone."""
@@ -15,61 +21,41 @@ _IDLE = b"Z\x00\x00\x00\x05I"
 @dataclass(eq=False)
 class _Trap:
     marker: bytes
-    sprung: asyncio.Future["Proxy"]
+    sprung: asyncio.Future[int] = field(default_factory=asyncio.Future)
 
 
 @dataclass(eq=False)
 class _Connection:
-    ends: list[asyncio.StreamWriter] = field(default_factory=list)
+    ends: list[asyncio.StreamWriter]
     trap: _Trap | None = None
+    is_deaf: bool = False
 
     def cut(self) -> None:
         for end in self.ends:
             end.transport.abort()
 
 
-class Proxy:
-    def __init__(self, target_port: int) -> None:
-        self.port = free_port()
-        self.address = f"127.0.0.1:{self.port}"
-        self.latency = 0.0
-        self.stalled_until = 0.0
-        self.traps: list[_Trap] = []
-        self._target_port = target_port
-        self._connections: set[_Connection] = set()
+@dataclass
+class _Link:
+    port: int
+    target: int
+    latency: float = 0
+    stalled_until: float = 0
+    traps: list[_Trap] = field(default_factory=list)
+    connections: set[_Connection] = field(default_factory=set)
 
-    @asynccontextmanager
-    async def serving(self) -> AsyncIterator["Proxy"]:
-        server = await asyncio.start_server(self._serve, "127.0.0.1", self.port, backlog=1024)
-        try:
-            yield self
-        finally:
-            server.close()
-            self.cut()
-
-    def cut(self) -> None:
-        """Every open connection, with whatever was on its way."""
-        for connection in self._connections:
-            connection.cut()
-
-    def stall(self, seconds: float) -> None:
-        """Nothing passes, and neither end is told."""
-        self.stalled_until = time.monotonic() + seconds
-
-    async def _serve(self, requests: asyncio.StreamReader, caller: asyncio.StreamWriter) -> None:
+    async def serve(self, requests: asyncio.StreamReader, caller: asyncio.StreamWriter) -> None:
         connection = _Connection([caller])
-        self._connections.add(connection)
-        try:
-            with suppress(OSError, asyncio.CancelledError):
-                answers, target = await asyncio.open_connection("127.0.0.1", self._target_port)
-                connection.ends.append(target)
-                await asyncio.gather(
-                    self._pass_on(connection, requests, target, is_answer=False),
-                    self._pass_on(connection, answers, caller, is_answer=True),
-                )
-        finally:
-            self._connections.remove(connection)
-            connection.cut()
+        self.connections.add(connection)
+        with suppress(OSError):
+            answers, target = await asyncio.open_connection("127.0.0.1", self.target)
+            connection.ends.append(target)
+            await asyncio.gather(
+                self._pass_on(connection, requests, target, is_answer=False),
+                self._pass_on(connection, answers, caller, is_answer=True),
+            )
+        self.connections.remove(connection)
+        connection.cut()
 
     async def _pass_on(
         self,
@@ -89,32 +75,61 @@ class Proxy:
                     connection.trap = next(
                         (each for each in self.traps if each.marker in data), connection.trap
                     )
-                elif connection.trap and data.endswith(_IDLE):
-                    trap, connection.trap = connection.trap, None
-                    if not trap.sprung.done():
-                        trap.sprung.set_result(self)
-                        await asyncio.sleep(
-                            0
-                        )  # whoever set the trap acts before the service hears of the cut
-                        connection.cut()
-                        break
-                sink.write(data)
-                await sink.drain()
+                elif connection.trap and not connection.trap.sprung.done() and data.endswith(_IDLE):
+                    connection.trap.sprung.set_result(self.port)
+                    connection.is_deaf = True
+                if not connection.is_deaf:
+                    sink.write(data)
+                    await sink.drain()
         sink.close()
 
 
-@contextmanager
-def losing_commit(links: Sequence[Proxy], marker: bytes) -> Iterator[asyncio.Future[Proxy]]:
-    """On links to PostgreSQL: the next write that holds `marker` commits, and is cut off before it hears so.
+class _Orders:
+    def __init__(self) -> None:
+        self._links: dict[int, _Link] = {}
+        self._servers: list[asyncio.Server] = []
 
-    Gives the link on which that happens.
-    """
-    trap = _Trap(marker, asyncio.get_running_loop().create_future())
-    for link in links:
-        link.traps.append(trap)
-    try:
-        yield trap.sprung
-    finally:
-        trap.sprung.cancel()
-        for link in links:
-            link.traps.remove(trap)
+    async def open(self, port: int, target: int) -> None:
+        self._links[port] = _Link(port, target)
+        self._servers.append(
+            await asyncio.start_server(self._links[port].serve, "127.0.0.1", port, backlog=1024)
+        )
+
+    async def cut(self, port: int) -> None:
+        self._links[port].stalled_until = 0
+        for connection in self._links[port].connections:
+            connection.cut()
+
+    async def delay(self, port: int, latency: float) -> None:
+        self._links[port].latency = latency
+
+    async def stall(self, port: int, seconds: float) -> None:
+        self._links[port].stalled_until = time.monotonic() + seconds
+
+    async def hide_commit(self, ports: list[int], marker: str, seconds: float) -> int | None:
+        trap = _Trap(marker.encode())
+        for port in ports:
+            self._links[port].traps.append(trap)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(trap.sprung, seconds)
+        for port in ports:
+            self._links[port].traps.remove(trap)
+        return None if trap.sprung.cancelled() else trap.sprung.result()
+
+
+async def _obey() -> None:
+    """A line `[number, order, *arguments]` is answered, when it is done, by `[number, result]`."""
+    orders, lines, running = _Orders(), asyncio.StreamReader(), set()
+
+    async def carry_out(number: int, order: str, *arguments: Any) -> None:
+        print(json.dumps([number, await getattr(orders, order)(*arguments)]), flush=True)
+
+    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(lines), sys.stdin)
+    async for line in lines:
+        running.add(task := asyncio.create_task(carry_out(*json.loads(line))))
+        task.add_done_callback(running.discard)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # its parent ends it
+    uvloop.run(_obey())

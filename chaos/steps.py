@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 class Step(NamedTuple):
     service: str
-    marker: bytes
+    marker: str
 
 
 STEPS = {
-    "ticket": Step("lobby", b'"seed_hash":'),
-    "hold": Step("wallet", b'"kind":"hold"'),
-    "decision": Step("lobby", b'"decided_at":'),
-    "opening": Step("table", b'"kind":"open"'),
-    "ready": Step("table", b'"kind":"ready"'),
-    "move": Step("table", b'"kind":"move"'),
-    "end": Step("table", b'"kind":"end"'),
-    "settlement": Step("wallet", b'"kind":"settlement"'),
-    "history": Step("lobby", b'"key":"ended:'),
-    "contribution": Step("jackpot", b"contribution"),
-    "prize": Step("wallet", b'"kind":"jackpot"'),
+    "ticket": Step("lobby", '"seed_hash":'),
+    "hold": Step("wallet", '"kind":"hold"'),
+    "decision": Step("lobby", '"decided_at":'),
+    "opening": Step("table", '"kind":"open"'),
+    "ready": Step("table", '"kind":"ready"'),
+    "move": Step("table", '"kind":"move"'),
+    "end": Step("table", '"kind":"end"'),
+    "settlement": Step("wallet", '"kind":"settlement"'),
+    "history": Step("lobby", '"key":"ended:'),
+    "contribution": Step("jackpot", "contribution"),
+    "prize": Step("wallet", '"kind":"jackpot"'),
 }

@@ -78,9 +78,13 @@ class Verdict:
     def _count_lost_turns(self, table: str, log: list[Entry], players: list[str]) -> None:
         began, lost = log[0], set()
         for entry in log:
-            if entry.kind == kinds.LATE and not self._records[players[entry.seat]].was_absent(began.at, entry.at):
+            if entry.kind == kinds.LATE and not self._records[players[entry.seat]].was_absent(
+                began.at, entry.at
+            ):
                 lost.add((entry.seat, began.seq))
             if entry.deadline:
                 began = entry
         self.lost_turns += len(lost)
-        self.losses += [f"Seat {seat} of table {table} lost the turn that began at {seq}." for seat, seq in lost]
+        self.losses += [
+            f"Seat {seat} of table {table} lost the turn that began at {seq}." for seat, seq in lost
+        ]

@@ -1,20 +1,22 @@
 import asyncio
 import time
 
-from chaos.proxy import Proxy
+from chaos.links import network
 from tests.table.sitting import on_turn, plan, sit_down, table_service
 
 
 async def test_a_move_written_to_a_connection_that_has_just_broken_is_sent_again(tmp_path):
     async with (
         table_service({"data": tmp_path, "port": 0, "log_level": "warning"}) as system,
-        Proxy(int(system.address.rpartition(":")[2])).serving() as link,
+        network() as links,
     ):
+        link = await links.link_to(int(system.address.rpartition(":")[2]))
         system.address = link.address
         table = await on_turn(await sit_down(system, plan()))
         move = table.latest.legal_moves[0]
-        link.cut()
+        cutting = asyncio.create_task(link.cut())
         await asyncio.sleep(0)
-        time.sleep(0.2)  # noqa: ASYNC251 (gRPC's core sees the break, and the SDK has yet to hear of it)
+        time.sleep(0.3)  # noqa: ASYNC251 (gRPC's core sees the break, and the SDK has yet to hear of it)
         answer = await table.move(move)
+        await cutting
     assert table.confirmed == {answer.seq: move}
