@@ -14,7 +14,7 @@ from tapete_client import Client
 from tapete_runtime.settings import SERVICES
 
 PLAYERS = 200
-MATCHES_A_SECOND = 10
+MATCHES_A_SECOND = 5
 _PAUSE = PLAYERS / 4 / MATCHES_A_SECOND
 _SAMPLES = 30
 _PROBE_SECONDS = 10
