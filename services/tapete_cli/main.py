@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tapete_cli import admin, audit, catalogue, demo, export, run
+from tapete_cli import admin, audit, catalogue, demo, export, play, run
 from tapete_cli.output import Failure, sentence_for, warn
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
+app.command()(play.play)
 app.command()(run.up)
 app.command()(run.serve)
 app.command()(catalogue.games)
