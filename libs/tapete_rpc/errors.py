@@ -11,6 +11,8 @@ DOMAIN = "tapete"
 DETAILS_KEY = "grpc-status-details-bin"
 
 _PASSING = frozenset({StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED})
+_BROKEN = frozenset({StatusCode.INTERNAL, StatusCode.UNKNOWN})
+"""gRPC often reports a gateway's 502 or 503 on a stream as UNKNOWN."""
 
 
 class TapeteError(Exception):
@@ -35,7 +37,7 @@ class TapeteError(Exception):
     @property
     def is_passing(self) -> bool:
         """Whether the same call is worth making again."""
-        is_broken_stream = self.code is StatusCode.INTERNAL and self.is_from_grpc
+        is_broken_stream = self.code in _BROKEN and self.is_from_grpc
         return self.code in _PASSING or self.retry_after is not None or is_broken_stream
 
     @property
