@@ -14,7 +14,7 @@ from tests.servers import NotInstalled
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy/helm/tapete"
-_CONDA = 'PATH="$(scripts/conda_tool.sh docker-compose kubernetes-helm traefik):$PATH"'
+_CONDA = 'PATH="$(scripts/conda_tool.sh docker-compose kubernetes-helm traefik=3.0.0):$PATH"'
 _HOW_TO_GET = {"prometheus": "apt-get install prometheus", "promtool": "apt-get install prometheus"}
 
 
@@ -22,6 +22,11 @@ def program(name):
     if found := shutil.which(name):
         return found
     raise NotInstalled(f"{name} is not installed: {_HOW_TO_GET.get(name, _CONDA)}")
+
+
+def require_sound_traefik():
+    if re.search(r"go1\.26\.[0-4]\b", output_of(program("traefik"), "version")):
+        raise NotInstalled(f"This build of Traefik holds back the end of a stream. Use another: {_CONDA}")
 
 
 def installed(name):

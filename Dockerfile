@@ -1,0 +1,25 @@
+ARG PYTHON=python:3.11.14-slim-trixie
+
+FROM ${PYTHON} AS build
+WORKDIR /src
+RUN python -m venv /opt/uv && /opt/uv/bin/pip install --no-cache-dir uv==0.13.15
+COPY . .
+# Compiled now, because a read-only file system could not keep the bytecode.
+RUN python -m venv --without-pip /opt/tapete \
+    && /opt/uv/bin/uv pip install --python /opt/tapete --constraint constraints.txt --compile-bytecode --link-mode copy .
+
+FROM ${PYTHON}
+# pg_dump, pg_restore and psql, for `tapete admin backup` and `restore`.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends postgresql-client-17 \
+    && rm -rf /var/lib/apt/lists/*
+# A new volume takes the owner of the folder that it is mounted on.
+RUN groupadd --gid 10001 tapete && useradd --uid 10001 --gid 10001 --no-create-home tapete \
+    && install -d -o tapete -g tapete /data /backups /secrets/tapete /secrets/postgres /secrets/grafana
+COPY --from=build /opt/tapete /opt/tapete
+ENV PATH=/opt/tapete/bin:$PATH TAPETE_HOST=0.0.0.0 TAPETE_DATA=/data
+USER 10001:10001
+WORKDIR /data
+EXPOSE 7400 7500 7600
+ENTRYPOINT ["tapete"]
+CMD ["up"]

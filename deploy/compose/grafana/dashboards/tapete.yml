@@ -1,0 +1,6 @@
+apiVersion: 1
+providers:
+  - name: Tapete
+    type: file
+    options:
+      path: /monitoring

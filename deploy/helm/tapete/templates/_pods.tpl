@@ -1,0 +1,91 @@
+{{/* Short enough for the longest suffix, `-jackpot-replicas`. */}}
+{{- define "tapete.name" -}}
+{{ ternary .Release.Name (printf "%s-tapete" .Release.Name) (contains "tapete" .Release.Name) | trunc 46 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "tapete.selector" -}}
+app.kubernetes.io/name: tapete
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "tapete.labels" -}}
+{{ include "tapete.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* What every pod has. It takes the chart's root, and the name of the ConfigMap of settings. */}}
+{{- define "tapete.pod" -}}
+# Service links would add variables such as TAPETE_LOBBY_PORT, which are refused as misspelt settings.
+enableServiceLinks: false
+automountServiceAccountToken: false
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+imagePullSecrets: {{ toJson .root.Values.image.pullSecrets }}
+nodeSelector: {{ toJson .root.Values.nodeSelector }}
+tolerations: {{ toJson .root.Values.tolerations }}
+volumes:
+  - name: settings
+    configMap: {name: {{ .settings }}}
+  - name: keys
+    secret:
+      secretName: {{ .root.Values.secretName | quote }}
+      defaultMode: 288 # 0440
+      items: [{key: keys.json, path: keys.json}]
+  {{- with .root.Values.tls.secretName }}
+  - name: tls
+    secret: {secretName: {{ quote . }}, defaultMode: 288}
+  {{- end }}
+  - name: scratch
+    emptyDir: {}
+{{- end }}
+
+{{- define "tapete.container" -}}
+image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  readOnlyRootFilesystem: true
+  allowPrivilegeEscalation: false
+  capabilities: {drop: [ALL]}
+volumeMounts:
+  - {name: settings, mountPath: /settings, readOnly: true}
+  # The whole folder, since a file mounted by subPath would never show a rotated key.
+  - {name: keys, mountPath: /keys, readOnly: true}
+  {{- if .Values.tls.secretName }}
+  - {name: tls, mountPath: /tls, readOnly: true}
+  {{- end }}
+  - {name: scratch, mountPath: /data}
+env:
+  - {name: TAPETE_CONFIG, value: /settings/tapete.toml}
+  - {name: TAPETE_KEYS, value: /keys/keys.json}
+  - name: TAPETE_DATABASE_URL
+    valueFrom: {secretKeyRef: {name: {{ quote .Values.secretName }}, key: database-url}}
+  - name: TAPETE_NATS_URL
+    valueFrom: {secretKeyRef: {name: {{ quote .Values.secretName }}, key: nats-url}}
+  - name: TAPETE_ADVERTISE
+    valueFrom: {fieldRef: {fieldPath: status.podIP}}
+  - {name: TAPETE_PORT, value: "7400"}
+  - {name: TAPETE_WEB__PORT, value: "7500"}
+  - {name: TAPETE_METRICS_PORT, value: "7600"}
+  - {name: TAPETE_LIMITS__TRUSTED_PROXIES, value: {{ quote .Values.trustedProxies }}}
+  {{- range $service, $_ := .Values.services }}
+  - {name: TAPETE_{{ upper $service }}_ADDRESS, value: "{{ include "tapete.name" $ }}-{{ $service }}-replicas:7400"}
+  {{- end }}
+  {{- if .Values.tls.secretName }}
+  - {name: TAPETE_TLS__CERTIFICATE, value: /tls/tls.crt}
+  - {name: TAPETE_TLS__KEY, value: /tls/tls.key}
+  - {name: TAPETE_TLS__AUTHORITY, value: /tls/ca.crt}
+  - {name: TAPETE_TLS__SERVER_NAME, value: {{ quote .Values.tls.serverName }}}
+  {{- end }}
+{{- end }}
+
+{{/* The kubelet's gRPC probe cannot speak TLS. A replica listens only once it can serve. */}}
+{{- define "tapete.probe" -}}
+{{ ternary "tcpSocket" "grpc" (not (empty .Values.tls.secretName)) }}: {port: 7400}
+timeoutSeconds: 5
+{{- end }}

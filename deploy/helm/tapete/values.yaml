@@ -1,0 +1,67 @@
+image:
+  # Build the Dockerfile, and push it to a registry of your own.
+  repository: tapete
+  # By default, the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Your Secret, with the keys `database-url`, `nats-url` and `keys.json`.
+secretName: tapete
+
+# The text of a settings file: --set-file settings=tapete.toml. A change restarts the replicas one by one.
+settings: ""
+
+# How many proxies stand between players and the services. The gateway is one.
+trustedProxies: 1
+
+tls:
+  # A Secret with `tls.crt`, `tls.key` and `ca.crt`. With it, the services speak only TLS, to each other too.
+  secretName: ""
+  # A name that the certificate has. Replicas are called by address, so they all answer to this one.
+  serverName: tapete
+
+# A replica is one process, and uses about one core at most. With autoscaling, `replicas` is the fewest.
+services:
+  lobby:
+    replicas: 2
+    autoscaling: {enabled: false, maxReplicas: 4, cpuPercent: 70}
+    resources: {requests: {cpu: 500m, memory: 256Mi}, limits: {memory: 1Gi}}
+  table:
+    replicas: 2
+    autoscaling: {enabled: true, maxReplicas: 8, cpuPercent: 60}
+    resources: {requests: {cpu: "1", memory: 512Mi}, limits: {memory: 2Gi}}
+  wallet:
+    replicas: 2
+    autoscaling: {enabled: false, maxReplicas: 4, cpuPercent: 70}
+    resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
+  jackpot:
+    replicas: 2
+    autoscaling: {enabled: false, maxReplicas: 4, cpuPercent: 70}
+    resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}
+
+# Seconds for which a replica that is told to stop goes on serving, while the gateway learns of it.
+drainSeconds: 5
+
+nodeSelector: {}
+tolerations: []
+podAnnotations: {}
+
+networkPolicy:
+  enabled: true
+  # The namespaces of the gateway's pods and of Prometheus. Nothing else outside this release may connect.
+  gatewayNamespace: gateway
+  monitoringNamespace: monitoring
+
+# An HTTPRoute of the Gateway API, for gRPC and browsers alike.
+route:
+  enabled: false
+  # For example: [{name: public, namespace: gateway}]
+  parentRefs: []
+  hostnames: []
+
+# A ServiceMonitor and a PrometheusRule for the Prometheus Operator, and the dashboard for Grafana's sidecar.
+monitoring:
+  enabled: false
+  # The labels by which your Prometheus selects them.
+  labels: {}

@@ -1,0 +1,50 @@
+"""The Dockerfile's build stage, run in a clean folder."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from tests.deploy.files import ROOT, image_stages, output_of
+from tests.processes import Process, command
+
+
+def copy_context(folder):
+    """What .dockerignore lets through."""
+    for line in (ROOT / ".dockerignore").read_text().splitlines():
+        if line.startswith("!") and (source := ROOT / line[1:]).is_dir():
+            shutil.copytree(source, folder / line[1:], ignore=shutil.ignore_patterns("__pycache__"))
+        elif line.startswith("!") and source.exists():
+            shutil.copy(source, folder)
+
+
+def files_in(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_the_install_steps_give_a_tapete_that_serves_and_writes_only_to_its_data(tmp_path):
+    build, final = image_stages()
+    source, python = tmp_path / "src", Path(sys.executable).parent
+    source.mkdir()
+    for verb, rest in build:
+        if verb == "COPY":
+            assert rest == ". ."
+            copy_context(source)
+        elif verb == "RUN":
+            step, path = rest.replace("/opt/", f"{tmp_path}/opt/"), f"{python}:{os.environ['PATH']}"
+            output_of("sh", "-c", step, cwd=source, env=os.environ | {"PATH": path})
+    shutil.rmtree(source)
+    assert dict(final)["COPY"] == "--from=build /opt/tapete /opt/tapete"
+    assert dict(final)["USER"] == "10001:10001"
+
+    kept = tmp_path / "opt/tapete"
+    before = files_in(kept)
+    server = Process(
+        ["up"], {"data": tmp_path / "data"}, tmp_path / "log", program=[str(kept / "bin/tapete")]
+    )
+    try:
+        server.start()
+        assert command("admin", "health", "--address", server.address).returncode == 0
+    finally:
+        server.stop()
+    assert files_in(kept) == before
