@@ -71,7 +71,10 @@ class Chain:
     """Keyed from the secret: with a plain hash, a receipt would let an opponent test guesses at a hidden move."""
 
     def __init__(self, table: str, secret: bytes) -> None:
-        self._key = hmac.digest(secret, canonical(["tapete/chain/1", table]), "sha256")
+        key = hmac.digest(secret, canonical(["tapete/chain/1", table]), "sha256")
+        self._keyed = hmac.new(
+            key, digestmod="sha256"
+        )  # a copy of this is three times as quick as keying again
 
     def link(
         self, previous: str, seq: int, at: int, kind: str, seat: int, data: Data, deadline: int
@@ -79,5 +82,6 @@ class Chain:
         """The entry with its hash. `previous` is the hash before it, and "" for the first."""
         # The canonical list of these seven, written out because every move passes through here.
         head = f"l{len(previous)}:{previous}i{seq}ei{at}e{len(kind)}:{kind}i{seat}e".encode()
-        digest = hmac.digest(self._key, b"%b%bi%dee" % (head, canonical(data), deadline), "sha256")
-        return Entry(seq, at, kind, seat, data, deadline, digest.hex())
+        mac = self._keyed.copy()
+        mac.update(b"%b%bi%dee" % (head, canonical(data), deadline))
+        return Entry(seq, at, kind, seat, data, deadline, mac.hexdigest())
