@@ -13,7 +13,7 @@ from tapete_log.parts import Transfer
 from tapete_log.pools import PoolEntry
 from tapete_rules import GAMES
 
-MOST_PAIRS = 50
+MOST_PAIRS = 20
 
 _GROUPS = {accounts.PLAYER_PREFIX: "players", accounts.POOL_PREFIX: "pools"}
 _SINGLE = {accounts.HELD, accounts.RAKE, accounts.ISSUED}

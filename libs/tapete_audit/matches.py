@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tapete.v1.events_pb2 import MatchEnded
 from tapete_audit.findings import Finding, Findings, Place
-from tapete_audit.parsing import BadRecord, Fields, parse, record_of
+from tapete_audit.parsing import BadRecord, Fields, parse, plain_entry, record_of
 from tapete_audit.sources import Line
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry, entry_of
@@ -88,6 +88,11 @@ def logs_in(
     """The finished and the live matches. Adds each record's canonical form to `forms`."""
     log: Log | None = None
     for line, text in lines:
+        if log and not log.seal and (plain := plain_entry(text)):
+            log.entries.append(plain[0])
+            log.lines.append(line)
+            forms.append(plain[1])
+            continue
         try:
             fields, form = parse(text, file, line)
             forms.append(form)

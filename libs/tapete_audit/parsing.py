@@ -1,6 +1,7 @@
 """One line of an export as a record, read so that it can mean only one thing."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, NoReturn, TypeVar
 
@@ -9,12 +10,18 @@ from pydantic import ValidationError
 from tapete_audit.findings import Place, UnusableInput
 from tapete_audit.limits import DEEPEST_NESTING
 from tapete_log.canonical import canonical
+from tapete_log.entries import Entry
 from tapete_log.record import Record
 
 R = TypeVar("R", bound=Record)
 Fields = dict[str, Any]
 
 _LONGEST_NUMBER = len(str(-(2**63)))
+_NUMBER, _TEXT = "(0|-?[1-9][0-9]{0,17})", r'"([ !#-\[\]-~]*)"'
+_PLAIN_ENTRY = re.compile(
+    f'{{"type":"entry","seq":{_NUMBER},"at":{_NUMBER},"kind":{_TEXT},"seat":{_NUMBER},'
+    f'"data":{_TEXT},"deadline":{_NUMBER},"hash":{_TEXT}}}'
+)
 
 
 class BadRecord(Exception):
@@ -43,6 +50,18 @@ def parse(text: str, file: str, line: int) -> tuple[Fields, bytes]:
         raise BadRecord("It holds text that is not UTF-8.") from None
     except ValueError as error:
         raise BadRecord(str(error)) from None
+
+
+def plain_entry(text: str) -> tuple[Entry, bytes] | None:
+    """A short cut past `parse` for most of an export: an entry with plain text in it, as the services spell it."""
+    if not (found := _PLAIN_ENTRY.fullmatch(text)):
+        return None
+    seq, at, kind, seat, data, deadline, digest = found.groups()
+    form = (
+        f"d2:ati{at}e4:data{len(data)}:{data}8:deadlinei{deadline}e4:hash{len(digest)}:{digest}"
+        f"4:kind{len(kind)}:{kind}4:seati{seat}e3:seqi{seq}e4:type5:entrye"
+    )
+    return Entry(int(seq), int(at), kind, int(seat), data, int(deadline), digest), form.encode()
 
 
 def record_of(fields: Fields, kinds: Mapping[str, type[R]]) -> R:

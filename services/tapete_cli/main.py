@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tapete_cli import admin, audit, catalogue, demo, export, play, run
+from tapete_cli import admin, audit, catalogue, demo, export, play, replay, run
 from tapete_cli.output import Failure, sentence_for, warn
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(catalogue.games)
 app.command()(catalogue.simulate)
 app.command()(export.export)
 app.command()(audit.audit)
+app.command()(replay.replay)
 app.add_typer(admin.app, name="admin")
 
 

@@ -1,11 +1,12 @@
 """Histories that the audit's tests share."""
 
-import copy
 import random
 
+from tapete_log.replay import replay
 from tests.audit.world import MINUTE, play_on
 
 FOUR = ["ana", "ben", "cai", "dee"]
+HOSTILE = '=A1"></td><img src=x onerror=alert(1)><script>document.title=1</script><marquee>[red]\x1b[2J\nClean\u202e'
 
 
 def won_by(world, player, players, game="cinquillo"):
@@ -13,7 +14,7 @@ def won_by(world, player, players, game="cinquillo"):
     log = world.start(world.open(game, players))
     seat = players.index(player)
     for attempt in range(200):
-        trial = copy.deepcopy(log)
+        trial = replay(log.table, log.entries, log.secret)
         at = play_on(trial, random.Random(attempt), world.now)
         if trial.match.outcome().winners == (seat,):
             world.now = at
@@ -45,3 +46,14 @@ def a_bit_of_everything(world):
     world.credit("ana", 250, by="olga")
     world.now += 60 * MINUTE
     return logs
+
+
+def hostile_export(world, folder):
+    """With markup, a formula and terminal codes in every text that an operator chooses, and one finding."""
+    world.deliver(world.void(world.start(world.open("brisca", FOUR)), by=HOSTILE, why=HOSTILE))
+    world.play("cinquillo", ["ana", HOSTILE])
+    world.set_terms(HOSTILE, 50, by=HOSTILE)
+    world.credit("ana", -5, by="=1+1")
+    world.credit("ana", 5, by=" @SUM(A1)")
+    world.post("settle:x", "settlement", {"player:ana": 1, "house": -1}, table=HOSTILE)
+    return world.export(folder)

@@ -87,7 +87,7 @@ class World:
         self.balances.update(postings)
         postings = {account: amount for account, amount in postings.items() if amount}
         fields = {"key": key, "kind": kind, "postings": postings, "holds": list(holds), "table": table}
-        return self._add("ledger", Transfer(position=0, at=0, by=by, why=why, **fields))
+        return self.add("ledger", Transfer(position=0, at=0, by=by, why=why, **fields))
 
     def credit(self, player, amount, by, why="goodwill"):
         postings = {f"player:{player}": amount, "issued": -amount}
@@ -113,7 +113,7 @@ class World:
 
     def set_terms(self, pool, start, ceiling=10_000, by="settings"):
         entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "")
-        self.pay_pool(self._add("jackpots", entry))
+        self.pay_pool(self.add("jackpots", entry))
 
     def open(self, game, players, stake=100, entry=1, abort=False, **options):
         self.tables += 1
@@ -180,8 +180,8 @@ class World:
         result = match_ended(log)
         if result.pool and result.pool not in self.pools:
             self.set_terms(result.pool, 1_000 if log.opening.kind.room else 0)
-        self._add("jackpots", Arrival(position=0, at=0, table=log.table))
-        return [self._add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks)]
+        self.add("jackpots", Arrival(position=0, at=0, table=log.table))
+        return [self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks)]
 
     def pay_pool(self, entry):
         if entry.moves_coins:
@@ -247,7 +247,7 @@ class World:
                 yield from log_records(log, carried, self.signer)
         self.earlier, self.ended = self.earlier + self.ended, []
 
-    def _add(self, part, record):
+    def add(self, part, record):
         self.positions[part] += 1
         record.position, record.at = self.positions[part], self.now
         self.own[part].append(record.model_dump())

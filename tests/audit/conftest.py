@@ -1,0 +1,32 @@
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from tests.audit.forger import Forgery
+from tests.audit.scenes import a_bit_of_everything
+from tests.audit.world import World
+
+
+@pytest.fixture(scope="session")
+def honest(tmp_path_factory):
+    """One period: `folder`, and each of its logs by name. Not to be changed."""
+    world = World()
+    logs = a_bit_of_everything(world)
+    return SimpleNamespace(folder=world.export(tmp_path_factory.mktemp("honest")), **logs)
+
+
+@pytest.fixture
+def export(honest, tmp_path):
+    """A copy to change."""
+    return shutil.copytree(honest.folder, tmp_path / "export")
+
+
+@pytest.fixture
+def forgery(honest, tmp_path):
+    return Forgery(honest.folder, tmp_path / "forged")
+
+
+@pytest.fixture
+def world():
+    return World()
