@@ -126,7 +126,7 @@ class PartFile:
         except BadRecord as problem:
             raise UnusableInput(f"{Place(self.name, line[0])} is not a signature. {problem}") from None
         except UnusableInput:
-            cause = "it is cut off in the middle of a line"
+            cause = "that line is cut off or damaged"
         raise UnusableInput(f"{self.name} ends at line {line[0]} without its signature: {cause}.")
 
 

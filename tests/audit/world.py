@@ -82,6 +82,7 @@ class World:
         self.headers, self.digests = {}, {}
         self.positions = Counter()
         self.tables = 0
+        self.between_tables = 10_000
 
     def post(self, key, kind, postings, holds=(), table="", by="", why=""):
         self.balances.update(postings)
@@ -117,7 +118,7 @@ class World:
 
     def open(self, game, players, stake=100, entry=1, abort=False, **options):
         self.tables += 1
-        self.now += 10_000
+        self.now += self.between_tables
         table = f"t{self.tables}"
         plan = TablePlan(table_id=table, game=game, stake=stake, options=options, rake=500, jackpot_share=200)
         plan.MergeFrom(TablePlan(clock_percent=100, ready_ms=15_000, streak_opponents=1))

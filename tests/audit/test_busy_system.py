@@ -1,0 +1,78 @@
+"""Cuts through hundreds of live matches, with every message overtaking others, never look like a fault."""
+
+import random
+
+from tapete_audit import audit
+from tapete_log.parts import PARTS
+from tests.audit.forger import read_records
+from tests.audit.world import KEYS, MINUTE, World
+
+
+class Rush:
+    """Each step does one of the things that are waiting to be done, picked at random."""
+
+    def __init__(self, seed):
+        self.world, self.rng = World(), random.Random(seed)
+        self.world.between_tables = 20
+        self.free = [f"p{number}" for number in range(500)]
+        self.tables, self.messages, self.logs = [], [], {}
+
+    def step(self):
+        if len(self.free) > 1 and self.rng.random() < 0.55:
+            self.open([self.free.pop(), self.free.pop()])
+        elif waiting := self.rng.choice([self.tables, self.messages, self.messages]):
+            waiting.pop(self.rng.randrange(len(waiting)))()
+
+    def open(self, players):
+        world, luck = self.world, self.rng.random()
+        if luck < 0.05:
+            log = world.open("cinquillo", players, abort=True)
+            self.messages += [lambda hold=seat.hold: world.release(hold) for seat in log.opening.seats]
+            self.ended(log, players)
+            return
+        if luck < 0.5:
+            log = world.start(world.open("blackjack", players, stake=10, entry=500, rounds=1))
+            world.cash_out(log, 0)
+            self.free.append(players.pop(0))
+        else:
+            log = world.start(world.open("cinquillo", players))
+        self.tables.append(lambda: self.ended(world.void(log) if luck > 0.9 else world.finish(log), players))
+
+    def ended(self, log, players):
+        self.free += players
+        self.logs[log.table] = log
+        self.messages.append(lambda: self.settle(log))
+
+    def settle(self, log):
+        self.world.settle(log)
+        self.messages.append(lambda: self.arrive(log))
+
+    def arrive(self, log):
+        self.messages += [lambda entry=entry: self.world.pay_pool(entry) for entry in self.world.arrive(log)]
+
+    def export(self, folder, steps):
+        """Play goes on between the cuts, and only the matches that are referred to are carried."""
+        referred = set()
+        for part in PARTS:
+            for _ in range(steps):
+                self.step()
+            self.world.earlier = [log for table, log in self.logs.items() if table in referred]
+            self.world.earlier = [log for log in self.world.earlier if log not in self.world.ended]
+            self.world.cut(folder, part)
+            referred |= {record.get("table") for record in read_records(folder / f"{part}.jsonl")}
+        return folder
+
+
+def test_every_period_is_clean_alone_and_in_a_row(tmp_path):
+    rush = Rush(seed=1)
+    folders = [rush.export(tmp_path / f"{period}", steps) for period, steps in enumerate((260, 3, 40, 60))]
+    while rush.messages:
+        rush.messages.pop()()
+    rush.world.now += 25 * MINUTE
+    folders.append(rush.export(tmp_path / "last", steps=0))
+
+    alone = [audit(folder, KEYS) for folder in folders]
+    assert [finding for report in alone for finding in report.findings] == []
+    assert min(report.in_flight["live_matches"] for report in alone) > 200
+    assert all(report.in_flight["payments"] for report in alone[:-1])
+    assert audit(folders, KEYS).findings == audit(folders[2:], KEYS).findings == []
