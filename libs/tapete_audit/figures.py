@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED, END_KIND_FINISHED, END_KIND_VOIDED, MatchEnded
 from tapete_audit import rows
-from tapete_audit.matches import Conduct
+from tapete_audit.conduct import Conduct
 from tapete_log import accounts
 from tapete_log.parts import Transfer
 from tapete_log.pools import PoolEntry

@@ -1,23 +1,24 @@
 """Replaying a stretch of `tables.jsonl`. It needs nothing from outside the stretch, so it can run in any process."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tapete.v1.events_pb2 import MatchEnded
+from tapete_audit.conduct import Conduct, conduct_of
 from tapete_audit.findings import Finding, Findings, Place
 from tapete_audit.parsing import BadRecord, Fields, parse, plain_entry, record_of
 from tapete_audit.sources import Line
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry, entry_of
 from tapete_log.faults import LogFault
-from tapete_log.opening import Opening
 from tapete_log.parts import LiveMatch, MatchStart
 from tapete_log.replay import logged_opening, replay_steps
 from tapete_log.results import match_ended
 from tapete_log.signing import PublicKeys, Seal
-from tapete_log.table_log import NOT_READY, TableLog
+from tapete_log.table_log import TableLog
 
 _KINDS: dict[str, type[LiveMatch | MatchStart | Seal]] = {
     "live": LiveMatch,
@@ -35,16 +36,6 @@ class Log:
     entries: list[Entry] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     seal: tuple[Place, Seal] | None = None
-
-
-class Conduct(NamedTuple):
-    """What the rules allow but an auditor should see."""
-
-    moves: int = 0
-    late: int = 0
-    terms: str = ""
-    voided_by: str = ""
-    withheld: tuple[str, ...] = ()
 
 
 class Replayed(NamedTuple):
@@ -126,11 +117,12 @@ def _extend(log: Log | None, fields: Fields, file: str, line: int) -> None:
 def _check(log: Log, keys: PublicKeys, findings: Findings) -> Replayed:
     state = _replay(log, findings)
     _check_seal(log, keys, findings)
-    moves = sum(entry.kind in kinds.STEPS for entry in log.entries)
+    counts = Counter([entry.kind for entry in log.entries])
+    moves = sum(counts[kind] for kind in kinds.STEPS)
     result, conduct = None, Conduct(moves)
     if state is not None:
         try:
-            result, conduct = match_ended(state), _conduct(state, moves)
+            result, conduct = match_ended(state), conduct_of(state, moves, counts[kinds.LATE])
         except ValueError as error:
             findings.add("bad_entry", log.place, f"A number is too large: {error}", table=log.start.table)
     last_hash = log.entries[-1].hash if log.entries else ""
@@ -188,40 +180,3 @@ def _as_opened(log: Log) -> MatchEnded:
         for seat in opening.seats:
             result.seats.add(player_id=seat.player, hold_id=seat.hold, match_number=seat.number)
     return result
-
-
-def _conduct(state: TableLog, moves: int) -> Conduct:
-    if state.last.kind == kinds.ABORT:
-        return Conduct()
-    ending = state.last.data if isinstance(state.last.data, dict) else {}
-    was_waited_for = state.match is not None or ending.get("why") == NOT_READY
-    seats = enumerate(state.opening.seats) if was_waited_for else ()
-    return Conduct(
-        moves=moves,
-        late=sum(entry.kind == kinds.LATE for entry in state.entries),
-        terms=_terms(state.opening),
-        voided_by=ending.get("by", ""),
-        withheld=tuple(seat.player for number, seat in seats if seat.seed_hash and number not in state.seeds),
-    )
-
-
-def _terms(opening: Opening) -> str:
-    """The operator's choices for a staked table, but for those that are the game's defaults."""
-    if not opening.stake:
-        return ""
-    defaults = {
-        "clock_percent": 100,
-        "streak_opponents": min(1, opening.streak_wins),
-        **opening.kind.complete({}),
-    }
-    chosen = {
-        "clock_percent": opening.clock_percent,
-        "streak_opponents": opening.streak_opponents,
-        **opening.options,
-    }
-    changed = [
-        f"{name} {str(chosen[name]).lower()}" for name in sorted(chosen) if chosen[name] != defaults[name]
-    ]
-    return ", ".join(
-        [f"rake {opening.rake / 100:g}%", f"jackpot share {opening.jackpot_share / 100:g}%", *changed]
-    )

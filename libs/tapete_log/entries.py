@@ -81,7 +81,9 @@ class Chain:
     ) -> Entry:
         """The entry with its hash. `previous` is the hash before it, and "" for the first."""
         # The canonical list of these seven, written out because every move passes through here.
-        head = f"l{len(previous)}:{previous}i{seq}ei{at}e{len(kind)}:{kind}i{seat}e".encode()
-        mac = self._keyed.copy()
-        mac.update(b"%b%bi%dee" % (head, canonical(data), deadline))
+        head, mac = f"l{len(previous)}:{previous}i{seq}ei{at}e{len(kind)}:{kind}i{seat}e", self._keyed.copy()
+        if type(data) is str and data.isascii():
+            mac.update(f"{head}{len(data)}:{data}i{deadline}ee".encode())
+        else:
+            mac.update(b"%b%bi%dee" % (head.encode(), canonical(data), deadline))
         return Entry(seq, at, kind, seat, data, deadline, mac.hexdigest())

@@ -1,5 +1,6 @@
 """The first entry of a log: every term on which the match is played and paid."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -61,9 +62,8 @@ class Opening(Record):
     def check(self) -> None:
         """Raises ValueError for terms that no table may have."""
         game = find_game(self.game)
-        game.start(
-            len(self.seats), Chance(b""), self.options, [seat.entry for seat in self.seats], self.rules
-        )
+        options = tuple((name, isinstance(value, bool), value) for name, value in self.options.items())
+        _check_deal(self.game, self.rules, options, tuple(seat.entry for seat in self.seats))
         players = [seat.player for seat in self.seats if seat.player]
         holds = {seat.hold for seat in self.seats if seat.hold and seat.player and seat.number}
         has_pot = self.stake and game.stake is not StakeKind.BANKED
@@ -90,6 +90,14 @@ class Opening(Record):
         ):
             if is_wrong:
                 raise ValueError(problem)
+
+
+@lru_cache(maxsize=256)
+def _check_deal(
+    game: str, rules: int, options: tuple[tuple[str, bool, int], ...], entries: tuple[int, ...]
+) -> None:
+    """Most tables repeat another's terms. An option says whether it is a flag, or `true` would pass for 1."""
+    GAMES[game].start(len(entries), Chance(b""), {name: value for name, _, value in options}, entries, rules)
 
 
 def pool_name(game: str, stake: int) -> str:

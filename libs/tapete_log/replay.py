@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tapete_log import entries as kinds
-from tapete_log.canonical import canonical
 from tapete_log.entries import Entry, commitment_to
 from tapete_log.faults import LogFault
 from tapete_log.opening import Opening
@@ -36,8 +35,9 @@ def replay_steps(table: str, entries: Sequence[Entry], secret: bytes | None = No
                 log = _open(table, logged, secret or revealed_secret(entries[-1]))
             else:
                 _append(log, logged)
-            if log.last != logged or type(logged.data) is dict:
-                _compare(log.last, logged)
+            made = log.entries[-1]
+            if made != logged or (type(logged.data) is dict and not _same(made.data, logged.data)):
+                _compare(made, logged)
         except LogFault as fault:
             fault.seq = fault.seq or logged.seq
             raise
@@ -99,10 +99,13 @@ def _compare(made: Entry, logged: Entry) -> None:
 
 def _same(made: Any, logged: Any) -> bool:
     """Python takes `true` for 1, and 1.0 too. The canonical form does not."""
-    try:
-        return canonical(made) == canonical(logged)
-    except ValueError:
+    if type(made) is not type(logged):
         return False
+    if type(made) is dict:
+        return made.keys() == logged.keys() and all(map(_same, made.values(), map(logged.get, made)))
+    if type(made) is list:
+        return len(made) == len(logged) and all(map(_same, made, logged))
+    return bool(made == logged)
 
 
 def _data_fault(made: Entry, logged: Entry) -> LogFault:

@@ -24,6 +24,7 @@ def test_every_option_is_logged_with_its_type():
         ("brisca", {"game": "poker"}, {}, "no game called"),
         ("brisca", {"rules": 99}, {}, "no version 99"),
         ("brisca", {"options": {"jokers": True}}, {}, "no option"),
+        ("brisca", {"options": {"as_a_pair": 0}}, {}, "true or false"),
         ("brisca", {}, {"entry": 2}, "entries"),
         ("brisca", {}, {"player": "p0"}, "two seats"),
         ("brisca", {}, {"player": ""}, "needs a player"),
@@ -37,6 +38,7 @@ def test_every_option_is_logged_with_its_type():
     ],
 )
 def test_terms_that_no_table_may_have(game, terms, seat, problem):
+    opening(game, private=True).check()
     wrong = opening(game).model_copy(update=terms)
     wrong.seats[1] = wrong.seats[1].model_copy(update=seat)
     with pytest.raises(ValueError, match=problem):
