@@ -7,6 +7,18 @@ from tapete_client.client import Client
 from tapete_client.connection import Addresses
 from tapete_client.joining import TicketClosed
 from tapete_client.table import MoveRefused, Table
+from tapete_client.verifying import Unverified, Verified, save_seal, verify
 from tapete_rpc.errors import TapeteError
 
-__all__ = ["Addresses", "Client", "MoveRefused", "Table", "TapeteError", "TicketClosed"]
+__all__ = [
+    "Addresses",
+    "Client",
+    "MoveRefused",
+    "Table",
+    "TapeteError",
+    "TicketClosed",
+    "Unverified",
+    "Verified",
+    "save_seal",
+    "verify",
+]

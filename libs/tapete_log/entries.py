@@ -72,9 +72,7 @@ class Chain:
 
     def __init__(self, table: str, secret: bytes) -> None:
         key = hmac.digest(secret, canonical(["tapete/chain/1", table]), "sha256")
-        self._keyed = hmac.new(
-            key, digestmod="sha256"
-        )  # a copy of this is three times as quick as keying again
+        self._keyed = hmac.new(key, digestmod="sha256")  # copying it is quicker than keying again
 
     def link(
         self, previous: str, seq: int, at: int, kind: str, seat: int, data: Data, deadline: int
