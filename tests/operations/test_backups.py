@@ -86,16 +86,15 @@ async def test_a_backup_taken_under_load_restores_and_audits_clean(whole_store, 
 async def test_after_an_operators_own_restore_no_clock_runs_and_no_lost_event_arrives(
     embedded, server_urls, tmp_path
 ):
-    """A turn is a fraction of a second here, so the house would move if a clock ran."""
-    async with tapete(embedded, clocks={"percent": 1, "ready": 60}) as system:
-        players = await system.guests(4)
-        await seated(players, "hearts", 100)
+    """Three bots have cards to pass, and by the operator's settings they would do so at once."""
+    async with tapete(embedded, clocks={"percent": 1000, "bot_delay": 1000}) as system:
+        await (await system.guest()).join("hearts", bots=True)
     namespace = f"t{uuid.uuid4().hex}"
     async with await nats.connect(server_urls[1]) as bus:
         await bus.jetstream().add_stream(name=namespace, subjects=[f"{namespace}.events.*"])
         await bus.jetstream().publish(f"{namespace}.events.wallet", b"the end of a match that is live again")
         entries = _count(embedded["data"] / "table.sqlite", "entries")
-        settings = Settings(**embedded, nats_url=server_urls[1], namespace=namespace, clocks={"grace": 0})
+        settings = Settings(**embedded, nats_url=server_urls[1], namespace=namespace, clocks={"bot_delay": 0})
         assert (await clear_up(settings, "ana", "a flood")).voided_matches == 1
         assert (await bus.jetstream().stream_info(namespace)).state.messages == 0
     assert _count(embedded["data"] / "table.sqlite", "entries") == entries + 1

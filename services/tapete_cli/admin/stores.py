@@ -93,5 +93,7 @@ def restored(
         say(
             f"These logs cannot be read, so their stakes are still held: {', '.join(done.unreadable_tables)}."
         )
-    say(f"Tell your auditors that any export from period {done.next_period} on shows play that is lost.")
+    say(
+        f"The next export is period {done.next_period}. If auditors hold it already, tell them of the restore."
+    )
     say("The services can start now.")
