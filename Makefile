@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test chaos lint format protos docs constraints
+.PHONY: install demo run test chaos lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
@@ -44,6 +44,9 @@ protos: install
 docs: install
 	$(BIN)/python scripts/api_reference.py docs
 	$(BIN)/python scripts/settings_reference.py > docs/settings.md
+
+release-data: install
+	$(BIN)/python -m tests.operations.release_data
 
 constraints: install
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
