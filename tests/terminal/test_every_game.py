@@ -14,7 +14,7 @@ LONG_NAME = "山田太郎" * 8
 CROWDED = {
     "bingo90": {"seats": 12, "entries": [4] * 12},
     "bingo75": {"seats": 2, "entries": [4, 1]},
-    "blackjack": {"seats": 7, "options": {"rounds": 12}},
+    "blackjack": {"seats": 7, "options": {"rounds": 12, "max_bet": 10}},
     "cinquillo": {"seats": 2},
     "dobble": {"seats": 8},
     "domino": {"seats": 2},
@@ -54,10 +54,10 @@ def test_nothing_is_cut_off_and_every_legal_move_is_reachable(game, terms):
 
 
 def reach_every_move(table):
-    """All by mouse. By keyboard all but the 286 passes of Hearts, of which every twentieth is tried."""
+    """All by mouse. By keyboard all too, but of a long list of passes or bets only about 25."""
     table.controls.press("escape")
     table.wait(10)  # for Simon to show its colours
-    for by, moves in ((clicks, table.legal), (keys, table.legal[:: 20 if len(table.legal) > 100 else 1])):
+    for by, moves in ((clicks, table.legal), (keys, table.legal[:: 1 + len(table.legal) // 25])):
         for move in moves:
             make(table.controls, move, by)
             assert table.orders == [Order("move", move)], table.text

@@ -61,7 +61,8 @@ class Blackjack(Layout):
 
     def prompt(self, scene: Scene, picked: Sequence[Pick]) -> str:
         if picked:
-            return "Take your chips and go?" if picked[0].name == "Cash out…" else "How many chips?"
+            amount = f"How many chips? To bet {', '.join(_CHIPS)}, go back."
+            return "Take your chips and go?" if picked[0].name == "Cash out…" else amount
         if "bet" in verbs(scene):
             return f"Place your bet, from {scene.view.min_bet} to {scene.view.max_bet}."
         if "decline" in verbs(scene):

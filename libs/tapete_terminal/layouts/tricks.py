@@ -36,7 +36,10 @@ class Tricks(Layout):
     def prompt(self, scene: Scene, picked: Sequence[Pick]) -> str:
         if "play" not in verbs(scene):
             return "You may give your 7 of trumps for the face-up card."
-        return "Play a card." if scene.view.trick else "Lead a card."
+        hint = " Before that, you can score with the button below." * bool(
+            verbs(scene) & {"declare", "announce"}
+        )
+        return ("Play a card." if scene.view.trick else "Lead a card.") + hint
 
     def way(self, scene: Scene, verb: str, *args: str) -> Way:
         if args and args[0] in self.pack.suits:
