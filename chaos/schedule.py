@@ -42,7 +42,7 @@ def rounds(seed: int, replicas: Sequence[str]) -> Iterator[Round]:
         "kill_after_commit": (list(STEPS), 0, 1),
         "cut": (_links(replicas), 0, 0),
         "delay": (_links(replicas), 1, 4),
-        "stall": (_links(replicas), 1, 5),
+        "stall": (_links(replicas), 1, 8),
         "vanish": ([""], 2, 45),
         "repeat": ([""], 5, 15),
         "stop_reading": ([""], 2, 15),

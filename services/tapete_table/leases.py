@@ -9,7 +9,7 @@ from collections.abc import Callable
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.node import Node
 from tapete_table.hall import Hall
-from tapete_table.lease_store import LeaseStore, Roster
+from tapete_table.lease_store import LEASE_MS, LeaseStore, Roster
 from tapete_table.store import Store
 from tapete_table.tenure import SHARDS, table_moving
 
@@ -30,7 +30,7 @@ class Leases:
         self._store = LeaseStore(node.db, self._me, node.address)
         self._stopping = node.stopping
         self._roster = Roster([], {}, frozenset())
-        self._fresh_until = self._fresh_since = 0.0
+        self._fresh_until = self._fresh_since = self._leased_until = 0.0
         self._changed = asyncio.Event()
         self._renewing, self._balancing = asyncio.Lock(), asyncio.Lock()
 
@@ -70,10 +70,16 @@ class Leases:
             except Exception:
                 self._fresh_until = 0
                 raise
+            self._leased_until = began + LEASE_MS / 1000
             had_lapsed, self._fresh_until = not self.is_fresh(), began + _FRESH_SECONDS
             if had_lapsed:
                 self._fresh_since = time.monotonic()
                 self.hall.give_grace()
+
+    async def step_down_if_lapsed(self) -> None:
+        """Cut off from the database, it would never learn of a takeover, and would keep players from their turns."""
+        if time.monotonic() > self._leased_until and self._roster.live.keys() - {self._me}:
+            self.hall.lose([tenure for tenure in self.hall.tenures.values() if tenure.is_serving])
 
     async def balance(self) -> None:
         async with self._balancing:

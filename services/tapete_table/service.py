@@ -22,6 +22,7 @@ async def start(node: Node) -> None:
     )
     node.every(RENEW_SECONDS, leases.renew)
     node.every(BALANCE_SECONDS, leases.balance)
+    node.every(RENEW_SECONDS, leases.step_down_if_lapsed)
     node.every(_BEAT_SECONDS, leases.hall.beat)
     node.before_stop += [leases.resign, forwarding.stop]
 

@@ -1,0 +1,115 @@
+"""What happens to a match when the process that owns it dies, hangs, or loses the database."""
+
+import asyncio
+import signal
+from contextlib import AsyncExitStack
+
+import pytest
+
+from chaos.cluster import cluster
+from tapete.v1 import table_pb2 as pb
+from tapete_client import Client, TapeteError
+from tapete_client.connection import read
+from tapete_table.tenure import shard_of
+from tests.harness import Clients, eventually
+from tests.table.sitting import make_moves, on_turn, plan, players_of, sit_down
+
+
+@pytest.fixture
+async def system(tmp_path):
+    counts = {"lobby": 0, "table": 2, "wallet": 0, "jackpot": 0}
+    async with cluster(tmp_path, {}, counts) as running, AsyncExitStack() as stack:
+        await eventually(running.is_balanced)
+        system = Clients(running.addresses.table, running.deployment.tokens, stack)
+        system.cluster = running
+        yield system
+        assert running.complaints() == []
+
+
+async def owner_of(system, planned):
+    owned = await system.cluster.shards_of()
+    return next((replica for replica in owned if shard_of(planned.table_id) in owned[replica]), None)
+
+
+async def taken_from(system, planned, owner):
+    async def successor():
+        found = await owner_of(system, planned)
+        return found is not owner and found
+
+    return await eventually(successor)
+
+
+async def logged(system, planned):
+    return await system.cluster.query(
+        "SELECT seq, kind, data, action_id FROM tapete_table.entries"
+        f" WHERE table_id = '{planned.table_id}' AND kind NOT IN ('open', 'ready', 'start') ORDER BY seq"
+    )
+
+
+async def test_play_resumes_after_sigterm_and_sigkill_with_no_move_or_turn_lost(system):
+    planned = plan(clock_percent=12)  # a turn of 2.4 s, which is shorter than a lease
+    tables = await sit_down(system, planned)
+    await make_moves(tables, 3)
+
+    first = await owner_of(system, planned)
+    first.signal(signal.SIGTERM)
+    second = await taken_from(system, planned, first)
+    await make_moves(tables, 3)
+    assert await first.ended() == 0
+
+    second.signal(signal.SIGKILL)
+    await asyncio.gather(first.start(), make_moves(tables, 3))
+
+    confirmed = sorted((seq, "move", move) for table in tables for seq, move in table.confirmed.items())
+    assert [entry[:3] for entry in await logged(system, planned)] == confirmed
+    assert len(confirmed) == 9
+
+
+async def test_a_woken_former_owner_writes_nothing_and_confirms_nothing(system):
+    planned = plan()
+    tables = await sit_down(system, planned)
+    seat, owner = (await on_turn(tables)).seat, await owner_of(system, planned)
+    stale_move, true_move = tables[seat].latest.legal_moves[:2]
+    for table in tables:
+        table.close()
+    token = players_of(system, planned)[seat].token
+    async with Client(owner.process.address, token=token) as direct:
+        stream = direct.table.Play(metadata=direct.metadata)
+        await stream.write(pb.PlayRequest(attach=pb.Attach(table_id=planned.table_id)))
+        await read(stream)
+        owner.signal(signal.SIGSTOP)
+        await stream.write(pb.PlayRequest(action=pb.Action(id="stale", move=stale_move)))
+
+        successor = await taken_from(system, planned, owner)
+        async with Client(successor.process.address, token=token) as other:
+            asked = pb.MoveRequest(table_id=planned.table_id, action=pb.Action(id="true", move=true_move))
+            answer = (await other.call(other.table.Move, asked)).answer
+        owner.signal(signal.SIGCONT)
+
+        with pytest.raises(TapeteError) as ended:
+            await eventually(lambda: has_news(stream))
+    assert ended.value.reason == "TABLE_MOVING"
+    await eventually(system.cluster.is_balanced)
+    assert await logged(system, planned) == [(answer.seq, "move", true_move, "true")]
+
+
+async def has_news(stream):
+    """A heartbeat is none."""
+    return (await read(stream)).ByteSize()
+
+
+async def test_an_owner_cut_off_from_the_database_sends_its_players_to_its_successor(system):
+    planned = plan()
+    tables = await sit_down(system, planned)
+    owner = await owner_of(system, planned)
+    for table in tables:
+        table.close()
+    async with Client(owner.process.address, token=players_of(system, planned)[0].token) as direct:
+        watching = pb.WatchRequest(attach=pb.Attach(table_id=planned.table_id))
+        stream = direct.table.Watch(watching, metadata=direct.metadata)
+        await read(stream)
+        await owner.links["postgres"].stall(60)
+        await taken_from(system, planned, owner)
+        with pytest.raises(TapeteError) as ended:
+            await eventually(lambda: has_news(stream), 8)
+    assert ended.value.reason == "TABLE_MOVING"
