@@ -36,6 +36,11 @@ class Replica:
     links: dict[str, Link] = field(default_factory=dict)
     """To `postgres` and to `nats`; and for a service's first replica, from its `callers`."""
 
+    @property
+    def pid(self) -> int:
+        assert self.process.process
+        return int(self.process.process.pid)
+
     def signal(self, number: signal.Signals) -> None:
         assert self.process.process
         self.process.process.send_signal(number)

@@ -1,0 +1,44 @@
+"""The commands, run briefly."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.servers import NotInstalled
+
+
+def run(tmp_path, *arguments):
+    report = tmp_path / "report.json"
+    command = [sys.executable, "-m", *arguments, "--report", report]
+    with subprocess.Popen(
+        command, cwd=Path(__file__).parents[2], stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            _, said = process.communicate(timeout=220)
+        finally:
+            process.terminate()  # which lets it stop its own servers
+    if "is not installed" in said:
+        raise NotInstalled(said)
+    assert report.exists(), said
+    return process.returncode, json.loads(report.read_text()), said
+
+
+def test_a_short_run_loses_nothing(tmp_path):
+    status, figures, said = run(tmp_path, "chaos", "--faults", "13", "--clients", "40")
+    assert status == 0, said
+    assert [figures[name] for name in ("lost_moves", "coin_drift", "stuck_matches", "findings")] == [0] * 4
+    assert (figures["seed"], figures["faults"]) == (1, 13)
+    assert min(figures["confirmed_moves"], figures["jackpots_paid"], figures["exports"] - 1) > 0
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "figure"),
+    [("confirm-early", "lost_moves"), ("stale-owner", "lost_moves"), ("settle-twice", "coin_drift")],
+)
+def test_a_sabotaged_service_is_caught(tmp_path, sabotage, figure):
+    status, figures, said = run(tmp_path, "chaos", "--sabotage", sabotage)
+    assert status == 1
+    assert figures[figure] > 0, said
