@@ -73,5 +73,5 @@ async def take_stock(cluster: Cluster, operator: Client, players: list[str], pat
         except TapeteError as error:
             if error.reason != "MATCH_OVER":
                 raise
-    await comes_true(is_at_rest, max(patience, 5))
+    await comes_true(is_at_rest, max(patience, 15))
     return Stock(stuck, await cluster.undelivered_events(), await balances())

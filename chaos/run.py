@@ -54,8 +54,11 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             await exporting
             players = [player.record.player for player in crowd.players]
             stock = await take_stock(system, operator, players, patience / 3)
-            if waiting := sum(life.cancel() for life in lives):
-                dealer.problems.append(f"{waiting} clients were still waiting for something at the end.")
+            waiting = sum(life.cancel() for life in lives)
+        if plan.sabotage:  # it was cut short, and must fail for the sabotage alone
+            stock.stuck_matches.clear()
+        elif waiting:
+            dealer.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
         say("auditing")
         return _judge(plan, system, crowd, dealer, stock, exports.taken)

@@ -23,6 +23,7 @@ def _confirm_early() -> None:
 def _confirm_when_stale() -> None:
     from tapete_table import group_commit
     from tapete_table.lease_store import LeaseStore
+    from tapete_table.leases import Leases
 
     roster = LeaseStore.roster
 
@@ -35,6 +36,10 @@ def _confirm_when_stale() -> None:
         await asyncio.sleep(0.2)
         return await roster(*arguments)
 
+    async def never_step_down(_: Leases) -> None:
+        """Harmless alone too, but for the turns that it can cost."""
+
+    patch.object(Leases, "step_down_if_lapsed", never_step_down).start()
     patch("tapete_table.writer.commit", commit_as_if_owner).start()
     patch.object(LeaseStore, "roster", late_roster).start()
 
