@@ -14,13 +14,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m chaos", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses the faults; default: 1")
     parser.add_argument("--faults", type=int, metavar="N", help="default: 100, or 1 with --sabotage")
-    parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 40 with --sabotage")
+    parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 80 with --sabotage")
     parser.add_argument("--sabotage", choices=AIMED, help="break a service on purpose: the run must fail")
     parser.add_argument(
         "--report", type=Path, default="build/chaos.json", metavar="FILE", help="default: %(default)s"
     )
     asked = parser.parse_args()
-    faults, clients = (1, 40) if asked.sabotage else (100, 200)
+    faults, clients = (1, 80) if asked.sabotage else (100, 200)
     faults = faults if asked.faults is None else asked.faults
     clients = clients if asked.clients is None else asked.clients
     if faults < 0:

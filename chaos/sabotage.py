@@ -33,8 +33,9 @@ def _confirm_when_stale() -> None:
 
     async def late_roster(*arguments: Any) -> Any:
         """Harmless alone. It lets a woken owner take its waiting moves before it learns that it is deposed."""
-        await asyncio.sleep(0.2)
-        return await roster(*arguments)
+        found = await roster(*arguments)
+        await asyncio.sleep(0.5)
+        return found
 
     async def never_step_down(_: Leases) -> None:
         """Harmless alone too, but for the turns that it can cost."""
