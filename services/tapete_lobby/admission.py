@@ -24,6 +24,7 @@ from tapete_runtime.batching import Batcher
 from tapete_runtime.settings import Limits
 
 PLACE_KEPT_MS = 60_000
+_SCREENING_S = 0.1
 
 _PRESSURE = sa.select(
     sa.select(sa.func.count()).where(UNSEATED).scalar_subquery(),
@@ -62,11 +63,26 @@ class Admission:
         self._attendance = attendance
         self._vacancies = vacancies
         self._joins = Batcher("players joining", self._admit_all)
+        self._screening = Batcher("players joining", self._screen_all, interval=_SCREENING_S)
+        self._is_overloaded = False
 
     async def admit(self, player: str, request: JoinRequest) -> Ticket:
         """Gives the ticket that this request made, now or before."""
         ticket = terms.blank_ticket(player, request)
+        if self._is_overloaded:
+            await self._screening.submit(ticket)
         return await self._joins.submit(_Join(request, ticket, await self._vacancies.table_left_by(player)))
+
+    async def _screen_all(self, tickets: list[Ticket]) -> list[Exception | None]:
+        """While overloaded, a new request is refused on a read alone: the writer and the tables have enough to do."""
+        async with self._desk.reading() as sheet:
+            ((waiting, stalled, _),) = await sheet.connection.rows(_PRESSURE)
+            found = await sheet.tickets_of(
+                [each.player for each in tickets], [each.request for each in tickets]
+            )
+        repeats = {ticket.request for ticket in found}
+        self._is_overloaded = self._overload(waiting, stalled) is not None
+        return [None if each.request in repeats else self._overload(waiting, stalled) for each in tickets]
 
     async def _admit_all(self, joins: list[_Join]) -> list[Ticket | Exception]:
         results: list[Ticket | Exception] = []
@@ -133,12 +149,18 @@ class Admission:
     def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
         if ticket.game in batch.paused:
             raise refused("GAME_PAUSED", "The operator has paused this game.")
-        if batch.stalled:
-            raise overloaded("tables to open")
-        if batch.waiting >= self._limits.waiting_tickets:
-            refusal = overloaded("waiting tickets")
-            refusal.metadata = {"limit": "waiting_tickets", "value": str(self._limits.waiting_tickets)}
+        if refusal := self._overload(batch.waiting, batch.stalled):
+            self._is_overloaded = True
             raise refusal
+
+    def _overload(self, waiting: int, stalled: bool) -> TapeteError | None:
+        if stalled:
+            return overloaded("tables to open")
+        if waiting < self._limits.waiting_tickets:
+            return None
+        refusal = overloaded("waiting tickets")
+        refusal.metadata = {"limit": "waiting_tickets", "value": str(self._limits.waiting_tickets)}
+        return refusal
 
 
 def has_earned_its_place(match: MatchEnded, player: str) -> bool:
