@@ -17,6 +17,7 @@ from chaos.arrivals import Arrivals, Visit
 from chaos.closing import take_stock
 from chaos.cluster import Cluster, Replica, cluster
 from chaos.outcome import Outcome, conduct, percentile
+from tapete.v1.table_pb2 import ListKeysRequest
 from tapete_client import Client
 from tapete_runtime.settings import SERVICES
 
@@ -27,7 +28,7 @@ _SLICE_SECONDS = 0.004
 _SATURATING = 120
 _CLIENTS = 800
 _CALM_SECONDS = 3
-_MOST_GROWTH_MB = 15
+_MOST_GROWTH_MB = 10
 
 
 @contextmanager
@@ -54,6 +55,12 @@ def _held_to(share: float, replicas: Sequence[Replica]) -> Iterator[None]:
         thread.join()
 
 
+async def _connect(client: Client) -> None:
+    """To the table too, so that the connections' memory is in the first figure."""
+    await client.sign_in_guest()
+    await client.call(client.table.ListKeys, ListKeysRequest())
+
+
 def _memory_mb(system: Cluster) -> float:
     sizes = (psutil.Process(replica.pid).memory_info().rss for replica in system.replicas.values())
     return round(sum(sizes) / 2**20, 1)
@@ -63,7 +70,7 @@ async def overload(seconds: float, share: float, folder: Path, say: Callable[[st
     async with cluster(folder, _SETTINGS, dict.fromkeys(SERVICES, 1)) as system, AsyncExitStack() as stack:
         clients = [await stack.enter_async_context(Client(system.addresses)) for _ in range(_CLIENTS)]
         for start in range(0, _CLIENTS, 100):
-            await asyncio.gather(*(client.sign_in_guest() for client in clients[start : start + 100]))
+            await asyncio.gather(*(_connect(client) for client in clients[start : start + 100]))
         arrivals = Arrivals(clients, _STAKE)
         with _held_to(share, [*system.of("lobby"), *system.of("table")]):
             say("measuring what it can serve")
@@ -124,6 +131,9 @@ def _problems(figures: dict[str, float], arrivals: Arrivals) -> Iterator[str]:
         yield f"A player was neither refused with a time to retry nor played a match out: {visit.error!r}"
     checks = {
         "It took in every player that there was, so its queues have no bound.": arrivals.not_offered,
+        "It served too little to be measured. Raise --cpu.": figures["capacity_per_s"] < 2,
+        "The clients could not offer the load. Lower --cpu.": figures["offered_per_s"]
+        < 0.9 * _TIMES * figures["capacity_per_s"],
         "Nobody was refused, so this was no overload.": not figures["refused"],
         "It served less than half of what it can.": figures["served_per_s"] < figures["capacity_per_s"] / 2,
         "Its memory was still growing.": figures["memory_after_mb"] - figures["memory_halfway_mb"]
