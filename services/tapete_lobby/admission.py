@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 from tapete.v1.events_pb2 import MatchEnded
 from tapete.v1.lobby_pb2 import JoinRequest
 from tapete_lobby import feed, invitations, terms
@@ -12,25 +10,18 @@ from tapete_lobby.attendance import Attendance
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.desk import Desk
 from tapete_lobby.players import in_good_standing
+from tapete_lobby.pressure import Pressure, load_of
 from tapete_lobby.refusals import refused
 from tapete_lobby.seating import expires_at
-from tapete_lobby.store import UNOPENED, UNSEATED, Sheet
-from tapete_lobby.tables import paused_games, planned_tables
+from tapete_lobby.store import Sheet
 from tapete_lobby.tickets import KEPT_MS, Stage, Ticket
 from tapete_lobby.vacancies import Vacancies
 from tapete_log.table_log import NOT_READY
-from tapete_rpc.errors import TapeteError, overloaded
+from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
 from tapete_runtime.settings import Limits
 
 PLACE_KEPT_MS = 60_000
-_SCREENING_S = 0.1
-
-_PRESSURE = sa.select(
-    sa.select(sa.func.count()).where(UNSEATED).scalar_subquery(),
-    sa.exists().where(UNOPENED, planned_tables.c.stalled),
-    sa.exists(sa.select(paused_games)),
-)
 
 
 @dataclass
@@ -57,32 +48,20 @@ class Admission:
     def __init__(
         self, limits: Limits, catalogue: Catalogue, desk: Desk, attendance: Attendance, vacancies: Vacancies
     ) -> None:
-        self._limits = limits
+        self._pressure = Pressure(limits, desk)
         self._catalogue = catalogue
         self._desk = desk
         self._attendance = attendance
         self._vacancies = vacancies
         self._joins = Batcher("players joining", self._admit_all)
-        self._screening = Batcher("players joining", self._screen_all, interval=_SCREENING_S)
-        self._is_overloaded = False
 
     async def admit(self, player: str, request: JoinRequest) -> Ticket:
         """Gives the ticket that this request made, now or before."""
         ticket = terms.blank_ticket(player, request)
-        if self._is_overloaded:
-            await self._screening.submit(ticket)
-        return await self._joins.submit(_Join(request, ticket, await self._vacancies.table_left_by(player)))
-
-    async def _screen_all(self, tickets: list[Ticket]) -> list[Exception | None]:
-        """While overloaded, a new request is refused on a read alone: the writer and the tables have enough to do."""
-        async with self._desk.reading() as sheet:
-            ((waiting, stalled, _),) = await sheet.connection.rows(_PRESSURE)
-            found = await sheet.tickets_of(
-                [each.player for each in tickets], [each.request for each in tickets]
+        async with self._pressure.admitting(ticket):
+            return await self._joins.submit(
+                _Join(request, ticket, await self._vacancies.table_left_by(player))
             )
-        repeats = {ticket.request for ticket in found}
-        self._is_overloaded = self._overload(waiting, stalled) is not None
-        return [None if each.request in repeats else self._overload(waiting, stalled) for each in tickets]
 
     async def _admit_all(self, joins: list[_Join]) -> list[Ticket | Exception]:
         results: list[Ticket | Exception] = []
@@ -149,18 +128,8 @@ class Admission:
     def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
         if ticket.game in batch.paused:
             raise refused("GAME_PAUSED", "The operator has paused this game.")
-        if refusal := self._overload(batch.waiting, batch.stalled):
-            self._is_overloaded = True
+        if refusal := self._pressure.refusal(batch.waiting, batch.stalled):
             raise refusal
-
-    def _overload(self, waiting: int, stalled: bool) -> TapeteError | None:
-        if stalled:
-            return overloaded("tables to open")
-        if waiting < self._limits.waiting_tickets:
-            return None
-        refusal = overloaded("waiting tickets")
-        refusal.metadata = {"limit": "waiting_tickets", "value": str(self._limits.waiting_tickets)}
-        return refusal
 
 
 def has_earned_its_place(match: MatchEnded, player: str) -> bool:
@@ -173,7 +142,7 @@ async def _load(sheet: Sheet, asked: list[Ticket]) -> _Batch:
     players = {ticket.player for ticket in asked}
     await sheet.players.by_id(players)
     found = await sheet.tickets_of(players, [ticket.request for ticket in asked])
-    ((waiting, stalled, any_paused),) = await sheet.connection.rows(_PRESSURE)
+    waiting, stalled, any_paused = await load_of(sheet)
     return _Batch(
         sheet,
         Allowances(sheet.connection),

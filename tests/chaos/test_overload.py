@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.lobby.hall import error_of, serving
+from tests.lobby.hall import error_of, reason_of, serving
 
 
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
@@ -17,3 +17,32 @@ async def test_an_overloaded_lobby_refuses_new_joins_without_waiting_for_its_wri
             error = await asyncio.wait_for(error_of(ben.queue()), 2)
         assert (error.reason, error.retry_after) == ("OVERLOADED", 1)
         assert (await repeat).ticket.id == first.ticket.id
+
+
+async def test_joins_are_refused_while_ten_have_waited_a_second_to_be_admitted(tmp_path):
+    async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as hall:
+        late, *early = await hall.guests(11)
+        async with hall.node.db.write():
+            waiting = asyncio.gather(*(player.queue("ludo") for player in early))
+            await asyncio.sleep(1.5)
+            assert await asyncio.wait_for(reason_of(late.queue()), 5) == "OVERLOADED"
+        await waiting
+        assert (await late.queue()).ticket.id
+
+
+async def test_joins_are_refused_while_ten_tables_have_waited_a_second_to_be_opened(tmp_path):
+    async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as hall:
+        late, *early = await hall.guests(11)
+        answered = asyncio.Event()
+
+        async def slowly(request, call):
+            await answered.wait()
+            return await call()
+
+        hall.faults["OpenRequest"] = slowly
+        streams = [await player.queue("solitaire") for player in early]
+        await asyncio.sleep(1.1)
+        assert await reason_of(late.queue()) == "OVERLOADED"
+        answered.set()
+        assert all([await stream.table() for stream in streams])
+        assert (await late.queue()).ticket.id
