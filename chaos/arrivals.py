@@ -70,6 +70,10 @@ class Arrivals:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
+    def served_since(self, then: float) -> float:
+        """Players a second."""
+        return sum(visit.finished > then for visit in self.visits) / (time.monotonic() - then)
+
     def _arrive(self) -> None:
         if not self._idle:
             self.not_offered += 1

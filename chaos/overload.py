@@ -77,13 +77,14 @@ async def overload(seconds: float, share: float, folder: Path, say: Callable[[st
             await arrivals.keeping(_SATURATING, seconds / 4)
             warm = time.monotonic()
             await arrivals.keeping(_SATURATING, seconds / 2)
-            began = time.monotonic()
-            capacity = sum(visit.finished > warm for visit in arrivals.visits) / (began - warm)
+            began, capacity = time.monotonic(), arrivals.served_since(warm)
             say(f"offering {_TIMES} times {capacity:.1f} players a second")
             memory = [_memory_mb(system)]
+            rate = capacity
             for _ in range(2):
-                await arrivals.at_rate(_TIMES * capacity, seconds / 2)
+                await arrivals.at_rate(_TIMES * rate, seconds / 2)
                 memory.append(_memory_mb(system))
+                rate = max(capacity, arrivals.served_since(began))  # under pressure it may do better
             ended = time.monotonic()
             say("offering half of what it can serve")
             while time.monotonic() < min(_last_refusal(arrivals, ended) + _CALM_SECONDS, ended + 60):
