@@ -18,7 +18,7 @@ run: install
 	$(BIN)/tapete up
 
 test: install
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 chaos: install
 	scripts/install_servers.sh

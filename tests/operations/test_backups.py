@@ -38,7 +38,7 @@ async def admin(store, *arguments):
 
 async def test_a_backup_taken_under_load_restores_and_audits_clean(whole_store, tmp_path):
     store = whole_store
-    async with tapete(store, clocks={"percent": 1000}) as system:
+    async with tapete(store, clocks={"percent": 1000, "ticket": 600}) as system:
         *busy, waiter = await system.guests(13)
         slow = await system.guests(4)
         halted = await seated(slow, "brisca", 500)
