@@ -46,7 +46,7 @@ class Forwarding:
                 await call(request.SerializeToString(), metadata=_metadata(caller), timeout=_UNARY_SECONDS)
             )
         except grpc.aio.AioRpcError as failure:
-            raise _passed_back(failure) from None
+            raise self._passed_back(failure) from None
         except asyncio.CancelledError:
             raise table_moving() from None  # its channel was closed: a unary handler itself is never cancelled
 
@@ -61,7 +61,7 @@ class Forwarding:
             while (response := await call.read()) is not grpc.aio.EOF:
                 yield response
         except grpc.aio.AioRpcError as failure:
-            raise _passed_back(failure) from None
+            raise self._passed_back(failure) from None
         except asyncio.CancelledError:
             if call in self._streams:
                 raise
@@ -74,6 +74,13 @@ class Forwarding:
     async def stop(self) -> None:
         for call in list(self._streams):
             self._cut(call)
+
+    def _passed_back(self, failure: grpc.aio.AioRpcError) -> TapeteError:
+        """The owner's own refusal as it is. Any other failure means that the table is on the move."""
+        error = TapeteError.of(failure)
+        if error.is_from_grpc or error.code is grpc.StatusCode.UNAVAILABLE:
+            self._leases.look_again()
+        return table_moving() if error.is_from_grpc else error
 
     def _on_move(self, before: Roster, after: Roster) -> None:
         """A frozen owner never ends its streams, so they are ended for it once its shards have gone."""
@@ -103,9 +110,3 @@ async def _send(call: Any, attach: pb.Attach, requests: AsyncIterator[pb.PlayReq
 
 def _metadata(caller: Caller) -> tuple[tuple[str, str], ...]:
     return ("authorization", caller.headers["authorization"]), (_FORWARDED, "1")
-
-
-def _passed_back(failure: grpc.aio.AioRpcError) -> TapeteError:
-    """The owner's own refusal as it is. Any other failure means that the table is on the move."""
-    error = TapeteError.of(failure)
-    return table_moving() if error.is_from_grpc else error

@@ -15,6 +15,7 @@ from tapete_table.tenure import SHARDS, table_moving
 
 RENEW_SECONDS = 0.5
 BALANCE_SECONDS = 0.2
+LEAST_REST_SECONDS = 0.02
 _FRESH_SECONDS = 1.5
 _SETTLING_SECONDS = 1
 """After an outage every lease has run out. The others get this long to renew theirs before their shards are taken."""
@@ -31,7 +32,7 @@ class Leases:
         self._stopping = node.stopping
         self._roster = Roster([], {}, frozenset())
         self._fresh_until = self._fresh_since = self._leased_until = 0.0
-        self._changed = asyncio.Event()
+        self._changed, self._doubted = asyncio.Event(), asyncio.Event()
         self._renewing, self._balancing = asyncio.Lock(), asyncio.Lock()
 
     def is_fresh(self) -> bool:
@@ -56,9 +57,20 @@ class Leases:
                 deadline = min(
                     deadline, time.monotonic() + BALANCE_SECONDS
                 )  # one of the two rosters is stale
+            self.look_again()
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), BALANCE_SECONDS)
+                await asyncio.wait_for(self._changed.wait(), BALANCE_SECONDS / 4)
         return None
+
+    def look_again(self) -> None:
+        """A call found its table on the move, so the roster is read now and not at the next round."""
+        self._doubted.set()
+
+    async def keep_balance(self) -> None:
+        self._doubted.clear()
+        await self.balance()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._doubted.wait(), BALANCE_SECONDS)
 
     async def renew(self) -> None:
         async with self._renewing:

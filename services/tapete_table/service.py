@@ -6,7 +6,7 @@ from tapete.v1 import table_pb2
 from tapete_runtime.node import Node, Service
 from tapete_table.api import TableApi
 from tapete_table.forwarding import Forwarding
-from tapete_table.leases import BALANCE_SECONDS, RENEW_SECONDS, Leases
+from tapete_table.leases import LEAST_REST_SECONDS, RENEW_SECONDS, Leases
 from tapete_table.store import Store
 
 _BEAT_SECONDS = 2.5
@@ -21,7 +21,7 @@ async def start(node: Node) -> None:
         table_pb2.DESCRIPTOR.services_by_name["TableService"], TableApi(node, store, leases.hall, forwarding)
     )
     node.every(RENEW_SECONDS, leases.renew)
-    node.every(BALANCE_SECONDS, leases.balance)
+    node.every(LEAST_REST_SECONDS, leases.keep_balance)
     node.every(RENEW_SECONDS, leases.step_down_if_lapsed)
     node.every(_BEAT_SECONDS, leases.hall.beat)
     node.before_stop += [leases.resign, forwarding.stop]

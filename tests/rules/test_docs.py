@@ -62,7 +62,12 @@ def test_the_game_on_the_page_about_adding_one_passes_its_own_tests_and_every_ga
         path.write_text(with_additions(path.read_text(), text) if language == "diff" else text)
 
     def run(*command):
-        settings = {**os.environ, "PYTHONPATH": "libs", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
+        settings = {
+            **os.environ,
+            "PYTHONPATH": "libs",
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            "PYTEST_ADDOPTS": "",
+        }
         done = subprocess.run(
             [sys.executable, "-m", *command], cwd=tmp_path, env=settings, capture_output=True, text=True
         )
