@@ -43,7 +43,9 @@ class Forwarding:
         call: Any = self._peers.channel_to(owner).unary_unary(_PATH + method)
         try:
             return kind.FromString(
-                await call(request.SerializeToString(), metadata=_metadata(caller), timeout=_UNARY_SECONDS)
+                await call(
+                    request.SerializeToString(), metadata=self._metadata(caller), timeout=_UNARY_SECONDS
+                )
             )
         except grpc.aio.AioRpcError as failure:
             raise self._passed_back(failure) from None
@@ -54,7 +56,9 @@ class Forwarding:
         self, owner: str, attach: pb.Attach, requests: AsyncIterator[pb.PlayRequest] | None, caller: Caller
     ) -> AsyncGenerator[bytes, None]:
         """Serves Watch too, with no requests."""
-        call: Any = self._peers.channel_to(owner).stream_stream(_PATH + "Play")(metadata=_metadata(caller))
+        call: Any = self._peers.channel_to(owner).stream_stream(_PATH + "Play")(
+            metadata=self._metadata(caller)
+        )
         self._streams[call] = shard_of(attach.table_id), owner
         sender = asyncio.create_task(_send(call, attach, requests))
         try:
@@ -92,6 +96,9 @@ class Forwarding:
             self._closing.add(task)
             task.add_done_callback(self._closing.discard)
 
+    def _metadata(self, caller: Caller) -> tuple[tuple[str, str], ...]:
+        return ("authorization", caller.headers["authorization"]), (_FORWARDED, self._leases.me)
+
     def _cut(self, call: grpc.aio.Call) -> None:
         del self._streams[call]
         call.cancel()
@@ -108,5 +115,6 @@ async def _send(call: Any, attach: pb.Attach, requests: AsyncIterator[pb.PlayReq
         call.cancel()
 
 
-def _metadata(caller: Caller) -> tuple[tuple[str, str], ...]:
-    return ("authorization", caller.headers["authorization"]), (_FORWARDED, "1")
+def forwarder_of(caller: Caller) -> str:
+    """The id of the replica that passed this call on, or ""."""
+    return str(caller.headers.get(_FORWARDED, ""))

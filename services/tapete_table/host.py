@@ -1,7 +1,7 @@
 """One match in memory: it appends entries, tells its audience, and runs its clock."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 import structlog
@@ -26,6 +26,8 @@ from tapete_table.writer import Writer
 
 _log = structlog.get_logger()
 _NOTICEABLE_MS = 1000
+_EXCUSED_MS = 15_000
+"""A hung replica keeps its sockets open, and a client needs this long to find that out and leave it."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Host:
         self._bots = HouseBots(log) if not self.past.fault else None
         self._deadline = log.deadline
         self._timed_turn = 0
+        self._excused_until: dict[int, int] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._bot_timer: asyncio.TimerHandle | None = None
         if past is None:
@@ -81,6 +84,8 @@ class Host:
         log, seat = self.log, watcher.seat
         if seat is not None and seat in log.away and self._is_running:
             self.append(Act(kinds.BACK, seat))
+        if seat is not None and self._excused_until.pop(seat, 0) > now_ms() and seat in self._waited_for():
+            self.give_grace()
         self.audience.add(watcher)
         start = len(log.entries) if after_seq is None else after_seq
         for entry, events in zip(log.entries[start:], self.past.events[start:], strict=True):
@@ -131,6 +136,10 @@ class Host:
         if self._is_running:
             self._start_turn(max(self.log.turn_ms, round(self._venue.clocks.grace * 1000)))
             self._prompt_the_house()
+
+    def excuse(self, seats: Iterable[int]) -> None:
+        """They may be stuck on a hung replica. For a while, or until they attach again, their turns do not run out."""
+        self._excused_until.update(dict.fromkeys(seats, now_ms() + _EXCUSED_MS))
 
     def close(self) -> None:
         self._stop_timers()
@@ -183,8 +192,11 @@ class Host:
         self._set_timer()
         if self._deadline - told > _NOTICEABLE_MS:
             # Only those whose clock it is. Telling thousands at once would stall the replica all over again.
-            for watcher in self.audience.among(self.log.match.waiting_for() if self.log.match else ()):
+            for watcher in self.audience.among(self._waited_for()):
                 self.describe(watcher)
+
+    def _waited_for(self) -> Collection[int]:
+        return self.log.match.waiting_for() if self.log.match else ()
 
     def _set_timer(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(
@@ -194,8 +206,11 @@ class Host:
     def _time_out(self) -> None:
         if not (self._is_running and self._timed_turn == self.log.turn_seq and self._venue.may_time_out()):
             return
+        excused = max((self._excused_until.get(seat, 0) for seat in self._waited_for()), default=0) - now_ms()
         if now_ms() < self._deadline:
             self._set_timer()
+        elif excused > 0:
+            self._start_turn(excused)
         else:
             self._do(house.at_the_deadline(self.log, self.audience.is_connected))
 

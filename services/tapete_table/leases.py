@@ -27,8 +27,8 @@ class Leases:
     def __init__(self, node: Node, store: Store) -> None:
         self.hall = Hall(node, store, self.is_fresh)
         self.on_move: Callable[[Roster, Roster], None] = lambda before, after: None
-        self._me = uuid.uuid4().hex
-        self._store = LeaseStore(node.db, self._me, node.address)
+        self.me = uuid.uuid4().hex
+        self._store = LeaseStore(node.db, self.me, node.address)
         self._stopping = node.stopping
         self._roster = Roster([], {}, frozenset())
         self._fresh_until = self._fresh_since = self._leased_until = 0.0
@@ -51,7 +51,7 @@ class Leases:
             owner = self._roster.leases[shard].owner
             if self._stopping.is_set() or time.monotonic() > deadline:
                 raise table_moving()
-            if owner != self._me and owner in self._roster.live:
+            if owner != self.me and owner in self._roster.live:
                 if may_forward:
                     return self._roster.live[owner]
                 deadline = min(
@@ -90,14 +90,14 @@ class Leases:
 
     async def step_down_if_lapsed(self) -> None:
         """Cut off from the database, it would never learn of a takeover, and would keep players from their turns."""
-        if time.monotonic() > self._leased_until and self._roster.live.keys() - {self._me}:
+        if time.monotonic() > self._leased_until and self._roster.live.keys() - {self.me}:
             self.hall.lose([tenure for tenure in self.hall.tenures.values() if tenure.is_serving])
 
     async def balance(self) -> None:
         async with self._balancing:
             async with self._store.db.read() as connection:
                 self._learn(await self._store.roster(connection))
-            if self._stopping.is_set() or self._me not in self._roster.live:
+            if self._stopping.is_set() or self.me not in self._roster.live:
                 return
             if spare := self._spare(self._roster):
                 await self.hall.hand_over(
@@ -117,16 +117,21 @@ class Leases:
 
     async def _take(self) -> None:
         async with self._store.db.write() as connection:
-            wanted = self._wanted(await self._store.roster(connection))
+            roster = await self._store.roster(connection)
+            wanted = self._wanted(roster)
             tenures = await self._store.claim(connection, wanted) if wanted else []
         if tenures:
-            await self.hall.gain(tenures)
+            await self.hall.gain(
+                tenures, may_have_hung=any(roster.leases[each].owner in roster.expired for each in wanted)
+            )
             self._announce()
 
     def _learn(self, roster: Roster) -> None:
         before, self._roster = self._roster, roster
-        if taken := [t for t in self.hall.tenures.values() if roster.leases[t.shard] != (t.epoch, self._me)]:
+        if taken := [t for t in self.hall.tenures.values() if roster.leases[t.shard] != (t.epoch, self.me)]:
             self.hall.lose(taken)
+        if silent := before.live.keys() & roster.expired:
+            self.hall.excuse_those_forwarded_by(silent)
         if roster != before:
             self.on_move(before, roster)
             self._announce()
@@ -136,13 +141,13 @@ class Leases:
         self._changed = asyncio.Event()
 
     def _share(self, roster: Roster) -> int:
-        if self._me not in roster.live:
+        if self.me not in roster.live:
             return 0
         each, over = divmod(SHARDS, len(roster.live))
-        return each + (sorted(roster.live).index(self._me) < over)
+        return each + (sorted(roster.live).index(self.me) < over)
 
     def _own(self, roster: Roster) -> list[int]:
-        return [shard for shard, lease in enumerate(roster.leases) if lease.owner == self._me]
+        return [shard for shard, lease in enumerate(roster.leases) if lease.owner == self.me]
 
     def _spare(self, roster: Roster) -> list[int]:
         return self._own(roster)[self._share(roster) :]
@@ -154,7 +159,7 @@ class Leases:
         free = [
             shard
             for shard, (_, owner) in enumerate(roster.leases)
-            if owner not in roster.live and owner != self._me and (has_settled or owner not in roster.expired)
+            if owner not in roster.live and owner != self.me and (has_settled or owner not in roster.expired)
         ]
         return [shard for shard in own if shard not in self.hall.tenures] + free[
             : max(0, self._share(roster) - len(own))

@@ -16,7 +16,7 @@ from tapete_runtime.tokens import Role
 from tapete_table import errors
 from tapete_table.actions import Actions
 from tapete_table.exports import records_of
-from tapete_table.forwarding import Forwarding
+from tapete_table.forwarding import Forwarding, forwarder_of
 from tapete_table.hall import Hall
 from tapete_table.host import Host
 from tapete_table.store import Store
@@ -91,7 +91,7 @@ class PlayApi:
         host = await self._hall.find(attach.table_id)
         if attach.spectate:
             self._admit_spectator(host)
-        watcher = Watcher(None if attach.spectate else _seat_of(host, caller))
+        watcher = Watcher(None if attach.spectate else _seat_of(host, caller), forwarder_of(caller))
         if host.past.fault:
             raise errors.set_aside()
         if not 0 <= attach.after_seq <= host.log.last.seq:

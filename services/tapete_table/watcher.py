@@ -13,8 +13,9 @@ HEARTBEAT = b""
 
 
 class Watcher:
-    def __init__(self, seat: int | None) -> None:
+    def __init__(self, seat: int | None, forwarder: str = "") -> None:
         self.seat = seat
+        self.forwarder = forwarder
         self.room = LONGEST_QUEUE
         self.is_idle = False
         self.is_closed = False

@@ -59,6 +59,7 @@ async def test_play_resumes_after_sigterm_and_sigkill_with_no_move_or_turn_lost(
 
     second.signal(signal.SIGKILL)
     await asyncio.gather(first.start(), make_moves(tables, 3))
+    await second.start()
 
     confirmed = sorted((seq, "move", move) for table in tables for seq, move in table.confirmed.items())
     assert [entry[:3] for entry in await logged(system, planned)] == confirmed
@@ -113,3 +114,18 @@ async def test_an_owner_cut_off_from_the_database_sends_its_players_to_its_succe
         with pytest.raises(TapeteError) as ended:
             await eventually(lambda: has_news(stream), 8)
     assert ended.value.reason == "TABLE_MOVING"
+
+
+async def test_players_stuck_on_a_hung_replica_lose_no_turn_at_its_tables_or_anothers(system):
+    (hung, own), _ = (await system.cluster.shards_of()).items()
+    plans = [plan(clock_percent=25) for _ in range(40)]  # turns of 5 s, which is `clocks.grace` too
+    chosen = {shard_of(each.table_id) in own: each for each in plans}.values()
+    system.address = hung.process.address
+    matches = await asyncio.gather(*(sit_down(system, planned) for planned in chosen))
+
+    hung.signal(signal.SIGSTOP)
+    await asyncio.sleep(10)
+    hung.signal(signal.SIGCONT)
+
+    await asyncio.gather(*(make_moves(tables, 1) for tables in matches))
+    assert [[kind for _, kind, _, _ in await logged(system, planned)] for planned in chosen] == [["move"]] * 2
