@@ -21,6 +21,7 @@ from tapete_table.tenure import SHARDS
 from tests.processes import TAPETE, Deployment, Process
 from tests.servers import Nats, Postgres, free_port
 
+_NO_DATABASE = "tapete: Cannot use the database"
 _OWNERS = """
 SELECT s.id, r.address FROM tapete_table.shards s JOIN tapete_table.replicas r ON r.id = s.owner
 WHERE r.expires_at > extract(epoch FROM clock_timestamp()) * 1000
@@ -41,6 +42,10 @@ class Replica:
         assert self.process.process
         return int(self.process.process.pid)
 
+    @property
+    def is_running(self) -> bool:
+        return self.process.process is not None and self.process.process.poll() is None
+
     def signal(self, number: signal.Signals) -> None:
         assert self.process.process
         self.process.process.send_signal(number)
@@ -51,15 +56,30 @@ class Replica:
         return int(await asyncio.to_thread(self.process.process.wait, 30))
 
     async def start(self) -> None:
-        await asyncio.to_thread(self.process.start)
+        """Until it serves. One that finds no database says so and ends, and is started again as a supervisor would."""
+        read = self.process.log.stat().st_size
+        self.process.launch()
+        async with asyncio.timeout(120):
+            while True:
+                has_ended, news = not self.is_running, self.process.log.read_bytes()[read:].decode()
+                if '"event": "serving"' in news:
+                    return
+                if has_ended:
+                    if _NO_DATABASE not in news:
+                        raise RuntimeError(f"{self.name} did not start:\n{news}")
+                    read += len(news.encode())
+                    self.process.launch()
+                await asyncio.sleep(0.1)
 
     def complaints(self) -> Iterator[str]:
         """Errors in its log, and lines that are not its logger's. An outage calls for warnings only."""
+        if not self.is_running:
+            yield f"{self.name} has ended by itself."
         for line in self.process.log.read_text().splitlines():
             try:
                 is_fine = json.loads(line)["level"] in ("info", "warning")
             except (ValueError, TypeError, KeyError):
-                is_fine = False
+                is_fine = line.startswith(_NO_DATABASE)
             if not is_fine:
                 yield f"{self.name} logged: {line[:300]}"
 

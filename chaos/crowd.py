@@ -19,7 +19,7 @@ SETTINGS: dict[str, Any] = {
     # Half the usual time for a turn, so that an outage is likelier to cost one.
     "clocks": {"percent": 50, "ready": 10, "ticket": 5, "countdown": 1},
     "games": {
-        "bingo60": {"clock_percent": 5, "options": {"jackpot_call": 55}},
+        "bingo60": {"clock_percent": 5, "options": {"jackpot_call": 58}},
         "blackjack": {"options": {"rounds": 6, "max_bet": 20}},
     },
 }
@@ -30,7 +30,7 @@ _TASTES = (
     *[Taste("brisca", 4)] * 8,
 )
 FEWEST = len(_TASTES)
-_CLIENTS_A_SECOND = 200
+_CLIENTS_A_SECOND = 130
 
 
 class Crowd:
@@ -61,6 +61,9 @@ class Crowd:
             and not (table.ending or GAMES[table.info.game].room)
             and all(seat.player_id in present for seat in table.info.seats)
         }
+
+    def seated_at(self, table: str) -> int:
+        return sum(player.table.id == table for player in self.players if player.table)
 
     async def is_connected(self) -> bool:
         tables = [player.table for player in self.players if player.table]

@@ -86,6 +86,7 @@ def _judge(
         *(f"The event {event} was never delivered." for event in stock.stuck_events),
         *verdict.problems,
         *dealer.problems,
+        *(f"Table {table} did not resume in time." for table in crowd.stopwatch.never_resumed),
         *system.complaints(),
     ]
     holds = [

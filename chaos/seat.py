@@ -42,6 +42,8 @@ class Seat:
                 else:
                     await self._news.wait()
             await reader
+            if self._table.ending or self._player.crowd.seated_at(self._table.id) == 1:
+                self._stopwatch.forget(self._table.id)
         finally:
             reader.cancel()
             self._table.close()
@@ -51,8 +53,6 @@ class Seat:
             async for update in self._table.updates():
                 self._sitting.attached_ms = update.table.server_time_ms or self._sitting.attached_ms
                 self._news.set()
-            if self._table.ending:
-                self._stopwatch.forget(self._table.id)
         finally:
             self._news.set()
 

@@ -16,6 +16,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self.hurry: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
         """By table. Set while it is timed, so that its players' thinking is no part of the figure."""
+        self.never_resumed: list[str] = []
         self._waiting: set[str] = set()
         self._times: list[float] = []
         self._began, self._began_ms = 0.0, 0
@@ -31,6 +32,7 @@ class Stopwatch:
         if self._waiting:
             await rest(_LONGEST, self._done)
         never = [float(_LONGEST) for _ in self._waiting]
+        self.never_resumed += self._waiting
         for table in list(self._waiting):
             self.forget(table)
         return self._times + never
@@ -42,7 +44,7 @@ class Stopwatch:
             self.forget(table.id)
 
     def forget(self, table: str) -> None:
-        """Also for a match that has ended."""
+        """Also for a match that has ended, or that everyone has left."""
         self.hurry[table].clear()
         self._waiting.discard(table)
         if not self._waiting:

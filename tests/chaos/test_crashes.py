@@ -33,6 +33,7 @@ async def test_a_match_is_played_and_paid_once_through_a_crash_at_every_step(tmp
         tables, *_ = await asyncio.gather(played(players, "bingo60", 100), *crashes)
         stock = await take_stock(running, system.operator(), [each.player_id for each in players], 30)
         report = audit(await system.export(tmp_path / "export"))
+        assert running.complaints() == []
 
     # The pot of 200 pays 5% to the house and 2% to the pool, which started at 20 stakes.
     ending = tables[0].ending
@@ -42,12 +43,7 @@ async def test_a_match_is_played_and_paid_once_through_a_crash_at_every_step(tmp
         won = ending.paid[table.seat] + jackpot * (table.seat in ending.jackpot_seats)
         balance = stock.balances[player.player_id]
         assert (balance.available, balance.held) == (10_000 - 100 + won, 0)
-    assert (stock.stuck_matches, stock.stuck_events, report.findings, running.complaints()) == (
-        [],
-        [],
-        [],
-        [],
-    )
+    assert (stock.stuck_matches, stock.stuck_events, report.findings) == ([], [], [])
     assert report.jackpots_paid == 1
 
 
