@@ -10,7 +10,9 @@ from sqlalchemy import URL, event, exc, make_url
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.postgres import PostgresConnection
 from tapete_runtime.settings import Settings
+from tapete_runtime.sqlite import SqliteConnection
 from tapete_runtime.statements import Connection
 
 DATABASE_DOWN = "DATABASE_UNAVAILABLE"
@@ -43,7 +45,11 @@ class Database:
         """Each statement stands alone. Raises a passing TapeteError while the database cannot be reached."""
         try:
             async with self.engine.connect() as connection:
-                yield Connection(connection, self.schema)
+                yield (
+                    PostgresConnection(connection, self.schema)
+                    if self.schema
+                    else SqliteConnection(connection)
+                )
         except (exc.DBAPIError, exc.TimeoutError) as error:
             if isinstance(error, exc.OperationalError | exc.TimeoutError) or error.connection_invalidated:
                 raise _down() from error
@@ -57,9 +63,9 @@ class Database:
         passing error it may or may not have committed.
         """
         async with self._writer, self.read() as connection:
-            await connection.raw.exec_driver_sql(self._begin)
+            await connection.sql(self._begin)
             yield connection
-            await connection.raw.exec_driver_sql("COMMIT")
+            await connection.sql("COMMIT")
         for callback in connection.after_commit:
             callback()
 

@@ -56,9 +56,7 @@ async def commit(db: Database, group: Group) -> set[int]:
         epochs = [{"id": shard, "epoch": epoch} for shard, epoch in group.epochs.items()]
         rows = tuple(map(as_json, (epochs, group.entries, list(group.matches.values()), group.events)))
         async with db.read() as connection:
-            return set(
-                (await connection.raw.exec_driver_sql(_POSTGRES.format(schema=db.schema), rows)).scalars()
-            )
+            return {shard for (shard,) in await connection.sql(_POSTGRES.format(schema=db.schema), *rows)}
     async with db.write() as connection:
         stored = await connection.rows(_EPOCHS, ids=group.epochs)
         held = {shard for shard, epoch in stored if group.epochs[shard] == epoch}
