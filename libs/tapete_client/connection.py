@@ -4,7 +4,8 @@ import asyncio
 import copy
 import random
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -128,40 +129,40 @@ class Connection:
                 return
             asked.page_token = page.next_page_token
 
-    async def follow(
+    def follow(
         self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Callable[[], Request]
     ) -> AsyncGenerator[Response, None]:
         """Any streaming RPC that has heartbeats and can be made again. `request` gives the request for each try."""
-        retries = Retries(self)
-        while True:
-            call = method(request(), metadata=self.metadata)
-            try:
-                while (response := await read(call)) is not None:
-                    retries.reset()
-                    yield response
-                return
-            except TapeteError as error:
-                await retries.after(error)
-            finally:
-                call.cancel()
+        return self._stream(method, request, SILENCE_SECONDS, can_resume=True)
 
-    async def once(
+    def once(
         self,
         method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]",
         request: Request,
         silence: float = 600,
     ) -> AsyncGenerator[Response, None]:
         """A streaming RPC that cannot be resumed. It is retried only until its first response."""
-        retries, has_begun = Retries(self), False
+        return self._stream(method, lambda: request, silence, can_resume=False)
+
+    async def _stream(
+        self,
+        method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]",
+        request: Callable[[], Request],
+        silence: float,
+        *,
+        can_resume: bool,
+    ) -> AsyncGenerator[Response, None]:
+        retries, may_retry = Retries(self), True
         while True:
-            call = method(request, metadata=self.metadata)
+            call = method(request(), metadata=self.metadata)
             try:
                 while (response := await read(call, silence)) is not None:
-                    has_begun = True
+                    retries.reset()
+                    may_retry = can_resume
                     yield response
                 return
             except TapeteError as error:
-                if has_begun:
+                if not may_retry:
                     raise
                 await retries.after(error)
             finally:
@@ -218,11 +219,28 @@ class Retries:
 
 async def read(call: Any, silence: float = SILENCE_SECONDS) -> Any:
     """The stream's next message, or None at its end. Raises TapeteError."""
+    async with reading(call, silence) as next_message:
+        return await next_message()
+
+
+@asynccontextmanager
+async def reading(call: Any, silence: float = SILENCE_SECONDS) -> AsyncIterator[Callable[[], Awaitable[Any]]]:
+    """As `read`, for a loop. A timer for each message would cost a tenth of a client's CPU."""
+    clock = asyncio.get_running_loop().time
+    heard = clock()
+
+    async def next_message() -> Any:
+        nonlocal heard
+        response = await call.read()
+        if clock() > heard + 1 and not limit.expired():
+            heard = clock()
+            limit.reschedule(heard + silence)
+        return None if response is grpc.aio.EOF else response
+
     try:
-        async with asyncio.timeout(silence):
-            response = await call.read()
+        async with asyncio.timeout(silence) as limit:
+            yield next_message
     except TimeoutError:
         raise unavailable("SILENCE", "The server has gone silent.", 0) from None
     except grpc.aio.AioRpcError as failure:
         raise TapeteError.of(failure) from None
-    return None if response is grpc.aio.EOF else response

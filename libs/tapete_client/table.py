@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 
 from tapete.v1 import table_pb2 as pb
-from tapete_client.connection import Connection, Retries, read
+from tapete_client.connection import Connection, Retries, reading
 from tapete_rpc.errors import TapeteError
 
 
@@ -221,14 +221,15 @@ class Table:
         call = self._connection.table.Play(metadata=self._connection.metadata)
         attach = pb.Attach(table_id=self.id, spectate=self._spectate, after_seq=self._heard)
         try:
-            await self._write(call, pb.PlayRequest(attach=attach))
-            while not self._has_left and (response := await read(call)) is not None:
-                self._take(response)
-                if not self.is_connected and response.update.HasField("table"):
-                    retries.reset()
-                    self._call, self.is_connected = call, True
-                    for request, _ in [] if self.ending else list(self._pending.values()):
-                        await self._write(call, request)
+            async with reading(call) as next_message:
+                await self._write(call, pb.PlayRequest(attach=attach))
+                while not self._has_left and (response := await next_message()) is not None:
+                    self._take(response)
+                    if not self.is_connected and response.update.HasField("table"):
+                        retries.reset()
+                        self._call, self.is_connected = call, True
+                        for request, _ in [] if self.ending else list(self._pending.values()):
+                            await self._write(call, request)
         finally:
             self._call, self.is_connected = None, False
             call.cancel()
