@@ -80,7 +80,7 @@ class Hall:
             states.append(pb.OPEN_STATE_UNSPECIFIED if isinstance(result, Exception) else result)
         return states
 
-    async def gain(self, tenures: Sequence[Tenure], *, may_have_hung: bool) -> None:
+    async def gain(self, tenures: Sequence[Tenure]) -> None:
         """Replay the live matches of shards whose epochs have just been raised, and serve them."""
         self.tenures.update((tenure.shard, tenure) for tenure in tenures)
         by_shard, loaded = {tenure.shard: tenure for tenure in tenures}, []
@@ -101,7 +101,7 @@ class Hall:
             tenure.is_serving = True
         for host in loaded:
             self.hosts[host.log.table] = host
-            host.excuse(host.seat_of.values() if may_have_hung else ())
+            host.excuse()
             host.give_grace()
         _log.info("took shards", shards=len(tenures), matches=len(loaded))
 
@@ -126,13 +126,12 @@ class Hall:
 
     def give_grace(self) -> None:
         for host in list(self.hosts.values()):
+            host.excuse()
             host.give_grace()
 
-    def excuse_those_forwarded_by(self, replicas: Collection[str]) -> None:
+    def excuse_those_stuck_on(self, replicas: Collection[str]) -> None:
         for host in self.hosts.values():
-            host.excuse(
-                seat for seat, watcher in host.audience.seats.items() if watcher.forwarder in replicas
-            )
+            host.excuse(replicas)
 
     async def beat(self) -> None:
         hosts = self.hosts.values()

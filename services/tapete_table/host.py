@@ -137,9 +137,14 @@ class Host:
             self._start_turn(max(self.log.turn_ms, round(self._venue.clocks.grace * 1000)))
             self._prompt_the_house()
 
-    def excuse(self, seats: Iterable[int]) -> None:
-        """They may be stuck on a hung replica. For a while, or until they attach again, their turns do not run out."""
-        self._excused_until.update(dict.fromkeys(seats, now_ms() + _EXCUSED_MS))
+    def excuse(self, hung: Collection[str] = ()) -> None:
+        """For a while, or until it attaches again, no turn runs out for a seat that may be stuck on a hung replica.
+
+        That is one connected through a replica named in `hung`, or one that is not connected at all.
+        """
+        for seat in self.seat_of.values():
+            if not self.audience.is_connected(seat) or self.audience.seats[seat].forwarder in hung:
+                self._excused_until[seat] = now_ms() + _EXCUSED_MS
 
     def close(self) -> None:
         self._stop_timers()

@@ -121,9 +121,7 @@ class Leases:
             wanted = self._wanted(roster)
             tenures = await self._store.claim(connection, wanted) if wanted else []
         if tenures:
-            await self.hall.gain(
-                tenures, may_have_hung=any(roster.leases[each].owner in roster.expired for each in wanted)
-            )
+            await self.hall.gain(tenures)
             self._announce()
 
     def _learn(self, roster: Roster) -> None:
@@ -131,7 +129,7 @@ class Leases:
         if taken := [t for t in self.hall.tenures.values() if roster.leases[t.shard] != (t.epoch, self.me)]:
             self.hall.lose(taken)
         if silent := before.live.keys() & roster.expired:
-            self.hall.excuse_those_forwarded_by(silent)
+            self.hall.excuse_those_stuck_on(silent)
         if roster != before:
             self.on_move(before, roster)
             self._announce()

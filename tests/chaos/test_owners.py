@@ -129,3 +129,17 @@ async def test_players_stuck_on_a_hung_replica_lose_no_turn_at_its_tables_or_ano
 
     await asyncio.gather(*(make_moves(tables, 1) for tables in matches))
     assert [[kind for _, kind, _, _ in await logged(system, planned)] for planned in chosen] == [["move"]] * 2
+
+
+async def test_players_who_are_slow_to_come_back_after_a_database_crash_lose_no_turn(system):
+    """As those are who reconnect into a hung replica."""
+    planned = plan(clock_percent=25)
+    for table in await sit_down(system, planned):
+        table.close()
+    await asyncio.to_thread(system.cluster.postgres.stop)
+    await asyncio.sleep(1)
+    await asyncio.to_thread(system.cluster.postgres.start)
+    await asyncio.sleep(9)
+
+    await make_moves([await player.resume(planned.table_id) for player in players_of(system, planned)], 1)
+    assert [kind for _, kind, _, _ in await logged(system, planned)] == ["move"]
