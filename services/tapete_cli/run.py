@@ -1,7 +1,6 @@
 """`tapete up` and `tapete serve`."""
 
 import asyncio
-import gc
 import resource
 import signal
 from contextlib import suppress
@@ -83,9 +82,10 @@ def _prepare_process(settings: "Settings") -> asyncio.Event:
 
 
 async def _until(stop: asyncio.Event) -> None:
-    # A full collection walks every open stream, and stalls every table while it does. So what start-up made is
-    # taken out of its sight, and it runs seldom.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 100)
-    await stop.wait()
+    from tapete_runtime.garbage import collect_garbage
+
+    collecting = asyncio.create_task(collect_garbage())
+    try:
+        await stop.wait()
+    finally:
+        collecting.cancel()

@@ -1,0 +1,31 @@
+import asyncio
+import gc
+import sys
+import weakref
+
+from tapete_runtime.garbage import collect_garbage
+from tests.harness import eventually
+
+
+class Knot:
+    def __init__(self):
+        self.end = self
+
+
+async def test_a_young_cycle_goes_soon_and_an_old_one_once_memory_has_doubled():
+    collecting = asyncio.create_task(collect_garbage())
+    await asyncio.sleep(0)
+    kept = Knot()
+    old, young = weakref.ref(kept), weakref.ref(Knot())
+    await eventually(lambda: young() is None)
+    del kept
+    young = weakref.ref(Knot())
+    await eventually(lambda: young() is None)
+    assert old() is not None
+
+    ballast = [object() for _ in range(2 * sys.getallocatedblocks())]
+    await eventually(lambda: old() is None)
+    del ballast
+    collecting.cancel()
+    await asyncio.wait([collecting])
+    assert gc.isenabled()
