@@ -25,6 +25,9 @@ _OPTIONS = (
     *SMALL_MESSAGES,
     ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
     ("grpc.max_receive_message_length", LARGEST_REQUEST),
+    # Between these two numbers of calls not yet taken, gRPC cancels a growing share of new ones.
+    ("grpc.server.max_pending_requests", 1000),
+    ("grpc.server.max_pending_requests_hard_limit", 3000),
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.keepalive_permit_without_calls", 1),

@@ -19,7 +19,6 @@ from tapete_lobby.vacancies import Vacancies
 from tapete_log.table_log import NOT_READY
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
-from tapete_runtime.settings import Limits
 
 PLACE_KEPT_MS = 60_000
 
@@ -46,9 +45,14 @@ class _Batch:
 
 class Admission:
     def __init__(
-        self, limits: Limits, catalogue: Catalogue, desk: Desk, attendance: Attendance, vacancies: Vacancies
+        self,
+        pressure: Pressure,
+        catalogue: Catalogue,
+        desk: Desk,
+        attendance: Attendance,
+        vacancies: Vacancies,
     ) -> None:
-        self._pressure = Pressure(limits, desk)
+        self._pressure = pressure
         self._catalogue = catalogue
         self._desk = desk
         self._attendance = attendance

@@ -12,11 +12,13 @@ from tapete_lobby.store import UNOPENED, UNSEATED, Sheet
 from tapete_lobby.tables import paused_games, planned_tables
 from tapete_lobby.tickets import Ticket
 from tapete_rpc.errors import TapeteError, overloaded
+from tapete_runtime.backlog import Backlog
 from tapete_runtime.batching import Batcher
 from tapete_runtime.settings import Limits
 
 _LATE_S, _MOST_LATE = 1, 10
 """Joins can outrun the lobby, or the opening of tables, long before a table replica says that it is full."""
+_BACKLOG_S = 0.5
 
 _late_tables = sa.select(sa.func.count()).where(UNOPENED, planned_tables.c.decided_at < sa.bindparam("late"))
 _LOAD = sa.select(
@@ -38,9 +40,10 @@ async def load_of(sheet: Sheet) -> Load:
 
 
 class Pressure:
-    def __init__(self, limits: Limits, desk: Desk) -> None:
+    def __init__(self, limits: Limits, desk: Desk, backlog: Backlog) -> None:
         self._limits = limits
         self._desk = desk
+        self._backlog = backlog
         self._is_high = False
         self._under_way: dict[object, float] = {}
         """When each join came that is being admitted, oldest first."""
@@ -67,6 +70,8 @@ class Pressure:
             del self._under_way[key]
 
     def _is_slow(self) -> bool:
+        if self._backlog.seconds() > _BACKLOG_S:
+            return True
         is_long = len(self._under_way) >= _MOST_LATE
         return is_long and time.monotonic() - next(iter(self._under_way.values())) > _LATE_S
 

@@ -15,6 +15,7 @@ from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.desk import Desk
 from tapete_lobby.jwts import Jwts
 from tapete_lobby.opening import Opener
+from tapete_lobby.pressure import Pressure
 from tapete_lobby.projections import Projections
 from tapete_lobby.records_api import RecordApi
 from tapete_lobby.restoring import Restorer
@@ -22,6 +23,7 @@ from tapete_lobby.seating import Seating
 from tapete_lobby.sign_in import SignIn
 from tapete_lobby.stakes import Stakes
 from tapete_lobby.vacancies import Vacancies
+from tapete_runtime.backlog import Backlog
 from tapete_runtime.node import Node, Service
 
 
@@ -31,7 +33,8 @@ async def start(node: Node) -> None:
     attendance = Attendance(node.db, settings.clocks)
     desk = Desk(node.db, Seating(settings, catalogue, attendance), attendance)
     stakes, opener, vacancies = Stakes(node, desk), Opener(node.peers, desk), Vacancies(node)
-    admission = Admission(settings.limits, catalogue, desk, attendance, vacancies)
+    backlog = Backlog(node.peers.channel("lobby"))
+    admission = Admission(Pressure(settings.limits, desk, backlog), catalogue, desk, attendance, vacancies)
     box_office = BoxOffice(desk, attendance, stakes, vacancies, node.stopping)
     sign_in = SignIn(node, desk)
 
@@ -54,6 +57,7 @@ async def start(node: Node) -> None:
     node.every(POLL_S, attendance.poll)
     node.every(attendance.renewal_s, attendance.renew)
     node.every(0.2, desk.keep_time)
+    node.every(0.25, backlog.measure)
     node.every(0.25, opener.try_again)
     node.every(0.5, Projections(node.db).catch_up)
     node.every(5, measure)

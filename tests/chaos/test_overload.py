@@ -1,7 +1,10 @@
 import asyncio
 
 import pytest
+from grpc_health.v1 import health
 
+from tapete_client import TapeteError
+from tests.harness import eventually
 from tests.lobby.hall import error_of, reason_of, serving
 
 
@@ -46,3 +49,31 @@ async def test_joins_are_refused_while_ten_tables_have_waited_a_second_to_be_ope
         answered.set()
         assert all([await stream.table() for stream in streams])
         assert (await late.queue()).ticket.id
+
+
+async def test_joins_are_refused_while_calls_wait_to_be_taken(tmp_path, monkeypatch):
+    """The lobby times its own health check, which waits in line with every other call."""
+    check, delays = health.aio.HealthServicer.Check, [0.7]
+
+    async def slowly(self, request, context):
+        await asyncio.sleep(delays[-1])
+        return await check(self, request, context)
+
+    async def is_refused():
+        try:
+            await ana.cancel((await ana.queue()).ticket.id)
+        except TapeteError as error:
+            assert (error.reason, error.retry_after) == ("OVERLOADED", 1)
+            return True
+        return False
+
+    async def is_served():
+        return not await is_refused()
+
+    monkeypatch.setattr(health.aio.HealthServicer, "Check", slowly)
+    settings = {"data": tmp_path, "port": 0, "log_level": "warning"}
+    async with serving(settings) as hall:
+        ana = await hall.guest()
+        await eventually(is_refused)
+        delays.append(0)
+        await eventually(is_served)

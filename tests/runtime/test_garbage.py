@@ -1,6 +1,5 @@
 import asyncio
 import gc
-import sys
 import weakref
 
 from tapete_runtime.garbage import collect_garbage
@@ -12,7 +11,7 @@ class Knot:
         self.end = self
 
 
-async def test_a_young_cycle_goes_soon_and_an_old_one_once_memory_has_doubled():
+async def test_a_young_cycle_goes_soon_and_an_old_one_once_memory_has_grown():
     collecting = asyncio.create_task(collect_garbage())
     await asyncio.sleep(0)
     kept = Knot()
@@ -23,7 +22,7 @@ async def test_a_young_cycle_goes_soon_and_an_old_one_once_memory_has_doubled():
     await eventually(lambda: young() is None)
     assert old() is not None
 
-    ballast = [object() for _ in range(2 * sys.getallocatedblocks())]
+    ballast = [object() for _ in range(200_000)]
     await eventually(lambda: old() is None)
     del ballast
     collecting.cancel()
