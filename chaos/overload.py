@@ -66,6 +66,16 @@ def _memory_mb(system: Cluster) -> float:
     return round(sum(sizes) / 2**20, 1)
 
 
+async def _capacity(arrivals: Arrivals, seconds: float) -> float:
+    """The better of two rates: with a fixed number of players, and then pressed, when its batches are larger."""
+    await arrivals.keeping(_SATURATING, seconds / 6)
+    began = time.monotonic()
+    await arrivals.keeping(_SATURATING, seconds / 4)
+    steady, began = arrivals.served_since(began), time.monotonic()
+    await arrivals.at_rate(3 * steady, seconds / 2)
+    return max(steady, arrivals.served_since(began))
+
+
 async def overload(seconds: float, share: float, folder: Path, say: Callable[[str], object]) -> Outcome:
     async with cluster(folder, _SETTINGS, dict.fromkeys(SERVICES, 1)) as system, AsyncExitStack() as stack:
         clients = [await stack.enter_async_context(Client(system.addresses)) for _ in range(_CLIENTS)]
@@ -74,17 +84,12 @@ async def overload(seconds: float, share: float, folder: Path, say: Callable[[st
         arrivals = Arrivals(clients, _STAKE)
         with _held_to(share, [*system.of("lobby"), *system.of("table")]):
             say("measuring what it can serve")
-            await arrivals.keeping(_SATURATING, seconds / 4)
-            warm = time.monotonic()
-            await arrivals.keeping(_SATURATING, seconds / 2)
-            began, capacity = time.monotonic(), arrivals.served_since(warm)
+            capacity = await _capacity(arrivals, seconds)
             say(f"offering {_TIMES} times {capacity:.1f} players a second")
-            memory = [_memory_mb(system)]
-            rate = capacity
+            began, memory = time.monotonic(), [_memory_mb(system)]
             for _ in range(2):
-                await arrivals.at_rate(_TIMES * rate, seconds / 2)
+                await arrivals.at_rate(_TIMES * capacity, seconds / 2)
                 memory.append(_memory_mb(system))
-                rate = max(capacity, arrivals.served_since(began))  # under pressure it may do better
             ended = time.monotonic()
             say("offering half of what it can serve")
             while time.monotonic() < min(_last_refusal(arrivals, ended) + _CALM_SECONDS, ended + 60):
@@ -114,6 +119,7 @@ def _figures(arrivals: Arrivals, began: float, ended: float) -> dict[str, float]
         "offered_per_s": round(len(during) / (ended - began), 1),
         "served_per_s": round(served / (ended - began), 1),
         "refused": len(refused),
+        "refusal_p50_s": percentile(refused, 50),
         "refusal_p99_s": percentile(refused, 99),
         "seating_p99_s": percentile(seated, 99),
         "move_p99_s": percentile([took for sent, took in arrivals.move_seconds if began <= sent < ended], 99),

@@ -1,9 +1,10 @@
 """A long run at a steady rate, and then the store that it has filled beside one a tenth its size."""
 
 import asyncio
+import random
 import statistics
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -17,8 +18,8 @@ PLAYERS = 200
 MATCHES_A_SECOND = 5
 _PAUSE = PLAYERS / 4 / MATCHES_A_SECOND
 _SAMPLES = 30
-_PROBE_SECONDS = 10
-_PAGE = 20
+_PROBE_SECONDS = 15
+_PAGE = 10
 
 
 async def measure(rig: Rig, minutes: float, runs: int) -> AsyncIterator[Row]:
@@ -31,13 +32,14 @@ async def measure(rig: Rig, minutes: float, runs: int) -> AsyncIterator[Row]:
                 minute = round((time.monotonic() - began) / 60, 1)
                 yield {"minute": minute, **_stored(rig, large), "rss_mib": rss_mib(system), **row}
     # The probes add to both stores, so the small one starts short of a tenth.
-    tenth = _stored(rig, large)["matches"] / 10 - runs * _PROBE_SECONDS * MATCHES_A_SECOND
+    tenth = _stored(rig, large)["matches"] / 10 - (runs * _PROBE_SECONDS + 2 * _PAUSE) * MATCHES_A_SECOND
     async with _same_players(rig, small) as (_, players), Load().of(players):
         while _stored(rig, small)["matches"] < tenth:  # noqa: ASYNC110 - another process fills it
             await asyncio.sleep(1)
-    for run in range(1, runs + 1):
-        for name, url in (("small", small), ("large", large)):
-            yield {"store": name, "run": run, **await _probe(rig, url), **_stored(rig, url)}
+    async with _same_players(rig, small) as on_small, _same_players(rig, large) as on_large:
+        medians = await _probe([on_small[1], on_large[1]], runs)
+    for name, url, figures in zip(("small", "large"), (small, large), medians, strict=True):
+        yield {"store": name, **figures, **_stored(rig, url)}
 
 
 @asynccontextmanager
@@ -62,33 +64,34 @@ def _stored(rig: Rig, url: str) -> Row:
     return dict(zip(counts, row, strict=True))
 
 
-async def _probe(rig: Rig, url: str) -> Row:
-    def history(player: Client) -> Awaitable[object]:
-        records = records_pb2_grpc.RecordServiceStub(player.channel("lobby"))
-        return player.call(records.ListMatches, records_pb2.ListMatchesRequest(page_size=_PAGE))
-
-    def statement(player: Client) -> Awaitable[object]:
-        return player.call(player.wallet.ListStatement, wallet_pb2.ListStatementRequest(page_size=_PAGE))
-
-    async with _same_players(rig, url) as (system, players):
-        load = Load(_PAUSE)
-        async with load.of(players):
-            await asyncio.sleep(_PAUSE)
-            row = await window(rig, system, load, _PROBE_SECONDS)
-        return {
-            "move_ms": row["p50_ms"],
-            "join_ms": row["join_p50_ms"],
-            "server_cpu_us_per_move": row["server_cpu_us_per_move"],
-            "balance_ms": await _median_ms(players, Client.balance),
-            "history_ms": await _median_ms(players, history),
-            "statement_ms": await _median_ms(players, statement),
-        }
+def _history(player: Client) -> Awaitable[object]:
+    records = records_pb2_grpc.RecordServiceStub(player.channel("lobby"))
+    return player.call(records.ListMatches, records_pb2.ListMatchesRequest(page_size=_PAGE))
 
 
-async def _median_ms(players: list[Client], call: Callable[[Client], Awaitable[object]]) -> float:
-    took = []
-    for player in players * 5:
-        began = time.perf_counter()
-        await call(player)
-        took.append(time.perf_counter() - began)
-    return round(statistics.median(took) * 1000, 3)
+def _statement(player: Client) -> Awaitable[object]:
+    return player.call(player.wallet.ListStatement, wallet_pb2.ListStatementRequest(page_size=_PAGE))
+
+
+async def _probe(crowds: list[list[Client]], runs: int) -> list[Row]:
+    """Two deployments at once, so that a machine whose speed drifts treats them alike."""
+    loads = [Load(_PAUSE) for _ in crowds]
+    async with loads[0].of(crowds[0]), loads[1].of(crowds[1]):
+        await asyncio.sleep(_PAUSE)
+        for load in loads:
+            load.latencies, load.joins = [], []
+        await asyncio.sleep(runs * _PROBE_SECONDS)
+        took = [{"move_ms": load.latencies[:], "join_ms": load.joins[:]} for load in loads]
+    for name, call in (
+        ("balance_ms", Client.balance),
+        ("history_ms", _history),
+        ("statement_ms", _statement),
+    ):
+        for pair in [*zip(*crowds, strict=True)] * runs * 2:
+            for side, player in random.sample([*enumerate(pair)], 2):
+                began = time.perf_counter()
+                await call(player)
+                took[side].setdefault(name, []).append(time.perf_counter() - began)
+    return [
+        {name: round(statistics.median(times) * 1000, 3) for name, times in side.items()} for side in took
+    ]
