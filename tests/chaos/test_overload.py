@@ -59,21 +59,19 @@ async def test_joins_are_refused_while_calls_wait_to_be_taken(tmp_path, monkeypa
         await asyncio.sleep(delays[-1])
         return await check(self, request, context)
 
-    async def is_refused():
+    async def refusal():
         try:
             await ana.cancel((await ana.queue()).ticket.id)
         except TapeteError as error:
-            assert (error.reason, error.retry_after) == ("OVERLOADED", 1)
-            return True
-        return False
+            return error.reason, error.retry_after
 
     async def is_served():
-        return not await is_refused()
+        return await refusal() is None
 
     monkeypatch.setattr(health.aio.HealthServicer, "Check", slowly)
     settings = {"data": tmp_path, "port": 0, "log_level": "warning"}
     async with serving(settings) as hall:
         ana = await hall.guest()
-        await eventually(is_refused)
+        assert await eventually(refusal) == ("OVERLOADED", 1)
         delays.append(0)
         await eventually(is_served)

@@ -9,6 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from tapete_cli.wiring import service
+from tapete_rpc.errors import TapeteError
 from tapete_runtime import tables as shared
 from tapete_runtime.database import Database
 from tapete_runtime.schema import migrate
@@ -110,3 +111,34 @@ async def test_a_log_cannot_be_changed_and_commits_wait_for_the_disk(opened):
         with pytest.raises(sa.exc.DBAPIError, match="append-only"):
             async with db.write() as connection:
                 await connection.run(change)
+
+
+@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
+async def test_one_dead_connection_has_the_whole_pool_replaced(opened):
+    db, other = await opened(), await opened()
+    async with db.read() as first, db.read() as second, db.read() as third:
+        ids = [await each.value(sa.select(sa.func.pg_backend_pid())) for each in (first, second, third)]
+    async with other.read() as connection:
+        for pid in ids:
+            assert await connection.value(sa.select(sa.func.pg_terminate_backend(pid, 5000)))
+
+    with pytest.raises(TapeteError, match="cannot be reached"):
+        async with db.read() as connection:
+            await connection.rows(sa.select(periods))
+    async with db.read() as first, db.read() as second, db.read() as third:
+        assert [await each.rows(sa.select(periods)) for each in (first, second, third)] == [[]] * 3
+
+
+@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
+async def test_a_write_that_is_cancelled_within_a_statement_frees_the_lock(opened):
+    db, other = await opened(), await opened()
+    with pytest.raises(TimeoutError):
+        async with db.write() as connection:
+            await connection.insert(periods, [period(1)])
+            async with asyncio.timeout(0.1):
+                await connection.sql("SELECT pg_sleep(60)")
+    for number, replica in enumerate((other, db), 1):
+        async with replica.write() as connection:
+            await connection.insert(periods, [period(number)])
+    async with db.read() as connection:
+        assert len(await connection.rows(sa.select(periods))) == 2
