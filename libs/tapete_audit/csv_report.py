@@ -3,7 +3,8 @@
 import csv
 from pathlib import Path
 
-from tapete_audit.report import Report, printable
+from tapete_audit.report import Report
+from tapete_log.text import printable
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 

@@ -6,8 +6,9 @@ from importlib import resources
 
 from tapete_audit.charts import pool_chart
 from tapete_audit.findings import Finding
-from tapete_audit.report import UNPROVABLE, Report, Sheet, counted, printable
+from tapete_audit.report import UNPROVABLE, Report, Sheet, counted
 from tapete_audit.rows import PoolPoint
+from tapete_log.text import printable
 
 MOST_ROWS = 200
 

@@ -22,11 +22,15 @@ class Paged:
         async with db.read() as connection:
             return await connection.rows(self._query, after=after, most=self.size, **params)
 
-    async def rows(self, db: Database, after: int | str, **params: Any) -> AsyncIterator[AnyRow]:
-        while True:
-            page = await self.page(db, after, **params)
-            for row in page:
-                yield row
+    async def pages(self, db: Database, after: int | str, **params: Any) -> AsyncIterator[Sequence[AnyRow]]:
+        """None is empty."""
+        while page := await self.page(db, after, **params):
+            yield page
             if len(page) < self.size:
                 return
             after = getattr(page[-1], self._key)
+
+    async def rows(self, db: Database, after: int | str, **params: Any) -> AsyncIterator[AnyRow]:
+        async for page in self.pages(db, after, **params):
+            for row in page:
+                yield row

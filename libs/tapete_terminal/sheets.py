@@ -56,7 +56,7 @@ def help_sheet(sitting: Sitting) -> Sheet:
 
 def score_sheet(sitting: Sitting) -> Sheet:
     scene, layout = sitting.scene, sitting.layout
-    score: DealScore | None = layout.last_score(scene.view)
+    score: DealScore | None = layout.last_deal(scene.view)
     if score is None:
         return Sheet("Score", _ranking(sitting, Ending(scores=scene.view.scores)))
     shown = layout.showdown(scene)

@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from tapete_log.text import printable
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 
@@ -32,17 +34,12 @@ def sentence_for(error: Exception) -> str:
     return str(error) if is_ours and str(error) else f"An unexpected error: {error!r}"
 
 
-def plain(text: object) -> str:
-    """With no character that a terminal would act on."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
-
-
 def say(text: str = "") -> None:
-    print(plain(text), flush=True)
+    print(printable(text), flush=True)
 
 
 def warn(text: str) -> None:
-    print(plain(text), file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def print_json(document: object) -> None:
@@ -59,7 +56,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     )
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for row in listed:
-        table.add_row(*(Text(f"{cell:,}" if type(cell) is int else plain(cell)) for cell in row))
+        table.add_row(*(Text(f"{cell:,}" if type(cell) is int else printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 
@@ -67,4 +64,4 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 def progress(doing: str) -> Iterator[Callable[[str], None]]:
     """A spinner, on a terminal. Gives a function that changes its text."""
     with Console(stderr=True).status(Text(doing)) as status:
-        yield lambda text: status.update(Text(plain(text)))
+        yield lambda text: status.update(Text(printable(text)))

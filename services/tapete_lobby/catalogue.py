@@ -76,10 +76,7 @@ def can_stake(game: Game, stake: int, options: Mapping[str, int]) -> bool:
 
 def _offer(game: Game, settings: Settings) -> Offer:
     own = settings.game(game.id)
-    try:
-        options = game.from_numbers(own.options)
-    except ValueError as error:
-        raise SetupError(f"The setting games.{game.id}.options is wrong: {error}") from None
+    options = game.from_numbers(own.options)
     stakes = [stake for stake in settings.stakes_of(game.id) if can_stake(game, stake, options)]
     rake = settings.money.rake if own.rake is None else own.rake
     share = settings.jackpots.share if own.jackpot_share is None else own.jackpot_share

@@ -1,7 +1,7 @@
 """The table's part of an export. A match belongs to the period in whose cut it was first found ended."""
 
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,11 +9,11 @@ import sqlalchemy as sa
 from tapete_log.parts import IN_FLIGHT_MS, LONG_MATCH_MS, Header, LiveMatch, MatchStart, Part
 from tapete_log.replay import logged_opening
 from tapete_runtime.database import Database
+from tapete_runtime.paging import Paged
 from tapete_runtime.statements import AnyRow, Connection
 from tapete_table.store import Store, StoredLog
 from tapete_table.tables import live_at_cut, matches
 
-_PAGE = 500
 _ENTRIES_AT_ONCE = 2000
 
 
@@ -69,21 +69,12 @@ class Logs:
                     for record in records_of(stored, carried=carried):
                         yield record
 
-    async def _pages(self, *where: sa.ColumnElement[bool]) -> AsyncIterator[list[AnyRow]]:
+    def _pages(self, *where: sa.ColumnElement[bool]) -> AsyncIterator[Sequence[AnyRow]]:
         chosen = sa.select(matches.c.id, matches.c.opened_at, matches.c.seal).where(*where)
-        after = ""
-        while True:
-            async with self._db.read() as connection:
-                page = await connection.rows(
-                    chosen.where(matches.c.id > after).order_by(matches.c.id).limit(_PAGE)
-                )
-            if not page:
-                return
-            yield list(page)
-            after = page[-1].id
+        return Paged(chosen, matches.c.id).pages(self._db, "")
 
 
-def _by_size(page: list[AnyRow]) -> Iterator[list[str]]:
+def _by_size(page: Sequence[AnyRow]) -> Iterator[list[str]]:
     """A bingo room's log can be as long as hundreds of others together."""
     tables, entries = [], 0
     for row in page:

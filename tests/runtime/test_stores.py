@@ -132,11 +132,14 @@ async def test_one_dead_connection_has_the_whole_pool_replaced(opened):
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 async def test_a_write_that_is_cancelled_within_a_statement_frees_the_lock(opened):
     db, other = await opened(), await opened()
-    with pytest.raises(TimeoutError):
+
+    async def write():
         async with db.write() as connection:
             await connection.insert(periods, [period(1)])
-            async with asyncio.timeout(0.1):
-                await connection.sql("SELECT pg_sleep(60)")
+            await connection.sql("SELECT pg_sleep(60)")
+
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(write(), 0.5)
     for number, replica in enumerate((other, db), 1):
         async with replica.write() as connection:
             await connection.insert(periods, [period(number)])

@@ -54,11 +54,8 @@ class Layout(ABC):
         """Whether the player is to watch, and not yet to move."""
         return False
 
-    def last_score(self, view: Any) -> Any:
-        for name in ("last_deal", "last_score"):
-            if hasattr(view, name) and view.HasField(name):
-                return getattr(view, name)
-        return None
+    def last_deal(self, view: Any) -> Any:
+        return view.last_deal if hasattr(view, "last_deal") and view.HasField("last_deal") else None
 
 
 def verbs(scene: Scene) -> set[str]:
