@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from contextlib import suppress
+from typing import Any
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest
@@ -13,7 +14,7 @@ _LONGEST_SECONDS = 1
 
 class Backlog:
     def __init__(self, own: grpc.aio.Channel) -> None:
-        self._health = HealthStub(own)
+        self._health: Any = HealthStub(own)
         self._is_wanted = False
         self._waits = deque([0.0], maxlen=2)
 
