@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
-from tapete_rules.catalogue import find_game
+from tapete_rules.catalogue import GAMES, find_game
 from tapete_runtime.problems import SetupError
 from tapete_runtime.settings import GameSettings, Settings
 
@@ -36,10 +36,11 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     except ValidationError as error:
         raise SetupError(" ".join(map(_sentence, error.errors()))) from None
     for game, chosen in settings.games.items():
+        setting = f"games.{game}.options" if game in GAMES else f"games.{game}"
         try:
             find_game(game).from_numbers(chosen.options)
         except ValueError as error:
-            raise SetupError(f"The setting games.{game} is wrong: {error}") from None
+            raise SetupError(f"The setting {setting} is wrong: {error}") from None
     return settings
 
 

@@ -8,7 +8,6 @@ from tapete_lobby.refusals import not_found, refused
 from tapete_log.results import JACKPOT_KINDS
 from tapete_rules import GAMES, Game, JackpotKind, StakeKind
 from tapete_rules.options import Flag, Option
-from tapete_runtime.problems import SetupError
 from tapete_runtime.settings import Settings
 
 
@@ -45,8 +44,6 @@ class Offer:
 
 class Catalogue:
     def __init__(self, settings: Settings) -> None:
-        for game in settings.games.keys() - GAMES.keys():
-            raise SetupError(f"The setting games.{game} is wrong: the games are {', '.join(GAMES)}.")
         self.offers = {game.id: _offer(game, settings) for game in GAMES.values()}
 
     def on_offer(self) -> list[Offer]:

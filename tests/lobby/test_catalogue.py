@@ -4,6 +4,7 @@ from tapete.v1.events_pb2 import JACKPOT_KIND_CALL
 from tapete_lobby.catalogue import Catalogue
 from tapete_runtime.problems import SetupError
 from tapete_runtime.settings import Settings
+from tapete_runtime.settings_sources import load_settings
 
 
 def offers(**settings):
@@ -49,4 +50,4 @@ def test_a_game_shows_only_the_money_terms_that_apply_to_it():
 )
 def test_a_wrong_game_setting_is_named(games, named):
     with pytest.raises(SetupError, match=named):
-        offers(games=games)
+        load_settings(games=games)
