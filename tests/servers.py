@@ -1,6 +1,7 @@
 """Real PostgreSQL and NATS for tests, benchmarks and chaos runs: from Docker, or from the installed binaries."""
 
 import glob
+import itertools
 import os
 import pwd
 import shutil
@@ -15,6 +16,7 @@ from pathlib import Path
 import psycopg
 
 HOW_TO_GET = "Start a Docker engine, or install PostgreSQL and NATS: apt-get install postgresql nats-server."
+_ports = itertools.count(int.from_bytes(os.urandom(2)))
 
 
 class NotInstalled(Exception):
@@ -22,9 +24,12 @@ class NotInstalled(Exception):
 
 
 def free_port():
-    """Below the range that the system gives to connections, so that it is still free after a restart."""
+    """Below the range that the system gives to connections, so that it is still free after a restart.
+
+    They are given in turn, because one that was given before may not be listened on yet.
+    """
     while True:
-        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+        port = 10_000 + next(_ports) % 20_000
         with socket.socket() as probe:
             try:
                 probe.bind(("127.0.0.1", port))
