@@ -7,6 +7,8 @@ of a server's cycles die young, so it is enough to look at new objects often, an
 import asyncio
 import gc
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 _YOUNG_SECONDS = 0.1
 _ROUNDS_A_WEIGHING = 20
@@ -14,19 +16,25 @@ _LEAST_GROWTH = 50_000
 """In blocks: about 5 MB."""
 
 
-async def collect_garbage() -> None:
-    """In place of Python's schedule, until it is cancelled."""
+@asynccontextmanager
+async def collecting_garbage() -> AsyncIterator[None]:
+    """In place of Python's schedule. Enter it before any match is loaded: what exists by then is never looked at."""
     gc.collect()
-    gc.freeze()  # what start-up made is never looked at again
+    gc.freeze()
     gc.disable()
-    frozen = sys.getallocatedblocks()
+    collecting = asyncio.create_task(_collect(frozen=sys.getallocatedblocks()))
     try:
-        while True:
-            now = sys.getallocatedblocks()
-            await _collect_the_young_until(now + max(now - frozen, _LEAST_GROWTH))
-            gc.collect()
+        yield
     finally:
+        collecting.cancel()
         gc.enable()
+
+
+async def _collect(frozen: int) -> None:
+    while True:
+        now = sys.getallocatedblocks()
+        await _collect_the_young_until(now + max(now - frozen, _LEAST_GROWTH))
+        gc.collect()
 
 
 async def _collect_the_young_until(blocks: int) -> None:

@@ -44,27 +44,29 @@ def serve(service: ServiceName, port: Port = None, host: Host = None, config: Co
 
 async def _up(settings: "Settings") -> None:
     from tapete_cli.wiring import embedded
+    from tapete_runtime.garbage import collecting_garbage
 
-    stop = _prepare_process(settings)
-    async with embedded(settings) as server:
+    stop, all_four = _prepare_process(settings), embedded(settings)
+    async with collecting_garbage(), all_four as server:
         noted = settings.data / ADDRESS_FILE
         if settings.keys is None:
             noted.write_text(server.address)
         say(f"Tapete is up at {server.address}. Stop it with Ctrl-C.")
         scheme, host = "https" if settings.tls.certificate else "http", server.address.rpartition(":")[0]
         say(f"Browsers call {scheme}://{host}:{server.web_port}, by Connect or gRPC-Web.")
-        await _until(stop)
+        await stop.wait()
         if settings.keys is None:
             noted.unlink(missing_ok=True)
 
 
 async def _serve(settings: "Settings", name: str) -> None:
     from tapete_cli.wiring import service
+    from tapete_runtime.garbage import collecting_garbage
     from tapete_runtime.serving import running
 
-    stop = _prepare_process(settings)
-    async with running(settings, [service(name)], embedded=False):
-        await _until(stop)
+    stop, services = _prepare_process(settings), [service(name)]
+    async with collecting_garbage(), running(settings, services, embedded=False):
+        await stop.wait()
 
 
 def _prepare_process(settings: "Settings") -> asyncio.Event:
@@ -79,13 +81,3 @@ def _prepare_process(settings: "Settings") -> asyncio.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
-
-
-async def _until(stop: asyncio.Event) -> None:
-    from tapete_runtime.garbage import collect_garbage
-
-    collecting = asyncio.create_task(collect_garbage())
-    try:
-        await stop.wait()
-    finally:
-        collecting.cancel()

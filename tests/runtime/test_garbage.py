@@ -1,8 +1,7 @@
-import asyncio
 import gc
 import weakref
 
-from tapete_runtime.garbage import collect_garbage
+from tapete_runtime.garbage import collecting_garbage
 from tests.harness import eventually
 
 
@@ -12,19 +11,16 @@ class Knot:
 
 
 async def test_a_young_cycle_goes_soon_and_an_old_one_once_memory_has_grown():
-    collecting = asyncio.create_task(collect_garbage())
-    await asyncio.sleep(0)
-    kept = Knot()
-    old, young = weakref.ref(kept), weakref.ref(Knot())
-    await eventually(lambda: young() is None)
-    del kept
-    young = weakref.ref(Knot())
-    await eventually(lambda: young() is None)
-    assert old() is not None
+    async with collecting_garbage():
+        kept = Knot()
+        old, young = weakref.ref(kept), weakref.ref(Knot())
+        await eventually(lambda: young() is None)
+        del kept
+        young = weakref.ref(Knot())
+        await eventually(lambda: young() is None)
+        assert old() is not None
 
-    ballast = [object() for _ in range(200_000)]
-    await eventually(lambda: old() is None)
-    del ballast
-    collecting.cancel()
-    await asyncio.wait([collecting])
+        ballast = [object() for _ in range(200_000)]
+        await eventually(lambda: old() is None)
+        del ballast
     assert gc.isenabled()
