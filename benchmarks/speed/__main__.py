@@ -21,7 +21,7 @@ async def rows_of(part: str, rig: Rig, options: argparse.Namespace) -> AsyncIter
     if part == "moves":
         for run in range(1, options.runs + 1):
             rig.sql("CHECKPOINT")
-            yield {**await moves.measure_tapete(rig, *sizes), "run": run}
+            yield {**await moves.measure_tapete(rig, *sizes, options.table_replicas), "run": run}
             for peer in moves.PEERS if options.peers else ():
                 rig.sql("CHECKPOINT")
                 yield {**moves.measure_peer(rig, options.peers, peer, *sizes), "run": run}
@@ -64,6 +64,9 @@ if __name__ == "__main__":
     parser.add_argument("--peers", type=Path, help="the folder with the peers' `run`")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--tables", type=int, default=50)
+    parser.add_argument(
+        "--table-replicas", type=int, default=1, help="in moves; with more, streams are forwarded"
+    )
     parser.add_argument("--warmup", type=float, default=15)
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
     parser.add_argument("--connections", type=int, default=8000, help="in the crowd")

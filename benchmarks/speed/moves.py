@@ -62,8 +62,8 @@ class Load:
                     self.latencies.append(time.perf_counter() - began)
 
 
-async def measure_tapete(rig: Rig, tables: int, warmup: float, seconds: float) -> Row:
-    async with rig.tapete() as system:
+async def measure_tapete(rig: Rig, tables: int, warmup: float, seconds: float, table_replicas: int) -> Row:
+    async with rig.tapete(table_replicas=table_replicas) as system:
         load = Load()
         async with load.of(await system.guests(4 * tables)):
             await asyncio.sleep(warmup)

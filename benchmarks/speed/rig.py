@@ -37,21 +37,22 @@ class Rig:
             return cursor.fetchall() if cursor.description else []
 
     @asynccontextmanager
-    async def tapete(self, database_url: str = "", **settings: Any) -> AsyncIterator[Any]:
+    async def tapete(self, database_url: str = "", table_replicas: int = 1) -> AsyncIterator[Any]:
         """On a new database, unless one is given."""
         url = database_url or self.new_database()
         own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
+        replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas}
         with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
-            async with deployed(folder, {**RICH, **own, **settings}) as system:
+            async with deployed(folder, {**RICH, **own}, replicas) as system:
                 yield system
 
     def cpu_seconds(self, system: Any) -> dict[str, float]:
         """So far, by each service, NATS, PostgreSQL with all its processes, and this one."""
-        spent = {name: sum(_process(system, name).cpu_times()[:2]) for name in SERVICES}
+        spent = {name: sum(map(_cpu_of, _replicas(system, name))) for name in SERVICES}
         postmaster = psutil.Process(self.postgres.process.pid)
-        spent["postgresql"] = sum(postmaster.cpu_times()[:4]) + sum(map(_cpu_of_child, postmaster.children()))
-        spent["nats"] = sum(psutil.Process(self.nats.process.pid).cpu_times()[:2])
-        spent["driver"] = sum(psutil.Process().cpu_times()[:2])
+        spent["postgresql"] = sum(postmaster.cpu_times()[:4]) + sum(map(_cpu_of, postmaster.children()))
+        spent["nats"] = _cpu_of(psutil.Process(self.nats.process.pid))
+        spent["driver"] = _cpu_of(psutil.Process())
         return spent
 
 
@@ -59,19 +60,22 @@ def namespace_of(database_url: str) -> str:
     return database_url.rpartition("/")[2]
 
 
-def _cpu_of_child(child: psutil.Process) -> float:
+def _cpu_of(process: psutil.Process) -> float:
     try:
-        return sum(child.cpu_times()[:2])
+        return sum(process.cpu_times()[:2])
     except psutil.NoSuchProcess:
         return 0
 
 
-def _process(system: Any, service: str) -> psutil.Process:
-    return psutil.Process(system.deployment.processes[service][0].process.pid)
+def _replicas(system: Any, service: str) -> list[psutil.Process]:
+    return [psutil.Process(replica.process.pid) for replica in system.deployment.processes[service]]
 
 
 def rss_mib(system: Any) -> dict[str, int]:
-    return {name: round(_process(system, name).memory_info().rss / 2**20) for name in SERVICES}
+    return {
+        name: round(sum(each.memory_info().rss for each in _replicas(system, name)) / 2**20)
+        for name in SERVICES
+    }
 
 
 def micros_each(before: dict[str, float], after: dict[str, float], count: int) -> dict[str, int]:

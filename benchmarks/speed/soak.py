@@ -59,6 +59,7 @@ def _stored(rig: Rig, url: str) -> Row:
         "outbox": "SELECT "
         + " + ".join(f"(SELECT count(*) FROM {schema}_{name}.outbox)" for name in SERVICES),
         "database_mib": "SELECT pg_database_size(current_database()) >> 20",
+        "wal_mib": "SELECT (pg_current_wal_lsn() - '0/0')::bigint >> 20",
     }
     (row,) = rig.sql("SELECT " + ", ".join(f"({query})" for query in counts.values()), url)
     return dict(zip(counts, row, strict=True))
