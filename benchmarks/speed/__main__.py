@@ -9,22 +9,27 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import crowds, moves, report, soak, wallet
+from benchmarks.speed import crowds, growth, moves, report, soak, wallet
 from benchmarks.speed.rig import Rig, Row
 from tests.servers import Nats, Postgres
 
-PARTS = ("moves", "wallet", "crowd", "balls", "soak")
+PARTS = ("moves", "wallet", "crowd", "balls", "growth", "soak")
+
+
+async def beside_the_peers(rig: Rig, options: argparse.Namespace) -> AsyncIterator[Row]:
+    sizes = options.tables, options.warmup, options.seconds
+    for run in range(1, options.runs + 1):
+        rig.sql("CHECKPOINT")
+        yield {**await moves.measure_tapete(rig, *sizes, options.table_replicas), "run": run}
+        for peer in moves.PEERS if options.peers else ():
+            rig.sql("CHECKPOINT")
+            yield {**moves.measure_peer(rig, options.peers, peer, *sizes), "run": run}
 
 
 async def rows_of(part: str, rig: Rig, options: argparse.Namespace) -> AsyncIterator[Row]:
-    sizes = options.tables, options.warmup, options.seconds
     if part == "moves":
-        for run in range(1, options.runs + 1):
-            rig.sql("CHECKPOINT")
-            yield {**await moves.measure_tapete(rig, *sizes, options.table_replicas), "run": run}
-            for peer in moves.PEERS if options.peers else ():
-                rig.sql("CHECKPOINT")
-                yield {**moves.measure_peer(rig, options.peers, peer, *sizes), "run": run}
+        async for row in beside_the_peers(rig, options):
+            yield row
     elif part == "wallet":
         for row in await wallet.measure(rig, options.runs, options.seconds / 2):
             yield row
@@ -32,8 +37,11 @@ async def rows_of(part: str, rig: Rig, options: argparse.Namespace) -> AsyncIter
         yield await crowds.measure_crowd(rig, options.connections, options.seconds)
     elif part == "balls":
         yield await crowds.measure_balls(rig, options.seconds * 2)
+    elif part == "growth":
+        for row in await growth.measure(rig, options.matches):
+            yield row
     else:
-        async for row in soak.measure(rig, options.minutes, options.runs):
+        async for row in soak.measure(rig, options.minutes):
             yield row
 
 
@@ -70,6 +78,7 @@ if __name__ == "__main__":
     parser.add_argument("--warmup", type=float, default=15)
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
     parser.add_argument("--connections", type=int, default=8000, help="in the crowd")
+    parser.add_argument("--matches", type=int, default=900, help="in growth's small store")
     parser.add_argument("--minutes", type=float, default=30, help="of the soak")
     parser.add_argument("--out", type=Path, default=Path("build"))
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -46,20 +46,24 @@ class Load:
             for task in tasks:
                 task.cancel()
 
+    async def play_a_match(self, player: Client) -> None:
+        began = time.perf_counter()
+        table = await player.join("brisca", STAKE)
+        self.joins.append(time.perf_counter() - began)
+        async for turn in table.turns():
+            if table.seat in turn.waiting_for:
+                move, began = f"play {random.choice(turn.view.brisca.hand)}", time.perf_counter()
+                await table.move(move)
+                self.latencies.append(time.perf_counter() - began)
+
     async def _play(self, player: Client, offset: float) -> None:
         due = time.monotonic() + offset * self._pause
         while True:
             await asyncio.sleep(due - time.monotonic())
             if self._is_over:
                 return
-            due, began = due + self._pause, time.perf_counter()
-            table = await player.join("brisca", STAKE)
-            self.joins.append(time.perf_counter() - began)
-            async for turn in table.turns():
-                if table.seat in turn.waiting_for:
-                    move, began = f"play {random.choice(turn.view.brisca.hand)}", time.perf_counter()
-                    await table.move(move)
-                    self.latencies.append(time.perf_counter() - began)
+            due += self._pause
+            await self.play_a_match(player)
 
 
 async def measure_tapete(rig: Rig, tables: int, warmup: float, seconds: float, table_replicas: int) -> Row:
