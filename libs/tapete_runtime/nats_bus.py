@@ -19,7 +19,8 @@ from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.bus import OnDelivery, OnReceipt
 
 _log = structlog.get_logger()
-_FAILURES = (nats.errors.Error, TimeoutError, OSError)
+_FAILURES = (nats.errors.Error, TimeoutError, OSError, RuntimeError)
+"""uvloop raises the last for a write to a socket that has closed, and the NATS client passes it on."""
 _STREAM_BYTES = 64 * 2**20
 _STREAM_SECONDS = 120
 """By then the outbox has sent a newer copy, so a consumer that was down does not come back to a pile of them."""
@@ -56,7 +57,7 @@ class NatsBus:
                 self._subject("events", delivery.consumer), delivery.SerializeToString()
             )
         except _FAILURES as error:
-            raise unavailable("BUS_UNAVAILABLE", f"NATS did not take a delivery: {error!r}") from None
+            raise unavailable("BUS_UNAVAILABLE", f"NATS did not take a delivery: {error!r}.") from None
 
     async def _serve(self) -> None:
         """One client's life. It reconnects by itself, but closes for good after some errors of the server's."""
