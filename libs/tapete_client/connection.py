@@ -2,7 +2,9 @@
 
 import asyncio
 import copy
+import itertools
 import random
+import secrets
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -14,6 +16,7 @@ import grpc
 
 from tapete.v1 import jackpot_pb2_grpc, lobby_pb2_grpc, table_pb2_grpc, wallet_pb2_grpc
 from tapete.v1.lobby_pb2 import Session
+from tapete.v1.table_pb2 import Attach
 from tapete_rpc.channels import bearer, open_channel
 from tapete_rpc.errors import TapeteError, unavailable
 
@@ -58,6 +61,7 @@ class Connection:
         }
         self._sign_in: Callable[[], Awaitable[Session]] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
+        self._id, self._attempts = secrets.token_urlsafe(12), itertools.count(1)
 
     async def __aenter__(self) -> Self:
         return self
@@ -183,6 +187,11 @@ class Connection:
             finally:
                 self._sign_in = sign_in
         return sign_in is not None
+
+    def numbered(self, attach: Attach) -> Attach:
+        """So that a stream that was given up, and arrives late, cannot take the seat from its successor."""
+        attach.client_id, attach.attempt = self._id, next(self._attempts)
+        return attach
 
     def spawn(self, work: Any) -> "asyncio.Task[None]":
         """A task that ends when the connection is closed."""

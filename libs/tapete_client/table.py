@@ -222,7 +222,7 @@ class Table:
         attach = pb.Attach(table_id=self.id, spectate=self._spectate, after_seq=self._heard)
         try:
             async with reading(call) as next_message:
-                await self._write(call, pb.PlayRequest(attach=attach))
+                await self._write(call, pb.PlayRequest(attach=self._connection.numbered(attach)))
                 while not self._has_left and (response := await next_message()) is not None:
                     self._take(response)
                     if not self.is_connected and response.update.HasField("table"):

@@ -22,10 +22,11 @@ class Audience:
         if watcher.seat is None:
             self.spectators.add(watcher)
             return
-        if older := self.seats.get(watcher.seat):
-            older.close(
-                TapeteError(StatusCode.ABORTED, "REPLACED", "A newer connection has taken this seat.")
-            )
+        if holder := self.seats.get(watcher.seat):
+            replaced = TapeteError(StatusCode.ABORTED, "REPLACED", "A newer connection has taken this seat.")
+            if watcher.was_given_up_for(holder):
+                raise replaced
+            holder.close(replaced)
         self.seats[watcher.seat] = watcher
 
     def remove(self, watcher: Watcher) -> None:

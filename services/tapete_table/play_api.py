@@ -91,7 +91,9 @@ class PlayApi:
         host = await self._hall.find(attach.table_id)
         if attach.spectate:
             self._admit_spectator(host)
-        watcher = Watcher(None if attach.spectate else _seat_of(host, caller), forwarder_of(caller))
+        seat = None if attach.spectate else _seat_of(host, caller)
+        client_id = attach.client_id and checked_id("client_id", attach.client_id)
+        watcher = Watcher(seat, forwarder_of(caller), client_id, attach.attempt)
         if host.past.fault:
             raise errors.set_aside()
         if not 0 <= attach.after_seq <= host.log.last.seq:

@@ -13,15 +13,20 @@ HEARTBEAT = b""
 
 
 class Watcher:
-    def __init__(self, seat: int | None, forwarder: str = "") -> None:
+    def __init__(self, seat: int | None, forwarder: str = "", client_id: str = "", attempt: int = 0) -> None:
         self.seat = seat
         self.forwarder = forwarder
+        self.client_id = client_id
+        self.attempt = attempt
         self.room = LONGEST_QUEUE
         self.is_idle = False
         self.is_closed = False
         self._queue: deque[bytes] = deque()
         self._error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None
+
+    def was_given_up_for(self, other: "Watcher") -> bool:
+        return bool(self.client_id) and self.client_id == other.client_id and self.attempt < other.attempt
 
     def push(self, message: bytes) -> None:
         if self.is_closed:

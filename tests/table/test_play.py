@@ -177,6 +177,24 @@ async def test_a_seats_newest_connection_wins(store):
         assert tables[0].confirmed
 
 
+async def test_a_stream_that_was_given_up_and_arrives_late_does_not_take_the_seat(store):
+    planned = plan()
+    async with table_service(store) as system:
+        tables = await sit_down(system, planned)
+        player = players_of(system, planned)[0]
+        late = player.numbered(pb.Attach(table_id=planned.table_id))
+        tables[0] = await player.resume(planned.table_id)
+
+        def watch(attach):
+            return anext(player.once(player.table.Watch, pb.WatchRequest(attach=attach)))
+
+        assert await refusal(watch(late)) == ("ABORTED", "REPLACED")
+        late.client_id = "x" * 65
+        assert await refusal(watch(late)) == ("INVALID_ARGUMENT", "INVALID_FIELD")
+        await make_moves(tables, 4)
+        assert tables[0].confirmed
+
+
 async def test_a_seed_must_be_the_one_committed_to(store):
     planned, seed = plan(bots=3), b"s" * 32
     planned.seats[0].seed_hash = hashlib.sha256(seed).digest()

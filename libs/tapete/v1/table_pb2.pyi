@@ -178,21 +178,31 @@ class Attach(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     AFTER_SEQ_FIELD_NUMBER: _builtins.int
     SPECTATE_FIELD_NUMBER: _builtins.int
+    CLIENT_ID_FIELD_NUMBER: _builtins.int
+    ATTEMPT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     after_seq: _builtins.int
     """The last `seq` that you had: what you missed is sent first. Leave it out to start from the current view."""
     spectate: _builtins.bool
     """Watch a public table without a seat, and see only what is public."""
+    client_id: _builtins.str
+    """Optional: a random id for this run of your app, of up to 64 letters, digits, `-` or `_`."""
+    attempt: _builtins.int
+    """With `client_id`, a number that rises with each stream. A stream that you gave up can still arrive late. It then
+    cannot take the seat from one with the same `client_id` and a higher `attempt`.
+    """
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         after_seq: _builtins.int | None = ...,
         spectate: _builtins.bool = ...,
+        client_id: _builtins.str = ...,
+        attempt: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "spectate", b"spectate", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "attempt", b"attempt", "client_id", b"client_id", "spectate", b"spectate", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_seq: _TypeAlias = _typing.Literal["after_seq"]  # noqa: Y015
     _WhichOneofArgType__after_seq: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq"]  # noqa: Y015
