@@ -4,7 +4,7 @@ import uvloop
 
 from tapete.v1.events_pb2 import Delivery
 from tapete_runtime.nats_bus import NatsBus
-from tests.harness import eventually, refusal
+from tests.harness import eventually
 from tests.servers import Nats
 
 
@@ -16,10 +16,13 @@ def test_it_stops_cleanly_with_a_message_still_waiting_for_a_server_that_has_gon
         await eventually(lambda: bus.is_up)
         nats.stop()
         await eventually(lambda: not bus.is_up)
-        assert await refusal(bus.send(Delivery(consumer="wallet"))) == ("UNAVAILABLE", "BUS_UNAVAILABLE")
-        running.cancel()
+        sending = asyncio.create_task(bus.send(Delivery(consumer="wallet")))
+        await asyncio.sleep(0.05)
+        running.cancel()  # before the client has tried a new socket
         await asyncio.wait([running], timeout=10)
         assert running.cancelled(), running
+        sending.cancel()
+        await asyncio.gather(sending, return_exceptions=True)
 
     with Nats() as nats:
         uvloop.run(stop_in_an_outage(nats))
