@@ -40,7 +40,7 @@ async def write(store, folder):
         waiting = asyncio.create_task(waiter.join("mus", 2000))
         await eventually(lambda: _is_holding(waiter))
         await system.export(folder / "export")
-        take_backup(system.settings, folder / "backup")
+        await asyncio.to_thread(take_backup, system.settings, folder / "backup")
         waiting.cancel()
         await asyncio.wait([waiting])
 
