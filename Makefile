@@ -21,7 +21,7 @@ test: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 chaos: install
-	scripts/install_servers.sh
+	tools/scripts/install_servers.sh
 	$(BIN)/python -m chaos
 
 lint: install
@@ -38,12 +38,12 @@ format: install
 	$(BIN)/buf format --write protos
 
 protos: install
-	scripts/generate_protos.sh libs
+	tools/scripts/generate_protos.sh libs
 	$(MAKE) docs
 
 docs: install
-	$(BIN)/python scripts/api_reference.py docs
-	$(BIN)/python scripts/settings_reference.py > docs/settings.md
+	$(BIN)/python tools/scripts/api_reference.py docs
+	$(BIN)/python tools/scripts/settings_reference.py > docs/settings.md
 
 release-data: install
 	$(BIN)/python -m tests.operations.release_data
@@ -53,5 +53,5 @@ constraints: install
 		--no-header --no-annotate --output-file constraints.txt
 
 bench: install
-	scripts/install_servers.sh
+	tools/scripts/install_servers.sh
 	$(BIN)/python -m benchmarks.speed $(PARTS) $(if $(PEERS),--peers $(PEERS))

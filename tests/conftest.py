@@ -4,8 +4,8 @@ import uuid
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from tapete_runtime.settings import Settings
-from tests.servers import NotInstalled, shared_servers
+from tapete_runtime.config.settings import Settings
+from testkit.servers import NotInstalled, shared_servers
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -13,9 +13,9 @@ from tapete.v1.jackpot_pb2_grpc import JackpotServiceStub
 from tapete.v1.wallet_pb2_grpc import WalletServiceStub
 from tapete_rpc.channels import bearer, open_channel
 from tapete_rpc.errors import TapeteError
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.db.schema import outbox
 from tapete_runtime.serving import running
-from tapete_runtime.tables import outbox
-from tapete_runtime.tokens import Role
 
 
 class Money:
@@ -58,14 +58,16 @@ class Money:
         await self.call(self.wallet.Release, wallet_pb2.ReleaseRequest(hold_ids=holds), Role.SERVICE)
 
     async def tell_wallet(self, *news):
-        await self.server.nodes["wallet"].consumer([event_of(each) for each in news])
+        await self.server.runtimes["wallet"].consumer([event_of(each) for each in news])
 
     async def tell_jackpot(self, *matches):
-        await self.server.nodes["jackpot"].consumer([event_of(events.MatchSettled(match=m)) for m in matches])
+        await self.server.runtimes["jackpot"].consumer(
+            [event_of(events.MatchSettled(match=m)) for m in matches]
+        )
 
     async def unsent(self, service):
         """The outbox, by id. Events stay there when their consumer is not running."""
-        async with self.server.nodes[service].db.read() as connection:
+        async with self.server.runtimes[service].db.read() as connection:
             rows = await connection.rows(outbox.select())
         return {row.id: events.DomainEvent.FromString(row.event) for row in rows}
 

@@ -5,7 +5,7 @@ import secrets
 import sys
 from pathlib import Path
 
-from tapete_runtime.keys import create_keys
+from tapete_runtime.auth.keys import create_keys
 
 
 def kept(path: Path, text: str, mode: int) -> str:

@@ -5,6 +5,6 @@ The names exported here are the library's public face. The modules behind them m
 
 from tapete_audit.auditing import audit
 from tapete_audit.findings import Finding, UnusableInput
-from tapete_audit.report import Report
+from tapete_audit.report.report import Report
 
 __all__ = ["Finding", "Report", "UnusableInput", "audit"]

@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from tapete.v1.events_pb2 import MatchEnded
-from tapete_audit import rows, witnesses
-from tapete_audit.carrying import check_headers
-from tapete_audit.dues import Dues
-from tapete_audit.exports import Export, PartFile, keys_listed_in, open_exports, require_distinct
-from tapete_audit.figures import Figures
+from tapete_audit.checks import outside_evidence
+from tapete_audit.checks.carry_over import check_headers
+from tapete_audit.checks.dues import Dues
+from tapete_audit.checks.journal import Journal
+from tapete_audit.checks.ledger import Ledger
+from tapete_audit.checks.match_index import MatchIndex
+from tapete_audit.checks.numbering import Numbering
+from tapete_audit.checks.parallel_replay import checked_stretches
 from tapete_audit.findings import Findings
-from tapete_audit.journal import Journal
-from tapete_audit.ledger import Ledger
-from tapete_audit.numbering import Numbering
-from tapete_audit.report import Report, counted
-from tapete_audit.shelf import Shelf
-from tapete_audit.spreading import checked_stretches
-from tapete_log.parts import IN_FLIGHT_MS
+from tapete_audit.reading.exports import Export, PartFile, keys_listed_in, open_exports, require_distinct
+from tapete_audit.report import rows
+from tapete_audit.report.figures import Figures
+from tapete_audit.report.report import Report, counted
+from tapete_log.export_format import IN_FLIGHT_MS
 from tapete_log.signing import PublicKeys
 
 Paths = Iterable[str | os.PathLike[str]]
@@ -40,24 +41,26 @@ def audit(
     players' seal files, and `earlier` older copies of these periods. With `jobs` above 1, large exports are
     replayed in spawned processes. `progress` is told the lines done and their total.
     """
-    given = keys if keys is None or isinstance(keys, PublicKeys) else witnesses.read_keys(map(Path, keys))
-    kept_seals = witnesses.read_seals(map(Path, seals))
+    given = (
+        keys if keys is None or isinstance(keys, PublicKeys) else outside_evidence.read_keys(map(Path, keys))
+    )
+    kept_seals = outside_evidence.read_seals(map(Path, seals))
     exports = open_exports(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     require_distinct(exports)
     copies = open_exports(map(Path, earlier))
     for copy in copies:
-        witnesses.check_copy(copy, exports, given)
+        outside_evidence.check_copy(copy, exports, given)
 
     run = _Audit(exports, given or keys_listed_in(exports), jobs, progress)
     seals_checked = set()
     for periods in _unbroken(exports, run.findings):
-        shelf = run.check(periods)
+        match_index = run.check(periods)
         for index, (place, seal) in enumerate(kept_seals):
-            if witnesses.check_seal(place, seal, run.keys, shelf, periods[-1], run.findings):
+            if outside_evidence.check_seal(place, seal, run.keys, match_index, periods[-1], run.findings):
                 seals_checked.add(index)
     for export in exports:
         for copy in copies:
-            witnesses.compare_with_copy(export, copy, run.findings)
+            outside_evidence.compare_with_copy(export, copy, run.findings)
     return run.report(keys_given=given is not None, seals=len(kept_seals), seals_checked=len(seals_checked))
 
 
@@ -83,26 +86,26 @@ class _Audit:
         self._balances: Counter[str] = Counter()
         self._lines_done, self._lines = 0, sum(part.bottom.line for export in exports for part in export)
 
-    def check(self, periods: Sequence[Export]) -> Shelf:
+    def check(self, periods: Sequence[Export]) -> MatchIndex:
         """Periods that follow one another."""
         findings, figures, first = self.findings, self._figures, periods[0]
-        shelf = Shelf(findings, since=0 if first.period == 1 else first.tables.header.opened_at)
-        journal = Journal(findings, shelf, figures)
-        ledger = Ledger(findings, shelf, journal, figures)
-        numbering = Numbering(findings, shelf, journal, ledger)
+        match_index = MatchIndex(findings, since=0 if first.period == 1 else first.tables.header.opened_at)
+        journal = Journal(findings, match_index, figures)
+        ledger = Ledger(findings, match_index, journal, figures)
+        numbering = Numbering(findings, match_index, journal, ledger)
         for before, export in zip([None, *periods], periods, strict=False):
-            shelf.close_period()
+            match_index.close_period()
             check_headers(export, before, findings)
-            self._read_logs(export.tables, shelf)
+            self._read_logs(export.tables, match_index)
             knows_opening = before is not None or export.period == 1
             for reader, part in ((journal, export.jackpots), (ledger, export.ledger)):
                 reader.read(part, knows_opening=knows_opening)
                 self._advance(part)
             # A match can be in flight twice over: to the wallet, and from there to the jackpot service.
             is_past_settled = (
-                first.period == 1 or export.ledger.header.cut_at - shelf.since > 2 * IN_FLIGHT_MS
+                first.period == 1 or export.ledger.header.cut_at - match_index.since > 2 * IN_FLIGHT_MS
             )
-            dues = Dues(export, shelf, journal, ledger, findings)
+            dues = Dues(export, match_index, journal, ledger, findings)
             self._in_flight = dues.check()
             numbering.check(is_past_settled=is_past_settled)
             if is_past_settled and not findings:  # it sums up the others, and would only repeat them
@@ -110,24 +113,24 @@ class _Audit:
             for part in export:
                 part.check_signature(self.keys, findings)
             self._add_period(export)
-        self._in_flight["live_matches"] = len(shelf.live)
-        self._balances = ledger.books.balances
-        return shelf
+        self._in_flight["live_matches"] = len(match_index.live)
+        self._balances = ledger.bookkeeping.balances
+        return match_index
 
-    def _read_logs(self, part: PartFile, shelf: Shelf) -> None:
+    def _read_logs(self, part: PartFile, match_index: MatchIndex) -> None:
         for stretch in checked_stretches(part, self.keys, self._jobs):
             part.digest.add_canonical(stretch.canonical, stretch.records)
             for finding in stretch.findings:
                 self.findings.keep(finding)
             self.findings.left_out += stretch.findings_left_out
             for place, live in stretch.live:
-                shelf.add_live(part, place, live)
+                match_index.add_live(part, place, live)
             for match in stretch.matches:
                 result = MatchEnded.FromString(match.result)
-                if shelf.add_finished(part, match, result):
+                if match_index.add_finished(part, match, result):
                     self._figures.add_match(result, match.conduct, is_whole=match.is_whole)
             self._progress(self._lines_done + stretch.last_line, self._lines)
-        shelf.check_none_dropped()
+        match_index.check_none_dropped()
         self._advance(part)
 
     def _advance(self, part: PartFile) -> None:

@@ -1,4 +1,4 @@
-"""The audit's own limits. Those on what may be in flight are in `tapete_log.parts`."""
+"""The audit's own limits. Those on what may be in flight are in `tapete_log.export_format`."""
 
 MIB = 1 << 20
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from tapete_audit.exports import open_exports
+from tapete_audit.checks.matches import Log, logs_in
+from tapete_audit.checks.parallel_replay import stretches_of
 from tapete_audit.findings import Findings, UnusableInput
-from tapete_audit.matches import Log, logs_in
-from tapete_audit.spreading import stretches_of
+from tapete_audit.reading.exports import open_exports
 from tapete_log.entries import NO_SEAT, Data
 from tapete_log.replay import replay_steps
 from tapete_log.table_log import TableLog

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tapete.games.v1.tricks_pb2 import MarriageDeclared
 from tapete_bots.tricks import Reading, cards_in
-from tapete_rules.cards import SPANISH_SUITS, suit
-from tapete_rules.seating import partner
-from tapete_rules.tricks.marriages import KING
-from tapete_rules.tricks.trick import SPANISH_RANKING
+from tapete_rules.core.seating import partner
+from tapete_rules.families.tricks.marriages import KING
+from tapete_rules.families.tricks.trick import SPANISH_RANKING
+from tapete_rules.pieces.cards import SPANISH_SUITS, suit
 
 Marriage = tuple[str, str]
 MARRIED_CARD = 20

@@ -6,9 +6,9 @@ from typing import Protocol, TypeVar
 
 from tapete.games.v1.tricks_pb2 import TrickWon
 from tapete_bots.bot import Bot
-from tapete_rules.cards import suit
-from tapete_rules.seating import in_turn
-from tapete_rules.tricks.trick import Ranking, Trick
+from tapete_rules.core.seating import in_turn
+from tapete_rules.families.tricks.trick import Ranking, Trick
+from tapete_rules.pieces.cards import suit
 
 
 class TrickView(Protocol):

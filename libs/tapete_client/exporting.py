@@ -8,7 +8,7 @@ from typing import Any
 from tapete.v1 import jackpot_pb2, table_pb2, wallet_pb2
 from tapete.v1.exports_pb2 import ExportPeriod
 from tapete_client.connection import Connection
-from tapete_log.parts import PARTS
+from tapete_log.export_format import PARTS
 
 
 async def take_export(

@@ -9,8 +9,8 @@ from tapete.v1.table_pb2 import TablePlan
 from tapete_log.record import Record
 from tapete_rules import GAMES, Game, JackpotKind, StakeKind
 from tapete_rules.catalogue import find_game
-from tapete_rules.chance import Chance
-from tapete_rules.outcome import WHOLE
+from tapete_rules.core.chance import Chance
+from tapete_rules.core.outcome import WHOLE
 
 STREAK_WINS = 5
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from tapete_log.opening import Opening
 from tapete_log.record import Record
 from tapete_rules import Chips, Outcome, Share, StakeKind
-from tapete_rules.outcome import WHOLE
+from tapete_rules.core.outcome import WHOLE
 
 
 class Payout(Record):

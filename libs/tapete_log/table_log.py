@@ -13,7 +13,7 @@ from tapete_log.faults import LogFault
 from tapete_log.opening import Opening
 from tapete_log.payout import payout_of, refund_of
 from tapete_rules import Event, IllegalMove, Match, Step, new_match
-from tapete_rules.steps import TIMEOUT
+from tapete_rules.core.steps import TIMEOUT
 
 LATE_TURNS_UNTIL_AWAY = 3
 THE_HOUSE = "house"

@@ -4,11 +4,11 @@ The names exported here are the library's public face. The modules behind them m
 """
 
 from tapete_rules.catalogue import GAMES, new_match
-from tapete_rules.game import Game, JackpotKind, StakeKind
-from tapete_rules.match import Match
-from tapete_rules.outcome import Chips, Outcome, Share
-from tapete_rules.refusal import IllegalMove
-from tapete_rules.steps import Clock, Event, Step
+from tapete_rules.core.game import Game, JackpotKind, StakeKind
+from tapete_rules.core.match import Match
+from tapete_rules.core.outcome import Chips, Outcome, Share
+from tapete_rules.core.refusal import IllegalMove
+from tapete_rules.core.steps import Clock, Event, Step
 
 __all__ = [
     "GAMES",

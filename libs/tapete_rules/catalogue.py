@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from tapete_rules import games
-from tapete_rules.chance import Chance
-from tapete_rules.game import Game
-from tapete_rules.match import Match
+from tapete_rules.core.chance import Chance
+from tapete_rules.core.game import Game
+from tapete_rules.core.match import Match
 
 GAMES: Mapping[str, Game] = MappingProxyType(
     {

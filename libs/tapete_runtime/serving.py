@@ -15,24 +15,24 @@ from grpc_reflection.v1alpha import reflection
 from tapete.v1 import operations_pb2
 from tapete.v1.events_pb2 import DomainEvent
 from tapete_rpc.errors import TapeteError
-from tapete_runtime import listening
-from tapete_runtime.bus import Bus, LocalBus
-from tapete_runtime.consuming import consume
-from tapete_runtime.database import DATABASE_DOWN, Database
-from tapete_runtime.gate import Gate, methods_of
-from tapete_runtime.handlers import grpc_handler
-from tapete_runtime.keys import Keys, create_keys
-from tapete_runtime.nats_bus import NatsBus
-from tapete_runtime.node import Node, Service
-from tapete_runtime.operations import OperationsApi
-from tapete_runtime.outbox import Outbox
-from tapete_runtime.peers import Peers
-from tapete_runtime.problems import SetupError
-from tapete_runtime.restores import refuse_if_newly_restored
-from tapete_runtime.schema import check_schema, migrate
-from tapete_runtime.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
-from tapete_runtime.tokens import Tokens
-from tapete_runtime.web_port import WebPort
+from tapete_runtime.auth.keys import Keys, create_keys
+from tapete_runtime.auth.tokens import Tokens
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
+from tapete_runtime.db.database import DATABASE_DOWN, Database
+from tapete_runtime.db.migrate import check_schema, migrate
+from tapete_runtime.db.restore_guard import refuse_if_newly_restored
+from tapete_runtime.events.bus import Bus, LocalBus
+from tapete_runtime.events.consumer import consume
+from tapete_runtime.events.nats_bus import NatsBus
+from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.operations_api import OperationsApi
+from tapete_runtime.rpc import ports
+from tapete_runtime.rpc.dispatcher import Dispatcher, methods_of
+from tapete_runtime.rpc.grpc_handlers import grpc_handler
+from tapete_runtime.rpc.service_client import ServiceClient
+from tapete_runtime.rpc.web_port import WebPort
+from tapete_runtime.service import Service, ServiceRuntime
 
 _log = structlog.get_logger()
 _OPERATIONS = operations_pb2.DESCRIPTOR.services_by_name["OperationsService"]
@@ -45,7 +45,7 @@ class Running:
     web_port: int
     metrics_port: int
     tokens: Tokens
-    nodes: dict[str, Node]
+    runtimes: dict[str, ServiceRuntime]
 
 
 @asynccontextmanager
@@ -61,51 +61,54 @@ async def running(
     async with AsyncExitStack() as stack:
         tokens = _prepare(settings, stack, embedded=embedded)
         usual_port = EMBEDDED_PORT if embedded else SERVICE_PORTS[services[0].name]
-        server, port = listening.bind_grpc(settings, usual_port if settings.port is None else settings.port)
+        server, port = ports.bind_grpc(settings, usual_port if settings.port is None else settings.port)
         web = WebPort(settings, port)
         stack.push_async_callback(web.stop)
-        metrics_port = stack.enter_context(listening.serving_metrics(settings, port))
-        own = listening.host_and_port(listening.loopback_host(settings), port)
+        metrics_port = stack.enter_context(ports.serving_metrics(settings, port))
+        own = ports.host_and_port(ports.loopback_host(settings), port)
         addresses = {name: settings.address_of(name) for name in SERVICES} | {
             each.name: own for each in services
         }
-        peers = Peers(settings, tokens, addresses)
-        stack.push_async_callback(peers.close)
+        service_client = ServiceClient(settings, tokens, addresses)
+        stack.push_async_callback(service_client.close)
         bus = bus or (NatsBus(settings.nats_url, settings.namespace) if settings.nats_url else LocalBus())
         advertised, stopping = (
-            listening.host_and_port(listening.advertised_host(settings), port),
+            ports.host_and_port(ports.advertised_host(settings), port),
             asyncio.Event(),
         )
 
-        nodes = {}
+        runtimes = {}
         for service in services:
             db = Database(settings, service.name)
             stack.push_async_callback(db.close)
-            node = nodes[service.name] = Node(
-                settings, db, Outbox(db, bus), tokens, peers, advertised, stopping
+            runtime = runtimes[service.name] = ServiceRuntime(
+                settings, db, Outbox(db, bus), tokens, service_client, advertised, stopping
             )
-            await _start(service, node, bus, embedded=embedded, after_restore=after_restore)
+            await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 
-        gate = Gate(tokens, settings.limits)
-        apis = [(_OPERATIONS, OperationsApi(nodes)), *(api for node in nodes.values() for api in node.apis)]
-        checks = await _add_apis(server, gate, apis)
+        dispatcher = Dispatcher(tokens, settings.limits)
+        apis = [
+            (_OPERATIONS, OperationsApi(runtimes)),
+            *(api for runtime in runtimes.values() for api in runtime.apis),
+        ]
+        checks = await _add_apis(server, dispatcher, apis)
         await server.start()
-        web.start(gate, [method for api in apis for method in methods_of(*api)], _GRACE_SECONDS)
+        web.start(dispatcher, [method for api in apis for method in methods_of(*api)], _GRACE_SECONDS)
         jobs = [
             asyncio.create_task(job())
-            for job in (bus.run, *(job for node in nodes.values() for job in node.jobs))
+            for job in (bus.run, *(job for runtime in runtimes.values() for job in runtime.jobs))
         ]
         _log.info(
-            "serving", services=list(nodes), address=own, web_port=web.number, metrics_port=metrics_port
+            "serving", services=list(runtimes), address=own, web_port=web.number, metrics_port=metrics_port
         )
         try:
-            yield Running(own, web.number, metrics_port, tokens, nodes)
+            yield Running(own, web.number, metrics_port, tokens, runtimes)
         finally:
             stopping.set()
             await checks.enter_graceful_shutdown()
-            await asyncio.gather(*(step() for node in nodes.values() for step in node.before_stop))
+            await asyncio.gather(*(step() for runtime in runtimes.values() for step in runtime.before_stop))
             await asyncio.gather(server.stop(_GRACE_SECONDS), web.stop())
-            await gate.finish()
+            await dispatcher.finish()
             await _cancel(jobs)
 
 
@@ -115,25 +118,29 @@ def _prepare(settings: Settings, stack: AsyncExitStack, *, embedded: bool) -> To
             if not getattr(settings, name):
                 raise SetupError(f"`tapete serve` needs the setting {name} (TAPETE_{name.upper()}).")
     if not (settings.database_url and settings.keys):
-        stack.enter_context(listening.holding_folder(settings.data))
+        stack.enter_context(ports.holding_folder(settings.data))
     if settings.keys is None and not settings.keys_file.exists():
         create_keys(settings.keys_file)
     return Tokens(Keys(settings.keys_file))
 
 
-async def _start(service: Service, node: Node, bus: Bus, *, embedded: bool, after_restore: bool) -> None:
+async def _start(
+    service: Service, runtime: ServiceRuntime, bus: Bus, *, embedded: bool, after_restore: bool
+) -> None:
     async def reload_keys() -> None:
-        node.tokens.reload_keys()
+        runtime.tokens.reload_keys()
 
     async with reaching_database():
-        await (migrate if embedded else check_schema)(node.db, service.migrations)
+        await (migrate if embedded else check_schema)(runtime.db, service.migrations)
         if not after_restore:
-            await refuse_if_newly_restored(node.db)
-        await service.start(node)
-    bus.attach(service.name, partial(consume, node.consumer or _expect_no_events), node.outbox.take_receipt)
-    node.every(0, node.outbox.relay)
-    node.every(5, node.outbox.measure)
-    node.every(2, reload_keys)
+            await refuse_if_newly_restored(runtime.db)
+        await service.start(runtime)
+    bus.attach(
+        service.name, partial(consume, runtime.consumer or _expect_no_events), runtime.outbox.take_receipt
+    )
+    runtime.every(0, runtime.outbox.relay)
+    runtime.every(5, runtime.outbox.measure)
+    runtime.every(2, reload_keys)
 
 
 @asynccontextmanager
@@ -153,9 +160,9 @@ async def _expect_no_events(events: Sequence[DomainEvent]) -> None:
 
 
 async def _add_apis(
-    server: grpc.aio.Server, gate: Gate, apis: Sequence[tuple[ServiceDescriptor, object]]
+    server: grpc.aio.Server, dispatcher: Dispatcher, apis: Sequence[tuple[ServiceDescriptor, object]]
 ) -> "health.aio.HealthServicer":
-    server.add_generic_rpc_handlers([grpc_handler(gate, service, api) for service, api in apis])
+    server.add_generic_rpc_handlers([grpc_handler(dispatcher, service, api) for service, api in apis])
     names = [service.full_name for service, _ in apis]
     checks = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

@@ -1,46 +1,5 @@
-"""The tables that every service has in its own store."""
+"""Where the table service's first migration imports from. A released migration is never edited, so this stays."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Integer, LargeBinary, MetaData, Table, Text
+from tapete_runtime.db.schema import BYTEWISE_TEXT
 
-metadata = MetaData()
-
-BYTEWISE_TEXT = Text().with_variant(Text(collation="C"), "postgresql")
-"""Sorted by its bytes, so that an export's order never depends on a server's locale."""
-
-outbox = Table(
-    "outbox",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("consumer", Text, nullable=False),
-    Column("event", LargeBinary, nullable=False),
-    Column("created_at", BigInteger, nullable=False),
-    Column("due_at", BigInteger, nullable=False, index=True),
-    Column("sends", Integer, nullable=False),
-    Column("failures", Integer, nullable=False),
-    Column("parked", Boolean, nullable=False),
-    Column("error", Text, nullable=False),
-)
-
-periods = Table(
-    "periods",
-    metadata,
-    Column("number", BigInteger, primary_key=True, autoincrement=False),
-    Column("cut_at", BigInteger, nullable=False),
-    Column("position", BigInteger, nullable=False),
-    Column("carry_since", BigInteger, nullable=False),
-    Column("digest", Text, nullable=False),
-)
-
-changes = Table(
-    "changes",
-    metadata,
-    Column("number", BigInteger, primary_key=True, autoincrement=False),
-    Column("at", BigInteger, nullable=False),
-    Column("who", Text, nullable=False),
-    Column("action", Text, nullable=False),
-    Column("target", Text, nullable=False),
-    Column("why", Text, nullable=False),
-)
-
-oldest_reader = Table("oldest_reader", metadata, Column("revision", Integer, nullable=False))
-"""One row: the oldest revision whose code can still run on this schema. A migration that removes raises it."""
+__all__ = ["BYTEWISE_TEXT"]

@@ -7,31 +7,31 @@ from tapete_jackpot import store
 from tapete_jackpot.export import JournalPart
 from tapete_jackpot.jackpots import Jackpots
 from tapete_jackpot.terms import game_and_stake
+from tapete_log.jackpots.pools import Pool
 from tapete_log.opening import pool_name
-from tapete_log.pools import Pool
 from tapete_rpc.errors import invalid
 from tapete_rules.catalogue import find_game
-from tapete_runtime.access import ANY_ROLE, Caller, allow
-from tapete_runtime.exporting import export_part
-from tapete_runtime.fields import checked_id, checked_why
-from tapete_runtime.following import Followed
-from tapete_runtime.node import Node
-from tapete_runtime.statements import Connection
-from tapete_runtime.tokens import Role
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.db.statements import Connection
+from tapete_runtime.export import export_part
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
+from tapete_runtime.rpc.fields import checked_id, checked_why
+from tapete_runtime.service import ServiceRuntime
+from tapete_runtime.value_streams import ValueStreams
 
 HIGHEST_CEILING = 10**15
 
 
 class JackpotApi:
-    def __init__(self, node: Node, jackpots: Jackpots) -> None:
-        self._node = node
+    def __init__(self, runtime: ServiceRuntime, jackpots: Jackpots) -> None:
+        self._runtime = runtime
         self._jackpots = jackpots
-        self._pools = Followed(node, store.LAST_POSITION, _pools_by_game)
+        self._pools = ValueStreams(runtime, store.LAST_POSITION, _pools_by_game)
 
     @allow(*ANY_ROLE)
     async def list_pools(self, request: pb.ListPoolsRequest, caller: Caller) -> pb.ListPoolsResponse:
         game = request.game and _checked_game(request.game)
-        async with self._node.db.read() as connection:
+        async with self._runtime.db.read() as connection:
             return pb.ListPoolsResponse(pools=(await _pools_by_game(connection, [game], -1))[game])
 
     @allow(*ANY_ROLE)
@@ -45,7 +45,7 @@ class JackpotApi:
     @allow(Role.PLAYER, Role.OPERATOR)
     async def list_streaks(self, request: pb.ListStreaksRequest, caller: Caller) -> pb.ListStreaksResponse:
         player = caller.player(request.player_id)
-        async with self._node.db.read() as connection:
+        async with self._runtime.db.read() as connection:
             streaks = (await store.tally_of(connection, player)).streaks
         listed = pb.ListStreaksResponse()
         for pool in sorted(streaks, key=game_and_stake):
@@ -70,8 +70,8 @@ class JackpotApi:
     async def export_journal(
         self, request: pb.ExportJournalRequest, caller: Caller
     ) -> AsyncIterator[pb.ExportJournalResponse]:
-        db = self._node.db
-        async for chunk in export_part(db, self._node.tokens.keys, JournalPart(db), request.period):
+        db = self._runtime.db
+        async for chunk in export_part(db, self._runtime.tokens.keys, JournalPart(db), request.period):
             yield pb.ExportJournalResponse(chunk=chunk)
 
 

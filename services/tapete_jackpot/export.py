@@ -6,12 +6,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from tapete_jackpot.schema import carried, journal, pools, tallies, waiting
 from tapete_jackpot.store import LAST_POSITION
-from tapete_jackpot.tables import carried, journal, pools, tallies, waiting
-from tapete_log.parts import Header, Part
-from tapete_runtime.database import Database
-from tapete_runtime.paging import Paged
-from tapete_runtime.statements import Connection, among
+from tapete_log.export_format import Header, Part
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.paging import Paged
+from tapete_runtime.db.statements import Connection, among
 
 _period = sa.bindparam("opening", type_=sa.BigInteger)
 _state = sa.union_all(

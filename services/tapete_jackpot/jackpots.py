@@ -11,21 +11,21 @@ from tapete_jackpot.journal import Journal
 from tapete_jackpot.metrics import AWARDED, AWARDS
 from tapete_jackpot.stored_streaks import StoredStreaks
 from tapete_jackpot.terms import game_and_stake, offered_pools, terms_of
-from tapete_log.jackpots import arrive
+from tapete_log.jackpots.arrivals import arrive
+from tapete_log.jackpots.pools import Pool
+from tapete_log.jackpots.streaks import waiting_of
 from tapete_log.opening import pool_name
-from tapete_log.pools import Pool
-from tapete_log.streaks import waiting_of
 from tapete_rpc.errors import TapeteError, invalid
-from tapete_runtime.changes import record_change
-from tapete_runtime.node import Node
-from tapete_runtime.statements import Connection
+from tapete_runtime.db.operator_changes import record_change
+from tapete_runtime.db.statements import Connection
+from tapete_runtime.service import ServiceRuntime
 
 _log = structlog.get_logger()
 
 
 class Jackpots:
-    def __init__(self, node: Node) -> None:
-        self._settings, self._db, self._outbox = node.settings, node.db, node.outbox
+    def __init__(self, runtime: ServiceRuntime) -> None:
+        self._settings, self._db, self._outbox = runtime.settings, runtime.db, runtime.outbox
 
     async def take_settings(self) -> None:
         offered = offered_pools(self._settings)

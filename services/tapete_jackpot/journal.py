@@ -4,17 +4,17 @@ from collections.abc import Collection
 from typing import Any, Self
 
 from tapete.v1 import events_pb2 as events
-from tapete_jackpot import store, tables
+from tapete_jackpot import schema, store
 from tapete_jackpot.terms import BY_SETTINGS, Terms
-from tapete_log.jackpots import Arrival
-from tapete_log.pools import Pool, PoolEntry
+from tapete_log.jackpots.arrivals import Arrival
+from tapete_log.jackpots.pools import Pool, PoolEntry
 from tapete_runtime.clock import now_ms
-from tapete_runtime.outbox import Outbox, outbox_rows
-from tapete_runtime.statements import Connection, as_json
+from tapete_runtime.db.statements import Connection, as_json
+from tapete_runtime.events.outbox import Outbox, outbox_rows
 
 
 class Journal:
-    """Inside `Database.write`."""
+    """The records that one transaction adds. Load and save it inside the same `Database.write`."""
 
     def __init__(self, position: int, pools: Collection[tuple[Pool, Terms]]) -> None:
         self.pools = {pool.pool: pool for pool, _ in pools}
@@ -47,7 +47,7 @@ class Journal:
             self._events += outbox_rows(key, events.DomainEvent(pool_moved=_moved(entry)), *consumers)
 
     async def save(self, connection: Connection, outbox: Outbox) -> None:
-        await connection.insert(tables.journal, self._rows)
+        await connection.insert(schema.journal, self._rows)
         changed = [
             {
                 "pool": name,
@@ -56,7 +56,7 @@ class Journal:
             }
             for name in {entry.pool for entry in self.entries}
         ]
-        await connection.upsert(tables.pools, changed)
+        await connection.upsert(schema.pools, changed)
         await outbox.put(connection, self._events)
 
     def _append(

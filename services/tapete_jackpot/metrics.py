@@ -4,9 +4,9 @@ import sqlalchemy as sa
 from prometheus_client import Counter, Gauge
 
 from tapete_jackpot import store
-from tapete_jackpot.tables import waiting
+from tapete_jackpot.schema import waiting
 from tapete_jackpot.terms import game_and_stake
-from tapete_runtime.database import Database
+from tapete_runtime.db.database import Database
 
 AWARDS = Counter("tapete_jackpots_won", "Jackpots awarded.", ["game"])
 AWARDED = Counter("tapete_jackpot_prize_coins", "The coins of their prizes.", ["game"])

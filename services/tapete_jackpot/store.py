@@ -5,11 +5,11 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from tapete_jackpot.tables import journal, pools, tallies
+from tapete_jackpot.schema import journal, pools, tallies
 from tapete_jackpot.terms import Terms
-from tapete_log.pools import Pool
-from tapete_log.streaks import Tally
-from tapete_runtime.statements import Connection, among
+from tapete_log.jackpots.pools import Pool
+from tapete_log.jackpots.streaks import Tally
+from tapete_runtime.db.statements import Connection, among
 
 LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(journal.c.position), 0))
 _KEYS = sa.select(journal.c.key).where(among(journal.c.key, "keys"))

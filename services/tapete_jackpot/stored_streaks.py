@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import sqlalchemy as sa
 
-from tapete_jackpot.tables import tallies, waiting
-from tapete_log.streaks import Streaks, Tally, Waiting
-from tapete_runtime.statements import Connection, among, as_json
+from tapete_jackpot.schema import tallies, waiting
+from tapete_log.jackpots.streaks import Streaks, Tally, Waiting
+from tapete_runtime.db.statements import Connection, among, as_json
 
 _TALLIES = sa.select(tallies).where(among(tallies.c.player, "players"))
 _WAITING = sa.select(waiting.c.record).where(among(waiting.c.table_id, "tables"))
@@ -16,7 +16,7 @@ _LONG_BACKLOG = 1000
 
 
 class StoredStreaks:
-    """For one `Database.write`."""
+    """The stored tallies and waiting results of one transaction. Use it inside a single `Database.write`."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

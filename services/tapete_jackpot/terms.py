@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tapete_log.opening import pool_name
 from tapete_rules import GAMES, JackpotKind
-from tapete_runtime.settings import Jackpots, Settings
+from tapete_runtime.config.settings import Jackpots, Settings
 
 BY_SETTINGS = "settings"
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tapete.v1 import lobby_pb2 as pb
-from tapete_lobby.refusals import not_found, refused
+from tapete_lobby.errors import not_found, refused
 from tapete_log.results import JACKPOT_KINDS
 from tapete_rules import GAMES, Game, JackpotKind, StakeKind
-from tapete_rules.options import Flag, Option
-from tapete_runtime.settings import Settings
+from tapete_rules.core.options import Flag, Option
+from tapete_runtime.config.settings import Settings
 
 
 @dataclass(frozen=True)

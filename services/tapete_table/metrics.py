@@ -13,7 +13,7 @@ LIVE = Gauge("tapete_table_live_tables", "Matches that this replica hosts.")
 SET_ASIDE = Gauge(
     "tapete_table_set_aside_tables", "Matches whose logs do not replay, which wait to be voided."
 )
-WATCHERS = Gauge("tapete_table_streams", "Seats and spectators attached to this replica's matches.")
+SUBSCRIBERS = Gauge("tapete_table_streams", "Seats and spectators attached to this replica's matches.")
 CUT_OFF = Counter("tapete_table_slow_streams", "Streams cut off for reading too slowly.")
 OWNED_SHARDS = Gauge("tapete_table_owned_shards", "Shards that this replica serves, of 64.")
 REFUSED_OPENINGS = Counter("tapete_table_refused_openings", "New matches refused for want of room.")

@@ -1,30 +1,31 @@
-"""Wiring."""
+"""Wiring the table service."""
 
 from pathlib import Path
 
 from tapete.v1 import table_pb2
-from tapete_runtime.node import Node, Service
-from tapete_table.api import TableApi
-from tapete_table.forwarding import Forwarding
-from tapete_table.leases import LEAST_REST_SECONDS, RENEW_SECONDS, Leases
-from tapete_table.store import Store
+from tapete_runtime.service import Service, ServiceRuntime
+from tapete_table.api.table import TableApi
+from tapete_table.cluster.balancer import LEAST_REST_SECONDS, RENEW_SECONDS, ShardBalancer
+from tapete_table.cluster.forwarding import Forwarding
+from tapete_table.storage.log_store import LogStore
 
-_BEAT_SECONDS = 2.5
+_HEARTBEAT_SECONDS = 2.5
 
 
-async def start(node: Node) -> None:
-    store = Store(node.db)
-    leases = Leases(node, store)
-    forwarding = Forwarding(leases, node.peers)
-    await leases.start()
-    node.serve(
-        table_pb2.DESCRIPTOR.services_by_name["TableService"], TableApi(node, store, leases.hall, forwarding)
+async def start(runtime: ServiceRuntime) -> None:
+    store = LogStore(runtime.db)
+    balancer = ShardBalancer(runtime, store)
+    forwarding = Forwarding(balancer, runtime.service_client)
+    await balancer.start()
+    runtime.serve(
+        table_pb2.DESCRIPTOR.services_by_name["TableService"],
+        TableApi(runtime, store, balancer.registry, forwarding),
     )
-    node.every(RENEW_SECONDS, leases.renew)
-    node.every(LEAST_REST_SECONDS, leases.keep_balance)
-    node.every(RENEW_SECONDS, leases.step_down_if_lapsed)
-    node.every(_BEAT_SECONDS, leases.hall.beat)
-    node.before_stop += [leases.resign, forwarding.stop]
+    runtime.every(RENEW_SECONDS, balancer.renew)
+    runtime.every(LEAST_REST_SECONDS, balancer.keep_balance)
+    runtime.every(RENEW_SECONDS, balancer.step_down_if_lapsed)
+    runtime.every(_HEARTBEAT_SECONDS, balancer.registry.send_heartbeats)
+    runtime.before_stop += [balancer.resign, forwarding.stop]
 
 
-SERVICE = Service("table", Path(__file__).with_name("migrations"), start)
+SERVICE = Service("table", Path(__file__).parent / "storage" / "migrations", start)

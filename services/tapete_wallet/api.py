@@ -6,20 +6,20 @@ from typing import TypeVar
 
 from tapete.v1 import wallet_pb2 as pb
 from tapete_rpc.errors import TapeteError, invalid
-from tapete_runtime.access import Caller, allow
+from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
-from tapete_runtime.exporting import export_part
-from tapete_runtime.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
-from tapete_runtime.following import Followed
-from tapete_runtime.node import Node
-from tapete_runtime.settings import MOST_COINS
-from tapete_runtime.statements import Connection
-from tapete_runtime.tokens import Role
-from tapete_wallet import refusals, store
-from tapete_wallet.book import NOT_YET, Order
+from tapete_runtime.config.settings import MOST_COINS
+from tapete_runtime.db.statements import Connection
+from tapete_runtime.export import export_part
+from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
+from tapete_runtime.service import ServiceRuntime
+from tapete_runtime.value_streams import ValueStreams
+from tapete_wallet import errors, store
 from tapete_wallet.export import LedgerPart
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.orders import Adjust, DailyGrant, OpenAccount, PlaceHold, ReleaseHold
+from tapete_wallet.unit_of_work import NOT_YET, Order
 
 Item = TypeVar("Item")
 
@@ -28,10 +28,10 @@ _DAY_MS = 86_400_000
 
 
 class WalletApi:
-    def __init__(self, node: Node, ledger: Ledger) -> None:
-        self._node = node
+    def __init__(self, runtime: ServiceRuntime, ledger: Ledger) -> None:
+        self._runtime = runtime
         self._ledger = ledger
-        self._balances = Followed(node, store.LAST_POSITION, _balances_of)
+        self._balances = ValueStreams(runtime, store.LAST_POSITION, _balances_of)
 
     @allow(Role.PLAYER, Role.OPERATOR)
     async def get_balance(self, request: pb.GetBalanceRequest, caller: Caller) -> pb.GetBalanceResponse:
@@ -51,7 +51,7 @@ class WalletApi:
     ) -> pb.ListStatementResponse:
         player, size = caller.player(request.player_id), page_size(request.page_size)
         (before,) = place_in(request.page_token, NOT_YET)
-        async with self._node.db.read() as connection:
+        async with self._runtime.db.read() as connection:
             found = await store.statement_of(connection, player, before, size + 1)
         if not found:
             await self._balance(player, caller)
@@ -70,7 +70,7 @@ class WalletApi:
     ) -> pb.ClaimDailyGrantResponse:
         now, player = now_ms(), checked_id("player_id", caller.id)
         day = datetime.fromtimestamp(now // 1000, UTC).date()
-        granted = await self._ledger.submit(DailyGrant(player, day, self._node.settings.money.daily_grant))
+        granted = await self._ledger.submit(DailyGrant(player, day, self._runtime.settings.money.daily_grant))
         return pb.ClaimDailyGrantResponse(
             granted=granted,
             balance=await self._balance(player, caller),
@@ -90,7 +90,7 @@ class WalletApi:
     @allow(Role.SERVICE)
     async def open_account(self, request: pb.OpenAccountRequest, caller: Caller) -> pb.OpenAccountResponse:
         player = checked_id("player_id", request.player_id)
-        await self._ledger.submit(OpenAccount(player, self._node.settings.money.starting_grant))
+        await self._ledger.submit(OpenAccount(player, self._runtime.settings.money.starting_grant))
         return pb.OpenAccountResponse()
 
     @allow(Role.SERVICE)
@@ -108,16 +108,16 @@ class WalletApi:
     async def export_ledger(
         self, request: pb.ExportLedgerRequest, caller: Caller
     ) -> AsyncIterator[pb.ExportLedgerResponse]:
-        db = self._node.db
-        async for chunk in export_part(db, self._node.tokens.keys, LedgerPart(db), request.period):
+        db = self._runtime.db
+        async for chunk in export_part(db, self._runtime.tokens.keys, LedgerPart(db), request.period):
             yield pb.ExportLedgerResponse(chunk=chunk)
 
     async def _balance(self, player: str, caller: Caller) -> pb.Balance:
         """A player who is signed in exists, even if their account is yet to be opened."""
-        async with self._node.db.read() as connection:
+        async with self._runtime.db.read() as connection:
             found = await _balances_of(connection, [player], -1)
         if not found and caller.role is not Role.PLAYER:
-            raise refusals.unknown_player(player)
+            raise errors.unknown_player(player)
         return found.get(player, pb.Balance())
 
     async def _results(

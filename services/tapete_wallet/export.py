@@ -6,13 +6,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from tapete_log.parts import Balance, Header, OpenHold, Part, Transfer
-from tapete_runtime.database import Database
-from tapete_runtime.paging import Paged
-from tapete_runtime.statements import AnyRow, Connection
-from tapete_wallet.history import BALANCES
+from tapete_log.export_format import Balance, Header, OpenHold, Part, Transfer
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.paging import Paged
+from tapete_runtime.db.statements import AnyRow, Connection
+from tapete_wallet.past_balances import BALANCES
+from tapete_wallet.schema import holds, transfers
 from tapete_wallet.store import LAST_POSITION
-from tapete_wallet.tables import holds, transfers
 
 _then = sa.bindparam("then", type_=sa.BigInteger)
 _unsettled = sa.and_(holds.c.settled > _then, holds.c.opened <= _then)

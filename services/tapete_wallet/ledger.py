@@ -8,12 +8,12 @@ import structlog
 from tapete.v1.events_pb2 import DomainEvent
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
-from tapete_runtime.database import Database
-from tapete_runtime.outbox import Outbox
+from tapete_runtime.db.database import Database
+from tapete_runtime.events.outbox import Outbox
 from tapete_wallet import store
-from tapete_wallet.book import Book, Order, Wanted
 from tapete_wallet.metrics import TRANSFERS
 from tapete_wallet.payments import payment_of
+from tapete_wallet.unit_of_work import Order, UnitOfWork, Wanted
 
 _log = structlog.get_logger()
 
@@ -39,22 +39,22 @@ class Ledger(Batcher[Order, int]):
             order.want(wanted)
         results: list[int | TapeteError] = []
         async with self._db.write() as connection:
-            book = await store.load_book(connection, wanted)
+            uow = await store.load_unit_of_work(connection, wanted)
             for order in orders:
                 try:
-                    results.append(order.apply(book))
+                    results.append(order.apply(uow))
                 except TapeteError as refusal:
                     results.append(refusal)
-            await store.save_book(connection, book)
-            await self._outbox.put(connection, book.events)
-        _report(book)
+            await store.save_unit_of_work(connection, uow)
+            await self._outbox.put(connection, uow.events)
+        _report(uow)
         return results
 
 
-def _report(book: Book) -> None:
-    for kind, count in Counter(transfer["kind"] for transfer in book.transfers).items():
+def _report(uow: UnitOfWork) -> None:
+    for kind, count in Counter(transfer["kind"] for transfer in uow.transfers).items():
         TRANSFERS.labels(kind).inc(count)
-    for transfer in book.transfers:
+    for transfer in uow.transfers:
         if transfer["kind"] in ("settlement", "jackpot"):
             _log.info(
                 f"paid a {transfer['kind']}", table_id=transfer["table_id"], position=transfer["position"]

@@ -7,13 +7,13 @@ import sqlalchemy as sa
 from prometheus_client import Counter, Gauge
 
 from tapete_log.accounts import HELD, HOUSE, ISSUED, PLAYER_PREFIX, RAKE
-from tapete_log.parts import TransferKind
+from tapete_log.export_format import TransferKind
 from tapete_runtime.clock import now_ms
-from tapete_runtime.database import Database
-from tapete_wallet.book import NOT_YET
-from tapete_wallet.history import BALANCES
+from tapete_runtime.db.database import Database
+from tapete_wallet.past_balances import BALANCES
+from tapete_wallet.schema import accounts, holds
 from tapete_wallet.store import LAST_POSITION
-from tapete_wallet.tables import accounts, holds
+from tapete_wallet.unit_of_work import NOT_YET
 
 TRANSFERS = Counter("tapete_transfers", "Transfers committed.", ["kind"])
 _OPEN_HOLDS = Gauge("tapete_open_holds", "Stakes on tickets and on matches that are not settled.")

@@ -5,8 +5,8 @@ from datetime import date
 
 from tapete_log.accounts import HELD, ISSUED, of_player
 from tapete_rpc.errors import TapeteError
-from tapete_wallet import refusals
-from tapete_wallet.book import Book, Wanted, fingerprint
+from tapete_wallet import errors
+from tapete_wallet.unit_of_work import UnitOfWork, Wanted, fingerprint
 
 
 @dataclass(slots=True)
@@ -17,11 +17,11 @@ class OpenAccount:
     def want(self, wanted: Wanted) -> None:
         wanted.accounts.update((of_player(self.player), ISSUED))
 
-    def apply(self, book: Book) -> int:
-        if (account := of_player(self.player)) not in book.accounts:
-            book.open_account(account)
+    def apply(self, uow: UnitOfWork) -> int:
+        if (account := of_player(self.player)) not in uow.accounts:
+            uow.open_account(account)
             if self.grant:
-                book.post(f"grant:{self.player}", "grant", {account: self.grant, ISSUED: -self.grant})
+                uow.post(f"grant:{self.player}", "grant", {account: self.grant, ISSUED: -self.grant})
         return 0
 
 
@@ -41,12 +41,12 @@ class DailyGrant:
         wanted.keys.add(self.key)
         wanted.accounts.update((of_player(self.player), ISSUED))
 
-    def apply(self, book: Book) -> int:
-        if self.key in book.outcomes:
+    def apply(self, uow: UnitOfWork) -> int:
+        if self.key in uow.outcomes:
             return 0
         if not self.grant:
-            raise refusals.no_daily_grant()
-        book.post(self.key, "daily_grant", {of_player(self.player): self.grant, ISSUED: -self.grant})
+            raise errors.no_daily_grant()
+        uow.post(self.key, "daily_grant", {of_player(self.player): self.grant, ISSUED: -self.grant})
         return self.grant
 
 
@@ -63,11 +63,11 @@ class Adjust:
         wanted.keys.add(self.key)
         wanted.accounts.update((self.account, ISSUED))
 
-    def apply(self, book: Book) -> int:
-        if (balance := book.recall(self.key, self.request)) is not None:
+    def apply(self, uow: UnitOfWork) -> int:
+        if (balance := uow.recall(self.key, self.request)) is not None:
             return balance
         try:
-            return book.post(
+            return uow.post(
                 self.key,
                 "credit" if self.amount > 0 else "debit",
                 {self.account: self.amount, ISSUED: -self.amount},
@@ -77,7 +77,7 @@ class Adjust:
                 why=self.why,
             )
         except TapeteError as error:
-            book.remember_refusal(self.key, self.request, error)
+            uow.remember_refusal(self.key, self.request, error)
             raise
 
 
@@ -93,21 +93,21 @@ class PlaceHold:
         wanted.holds.add(self.hold)
         wanted.accounts.update((of_player(self.player), HELD))
 
-    def apply(self, book: Book) -> int:
-        balance, account = book.recall(self.key, self.request), of_player(self.player)
-        if self.hold in book.holds and book.holds[self.hold].closed_by == "release":
-            raise refusals.hold_released(self.hold)
+    def apply(self, uow: UnitOfWork) -> int:
+        balance, account = uow.recall(self.key, self.request), of_player(self.player)
+        if self.hold in uow.holds and uow.holds[self.hold].closed_by == "release":
+            raise errors.hold_released(self.hold)
         if balance is not None:
             return balance
         postings = {account: -self.amount, HELD: self.amount}
         try:
-            balance = book.post(
+            balance = uow.post(
                 self.key, "hold", postings, request=self.request, answer_with=account, holds=[self.hold]
             )
         except TapeteError as error:
-            book.remember_refusal(self.key, self.request, error)
+            uow.remember_refusal(self.key, self.request, error)
             raise
-        book.open_hold(self.hold, self.player, self.amount)
+        uow.open_hold(self.hold, self.player, self.amount)
         return balance
 
 
@@ -119,12 +119,12 @@ class ReleaseHold:
         wanted.holds.add(self.hold)
         wanted.accounts.add(HELD)
 
-    def apply(self, book: Book) -> int:
-        if (hold := book.holds.get(self.hold)) is None:
-            book.bury_hold(self.hold)
+    def apply(self, uow: UnitOfWork) -> int:
+        if (hold := uow.holds.get(self.hold)) is None:
+            uow.add_tombstone(self.hold)
         elif hold.is_open:
             postings = {of_player(hold.player): hold.amount, HELD: -hold.amount}
-            book.post(f"release:{self.hold}", "release", postings, holds=[self.hold])
-            book.close_hold(self.hold, "release")
-            book.settle_hold(self.hold)
+            uow.post(f"release:{self.hold}", "release", postings, holds=[self.hold])
+            uow.close_hold(self.hold, "release")
+            uow.settle_hold(self.hold)
         return 0

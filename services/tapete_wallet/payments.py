@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from tapete.v1 import events_pb2 as events
 from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_pool
-from tapete_runtime.fields import checked_id
-from tapete_runtime.outbox import outbox_rows
-from tapete_wallet.book import Book, Hold, Order, Wanted, fingerprint
-from tapete_wallet.refusals import misfit
+from tapete_runtime.events.outbox import outbox_rows
+from tapete_runtime.rpc.fields import checked_id
+from tapete_wallet.errors import event_does_not_fit
+from tapete_wallet.unit_of_work import Hold, Order, UnitOfWork, Wanted, fingerprint
 
 
 def payment_of(event: events.DomainEvent) -> Order | None:
@@ -20,7 +20,7 @@ def payment_of(event: events.DomainEvent) -> Order | None:
         case "pool_moved":
             return MovePool(event.pool_moved)
         case kind:
-            raise misfit(f"The wallet takes no event of the kind {kind}.")
+            raise event_does_not_fit(f"The wallet takes no event of the kind {kind}.")
 
 
 class CashOut:
@@ -33,16 +33,16 @@ class CashOut:
         wanted.holds.add(self.seat.hold_id)
         wanted.accounts.update((HELD, HOUSE))
 
-    def apply(self, book: Book) -> int:
+    def apply(self, uow: UnitOfWork) -> int:
         seat, table = self.seat, self.seat.table_id
-        if not _hold_of(book, seat).is_open:
+        if not _hold_of(uow, seat).is_open:
             return 0
-        if _settlement_key(table) in book.outcomes:
-            raise misfit(f"Table {table} was settled without the hold {seat.hold_id}.")
+        if _settlement_key(table) in uow.outcomes:
+            raise event_does_not_fit(f"Table {table} was settled without the hold {seat.hold_id}.")
         postings = {HELD: -seat.held, of_player(seat.player_id): seat.paid, HOUSE: seat.held - seat.paid}
         key = f"cashout:{seat.hold_id}"
-        book.post(key, "cashout", postings, holds=[seat.hold_id], table=table, caused_at=seat.time_ms)
-        book.close_hold(seat.hold_id, "cashout", table)
+        uow.post(key, "cashout", postings, holds=[seat.hold_id], table=table, caused_at=seat.time_ms)
+        uow.close_hold(seat.hold_id, "cashout", table)
         return 0
 
 
@@ -55,7 +55,7 @@ class Settle:
         amounts = [match.rake, match.jackpot_share, *(seat.paid for seat in self.seats)]
         _check_fields([match.table_id, *self.hold_ids], amounts)
         if len(set(self.hold_ids)) < len(self.hold_ids):
-            raise misfit(f"Two seats at table {match.table_id} have one hold.")
+            raise event_does_not_fit(f"Two seats at table {match.table_id} have one hold.")
         self.cuts = {RAKE: match.rake} if self.seats else {}
         if self.seats and match.jackpot_share:
             self.cuts[_pool_account(match.pool)] = match.jackpot_share
@@ -66,19 +66,19 @@ class Settle:
         wanted.holds.update(self.hold_ids)
         wanted.accounts.update((HELD, HOUSE, *self.cuts))
 
-    def apply(self, book: Book) -> int:
-        if book.recall(self.key, self.request) is not None:
+    def apply(self, uow: UnitOfWork) -> int:
+        if uow.recall(self.key, self.request) is not None:
             return 0
         match, table = self.match, self.match.table_id
-        seats = [seat for seat in self.seats if self._is_unpaid(book, seat)]
+        seats = [seat for seat in self.seats if self._is_unpaid(uow, seat)]
         postings = Counter({HELD: -sum(seat.held for seat in seats), **self.cuts})
         for seat in seats:
             postings[of_player(seat.player_id)] += seat.paid
         postings[HOUSE] = -postings.total()
         if postings[HOUSE] < 0 and not match.banked:
-            raise misfit(f"Table {table} pays out {-postings[HOUSE]} coins more than it held.")
+            raise event_does_not_fit(f"Table {table} pays out {-postings[HOUSE]} coins more than it held.")
         closing = [seat.hold_id for seat in seats]
-        book.post(
+        uow.post(
             self.key,
             "settlement",
             postings,
@@ -88,17 +88,19 @@ class Settle:
             caused_at=match.ended_ms,
         )
         for hold_id in closing:
-            book.close_hold(hold_id, "settlement", table)
+            uow.close_hold(hold_id, "settlement", table)
         for hold_id in self.hold_ids:
-            book.settle_hold(hold_id)
-        settled = events.DomainEvent(match_settled=events.MatchSettled(match=match, time_ms=book.now))
-        book.events += outbox_rows(f"settled:{table}", settled, "jackpot", "lobby")
+            uow.settle_hold(hold_id)
+        settled = events.DomainEvent(match_settled=events.MatchSettled(match=match, time_ms=uow.now))
+        uow.events += outbox_rows(f"settled:{table}", settled, "jackpot", "lobby")
         return 0
 
-    def _is_unpaid(self, book: Book, seat: events.SeatResult) -> bool:
-        hold = _hold_of(book, seat)
+    def _is_unpaid(self, uow: UnitOfWork, seat: events.SeatResult) -> bool:
+        hold = _hold_of(uow, seat)
         if not hold.is_open and (hold.closed_by, hold.table_id) != ("cashout", self.match.table_id):
-            raise misfit(f"The hold {seat.hold_id} was closed by transfer {hold.closed}, a {hold.closed_by}.")
+            raise event_does_not_fit(
+                f"The hold {seat.hold_id} was closed by transfer {hold.closed}, a {hold.closed_by}."
+            )
         return hold.is_open
 
 
@@ -120,9 +122,9 @@ class MovePool:
         wanted.keys.add(self.key)
         wanted.accounts.update(self.postings)
 
-    def apply(self, book: Book) -> int:
-        if book.recall(self.key, self.request) is None:
-            book.post(
+    def apply(self, uow: UnitOfWork) -> int:
+        if uow.recall(self.key, self.request) is None:
+            uow.post(
                 self.key,
                 "jackpot" if self.moved.table_id else "funding",
                 self.postings,
@@ -137,12 +139,12 @@ def _settlement_key(table: str) -> str:
     return f"settle:{table}"
 
 
-def _hold_of(book: Book, seat: events.SeatResult | events.SeatCashedOut) -> Hold:
-    hold = book.holds.get(seat.hold_id)
+def _hold_of(uow: UnitOfWork, seat: events.SeatResult | events.SeatCashedOut) -> Hold:
+    hold = uow.holds.get(seat.hold_id)
     if hold is None or not hold.player:
-        raise misfit(f"The hold {seat.hold_id} was never placed.")
+        raise event_does_not_fit(f"The hold {seat.hold_id} was never placed.")
     if (hold.player, hold.amount) != (seat.player_id, seat.held):
-        raise misfit(
+        raise event_does_not_fit(
             f"The hold {seat.hold_id} is {hold.amount} coins of {hold.player},"
             f" not {seat.held} of {seat.player_id}."
         )
@@ -151,7 +153,7 @@ def _hold_of(book: Book, seat: events.SeatResult | events.SeatCashedOut) -> Hold
 
 def _pool_account(pool: str) -> str:
     if not (0 < len(pool) <= 200 and pool.isprintable()):
-        raise misfit(f"{pool!r} is no name for a pool.")
+        raise event_does_not_fit(f"{pool!r} is no name for a pool.")
     return of_pool(pool)
 
 
@@ -160,4 +162,4 @@ def _check_fields(ids: Iterable[str], amounts: Iterable[int]) -> None:
     for each in ids:
         checked_id("An event's id of a table, hold or player", each)
     if min(amounts) < 0:
-        raise misfit("An event cannot pay less than nothing.")
+        raise event_does_not_fit("An event cannot pay less than nothing.")

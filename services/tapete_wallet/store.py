@@ -1,4 +1,4 @@
-"""Loading and saving a batch's book, and reading balances and statements."""
+"""Loading and saving a batch's unit of work, and reading balances and statements."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import fields
@@ -7,9 +7,9 @@ import sqlalchemy as sa
 
 from tapete_log.accounts import PLAYER_PREFIX, of_player
 from tapete_runtime.clock import now_ms
-from tapete_runtime.statements import AnyRow, Connection, among
-from tapete_wallet.book import Account, Book, Hold, Outcome, Wanted
-from tapete_wallet.tables import accounts, holds, lines, refusals, transfers
+from tapete_runtime.db.statements import AnyRow, Connection, among
+from tapete_wallet.schema import accounts, holds, lines, refusals, transfers
+from tapete_wallet.unit_of_work import Account, Hold, Outcome, UnitOfWork, Wanted
 
 LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(transfers.c.position), 0))
 _HOLD_FIELDS = [each.name for each in fields(Hold)]
@@ -33,7 +33,7 @@ _STATEMENT = (
 )
 
 
-async def load_book(connection: Connection, wanted: Wanted) -> Book:
+async def load_unit_of_work(connection: Connection, wanted: Wanted) -> UnitOfWork:
     known_holds, outcomes = {}, {}
     if wanted.holds:
         known_holds = {row[0]: Hold(*row[1:]) for row in await connection.rows(_HOLDS, ids=wanted.holds)}
@@ -44,25 +44,25 @@ async def load_book(connection: Connection, wanted: Wanted) -> Book:
     known_accounts = {name: Account() for name in names if not name.startswith(PLAYER_PREFIX)}
     for name, balance, held, position in await connection.rows(_ACCOUNTS, names=names):
         known_accounts[name] = Account(balance, held, position)
-    return Book(await connection.value(LAST_POSITION), now_ms(), outcomes, known_accounts, known_holds)
+    return UnitOfWork(await connection.value(LAST_POSITION), now_ms(), outcomes, known_accounts, known_holds)
 
 
-async def save_book(connection: Connection, book: Book) -> None:
-    await connection.insert(transfers, book.transfers)
-    await connection.insert(refusals, book.refusals)
-    await connection.insert(lines, book.lines())
+async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
+    await connection.insert(transfers, uow.transfers)
+    await connection.insert(refusals, uow.refusals)
+    await connection.insert(lines, uow.lines())
     await connection.upsert(
         accounts,
         [
             {"account": name, "balance": each.balance, "held": each.held, "position": each.position}
-            for name, each in book.changed_accounts.items()
+            for name, each in uow.changed_accounts.items()
         ],
     )
     await connection.upsert(
         holds,
         [
             {"hold": hold_id, **{name: getattr(hold, name) for name in _HOLD_FIELDS}}
-            for hold_id, hold in book.changed_holds.items()
+            for hold_id, hold in uow.changed_holds.items()
         ],
     )
 

@@ -3,17 +3,17 @@ from types import SimpleNamespace
 
 import pytest
 
+from testkit.simulated_deployment import SimulatedDeployment
 from tests.audit.forger import Forgery
-from tests.audit.scenes import a_bit_of_everything
-from tests.audit.world import World
+from tests.audit.histories import a_bit_of_everything
 
 
 @pytest.fixture(scope="session")
 def honest(tmp_path_factory):
     """One period: `folder`, and each of its logs by name. Not to be changed."""
-    world = World()
-    logs = a_bit_of_everything(world)
-    return SimpleNamespace(folder=world.export(tmp_path_factory.mktemp("honest")), **logs)
+    deployment = SimulatedDeployment()
+    logs = a_bit_of_everything(deployment)
+    return SimpleNamespace(folder=deployment.export(tmp_path_factory.mktemp("honest")), **logs)
 
 
 @pytest.fixture
@@ -28,5 +28,5 @@ def forgery(honest, tmp_path):
 
 
 @pytest.fixture
-def world():
-    return World()
+def deployment():
+    return SimulatedDeployment()

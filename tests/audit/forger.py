@@ -4,9 +4,9 @@ import json
 
 from tapete_audit import audit
 from tapete_log.entries import Chain
-from tapete_log.parts import PARTS
+from tapete_log.export_format import PARTS
 from tapete_log.signing import seal
-from tests.audit.world import KEYS, SIGNER, write_part
+from testkit.simulated_deployment import KEYS, SIGNER, write_part
 
 
 def read_records(path):

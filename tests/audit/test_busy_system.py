@@ -3,17 +3,17 @@
 import random
 
 from tapete_audit import audit
-from tapete_log.parts import PARTS
+from tapete_log.export_format import PARTS
+from testkit.simulated_deployment import KEYS, MINUTE, SimulatedDeployment
 from tests.audit.forger import read_records
-from tests.audit.world import KEYS, MINUTE, World
 
 
 class Rush:
     """Each step does one of the things that are waiting to be done, picked at random."""
 
     def __init__(self, seed):
-        self.world, self.rng = World(), random.Random(seed)
-        self.world.between_tables = 20
+        self.deployment, self.rng = SimulatedDeployment(), random.Random(seed)
+        self.deployment.between_tables = 20
         self.free = [f"p{number}" for number in range(500)]
         self.tables, self.messages, self.logs = [], [], {}
 
@@ -24,19 +24,21 @@ class Rush:
             waiting.pop(self.rng.randrange(len(waiting)))()
 
     def open(self, players):
-        world, luck = self.world, self.rng.random()
+        deployment, luck = self.deployment, self.rng.random()
         if luck < 0.05:
-            log = world.open("cinquillo", players, abort=True)
-            self.messages += [lambda hold=seat.hold: world.release(hold) for seat in log.opening.seats]
+            log = deployment.open("cinquillo", players, abort=True)
+            self.messages += [lambda hold=seat.hold: deployment.release(hold) for seat in log.opening.seats]
             self.ended(log, players)
             return
         if luck < 0.5:
-            log = world.start(world.open("blackjack", players, stake=10, entry=500, rounds=1))
-            world.cash_out(log, 0)
+            log = deployment.start(deployment.open("blackjack", players, stake=10, entry=500, rounds=1))
+            deployment.cash_out(log, 0)
             self.free.append(players.pop(0))
         else:
-            log = world.start(world.open("cinquillo", players))
-        self.tables.append(lambda: self.ended(world.void(log) if luck > 0.9 else world.finish(log), players))
+            log = deployment.start(deployment.open("cinquillo", players))
+        self.tables.append(
+            lambda: self.ended(deployment.void(log) if luck > 0.9 else deployment.finish(log), players)
+        )
 
     def ended(self, log, players):
         self.free += players
@@ -44,11 +46,13 @@ class Rush:
         self.messages.append(lambda: self.settle(log))
 
     def settle(self, log):
-        self.world.settle(log)
+        self.deployment.settle(log)
         self.messages.append(lambda: self.arrive(log))
 
     def arrive(self, log):
-        self.messages += [lambda entry=entry: self.world.pay_pool(entry) for entry in self.world.arrive(log)]
+        self.messages += [
+            lambda entry=entry: self.deployment.pay_pool(entry) for entry in self.deployment.arrive(log)
+        ]
 
     def export(self, folder, steps):
         """Play goes on between the cuts, and only the matches that are referred to are carried."""
@@ -56,9 +60,11 @@ class Rush:
         for part in PARTS:
             for _ in range(steps):
                 self.step()
-            self.world.earlier = [log for table, log in self.logs.items() if table in referred]
-            self.world.earlier = [log for log in self.world.earlier if log not in self.world.ended]
-            self.world.cut(folder, part)
+            self.deployment.earlier = [log for table, log in self.logs.items() if table in referred]
+            self.deployment.earlier = [
+                log for log in self.deployment.earlier if log not in self.deployment.ended
+            ]
+            self.deployment.cut(folder, part)
             referred |= {record.get("table") for record in read_records(folder / f"{part}.jsonl")}
         return folder
 
@@ -68,7 +74,7 @@ def test_every_period_is_clean_alone_and_in_a_row(tmp_path):
     folders = [rush.export(tmp_path / f"{period}", steps) for period, steps in enumerate((260, 3, 40, 60))]
     while rush.messages:
         rush.messages.pop()()
-    rush.world.now += 25 * MINUTE
+    rush.deployment.now += 25 * MINUTE
     folders.append(rush.export(tmp_path / "last", steps=0))
 
     alone = [audit(folder, KEYS) for folder in folders]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pytest
 
 from tapete_cli.main import main
-from tapete_rules.cards import SPANISH
-from tests.audit.scenes import hostile_export
-from tests.audit.world import KEYS
+from tapete_rules.pieces.cards import SPANISH
+from testkit.simulated_deployment import KEYS
+from tests.audit.histories import hostile_export
 
 
 class Ran(NamedTuple):
@@ -89,8 +89,8 @@ def test_unusable_input_exits_2_with_a_sentence(tapete, export, tmp_path, flag, 
     assert cause in ran.err
 
 
-def test_an_exports_text_cannot_drive_the_terminal(tapete, world, tmp_path):
-    export = hostile_export(world, tmp_path)
+def test_an_exports_text_cannot_drive_the_terminal(tapete, deployment, tmp_path):
+    export = hostile_export(deployment, tmp_path)
     for ran in (tapete("audit", export), tapete("replay", export, "t1")):
         assert r"[red]\x1b[2J\nClean\u202e" in ran.out
         assert all(line.isprintable() and not line.startswith("Clean") for line in ran.out.split("\n"))

@@ -10,11 +10,11 @@ from tapete.v1.table_pb2 import GetLogRequest
 from tapete_audit import audit
 from tapete_client.verifying import Unverified, check_log, save_seal, verify
 from tapete_log.entries import commitment_to, entry_of
-from tapete_log.parts import line_of
+from tapete_log.export_format import line_of
 from tapete_log.replay import logged_opening
 from tapete_log.table_log import TableLog
-from tests.audit.world import log_records
-from tests.harness import played, settled, tapete
+from testkit.harness import played, settled, tapete
+from testkit.simulated_deployment import log_records
 
 QUICK = {"limits": {"actions_per_second": 100_000}}
 

@@ -8,7 +8,7 @@ from benchmarks.odds.__main__ import main
 from benchmarks.odds.estimates import chi_squared, estimate, p_value
 from benchmarks.odds.run import Run
 from tapete_rules import GAMES
-from tapete_rules.chance import Chance
+from tapete_rules.core.chance import Chance
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.servers import postgres_program
+from testkit.servers import postgres_program
 
 
 def test_a_tiny_run_writes_the_peers_fields_and_a_crowd_comes_back_from_a_restart(tmp_path):

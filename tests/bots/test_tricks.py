@@ -5,9 +5,9 @@ import random
 import pytest
 
 from tapete_bots import new_bot, play_out
+from tests.rules.families.tricks.positions import facing, position
 from tests.rules.positions import dealt, play_cards
 from tests.rules.random_play import positions
-from tests.rules.tricks.positions import facing, position
 
 
 def choice(game, match, seat=None):

@@ -8,8 +8,8 @@ from chaos.cluster import cluster
 from chaos.steps import STEPS
 from tapete.v1.lobby_pb2 import JoinRequest
 from tapete_audit import audit
-from tapete_runtime.settings import SERVICES
-from tests.harness import Clients, played
+from tapete_runtime.config.settings import SERVICES
+from testkit.harness import Clients, played
 
 SETTINGS = {
     "clocks": {"grace": 0.5, "ticket": 60},

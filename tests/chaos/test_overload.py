@@ -4,18 +4,18 @@ import pytest
 from grpc_health.v1 import health
 
 from tapete_client import TapeteError
-from tests.harness import eventually
-from tests.lobby.hall import error_of, reason_of, serving
+from testkit.harness import eventually
+from tests.lobby.running_lobby import error_of, reason_of, serving
 
 
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 async def test_an_overloaded_lobby_refuses_new_joins_without_waiting_for_its_writer(store):
-    async with serving(store, limits={"waiting_tickets": 1}) as hall:
-        ana, ben = await hall.guests(2)
+    async with serving(store, limits={"waiting_tickets": 1}) as lobby:
+        ana, ben = await lobby.guests(2)
         first = await ana.queue(request_id="r")
         assert (await error_of(ben.queue())).reason == "OVERLOADED"
 
-        async with hall.node.db.write():
+        async with lobby.runtime.db.write():
             repeat = asyncio.create_task(ana.queue(request_id="r"))
             error = await asyncio.wait_for(error_of(ben.queue()), 2)
         assert (error.reason, error.retry_after) == ("OVERLOADED", 1)
@@ -23,9 +23,9 @@ async def test_an_overloaded_lobby_refuses_new_joins_without_waiting_for_its_wri
 
 
 async def test_joins_are_refused_while_ten_have_waited_a_second_to_be_admitted(tmp_path):
-    async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as hall:
-        late, *early = await hall.guests(11)
-        async with hall.node.db.write():
+    async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as lobby:
+        late, *early = await lobby.guests(11)
+        async with lobby.runtime.db.write():
             waiting = asyncio.gather(*(player.queue("ludo") for player in early))
             await asyncio.sleep(1.5)
             assert await asyncio.wait_for(reason_of(late.queue()), 5) == "OVERLOADED"
@@ -34,15 +34,15 @@ async def test_joins_are_refused_while_ten_have_waited_a_second_to_be_admitted(t
 
 
 async def test_joins_are_refused_while_ten_tables_have_waited_a_second_to_be_opened(tmp_path):
-    async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as hall:
-        late, *early = await hall.guests(11)
+    async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as lobby:
+        late, *early = await lobby.guests(11)
         answered = asyncio.Event()
 
         async def slowly(request, call):
             await answered.wait()
             return await call()
 
-        hall.faults["OpenRequest"] = slowly
+        lobby.faults["OpenRequest"] = slowly
         streams = [await player.queue("solitaire") for player in early]
         await asyncio.sleep(1.1)
         assert await reason_of(late.queue()) == "OVERLOADED"
@@ -70,8 +70,8 @@ async def test_joins_are_refused_while_calls_wait_to_be_taken(tmp_path, monkeypa
 
     monkeypatch.setattr(health.aio.HealthServicer, "Check", slowly)
     settings = {"data": tmp_path, "port": 0, "log_level": "warning"}
-    async with serving(settings) as hall:
-        ana = await hall.guest()
+    async with serving(settings) as lobby:
+        ana = await lobby.guest()
         assert await eventually(refusal) == ("OVERLOADED", 1)
         delays.append(0)
         await eventually(is_served)

@@ -10,9 +10,9 @@ from chaos.cluster import cluster
 from tapete.v1 import table_pb2 as pb
 from tapete_client import Client, TapeteError
 from tapete_client.connection import read
-from tapete_table.tenure import shard_of
-from tests.harness import Clients, eventually
-from tests.table.sitting import make_moves, on_turn, plan, players_of, sit_down
+from tapete_table.shards import shard_of
+from testkit.harness import Clients, eventually
+from tests.table.opened_tables import make_moves, on_turn, plan, players_of, sit_down
 
 
 @pytest.fixture

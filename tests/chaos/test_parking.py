@@ -3,11 +3,11 @@ from prometheus_client import REGISTRY
 
 from tapete.v1 import operations_pb2 as pb
 from tapete.v1.operations_pb2_grpc import OperationsServiceStub
-from tapete_runtime.outbox import outbox_rows
+from tapete_runtime.events.outbox import outbox_rows
 from tapete_wallet.service import SERVICE as WALLET
-from tests.harness import eventually
+from testkit.harness import eventually
 from tests.money import ended, event_of, replica_of, serving
-from tests.table.sitting import table_service
+from tests.table.opened_tables import table_service
 
 
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
@@ -17,22 +17,22 @@ async def test_an_event_that_always_fails_is_parked_alone_and_can_be_tried_again
         serving(replica_of(tables.settings), WALLET) as money,
         serving(replica_of(tables.settings), WALLET),
     ):
-        node, operator = tables.server.nodes["table"], tables.operator()
+        runtime, operator = tables.server.runtimes["table"], tables.operator()
         operations = OperationsServiceStub(operator.channel("table"))
         before, bad, after = (ended(name, {name: 100}) for name in ("ana", "bea", "cai"))
         await money.open("ana", "bea", "cai")
         await money.hold_for(before)
         await money.hold_for(after)
-        async with node.db.write() as connection:
+        async with runtime.db.write() as connection:
             for match in before, bad, after:
-                await node.outbox.put(connection, outbox_rows(match.table_id, event_of(match), "wallet"))
+                await runtime.outbox.put(connection, outbox_rows(match.table_id, event_of(match), "wallet"))
 
         async def parked():
             asked = pb.ListParkedEventsRequest(service="table")
             return (await operator.call(operations.ListParkedEvents, asked)).events
 
         async def counted():
-            await node.outbox.measure()
+            await runtime.outbox.measure()
             return REGISTRY.get_sample_value("tapete_outbox_parked_events", {"service": "table"})
 
         async def is_paid(*players):

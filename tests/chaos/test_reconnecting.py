@@ -2,7 +2,7 @@ import asyncio
 import time
 
 from chaos.links import network
-from tests.table.sitting import on_turn, plan, sit_down, table_service
+from tests.table.opened_tables import on_turn, plan, sit_down, table_service
 
 
 async def test_a_move_written_to_a_connection_that_has_just_broken_is_sent_again(tmp_path):

@@ -6,9 +6,9 @@ import pytest
 
 from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import read
-from tapete_table.tenure import shard_of
-from tests.harness import eventually, refusal
-from tests.table.sitting import make_moves, on_turn, plan, players_of, sit_down, table_service
+from tapete_table.shards import shard_of
+from testkit.harness import eventually, refusal
+from tests.table.opened_tables import make_moves, on_turn, plan, players_of, sit_down, table_service
 
 pytestmark = pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 
@@ -18,7 +18,7 @@ def replica(store, first):
 
 
 def hall_of(system):
-    ((_, api),) = system.server.nodes["table"].apis
+    ((_, api),) = system.server.runtimes["table"].apis
     return api._hall
 
 
@@ -75,5 +75,5 @@ async def test_a_replica_forwards_play_watch_move_and_refusals_to_the_owner(stor
         assert (answer.seq, answer.receipt) == (update.seq, update.receipt)
         assert await refusal(stranger.call(stranger.table.Move, move)) == ("PERMISSION_DENIED", "NOT_SEATED")
         assert await refusal(stranger.resume(table.id)) == ("PERMISSION_DENIED", "NOT_SEATED")
-        assert hall_of(owner).hosts[table.id].log.last.seq == 8
-        assert not hall_of(other).hosts
+        assert hall_of(owner).runners[table.id].log.last.seq == 8
+        assert not hall_of(other).runners

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers import NotInstalled
+from testkit.servers import NotInstalled
 
 
 def run(tmp_path, *arguments):

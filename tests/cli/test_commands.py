@@ -13,8 +13,8 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from tests.processes import Process, command
-from tests.servers import free_port
+from testkit.processes import Process, command
+from testkit.servers import free_port
 
 ROOT = Path(__file__).parents[2]
 

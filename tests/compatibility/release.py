@@ -13,7 +13,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.servers import NotInstalled
+from testkit.servers import NotInstalled
 
 COMMIT = "ea2fe72"
 ROOT = Path(__file__).parents[2]

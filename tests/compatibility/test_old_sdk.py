@@ -4,8 +4,8 @@ import asyncio
 import json
 from pathlib import Path
 
+from testkit.harness import tapete
 from tests.compatibility.release import run
-from tests.harness import tapete
 
 SCRIPT = Path(__file__).with_name("old_players.py")
 GRANT, STAKE = 10_000, 100

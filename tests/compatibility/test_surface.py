@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tapete_runtime.settings_sources import load_settings
+from tapete_runtime.config.sources import load_settings
 from tests.compatibility.release import run
 from tests.compatibility.surface import signature
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import yaml
 
-from tests.servers import NotInstalled
+from testkit.servers import NotInstalled
 
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy/helm/tapete"
-_CONDA = 'PATH="$(scripts/conda_tool.sh docker-compose kubernetes-helm traefik=3.0.0):$PATH"'
+_CONDA = 'PATH="$(tools/scripts/conda_tool.sh docker-compose kubernetes-helm traefik=3.0.0):$PATH"'
 _HOW_TO_GET = {"prometheus": "apt-get install prometheus", "promtool": "apt-get install prometheus"}
 
 

@@ -19,7 +19,8 @@ from urllib.parse import urlsplit
 import psycopg
 import yaml
 
-from tapete_runtime.settings import SERVICE_PORTS, SERVICES
+from tapete_runtime.config.settings import SERVICE_PORTS, SERVICES
+from testkit.servers import Nats, NotInstalled, Postgres, wait_until
 from tests.deploy.files import (
     ROOT,
     compose_services,
@@ -29,7 +30,6 @@ from tests.deploy.files import (
     program,
     require_sound_traefik,
 )
-from tests.servers import Nats, NotInstalled, Postgres, wait_until
 
 PORTS = {**SERVICE_PORTS, "replicas": 7000, "gateway": 7400, "prometheus": 9090}
 _ENTRYPOINTS = {"tapete": "tapete", "traefik": "traefik", "prom/prometheus": "prometheus"}

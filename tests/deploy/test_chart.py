@@ -6,8 +6,8 @@ import subprocess
 import pytest
 import yaml
 
-from tapete_runtime.settings import SERVICES
-from tapete_runtime.settings_sources import load_settings
+from tapete_runtime.config.settings import SERVICES
+from tapete_runtime.config.sources import load_settings
 from tests.deploy.files import CHART, ROOT, alerts, image_settings, installed, output_of, program
 
 EVERYTHING = (

@@ -10,12 +10,12 @@ from tapete.v1.jackpot_pb2 import ListPoolsRequest
 from tapete.v1.table_pb2 import ListKeysRequest
 from tapete.v1.wallet_pb2 import WatchBalanceRequest
 from tapete_audit import audit
-from tapete_runtime.keys import Keys
-from tapete_runtime.settings import SERVICES
-from tapete_runtime.tokens import Tokens
+from tapete_runtime.auth.keys import Keys
+from tapete_runtime.auth.tokens import Tokens
+from tapete_runtime.config.settings import SERVICES
+from testkit.harness import Clients, eventually, settled
 from tests.deploy.files import alerts, compose_services, dashboard_queries
 from tests.deploy.stack import PORTS, compose_up
-from tests.harness import Clients, eventually, settled
 from tests.operations.load import Crowd, logs_in
 from tests.web.browser import PROTOCOLS, Browser
 

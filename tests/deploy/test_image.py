@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from testkit.processes import Process, command
 from tests.deploy.files import ROOT, image_stages, output_of
-from tests.processes import Process, command
 
 
 def copy_context(folder):

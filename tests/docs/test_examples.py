@@ -10,9 +10,9 @@ import sys
 import pytest
 
 from tapete_client import Client
+from testkit.harness import tapete
+from testkit.servers import NotInstalled
 from tests.docs.pages import examples, rows
-from tests.harness import tapete
-from tests.servers import NotInstalled
 
 
 @pytest.fixture
@@ -31,7 +31,9 @@ async def output_of(*command, cwd):
 async def shell(name, system, folder, *programs):
     for program in programs:
         if not shutil.which(program):
-            raise NotInstalled(f"{program} is not on PATH. `scripts/conda_tool.sh {program}` installs it.")
+            raise NotInstalled(
+                f"{program} is not on PATH. `tools/scripts/conda_tool.sh {program}` installs it."
+            )
     return await output_of("bash", "-euo", "pipefail", "-c", examples(name, "bash", system), cwd=folder)
 
 

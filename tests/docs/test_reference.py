@@ -51,7 +51,7 @@ def errors_in_the_source():
 
 
 def test_the_api_reference_is_fresh(tmp_path):
-    subprocess.run([sys.executable, ROOT / "scripts" / "api_reference.py", tmp_path], check=True)
+    subprocess.run([sys.executable, ROOT / "tools" / "scripts" / "api_reference.py", tmp_path], check=True)
     for name in ("api.md", "api-games.md"):
         is_fresh = (tmp_path / name).read_text(encoding="utf-8") == page(name)
         assert is_fresh, f"docs/{name} is stale: run make docs."

@@ -8,11 +8,11 @@ import pytest
 
 from tapete_audit import audit
 from tapete_cli.demo_players import DEMO_SETTINGS, play_all, play_as_bot
-from tapete_runtime.bus import LocalBus
-from tapete_runtime.nats_bus import NatsBus
-from tests.harness import eventually, played, refusal, seated, settled, tapete
-from tests.processes import deployed
-from tests.servers import Nats
+from tapete_runtime.events.bus import LocalBus
+from tapete_runtime.events.nats_bus import NatsBus
+from testkit.harness import eventually, played, refusal, seated, settled, tapete
+from testkit.processes import deployed
+from testkit.servers import Nats
 
 MAIN_GAMES = ["brisca", "bingo90", "blackjack"]
 GRANT = 10_000

@@ -7,13 +7,13 @@ from prometheus_client import REGISTRY
 from tapete.v1 import events_pb2 as events
 from tapete.v1 import jackpot_pb2 as pb
 from tapete.v1.operations_pb2 import ListChangesRequest
-from tapete_jackpot import tables
+from tapete_jackpot import schema
 from tapete_jackpot.metrics import measure
 from tapete_jackpot.service import SERVICE
-from tapete_runtime.operations import OperationsApi
-from tapete_runtime.paging import Paged
-from tapete_runtime.settings import Settings
-from tapete_runtime.tokens import Role
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.paging import Paged
+from tapete_runtime.operations_api import OperationsApi
 from tapete_wallet.service import SERVICE as WALLET
 from tests.money import ended, refusal, serving
 from tests.streak_cases import WIN, numbered
@@ -51,7 +51,7 @@ async def test_an_operators_terms_stand_until_the_settings_change(store):
         for _ in range(2):
             assert (await set_pool(money, start=3000)).pool.amount == 3000
         assert (await set_pool(money, start=0, ceiling=2500)).pool.reserve == 500
-        changes = await OperationsApi(money.server.nodes).list_changes(
+        changes = await OperationsApi(money.server.runtimes).list_changes(
             ListChangesRequest(service="jackpot"), None
         )
         assert [(each.who, each.target, each.why) for each in changes.changes] == [
@@ -93,8 +93,8 @@ async def test_what_is_refused_changes_nothing(store):
         with pytest.raises(ValueError, match="not its game's"):
             await money.tell_jackpot(astray)
         with pytest.raises(sa.exc.DBAPIError, match="append-only"):
-            async with money.server.nodes["jackpot"].db.write() as connection:
-                await connection.run(tables.journal.delete())
+            async with money.server.runtimes["jackpot"].db.write() as connection:
+                await connection.run(schema.journal.delete())
         assert await pools(money) == before
         assert (await set_pool(money, ceiling=10**15)).pool.ceiling == 10**15
 
@@ -115,7 +115,7 @@ async def test_a_pool_that_is_not_offered_is_made_when_a_match_names_it(store):
             pool="bingo90:50", seq=3, time_ms=records[3]["at"], table_id="t", prizes=prizes, funded=1000
         )
         assert [unsent[f"pool:bingo90:50:3:{each}"].pool_moved for each in ("wallet", "lobby")] == [award] * 2
-        await measure(money.server.nodes["jackpot"].db)
+        await measure(money.server.runtimes["jackpot"].db)
         assert REGISTRY.get_sample_value("tapete_pool_coins", {"game": "bingo90", "stake": "50"}) == 1000
 
 

@@ -6,10 +6,10 @@ import pytest
 from tapete.v1 import jackpot_pb2 as pb
 from tapete_jackpot.service import SERVICE
 from tapete_jackpot.stored_streaks import StoredStreaks
-from tapete_log.jackpots import arrive
-from tapete_log.pools import Pool
-from tapete_log.streaks import Streaks, waiting_of
-from tapete_runtime.tokens import Role
+from tapete_log.jackpots.arrivals import arrive
+from tapete_log.jackpots.pools import Pool
+from tapete_log.jackpots.streaks import Streaks, waiting_of
+from tapete_runtime.auth.tokens import Role
 from tests.money import refusal, replica_of, serving
 from tests.streak_cases import CASES, WIN, awards_by_the_rule_book, numbered, orders_of, play, random_history
 
@@ -93,7 +93,7 @@ async def test_a_backlog_is_loaded_only_by_the_result_that_frees_it(settings):
     missing, *backlog, following = numbered([WIN] * 12)
     async with serving(settings, SERVICE) as money:
         await money.tell_jackpot(*backlog)
-        async with money.server.nodes["jackpot"].db.read() as connection:
+        async with money.server.runtimes["jackpot"].db.read() as connection:
             loaded = [
                 await StoredStreaks(connection).load([waiting_of(each)]) for each in (following, missing)
             ]

@@ -15,7 +15,7 @@ QUIET_SECONDS = 0.1
 
 
 def methods_of(system):
-    services = [service for node in system.server.nodes.values() for service, _ in node.apis]
+    services = [service for runtime in system.server.runtimes.values() for service, _ in runtime.apis]
     services += operations_pb2.DESCRIPTOR.services_by_name.values()
     return [method for service in services for method in service.methods]
 

@@ -6,10 +6,10 @@ from connectrpc.errors import ConnectError
 
 from tapete.v1 import wallet_pb2 as pb
 from tapete_client import TapeteError
-from tapete_runtime.settings import Limits
-from tapete_runtime.tokens import Role
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.settings import Limits
+from testkit.harness import refusal, tapete
 from tests.docs.pages import rows
-from tests.harness import refusal, tapete
 from tests.web.browser import Browser, web_url
 
 

@@ -6,10 +6,19 @@ import pytest
 
 from tapete.v1 import table_pb2 as pb
 from tapete_client import MoveRefused
-from tapete_rules.cards import SPANISH
-from tests.harness import refusal, seated, tapete
+from tapete_rules.pieces.cards import SPANISH
+from testkit.harness import refusal, seated, tapete
 from tests.limits.prying import pry_everywhere
-from tests.table.sitting import act, make_moves, on_turn, plan, players_of, sit_down, table_service, void
+from tests.table.opened_tables import (
+    act,
+    make_moves,
+    on_turn,
+    plan,
+    players_of,
+    sit_down,
+    table_service,
+    void,
+)
 
 FORTUNE = 7_654_321
 LIMITS = {"calls_per_second": 10_000, "streams_per_player": 100}

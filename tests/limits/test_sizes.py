@@ -5,9 +5,9 @@ import pytest
 from tapete.v1 import operations_pb2, table_pb2, wallet_pb2
 from tapete.v1.operations_pb2_grpc import OperationsServiceStub
 from tapete_client import TapeteError
-from tapete_runtime.tokens import Role
-from tests.harness import tapete
-from tests.table.sitting import plan
+from tapete_runtime.auth.tokens import Role
+from testkit.harness import tapete
+from tests.table.opened_tables import plan
 
 
 def ids(count):

@@ -7,10 +7,10 @@ from tapete.v1 import table_pb2 as pb
 from tapete.v1.table_pb2_grpc import TableServiceStub
 from tapete_client import TapeteError
 from tapete_log.entries import commitment_to
-from tapete_runtime.tokens import Role
-from tapete_table.watcher import Watcher
-from tests.harness import eventually, refusal
-from tests.table.sitting import act, on_turn, open_table, plan, players_of, sit_down, table_service
+from tapete_runtime.auth.tokens import Role
+from tapete_table.streams.subscriber import Subscriber
+from testkit.harness import eventually, refusal
+from tests.table.opened_tables import act, on_turn, open_table, plan, players_of, sit_down, table_service
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ async def test_a_full_gallery_turns_away_spectators_until_one_goes_and_never_a_s
 
 
 async def test_512_messages_wait_for_a_reader_and_one_more_cuts_it_off():
-    kept, cut = Watcher(0), Watcher(0)
+    kept, cut = Subscriber(0), Subscriber(0)
     for watcher, count in ((kept, 512), (cut, 513)):
         for _ in range(count):
             watcher.push(b"news")

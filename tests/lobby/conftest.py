@@ -1,9 +1,9 @@
 import pytest
 
-from tests.lobby.hall import serving
+from tests.lobby.running_lobby import serving
 
 
 @pytest.fixture
-async def hall(store):
-    async with serving(store) as hall:
-        yield hall
+async def lobby(store):
+    async with serving(store) as lobby:
+        yield lobby

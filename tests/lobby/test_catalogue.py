@@ -2,9 +2,9 @@ import pytest
 
 from tapete.v1.events_pb2 import JACKPOT_KIND_CALL
 from tapete_lobby.catalogue import Catalogue
-from tapete_runtime.problems import SetupError
-from tapete_runtime.settings import Settings
-from tapete_runtime.settings_sources import load_settings
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.settings import Settings
+from tapete_runtime.config.sources import load_settings
 
 
 def offers(**settings):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tapete_log.payout import payout_of, refund_of
 from tapete_rules import Chips, Outcome, Share
-from tapete_rules.outcome import won_by
+from tapete_rules.core.outcome import won_by
 from tests.log.tables import opening
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from tapete_log.canonical import canonical
 from tapete_log.entries import entry_of
+from tapete_log.export_format import Digest
 from tapete_log.faults import LogFault
-from tapete_log.parts import Digest
 from tapete_log.replay import replay
 from tapete_log.signing import PublicKeys, Signer, seal
 from tests.log import test_format_page as page

@@ -3,7 +3,7 @@ import uuid
 import psycopg
 import pytest
 
-from tests.servers import Postgres
+from testkit.servers import Postgres
 
 
 @pytest.fixture(scope="session")

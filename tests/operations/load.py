@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections import defaultdict
 
-from tests.harness import eventually
+from testkit.harness import eventually
 
 
 class Crowd:

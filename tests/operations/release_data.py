@@ -11,10 +11,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from tapete_cli.admin.backups import take_backup
+from testkit.harness import eventually, played, seated, settled, tapete
+from testkit.servers import Postgres
 from tests.deploy.files import ROOT, installed, output_of
-from tests.harness import eventually, played, seated, settled, tapete
-from tests.servers import Postgres
-from tests.table.sitting import make_moves
+from tests.table.opened_tables import make_moves
 
 RELEASES = Path(__file__).with_name("releases")
 DEVICES = [f"the device of guest {number}" for number in range(5)]

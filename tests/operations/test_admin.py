@@ -11,11 +11,11 @@ from typer.testing import CliRunner
 
 from tapete_cli.main import app
 from tapete_cli.output import sentence_for
-from tapete_runtime.keys import Keys
-from tapete_runtime.tokens import Tokens
-from tests.harness import Clients, seated
-from tests.processes import Process
-from tests.servers import free_port, wait_until
+from tapete_runtime.auth.keys import Keys
+from tapete_runtime.auth.tokens import Tokens
+from testkit.harness import Clients, seated
+from testkit.processes import Process
+from testkit.servers import free_port, wait_until
 
 
 class Operator:

@@ -21,13 +21,13 @@ from tapete_cli.admin.backups import restore_backup, stores_of, take_backup
 from tapete_cli.admin.matches import live_tables
 from tapete_cli.admin.sqlite_stores import SqliteStores
 from tapete_cli.output import Failure
-from tapete_runtime.keys import create_keys
-from tapete_runtime.problems import SetupError
-from tapete_runtime.settings import Settings
-from tapete_runtime.tokens import Role
-from tests.harness import eventually, played, seated, settled, tapete
+from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.settings import Settings
+from testkit.harness import eventually, played, seated, settled, tapete
+from testkit.processes import command
 from tests.operations.load import Crowd
-from tests.processes import command
 
 
 async def admin(store, *arguments):

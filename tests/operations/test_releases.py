@@ -9,12 +9,12 @@ from tapete_audit import audit
 from tapete_cli.admin.aftermath import clear_up
 from tapete_cli.admin.backups import restore_backup
 from tapete_cli.demo_players import play_as_bot
-from tapete_runtime.keys import Keys
-from tapete_runtime.settings import Settings
+from tapete_runtime.auth.keys import Keys
+from tapete_runtime.config.settings import Settings
+from testkit.harness import settled, tapete
+from testkit.servers import postgres_program
 from tests.deploy.files import output_of
-from tests.harness import settled, tapete
 from tests.operations.release_data import CREDIT, RELEASES, guests_of
-from tests.servers import postgres_program
 
 STORED = sorted(RELEASES.glob("*/*.zip"))
 

@@ -8,8 +8,8 @@ from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from tapete_client import TapeteError
-from tapete_runtime.tokens import Role
-from tests.harness import tapete
+from tapete_runtime.auth.tokens import Role
+from testkit.harness import tapete
 
 OPEN_TO = {
     "nobody player auditor operator service": "Check Watch@Health ServerReflectionInfo SignInGuest SignInWithJwt",

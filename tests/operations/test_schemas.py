@@ -5,11 +5,11 @@ import shutil
 import pytest
 
 from tapete_cli.wiring import service
-from tapete_runtime.database import Database
-from tapete_runtime.problems import SetupError
-from tapete_runtime.schema import check_schema, migrate, newest_revision
-from tapete_runtime.settings import SERVICES
-from tests.harness import played, settled, tapete
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.settings import SERVICES
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.migrate import check_schema, migrate, newest_revision
+from testkit.harness import played, settled, tapete
 
 LATER = """
 import sqlalchemy as sa

@@ -5,11 +5,11 @@ import sys
 import pytest
 
 from tapete_cli.demo_players import play_as_bot
-from tapete_runtime.problems import SetupError
-from tapete_runtime.settings_sources import load_settings
-from tapete_runtime.tokens import Role
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.sources import load_settings
+from testkit.harness import seated, settled, tapete
 from tests.deploy.files import ROOT, output_of
-from tests.harness import seated, settled, tapete
 
 REFERENCE = ROOT / "docs/settings.md"
 
@@ -26,7 +26,7 @@ def load(tmp_path, monkeypatch):
 
 
 def test_the_reference_is_fresh():
-    made = output_of(sys.executable, ROOT / "scripts/settings_reference.py")
+    made = output_of(sys.executable, ROOT / "tools/scripts/settings_reference.py")
     assert made == REFERENCE.read_text(), "Run `make docs`."
 
 

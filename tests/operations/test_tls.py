@@ -10,13 +10,13 @@ import trustme
 
 from tapete_cli.wiring import service
 from tapete_client import Addresses, TapeteError
-from tapete_runtime.keys import create_keys
-from tapete_runtime.problems import SetupError
+from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.serving import running
-from tapete_runtime.settings import SERVICES, Settings
-from tests.harness import Clients, played, settled, tapete
-from tests.processes import command
-from tests.servers import free_port
+from testkit.harness import Clients, played, settled, tapete
+from testkit.processes import command
+from testkit.servers import free_port
 
 NAME = "tapete.test"
 

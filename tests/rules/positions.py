@@ -3,7 +3,7 @@
 import pytest
 
 from tapete_rules import GAMES, IllegalMove
-from tapete_rules.chance import Chance
+from tapete_rules.core.chance import Chance
 
 
 class Stacked(Chance):

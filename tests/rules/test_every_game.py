@@ -9,9 +9,10 @@ import pytest
 
 from tapete.games.v1 import games_pb2
 from tapete_bots import new_bot, play_out
-from tapete_rules import GAMES, Chips, IllegalMove, Share, StakeKind, Step, new_match, wire
-from tapete_rules.chance import Chance
-from tapete_rules.options import Flag, Number
+from tapete_rules import GAMES, Chips, IllegalMove, Share, StakeKind, Step, new_match
+from tapete_rules.core import wire
+from tapete_rules.core.chance import Chance
+from tapete_rules.core.options import Flag, Number
 from tests.rules.random_play import MOST_STEPS, copy_of, positions, random_match, random_steps, seeded
 from tests.rules.secrets import secrets_of
 

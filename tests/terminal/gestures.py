@@ -7,8 +7,8 @@ _MOST_PRESSES = 600
 
 
 def picks_of(controls, move):
-    sitting = controls.console.sitting
-    way = sitting.layout.way(sitting.scene, *move.split())
+    state = controls.prompts.state
+    way = state.layout.way(state.scene, *move.split())
     return [
         pick for stage in way for pick in ([stage] if isinstance(stage, Pick) else sorted(stage, key=str))
     ]
@@ -30,7 +30,7 @@ def keys(controls, pick):
     if pick.name.isdigit() and not any(spot.key.isdigit() for spot in controls.canvas.spots):
         yield from pick.name
     for _ in range(_MOST_PRESSES):
-        if not (controls.canvas and pick in controls.console.chooser.options):
+        if not (controls.canvas and pick in controls.prompts.chooser.options):
             return
         if controls.cursor == pick:
             yield "enter"
@@ -42,7 +42,7 @@ def gestures(controls, move, by):
     """`by` is `clicks` or `keys`. It stops once the move is made, which can be before its way's end."""
     for pick in picks_of(controls, move):
         yield from by(controls, pick)
-        if not controls.console.chooser.picked:
+        if not controls.prompts.chooser.picked:
             return
 
 

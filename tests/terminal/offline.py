@@ -8,10 +8,10 @@ from tapete.v1.events_pb2 import END_KIND_FINISHED
 from tapete.v1.lobby_pb2 import GameOffer
 from tapete_bots import new_bot, play_out
 from tapete_rules import GAMES, new_match
-from tapete_rules.wire import event_bytes, view_bytes
-from tapete_terminal.console import Console
+from tapete_rules.core.wire import event_bytes, view_bytes
 from tapete_terminal.controls import Controls
-from tapete_terminal.sitting import Sitting
+from tapete_terminal.match_state import MatchState
+from tapete_terminal.prompts import Prompts
 
 
 class Offline:
@@ -29,11 +29,11 @@ class Offline:
             your_seat=seat, stake=stake, seats=[{"bot": not name, "player_id": "p", "entry": 1}] * seats
         )
         offer = GameOffer(name=kind.name, in_pairs=kind.in_pairs)
-        self.console = Console(kind.name)
-        self.sitting = self.console.sitting = Sitting(
+        self.prompts = Prompts(kind.name)
+        self.state = self.prompts.state = MatchState(
             offer, info, self._update(()), {"p": name}, lambda: self.now
         )
-        self.controls = Controls(self.console, self.orders.append)
+        self.controls = Controls(self.prompts, self.orders.append)
 
     @property
     def legal(self):
@@ -55,7 +55,7 @@ class Offline:
         return self
 
     def show(self, events):
-        self.sitting.take(self._update(events))
+        self.state.take(self._update(events))
         self.controls.changed()
 
     def wait(self, seconds):

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from tapete_bots import new_bot
 from tapete_rules import GAMES
 from tapete_terminal.app import PlayApp
-from tapete_terminal.visit import Wish
-from tests.harness import eventually
+from tapete_terminal.session import TableRequest
+from testkit.harness import eventually
 from tests.terminal.gestures import clicks, gestures, keys
 
 QUICK = {"clocks": {"bot_delay": 0, "countdown": 0}, "limits": {"actions_per_second": 100_000}}
@@ -23,11 +23,11 @@ class Player:
 
     @property
     def table(self):
-        return self.app.visit.table
+        return self.app.session.table
 
     @property
-    def sitting(self):
-        return self.app.visit.console.sitting
+    def state(self):
+        return self.app.session.prompts.state
 
     @property
     def text(self):
@@ -49,16 +49,16 @@ class Player:
 
     async def play(self, until=lambda: False, choose=None):
         """To the end, by mouse but for every fourth move."""
-        info, console, made = self.table.info, self.app.visit.console, 0
+        info, prompts, made = self.table.info, self.app.session.prompts, 0
         bot = new_bot(info.game, info.your_seat, options=GAMES[info.game].from_numbers(info.options))
-        while not (self.sitting.is_over or until()):
-            scene = self.sitting.scene
+        while not (self.state.is_over or until()):
+            scene = self.state.scene
             assert self.controls.canvas.cut_off == [], self.text
             bot.see(scene.view)
-            is_free = scene.update.legal_moves and console.chooser.options and not console.unanswered
-            if self.sitting.is_away:
+            is_free = scene.update.legal_moves and prompts.chooser.options and not prompts.unanswered
+            if self.state.is_away:
                 await self.press("i")
-            elif self.sitting.unseen_score or console.chooser.picked:
+            elif self.state.unseen_score or prompts.chooser.picked:
                 await self.press("escape")
             elif is_free and (move := (choose or bot.choose)(scene.view, scene.update.legal_moves)):
                 made += 1
@@ -72,10 +72,10 @@ class Player:
 
 
 @asynccontextmanager
-async def playing(client, game, *, size=(80, 24), is_seated=True, **wish):
+async def playing(client, game, *, size=(80, 24), is_seated=True, **request):
     (offer,) = (offer for offer in await client.games() if offer.id == game)
-    app = PlayApp(client, Wish(offer, **{"bots": True, **wish}))
+    app = PlayApp(client, TableRequest(offer, **{"bots": True, **request}))
     async with app.run_test(size=size) as pilot:
         player = Player(app, pilot)
-        await eventually(lambda: player.sitting or not is_seated)
+        await eventually(lambda: player.state or not is_seated)
         yield player

@@ -8,8 +8,8 @@ import pytest
 from tapete.v1 import table_pb2 as pb
 from tapete_cli.demo_players import play_as_bot
 from tapete_client import Client, MoveRefused
-from tapete_terminal.cards import held
-from tests.harness import eventually, settled, tapete
+from tapete_terminal.drawing.cards import held
+from testkit.harness import eventually, settled, tapete
 from tests.terminal.gestures import clicks
 from tests.terminal.player import QUICK, playing
 

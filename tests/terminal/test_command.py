@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 from tapete_cli.device_secrets import device_secret
 from tapete_cli.main import app
 from tapete_cli.output import Failure
-from tests.harness import eventually, tapete
+from testkit.harness import eventually, tapete
 
 COMMAND = (sys.executable, "-m", "tapete_cli", "play")
 

@@ -7,8 +7,8 @@ import pytest
 from tapete.games.v1.common_pb2 import DealScore, ScoreLine
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.events_pb2 import END_KIND_VOIDED
-from tapete_terminal.cards import held
 from tapete_terminal.choosing import Order, Pick
+from tapete_terminal.drawing.cards import held
 from tests.terminal.gestures import click_on, clicks
 from tests.terminal.offline import Offline
 
@@ -27,9 +27,9 @@ def click(table, pick):
 
 def shown_again(table, change):
     update = pb.Update()
-    update.CopyFrom(table.sitting.scene.update)
+    update.CopyFrom(table.state.scene.update)
     change(update)
-    table.sitting.take(update)
+    table.state.take(update)
     table.controls.changed()
 
 

@@ -39,7 +39,7 @@ def test_nothing_is_cut_off_and_every_legal_move_is_reachable(game, terms):
     table, tried, drawn = Offline(game, **terms), set(), set()
     for step, _ in enumerate(table.steps()):
         mix = frozenset((move.split()[0], len(move.split())) for move in table.legal)
-        events = frozenset(type(event) for event in happenings(table.sitting.scene.update))
+        events = frozenset(type(event) for event in happenings(table.state.scene.update))
         is_new = bool(mix) and mix not in tried
         if is_new or events not in drawn or step % 50 == 0:
             assert table.controls.canvas.cut_off == [], table.text

@@ -11,7 +11,7 @@ import pytest
 from tapete.v1.events_pb2 import END_KIND_FINISHED
 from tapete_client import Client
 from tapete_rules import GAMES
-from tests.harness import eventually, tapete
+from testkit.harness import eventually, tapete
 from tests.terminal.player import QUICK, playing
 
 SHORT = {
@@ -101,7 +101,7 @@ async def test_in_a_race_the_house_plays_for_an_away_seat_until_it_is_back(store
     ):
         await player.sees("the house plays for you")
         await player.press("i")
-        await eventually(lambda: not player.sitting.is_away)
+        await eventually(lambda: not player.state.is_away)
         await player.play(until=lambda: len(player.table.confirmed) >= 10)
-        await eventually(lambda: player.sitting.is_over, 120)
+        await eventually(lambda: player.state.is_over, 120)
         await assert_finished(player)

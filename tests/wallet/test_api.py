@@ -3,9 +3,9 @@ import pytest
 
 from tapete.v1 import wallet_pb2 as pb
 from tapete_rpc.channels import open_channel
-from tapete_runtime import following
+from tapete_runtime import value_streams
+from tapete_runtime.auth.tokens import Role
 from tapete_runtime.serving import running
-from tapete_runtime.tokens import Role
 from tapete_wallet.service import SERVICE
 from tests.money import Money, ended, refusal
 
@@ -68,7 +68,7 @@ async def test_a_balance_is_streamed_as_it_changes_until_the_server_stops(settin
         assert await shown() == (9900, 100)
         await money.tell_wallet(lost)
         assert await shown() == (9900, 0)
-        monkeypatch.setattr(following, "HEARTBEAT_S", 0.05)
+        monkeypatch.setattr(value_streams, "HEARTBEAT_S", 0.05)
         await money.adjust("k", "ana", 1)
         while await shown() != (9901, 0):
             pass

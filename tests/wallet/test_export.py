@@ -2,7 +2,7 @@ import asyncio
 import random
 from collections import Counter
 
-from tapete_runtime.paging import Paged
+from tapete_runtime.db.paging import Paged
 from tests.money import cashed_out, ended
 
 

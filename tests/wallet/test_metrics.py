@@ -1,8 +1,8 @@
 from prometheus_client import REGISTRY
 
-from tapete_runtime.paging import Paged
+from tapete_runtime.db.paging import Paged
 from tapete_wallet import metrics
-from tapete_wallet.tables import accounts
+from tapete_wallet.schema import accounts
 from tests.money import ended
 
 
@@ -18,7 +18,7 @@ async def test_the_gauges_tell_where_the_coins_are(money, monkeypatch):
     await money.hold(("h1", "ana", 30), ("h2", "ben", 40))
     placed = (await money.ledger()).of("transfer")[-1]["at"]
     monkeypatch.setattr(metrics, "now_ms", lambda: placed + 90_000)
-    await metrics.LedgerGauges(money.server.nodes["wallet"].db).measure()
+    await metrics.LedgerGauges(money.server.runtimes["wallet"].db).measure()
 
     coins = {"player": 19_915, "held": 70, "rake": 10, "pool": 4, "house": 1, "issued": -20_000}
     assert {account: sample("ledger_coins", account=account) for account in coins} == coins
@@ -28,7 +28,7 @@ async def test_the_gauges_tell_where_the_coins_are(money, monkeypatch):
 
 async def test_a_recount_is_not_fooled_by_transfers_and_finds_a_changed_balance(money, monkeypatch):
     monkeypatch.setattr(Paged, "size", 2)
-    db = money.server.nodes["wallet"].db
+    db = money.server.runtimes["wallet"].db
     gauges = metrics.LedgerGauges(db)
     await gauges.recount()
     await money.adjust("between-pages", "ben", 500)

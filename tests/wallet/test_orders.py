@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from grpc import StatusCode
 
 from tapete.v1 import wallet_pb2 as pb
-from tapete_runtime.settings import Money
-from tapete_runtime.tokens import Role
-from tapete_wallet import api, tables
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.settings import Money
+from tapete_wallet import api, schema
 from tapete_wallet.service import SERVICE
 from tests.money import adjustment, ended, refusal, replica_of, serving
 
@@ -138,9 +138,9 @@ async def test_two_replicas_never_overdraw_or_pay_twice(money, settings):
 
 async def test_what_is_written_cannot_be_changed(money):
     await refusal(money.adjust("k", "ana", -20_000))
-    for table in (tables.transfers, tables.lines, tables.refusals):
+    for table in (schema.transfers, schema.lines, schema.refusals):
         column = next(iter(table.primary_key))
         for statement in (table.delete(), table.update().values({column: column})):
             with pytest.raises(sa.exc.DBAPIError, match="append-only"):
-                async with money.server.nodes["wallet"].db.write() as connection:
+                async with money.server.runtimes["wallet"].db.write() as connection:
                     await connection.run(statement)

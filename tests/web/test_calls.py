@@ -9,9 +9,9 @@ from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from prometheus_client import REGISTRY
 
 from tapete.v1 import lobby_pb2, table_pb2, wallet_pb2
-from tapete_runtime.tokens import Role
-from tests.harness import eventually, tapete
-from tests.table.sitting import open_table, plan, table_service
+from tapete_runtime.auth.tokens import Role
+from testkit.harness import eventually, tapete
+from tests.table.opened_tables import open_table, plan, table_service
 from tests.web.browser import PROTOCOLS, Browser, web_url
 
 SIGN_IN = "/tapete.v1.LobbyService/SignInGuest"

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright
 
-from tests.harness import tapete
-from tests.servers import NotInstalled
+from testkit.harness import tapete
+from testkit.servers import NotInstalled
 from tests.web.browser import web_url
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "browser"

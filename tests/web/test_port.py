@@ -11,10 +11,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tapete.v1 import wallet_pb2
-from tapete_runtime.problems import SetupError
-from tapete_runtime.tokens import Role
-from tests.harness import tapete
-from tests.servers import free_port, listens
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.errors import SetupError
+from testkit.harness import tapete
+from testkit.servers import free_port, listens
 from tests.web.browser import Browser, web_url
 
 BALANCE = "/tapete.v1.WalletService/GetBalance"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tapete.games.v1.belote_pb2 import BeloteView
 from tapete_bots.card_points import Style, best_card
 from tapete_bots.tricks import TrickBot
-from tapete_rules.cards import rank, suit
 from tapete_rules.games.belote import RANKINGS
+from tapete_rules.pieces.cards import rank, suit
 
 STYLE = Style(follows=True, keenness=0.9, trick=2, trump=7, master=6, risk=0, length=2)
 TRUMP_VALUES = {"j": 26, "9": 18, "a": 13, "10": 11}

@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping, Sequence
 
 from tapete.games.v1.blackjack_pb2 import BlackjackHand, BlackjackView
 from tapete_bots.bot import Bot
-from tapete_rules.blackjack.hands import ACE, VALUES
+from tapete_rules.families.blackjack.hands import ACE, VALUES
 
 FLAT_BET = 10
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tapete.games.v1.brisca_pb2 import BriscaView
 from tapete_bots.card_points import Style, best_card, good_swap
 from tapete_bots.tricks import TrickBot, cards_in
-from tapete_rules.tricks.trick import SPANISH_RANKING
+from tapete_rules.families.tricks.trick import SPANISH_RANKING
 
 STYLE = Style(follows=False, keenness=0.5, trick=0, trump=7, master=6, risk=0.2, length=0)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tapete.games.v1.cinquillo_pb2 import CinquilloView
 from tapete_bots.bot import Bot
-from tapete_rules.cards import SPANISH, suit
 from tapete_rules.games.cinquillo import HEIGHT
+from tapete_rules.pieces.cards import SPANISH, suit
 
 
 class CinquilloBot(Bot[CinquilloView]):

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tapete.games.v1.domino_pb2 import DominoView
 from tapete_bots.bot import Bot
-from tapete_rules.tiles import HALVES, is_double, other_half, pips
+from tapete_rules.pieces.tiles import HALVES, is_double, other_half, pips
 
 
 class DominoBot(Bot[DominoView]):

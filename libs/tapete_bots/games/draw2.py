@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tapete.games.v1.draw2_pb2 import Draw2View
 from tapete_bots.bot import Bot
-from tapete_rules.draw2_cards import COLOUR, PENALTY, SYMBOL, WILDS
+from tapete_rules.pieces.draw2_cards import COLOUR, PENALTY, SYMBOL, WILDS
 
 NEARLY_OUT = 2
 

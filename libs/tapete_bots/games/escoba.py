@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from tapete.games.v1.escoba_pb2 import EscobaView
 from tapete_bots.bot import Bot
-from tapete_rules.captures import FIFTEEN, VALUE
-from tapete_rules.cards import SPANISH, rank, suit
+from tapete_rules.families.captures import FIFTEEN, VALUE
+from tapete_rules.pieces.cards import SPANISH, rank, suit
 
 WORTH = {
     card: 0.07 + 0.13 * (suit(card) == "o") + 0.3 * (rank(card) == "7") + 1.0 * (card == "7o")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tapete.games.v1.guinyot_pb2 import GuinyotView
 from tapete_bots.card_points import Style, best_card, first_declaration, good_swap, undeclared
 from tapete_bots.tricks import TrickBot, cards_in
+from tapete_rules.families.tricks.marriages import JACK
 from tapete_rules.games.guinyot import RANKING
-from tapete_rules.tricks.marriages import JACK
 
 FREE = Style(follows=False, keenness=0.6, trick=0, trump=10, master=6, risk=0, length=1)
 STRICT = Style(follows=True, keenness=1, trick=2, trump=7, master=6, risk=0, length=2)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tapete.games.v1.hearts_pb2 import HeartsView
 from tapete_bots.tricks import Reading, TrickBot, cards_in
-from tapete_rules.cards import FRENCH, Hand, suit
 from tapete_rules.games.hearts import RANKING
+from tapete_rules.pieces.cards import FRENCH, Hand, suit
 
 HIGH_SPADES = ("qs", "ks", "as")
 

@@ -8,10 +8,10 @@ from math import comb, prod
 
 from tapete.games.v1.mus_pb2 import MusBetting, MusView
 from tapete_bots.bot import Bot
-from tapete_rules.cards import SPANISH
-from tapete_rules.mus.betting import ROUND_CODES
-from tapete_rules.mus.hands import LOWEST_GAME, Round, holding, ranks_of, total
-from tapete_rules.seating import pair_of
+from tapete_rules.core.seating import pair_of
+from tapete_rules.families.mus.betting import ROUND_CODES
+from tapete_rules.families.mus.hands import LOWEST_GAME, Round, holding, ranks_of, total
+from tapete_rules.pieces.cards import SPANISH
 
 ROUNDS = {code: round_ for round_, code in ROUND_CODES.items()}
 BLUFFS = 0.08

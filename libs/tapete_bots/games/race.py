@@ -7,10 +7,10 @@ from typing import ClassVar, TypeVar
 from tapete.games.v1.horses_pb2 import HorsesView
 from tapete.games.v1.ludo_pb2 import LudoView
 from tapete_bots.bot import Bot
+from tapete_rules.core.seating import partner
+from tapete_rules.families.race import Board, Route
 from tapete_rules.games.horses import Horses
 from tapete_rules.games.ludo import CAPTURE_BONUS, Ludo, is_safe
-from tapete_rules.race import Board, Route
-from tapete_rules.seating import partner
 
 RaceView = TypeVar("RaceView", LudoView, HorsesView)
 

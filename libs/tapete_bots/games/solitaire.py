@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tapete.games.v1.solitaire_pb2 import SolitaireView
 from tapete_bots.bot import Bot
-from tapete_rules.cards import FRENCH_SUITS, suit
 from tapete_rules.games.solitaire import COLUMNS, FOUNDATIONS, HEIGHT, WASTE, wanted_on
+from tapete_rules.pieces.cards import FRENCH_SUITS, suit
 
 
 class SolitaireBot(Bot[SolitaireView]):

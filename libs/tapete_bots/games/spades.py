@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from tapete.games.v1.spades_pb2 import SpadesView
 from tapete_bots.tricks import Reading, TrickBot, cards_in
-from tapete_rules.cards import FRENCH_SUITS, Hand, suit
-from tapete_rules.seating import partner
-from tapete_rules.tricks.trick import ACE_HIGH
+from tapete_rules.core.seating import partner
+from tapete_rules.families.tricks.trick import ACE_HIGH
+from tapete_rules.pieces.cards import FRENCH_SUITS, Hand, suit
 
 STRENGTH = ACE_HIGH.strength
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tapete.games.v1.tute_pb2 import TuteView
 from tapete_bots.card_points import Style, best_card, first_declaration, undeclared
 from tapete_bots.tricks import TrickBot
-from tapete_rules.tricks.marriages import KNIGHT
-from tapete_rules.tricks.trick import SPANISH_RANKING
+from tapete_rules.families.tricks.marriages import KNIGHT
+from tapete_rules.families.tricks.trick import SPANISH_RANKING
 
 STYLE = Style(follows=True, keenness=0.8, trick=2, trump=9, master=6, risk=0, length=5)
 

@@ -5,14 +5,14 @@ from functools import partial
 
 from tapete.games.v1 import bingo_pb2
 from tapete.games.v1.bingo_pb2 import BingoAutoMarkSet, BingoAward, BingoBallCalled, BingoMarked, BingoView
-from tapete_rules.bingo_cards import NINETY, SEVENTY_FIVE, SIXTY, Book, Layout
-from tapete_rules.game import Game, JackpotKind
-from tapete_rules.match import Match
-from tapete_rules.notation import Notation
-from tapete_rules.options import Number, Setup
-from tapete_rules.outcome import WHOLE, Outcome, Share
-from tapete_rules.refusal import IllegalMove
-from tapete_rules.steps import TIMEOUT
+from tapete_rules.core.game import Game, JackpotKind
+from tapete_rules.core.match import Match
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Number, Setup
+from tapete_rules.core.outcome import WHOLE, Outcome, Share
+from tapete_rules.core.refusal import IllegalMove
+from tapete_rules.core.steps import TIMEOUT
+from tapete_rules.pieces.bingo_cards import NINETY, SEVENTY_FIVE, SIXTY, Book, Layout
 
 COUNTDOWN_SECONDS = 10
 BALL_SECONDS = 4

@@ -1,8 +1,12 @@
 """Blackjack: each seat against the house, from six decks shuffled before every round."""
 
 from tapete.games.v1 import blackjack_pb2 as pb
-from tapete_rules.blackjack.hands import ACE, MOST_HANDS, VALUES, Hand
-from tapete_rules.blackjack.table import (
+from tapete_rules.core.game import Game, StakeKind
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Setup
+from tapete_rules.core.refusal import IllegalMove, not_now, not_your_turn
+from tapete_rules.families.blackjack.hands import ACE, MOST_HANDS, VALUES, Hand
+from tapete_rules.families.blackjack.table import (
     BUY_IN,
     MAX_BET,
     MIN_BET,
@@ -11,11 +15,7 @@ from tapete_rules.blackjack.table import (
     check_limits,
     too_few_chips,
 )
-from tapete_rules.cards import FRENCH
-from tapete_rules.game import Game, StakeKind
-from tapete_rules.notation import Notation
-from tapete_rules.options import Setup
-from tapete_rules.refusal import IllegalMove, not_now, not_your_turn
+from tapete_rules.pieces.cards import FRENCH
 
 SHOE = FRENCH * 6
 DEALER_STANDS = 17

@@ -1,14 +1,14 @@
 """Brisca: one deal for two pairs, with no duty to follow suit."""
 
 from tapete.games.v1.brisca_pb2 import BriscaView
-from tapete_rules.cards import SPANISH
-from tapete_rules.game import Game
-from tapete_rules.notation import Notation
-from tapete_rules.options import Flag, Setup
-from tapete_rules.outcome import highest
-from tapete_rules.tricks.duties import Duties
-from tapete_rules.tricks.face_up import FaceUpMatch
-from tapete_rules.tricks.trick import SPANISH_RANKING
+from tapete_rules.core.game import Game
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Flag, Setup
+from tapete_rules.core.outcome import highest
+from tapete_rules.families.tricks.duties import Duties
+from tapete_rules.families.tricks.face_up import FaceUpMatch
+from tapete_rules.families.tricks.trick import SPANISH_RANKING
+from tapete_rules.pieces.cards import SPANISH
 
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap.")
 

@@ -1,14 +1,14 @@
 """Chinchón: meld seven cards and close, until the others are over 50. Chinchón Express is one deal."""
 
 from tapete.games.v1.chinchon_pb2 import ChinchonView
-from tapete_rules.cards import SPANISH, SPANISH_RANKS
-from tapete_rules.elimination import ANSWERS
-from tapete_rules.game import Game
-from tapete_rules.melds.shapes import MeldRules
-from tapete_rules.melds.showdown import Closing
-from tapete_rules.melds.solver import Arrangement, Solver
-from tapete_rules.melds.turns import TURN_FORMS, MeldingMatch
-from tapete_rules.notation import Notation
+from tapete_rules.core.game import Game
+from tapete_rules.core.notation import Notation
+from tapete_rules.families.elimination import ANSWERS
+from tapete_rules.families.melds.shapes import MeldRules
+from tapete_rules.families.melds.showdown import Closing
+from tapete_rules.families.melds.solver import Arrangement, Solver
+from tapete_rules.families.melds.turns import TURN_FORMS, MeldingMatch
+from tapete_rules.pieces.cards import SPANISH, SPANISH_RANKS
 
 MELDING = MeldRules(
     pack=SPANISH,

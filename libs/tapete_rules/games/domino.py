@@ -1,13 +1,13 @@
 """Domino: shed five tiles, until the others are over 30 pips. Domino Express is one deal."""
 
 from tapete.games.v1.domino_pb2 import DominoInLine, DominoPlayed, DominoShowdown, DominoView, ShownDominoes
-from tapete_rules.elimination import ANSWERS, EliminationMatch
-from tapete_rules.game import Game, JackpotKind
-from tapete_rules.notation import Notation
-from tapete_rules.options import Flag, Setup
-from tapete_rules.refusal import IllegalMove, must_open_with, must_play, not_in_hand
-from tapete_rules.score_sheet import score_line
-from tapete_rules.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
+from tapete_rules.core.game import Game, JackpotKind
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Flag, Setup
+from tapete_rules.core.refusal import IllegalMove, must_open_with, must_play, not_in_hand
+from tapete_rules.core.score_sheet import score_line
+from tapete_rules.families.elimination import ANSWERS, EliminationMatch
+from tapete_rules.pieces.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
 
 BLOCK = Flag("block", "Nobody draws: a seat with nothing to play is passed.")
 

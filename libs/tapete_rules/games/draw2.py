@@ -10,12 +10,12 @@ from tapete.games.v1.draw2_pb2 import (
     Draw2Skipped,
     Draw2View,
 )
-from tapete_rules.draw2_cards import COLOUR, COLOURS, PACK, PENALTY, SYMBOL, WILDS, longest_colour
-from tapete_rules.game import Game
-from tapete_rules.notation import Notation
-from tapete_rules.options import Setup
-from tapete_rules.refusal import IllegalMove, must_play, not_in_hand
-from tapete_rules.shedding import SheddingMatch
+from tapete_rules.core.game import Game
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Setup
+from tapete_rules.core.refusal import IllegalMove, must_play, not_in_hand
+from tapete_rules.families.shedding import SheddingMatch
+from tapete_rules.pieces.draw2_cards import COLOUR, COLOURS, PACK, PENALTY, SYMBOL, WILDS, longest_colour
 
 MOST_TURNS = 2000
 CAUGHT_DRAWS = 2

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from tapete.games.v1.guinyot_pb2 import GuinyotView
-from tapete_rules.cards import SPANISH, SPANISH_SUITS
-from tapete_rules.game import Game
-from tapete_rules.notation import Notation
-from tapete_rules.options import Flag, Setup
-from tapete_rules.tricks.duties import BEAT, FOLLOW_SUIT, Duties, trump_to_win
-from tapete_rules.tricks.face_up import FaceUpMatch
-from tapete_rules.tricks.marriages import JACK, DeclaringMatch
-from tapete_rules.tricks.trick import ranked
+from tapete_rules.core.game import Game
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Flag, Setup
+from tapete_rules.families.tricks.duties import BEAT, FOLLOW_SUIT, Duties, trump_to_win
+from tapete_rules.families.tricks.face_up import FaceUpMatch
+from tapete_rules.families.tricks.marriages import JACK, DeclaringMatch
+from tapete_rules.families.tricks.trick import ranked
+from tapete_rules.pieces.cards import SPANISH, SPANISH_SUITS
 
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap and to declare.")
 TARGET = 101

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from tapete.games.v1.remigio_pb2 import RemigioView
-from tapete_rules.cards import FRENCH, FRENCH_RANKS, suit
-from tapete_rules.game import Game
-from tapete_rules.melds.shapes import MeldRules
-from tapete_rules.melds.showdown import Closing
-from tapete_rules.melds.solver import Solver
-from tapete_rules.melds.turns import TURN_FORMS, MeldingMatch
-from tapete_rules.notation import Notation
-from tapete_rules.options import Number, Setup
+from tapete_rules.core.game import Game
+from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Number, Setup
+from tapete_rules.families.melds.shapes import MeldRules
+from tapete_rules.families.melds.showdown import Closing
+from tapete_rules.families.melds.solver import Solver
+from tapete_rules.families.melds.turns import TURN_FORMS, MeldingMatch
+from tapete_rules.pieces.cards import FRENCH, FRENCH_RANKS, suit
 
 LIMIT = Number("limit", "A seat with more points than this is out.", default=100, low=10, high=1000)
 

@@ -4,8 +4,7 @@ import pytest
 
 from tapete.games.v1.belote_pb2 import BeloteAnnounced, BeloteRebelote
 from tapete.games.v1.tricks_pb2 import TrickWon
-from tests.rules.positions import dealt, play, play_cards, refusal, told
-from tests.rules.tricks.positions import (
+from tests.rules.families.tricks.positions import (
     choices,
     facing,
     lines,
@@ -16,6 +15,7 @@ from tests.rules.tricks.positions import (
     scores,
     trick_winner,
 )
+from tests.rules.positions import dealt, play, play_cards, refusal, told
 
 FIRST_TRICK = (0, 0, 0, 0)
 

@@ -4,8 +4,7 @@ import pytest
 
 from tapete.games.v1.common_pb2 import Drew
 from tapete.games.v1.tricks_pb2 import TrumpSwapped
-from tests.rules.positions import dealt, play_cards, refusal, told
-from tests.rules.tricks.positions import (
+from tests.rules.families.tricks.positions import (
     choices,
     facing,
     lines,
@@ -15,6 +14,7 @@ from tests.rules.tricks.positions import (
     scores,
     trick_winner,
 )
+from tests.rules.positions import dealt, play_cards, refusal, told
 
 
 def seven_with_seat_two(face_up="1o", **options):

@@ -1,7 +1,7 @@
 import pytest
 
 from tapete_rules import GAMES
-from tests.rules.melds.closing import about_to_close, closed, melds_of, score_lines, throw_back
+from tests.rules.families.melds.closing import about_to_close, closed, melds_of, score_lines, throw_back
 from tests.rules.positions import dealt, play, refusal
 from tests.rules.random_play import seeded
 

@@ -2,7 +2,7 @@ import pytest
 
 from tapete.games.v1.common_pb2 import DealScore, SeatPassed
 from tapete_rules import GAMES, JackpotKind
-from tapete_rules.cards import SPANISH_RANKS, Hand
+from tapete_rules.pieces.cards import SPANISH_RANKS, Hand
 from tests.rules.positions import dealt, play_cards, refusal, told
 from tests.rules.random_play import random_match, seeded
 

@@ -5,7 +5,7 @@ import pytest
 
 from tapete.games.v1.common_pb2 import Drew, Reshuffled
 from tapete.games.v1.draw2_pb2 import Draw2Caught, Draw2PenaltyTaken, Draw2Skipped
-from tapete_rules.cards import Hand
+from tapete_rules.pieces.cards import Hand
 from tests.rules.positions import dealt, play, refusal, told
 from tests.rules.random_play import random_steps, seeded
 

@@ -5,7 +5,7 @@ import pytest
 
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.escoba_pb2 import EscobaCaptured, EscobaLeftoversTaken, EscobaTableDealt
-from tapete_rules.cards import SPANISH, Hand
+from tapete_rules.pieces.cards import SPANISH, Hand
 from tests.rules.positions import dealt, play, refusal, told
 from tests.rules.random_play import random_match, seeded
 

@@ -3,7 +3,7 @@ import pytest
 from tapete.games.v1 import mus_pb2
 from tapete.games.v1.common_pb2 import DealScore, Reshuffled
 from tapete.games.v1.mus_pb2 import MusDiscarded, MusHandsShown, MusRoundBegan
-from tapete_rules.cards import SPANISH
+from tapete_rules.pieces.cards import SPANISH
 from tests.rules.positions import dealt, play, refusal, told
 from tests.rules.random_play import random_match
 

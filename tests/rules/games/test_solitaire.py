@@ -6,7 +6,7 @@ import pytest
 from tapete.games.v1 import solitaire_pb2 as pb
 from tapete_bots import new_bot
 from tapete_rules import GAMES, IllegalMove, Outcome
-from tapete_rules.cards import FRENCH
+from tapete_rules.pieces.cards import FRENCH
 from tests.rules.layouts import solitaire
 from tests.rules.positions import Stacked, play, refusal, told
 from tests.rules.random_play import seeded

@@ -1,9 +1,17 @@
 import pytest
 
 from tapete.games.v1.spades_pb2 import SpadesBid
-from tapete_rules.cards import FRENCH
+from tapete_rules.pieces.cards import FRENCH
+from tests.rules.families.tricks.positions import (
+    choices,
+    facing,
+    lines,
+    objection,
+    position,
+    scores,
+    trick_winner,
+)
 from tests.rules.positions import dealt, play, play_cards, refusal
-from tests.rules.tricks.positions import choices, facing, lines, objection, position, scores, trick_winner
 
 
 def bidding():

@@ -1,9 +1,8 @@
 import pytest
 
 from tapete.games.v1.tricks_pb2 import MarriageDeclared, TrumpCardShown
-from tapete_rules.cards import SPANISH
-from tests.rules.positions import dealt, play, play_cards, refusal, told
-from tests.rules.tricks.positions import (
+from tapete_rules.pieces.cards import SPANISH
+from tests.rules.families.tricks.positions import (
     choices,
     facing,
     lines,
@@ -13,6 +12,7 @@ from tests.rules.tricks.positions import (
     random_deals,
     scores,
 )
+from tests.rules.positions import dealt, play, play_cards, refusal, told
 
 
 def tute(*hands, **details):

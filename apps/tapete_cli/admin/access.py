@@ -1,0 +1,123 @@
+"""Keys and tokens."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tapete_cli.admin.calling import Why
+from tapete_cli.admin.showing import moment
+from tapete_cli.options import Config, Data, settings_from, user_name
+from tapete_cli.output import Failure, Json, print_json, print_table, say
+
+keys = typer.Typer(help="The keys that sign tokens, seals and exports.", no_args_is_help=True)
+
+KeyFile = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="By default, TAPETE_KEYS or the one under --data.")
+]
+
+
+class StaffRole(StrEnum):
+    OPERATOR = "operator"
+    AUDITOR = "auditor"
+
+
+@keys.command()
+def new(file: KeyFile = None, data: Data = None, config: Config = None) -> None:
+    """Make a key file. Keep it secret, and back it up."""
+    from tapete_runtime.auth.keys import create_keys
+
+    path = settings_from(config, keys=file, data=data).keys_file
+    create_keys(path, user_name())
+    say(f"The keys are in {path}.")
+
+
+@keys.command()
+def rotate(
+    why: Why,
+    file: KeyFile = None,
+    after: Annotated[
+        int,
+        typer.Option(
+            min=0, max=10**7, help="Seconds until it is used: every replica must have the file by then."
+        ),
+    ] = 300,
+    revoke_tokens: Annotated[
+        bool, typer.Option("--revoke-tokens", help="Void every token so far, and use the new key at once.")
+    ] = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Add a new key. Running services notice the changed file, and old seals stay good."""
+    from tapete_runtime.auth.keys import rotate_keys
+    from tapete_runtime.rpc.fields import checked_why
+
+    path = settings_from(config, keys=file, data=data).keys_file
+    rotate_keys(
+        path,
+        after_s=0 if revoke_tokens else after,
+        revoke_tokens=revoke_tokens,
+        who=user_name(),
+        why=checked_why(why),
+    )
+    say(f"{path} has a new key. Give auditors the output of `tapete admin keys public`.")
+
+
+@keys.command("list")
+def list_keys(file: KeyFile = None, data: Data = None, config: Config = None, as_json: Json = False) -> None:
+    """List the keys, and who added each and why. It shows no secret."""
+    from tapete_log.signing import Signer
+    from tapete_runtime.auth.keys import read_key_file
+
+    made = read_key_file(settings_from(config, keys=file, data=data).keys_file).generations
+    by_id = {Signer(bytes.fromhex(each.seal_secret)).id: each for each in made}
+    if as_json:
+        shown = {"made_at", "signs_from", "who", "why"}
+        print_json(
+            [
+                {"id": key, **each.model_dump(include=shown), "tokens_revoked": not each.token_secret}
+                for key, each in by_id.items()
+            ]
+        )
+        return
+    print_table(
+        ["Key", "Signs from", "Tokens", "Who", "Why"],
+        [
+            (
+                key,
+                moment(max(each.signs_from, each.made_at)),
+                "good" if each.token_secret else "revoked",
+                each.who,
+                each.why,
+            )
+            for key, each in by_id.items()
+        ],
+    )
+
+
+@keys.command()
+def public(file: KeyFile = None, data: Data = None, config: Config = None) -> None:
+    """Print the public keys, for `tapete audit --key`."""
+    from tapete_runtime.auth.keys import Keys
+
+    print_json(Keys(settings_from(config, keys=file, data=data).keys_file).public.document().model_dump())
+
+
+def token(
+    role: StaffRole,
+    name: Annotated[
+        str | None, typer.Option(help="Who it is for; recorded with each change.  [default: you]")
+    ] = None,
+    hours: Annotated[float, typer.Option(min=0.001, max=24 * 3650)] = 12,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Print a token, for TAPETE_TOKEN or an `authorization: Bearer` header."""
+    from tapete_runtime.auth.keys import Keys
+    from tapete_runtime.auth.tokens import Role, Tokens
+
+    name = user_name() if name is None else name
+    if not (0 < len(name) <= 64 and name.isprintable()):
+        raise Failure("A name is one line of 1 to 64 characters.", 2)
+    say(Tokens(Keys(settings_from(config, data=data).keys_file)).issue(Role(role), name, hours * 3600))

@@ -1,0 +1,118 @@
+"""Dumping the four PostgreSQL schemas from one snapshot, and putting them back in one transaction."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, Final
+
+import psycopg
+from psycopg import sql
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from tapete_cli.output import Failure
+from tapete_runtime.config.settings import SERVICES, Settings
+
+_DUMP = "postgresql.dump"
+_SCHEMAS = "SELECT nspname FROM pg_namespace WHERE nspname = ANY(%s)"
+_CONNECTED = (
+    "SELECT DISTINCT application_name FROM pg_stat_activity"
+    " WHERE datname = current_database() AND application_name = ANY(%s) ORDER BY 1"
+)
+_SET_ASIDE = sql.SQL("ALTER SCHEMA {} RENAME TO {};")
+_RECORD = sql.SQL(
+    "INSERT INTO {schema}.changes (number, at, who, action, target, why)"
+    " SELECT coalesce(max(number), 0) + 1, {at}, {who}, {action}, {target}, {why} FROM {schema}.changes;"
+)
+
+
+class PostgresStores:
+    kind: Final = "postgresql"
+    files = (_DUMP,)
+
+    def __init__(self, settings: Settings) -> None:
+        self._schemas = [f"{settings.namespace}_{service}" for service in SERVICES]
+        try:
+            given = conninfo_to_dict(f"postgresql://{settings.database_url.partition('://')[2]}")
+        except psycopg.Error:  # its message can quote the password
+            raise Failure("The setting database_url is wrong: it is not a PostgreSQL URL.") from None
+        self._connection: dict[str, Any] = {"connect_timeout": 5, **given}
+
+    def exist(self) -> bool:
+        return bool(self._names(_SCHEMAS))
+
+    @contextmanager
+    def to_ourselves(self) -> Iterator[None]:
+        if running := [schema.rpartition("_")[2] for schema in self._names(_CONNECTED)]:
+            raise Failure(f"Stop every service first. Still connected to the database: {', '.join(running)}.")
+        yield
+
+    def copy_to(self, folder: Path) -> None:
+        schemas = [f"--schema={schema}" for schema in self._schemas]
+        options = ["--format=custom", "--strict-names", f"--file={folder / _DUMP}"]
+        with self._running("pg_dump", *self._target(), *schemas, *options):
+            pass
+
+    def restore_from(self, folder: Path, change: Mapping[str, object], stamp: str) -> str:
+        """`change` is recorded in each. Gives where the schemas that were there have gone.
+
+        The COMMIT is ours, and is sent last. So a restore that breaks off anywhere changes nothing.
+        """
+        aside = {schema: f"{schema}_{stamp}" for schema in self._names(_SCHEMAS)}
+        before = [_SET_ASIDE.format(*map(sql.Identifier, names)) for names in aside.items()]
+        after = [_RECORD.format(schema=sql.Identifier(schema), **change) for schema in self._schemas]
+        options = ["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}"]
+        with self._running("psql", *self._target(), *options) as script:
+            _send(script, sql.SQL("BEGIN;"), *before)
+            reading = ["--no-owner", "--no-privileges", "--file=-", str(folder / _DUMP)]
+            with self._running("pg_restore", *reading, output=script):
+                pass
+            _send(script, *after, sql.SQL("COMMIT;"))
+        return f"the schemas {', '.join(sorted(aside.values()))}" if aside else ""
+
+    def _names(self, query: str) -> list[str]:
+        try:
+            with psycopg.connect(**self._connection) as connection:
+                return [name for (name,) in connection.execute(query.encode(), [self._schemas])]
+        except psycopg.OperationalError as error:
+            raise Failure(f"Cannot use the database: {str(error).splitlines()[0]}") from None
+
+    def _target(self) -> list[str]:
+        """Without the password, since any user of the machine can read a command line."""
+        public = {name: value for name, value in self._connection.items() if name != "password"}
+        return ["--no-password", f"--dbname={make_conninfo(**public)}"]
+
+    @contextmanager
+    def _running(self, program: str, *arguments: str, output: IO[bytes] | None = None) -> Iterator[IO[bytes]]:
+        """Gives the program's standard input."""
+        if not shutil.which(program):
+            raise Failure(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.")
+        password = {"PGPASSWORD": self._connection["password"]} if "password" in self._connection else {}
+        with tempfile.TemporaryFile() as errors:
+            process = subprocess.Popen(
+                [program, *arguments],
+                env=os.environ | password,
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=errors,
+            )
+            assert process.stdin is not None
+            try:
+                yield process.stdin
+            finally:
+                with suppress(BrokenPipeError):
+                    process.stdin.close()
+                # If psql gives up, whatever feeds it fails too. Its own complaint is the one to show.
+                if process.wait():
+                    errors.seek(0)
+                    raise Failure(
+                        f"{program} failed: {' '.join(errors.read(1000).decode(errors='replace').split())}"
+                    )
+
+
+def _send(script: IO[bytes], *statements: sql.Composable) -> None:
+    script.write(b"".join(statement.as_bytes(None) + b"\n" for statement in statements))
+    script.flush()

@@ -1,0 +1,154 @@
+"""Commands that ask each service the same thing: its health, its parked events and its record of changes."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tapete_cli.admin.calling import Why, as_operator
+from tapete_cli.admin.showing import document, moment
+from tapete_cli.options import Address, Config, Data, run, settings_from, with_address
+from tapete_cli.output import Failure, Json, print_json, print_table, say
+from tapete_cli.run import ServiceName
+
+if TYPE_CHECKING:
+    from tapete.v1.operations_pb2_grpc import OperationsServiceStub
+    from tapete_client import Client
+    from tapete_runtime.config.settings import Settings
+
+OneService = Annotated[ServiceName | None, typer.Argument(metavar="[SERVICE]", help="By default, all four.")]
+
+_HEALTH_SECONDS = 5
+
+
+def health(
+    service: OneService = None,
+    address: Address = None,
+    data: Data = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Exit with 0 if the services answer, and 1 if one does not. It needs no token."""
+    settings = with_address(settings_from(config, address=address, data=data))
+
+    async def ask_all() -> list[str]:
+        return await asyncio.gather(*(_health(settings, name) for name in _chosen(service)))
+
+    states = dict(zip(_chosen(service), run(ask_all()), strict=True))
+    if as_json:
+        print_json(states)
+    else:
+        for name, state in states.items():
+            say(f"{name}: {state}")
+    if ill := [f"{name} at {settings.address_of(name)}" for name in states if states[name] != "serving"]:
+        raise Failure(f"Not serving: {', '.join(ill)}.")
+
+
+async def _health(settings: "Settings", service: str) -> str:
+    import grpc
+    from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+    from tapete_rpc.channels import open_channel
+    from tapete_runtime.rpc.service_client import client_tls
+
+    asked = health_pb2.HealthCheckRequest(service=f"tapete.v1.{service.title()}Service")
+    tls = settings.tls
+    async with open_channel(
+        settings.address_of(service), client_tls(tls), server_name=tls.server_name
+    ) as channel:
+        stub: Any = health_pb2_grpc.HealthStub(channel)
+        try:
+            answer = await stub.Check(asked, metadata=_routed(service), timeout=_HEALTH_SECONDS)
+        except grpc.aio.AioRpcError:
+            return "unreachable"
+    return "serving" if answer.status == answer.SERVING else "stopping"
+
+
+@as_operator
+async def parked(client: "Client", service: OneService = None, as_json: Json = False) -> None:
+    """List the events that failed too often, and are no longer sent."""
+    from tapete.v1.operations_pb2 import ListParkedEventsRequest
+
+    found = [
+        (name, event)
+        for name in _chosen(service)
+        async for page in _pages(client, "ListParkedEvents", ListParkedEventsRequest(service=name))
+        for event in page.events
+    ]
+    if as_json:
+        print_json([{"service": name, **document(event)} for name, event in found])
+    else:
+        print_table(
+            ["From", "To", "Event", "Made", "Error"],
+            [(name, each.consumer, each.id, moment(each.created_ms), each.error) for name, each in found],
+        )
+
+
+@as_operator
+async def retry(
+    client: "Client",
+    why: Why,
+    service: OneService = None,
+    event: Annotated[list[str] | None, typer.Option(help="Only this one. Can be repeated.")] = None,
+) -> None:
+    """Send parked events again. One that has been handled already is never paid twice."""
+    from tapete.v1.operations_pb2 import RetryParkedEventsRequest
+
+    retried = 0
+    for name in _chosen(service):
+        request = RetryParkedEventsRequest(service=name, ids=event, why=why)
+        answer = await client.call(
+            _operations(client, name).RetryParkedEvents, request, headers=_routed(name)
+        )
+        retried += answer.retried
+    if event and not retried:
+        raise Failure("No such event is parked. `tapete admin parked` lists them.")
+    say(f"Events sent again: {retried}.")
+
+
+@as_operator
+async def changes(
+    client: "Client",
+    service: OneService = None,
+    last: Annotated[int, typer.Option(min=1, help="How many to show.")] = 50,
+    as_json: Json = False,
+) -> None:
+    """List who changed what and why, newest first. Credits and debits are in each player's statement."""
+    from tapete.v1.operations_pb2 import ListChangesRequest
+
+    found = []
+    for name in _chosen(service):
+        own = []
+        async for page in _pages(client, "ListChanges", ListChangesRequest(service=name)):
+            own += [(name, change) for change in page.changes]
+            if len(own) >= last:
+                break
+        found += own
+    found = sorted(found, key=lambda each: -each[1].time_ms)[:last]
+    if as_json:
+        print_json([{"service": name, **document(change)} for name, change in found])
+    else:
+        print_table(
+            ["Time", "Service", "Who", "Did", "To", "Why"],
+            [(moment(c.time_ms), name, c.who, c.action, c.target, c.why) for name, c in found],
+        )
+
+
+def _chosen(service: ServiceName | None) -> list[str]:
+    return [each.value for each in ServiceName if service in (None, each)]
+
+
+def _routed(service: str) -> tuple[tuple[str, str], ...]:
+    return (("tapete-service", service),)
+
+
+def _operations(client: "Client", service: str) -> "OperationsServiceStub":
+    from tapete.v1.operations_pb2_grpc import OperationsServiceStub
+
+    return OperationsServiceStub(client.channel(service))
+
+
+def _pages(client: "Client", method: str, request: Any) -> AsyncIterator[Any]:
+    listing = getattr(_operations(client, request.service), method)
+    return client.pages(listing, request, headers=_routed(request.service))

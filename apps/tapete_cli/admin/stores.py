@@ -1,0 +1,99 @@
+"""Commands that work on the databases themselves."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tapete_cli.admin.calling import Why
+from tapete_cli.admin.showing import moment
+from tapete_cli.options import Config, Data, run, settings_from, user_name
+from tapete_cli.output import Json, print_json, progress, say
+
+if TYPE_CHECKING:
+    from tapete_runtime.config.settings import Settings
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR")]
+
+
+def migrate(data: Data = None, config: Config = None) -> None:
+    """Bring every service's schema up to this version. It is safe to repeat, and while older replicas run."""
+    run(_migrate(settings_from(config, data=data)))
+
+
+async def _migrate(settings: "Settings") -> None:
+    from tapete_cli.wiring import service
+    from tapete_runtime.config.settings import SERVICES
+    from tapete_runtime.db import migrate
+    from tapete_runtime.db.database import Database
+    from tapete_runtime.rpc.ports import holding_folder
+    from tapete_runtime.serving import reaching_database
+
+    with nullcontext() if settings.database_url else holding_folder(settings.data):
+        for name in SERVICES:
+            db = Database(settings, name)
+            try:
+                async with reaching_database():
+                    await migrate.migrate(db, service(name).migrations)
+                    say(f"{name}: revision {await migrate.stored_revision(db)}")
+            finally:
+                await db.close()
+
+
+def backup(folder: Folder, data: Data = None, config: Config = None) -> None:
+    """Copy all four services' stores, as they are at one instant, into a new folder. Play goes on."""
+    from tapete_cli.admin.backups import take_backup
+
+    with progress("Copying the stores"):
+        manifest = take_backup(settings_from(config, data=data), folder)
+    say(f"The backup of {moment(manifest.taken_at)} is in {folder}. It holds secrets: keep it private.")
+
+
+def restore(
+    folder: Folder,
+    why: Why,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Set the stores that are there aside, under another name.")
+    ] = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Put a backup in place, with every service stopped. None will start until `restored` has run."""
+    from tapete_cli.admin.backups import restore_backup
+
+    with progress("Restoring the stores"):
+        manifest, aside = restore_backup(
+            settings_from(config, data=data), folder, user_name(), why, replace=replace
+        )
+    if aside:
+        say(f"What was there is now in {aside}.")
+    say(f"The backup of {moment(manifest.taken_at)} is in place. Now run `tapete admin restored`.")
+
+
+def restored(
+    why: Annotated[str, typer.Option(help="Recorded with your name, and shown to the players.")],
+    data: Data = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """After any restore, and before any service starts: void and refund what was live.
+
+    Players have seen cards that the restored logs have forgotten. It is safe to repeat.
+    """
+    from tapete_cli.admin.aftermath import clear_up
+
+    with progress("Refunding what was live"):
+        done = run(clear_up(settings_from(config, data=data), user_name(), why))
+    if as_json:
+        print_json(done._asdict())
+        return
+    say(f"Matches voided: {done.voided_matches}. Waiting tickets refunded: {done.refunded_tickets}.")
+    if done.unreadable_tables:
+        say(
+            f"These logs cannot be read, so their stakes are still held: {', '.join(done.unreadable_tables)}."
+        )
+    say(
+        f"The next export is period {done.next_period}. If auditors hold it already, tell them of the restore."
+    )
+    say("The services can start now.")

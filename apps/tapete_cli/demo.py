@@ -1,0 +1,116 @@
+"""`tapete demo`."""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tapete_cli.options import run
+from tapete_cli.output import Failure, Json, print_json, print_table, progress, say
+
+if TYPE_CHECKING:
+    from tapete_audit import Report
+    from tapete_cli.demo_players import Played
+
+
+def demo(
+    games: Annotated[
+        str, typer.Option(help="Ids with commas between, or `all`.")
+    ] = "brisca,bingo90,blackjack",
+    export: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the export here.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Start the services, have bots play for coins over gRPC, and audit the payouts.
+
+    It runs in a temporary folder, whatever the settings say. Bingo's jackpot call is raised to the last ball, an
+    option that the log records, so that a jackpot is paid.
+    """
+    from tapete_client.exporting import check_free
+
+    chosen, began = _chosen(games), time.monotonic()
+    if export:
+        check_free(export)
+    with tempfile.TemporaryDirectory(prefix="tapete-demo-") as scratch:
+        played, report = run(_demo(chosen, Path(scratch), export or Path(scratch, "export")))
+    if as_json:
+        totals = {"matches": report.matches, "moves": report.moves, "jackpots_paid": report.jackpots_paid}
+        print_json({"games": chosen, **totals, "findings": report.document()["findings"]})
+    else:
+        _show(played, report, time.monotonic() - began, export)
+    if report.findings:
+        raise typer.Exit(1)
+
+
+def _chosen(games: str) -> list[str]:
+    from tapete_rules.catalogue import GAMES, find_game
+
+    if games.strip().lower() == "all":
+        return list(GAMES)
+    try:
+        return list(
+            dict.fromkeys(find_game(game.strip().lower()).id for game in games.strip(", ").split(","))
+        )
+    except ValueError as error:
+        raise Failure(str(error), 2) from None
+
+
+async def _demo(games: list[str], scratch: Path, folder: Path) -> "tuple[list[Played], Report]":
+    from tapete_audit import audit
+    from tapete_cli.demo_players import DEMO_SETTINGS, play_all
+    from tapete_cli.wiring import embedded
+    from tapete_client import Client
+    from tapete_runtime.auth.tokens import Role
+    from tapete_runtime.config.log_output import configure_logs
+    from tapete_runtime.config.settings import Settings
+
+    settings = Settings.model_validate({**DEMO_SETTINGS, "data": scratch, "port": 0, "log_level": "warning"})
+    configure_logs(settings)
+    with progress("Starting the services") as show:
+        async with embedded(settings) as server:
+            played = await play_all(
+                server.address, games, lambda done: show(f"Playing: {done} of {len(games)} over")
+            )
+            show("Exporting")
+            async with Client(
+                server.address, token=server.tokens.issue(Role.AUDITOR, "demo", 3600)
+            ) as auditor:
+                await auditor.export(folder)
+        show("Auditing")
+        return played, audit([folder], keys=server.tokens.keys.public)
+
+
+def _show(played: "list[Played]", report: "Report", seconds: float, export: Path | None) -> None:
+    print_table(
+        ("Game", "Seat", "Player", "Score", "", "Staked", "Paid", "Jackpot", "Balance"),
+        (
+            (
+                match.game if number == 0 else "",
+                number,
+                seat.player[:8],
+                seat.score,
+                "won" if seat.won else "",
+                seat.staked,
+                seat.paid,
+                seat.jackpot or "",
+                seat.balance,
+            )
+            for match in played
+            for number, seat in enumerate(match.seats)
+        ),
+    )
+    say()
+    say(
+        f"Matches: {report.matches:,}. Moves: {report.moves:,}. Jackpots paid: {report.jackpots_paid}."
+        f" Time: {seconds:.1f} s."
+    )
+    for finding in report.findings:
+        say(str(finding))
+    say(
+        "The audit has findings."
+        if report.findings
+        else "The audit is clean: every shuffle, move and coin checks out."
+    )
+    if export:
+        say(f"The export is in {export}. Check it again with `tapete audit {export}`.")

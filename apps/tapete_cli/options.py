@@ -1,0 +1,94 @@
+"""Options that several commands have, and what they lead to."""
+
+import asyncio
+import getpass
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from tapete_cli.output import Failure
+
+if TYPE_CHECKING:
+    from tapete_client import Client
+    from tapete_runtime.config.settings import Settings
+
+Result = TypeVar("Result")
+
+Config = Annotated[Path | None, typer.Option(help="A TOML file of settings. Also TAPETE_CONFIG.")]
+Data = Annotated[Path | None, typer.Option(help="The data folder of `tapete up`.  [default: tapete-data]")]
+Address = Annotated[str | None, typer.Option(help="HOST:PORT of `tapete up`, or of a gateway.")]
+
+ADDRESS_FILE = "address"
+"""Under the data folder, while `tapete up` runs."""
+
+
+def run(work: Coroutine[Any, Any, Result]) -> Result:
+    import uvloop
+
+    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+        return runner.run(work)
+
+
+def settings_from(config: Path | None, **flags: Any) -> "Settings":
+    from tapete_runtime.config.settings import SERVICES
+    from tapete_runtime.config.sources import load_settings
+
+    if flags.get("address"):  # the flag wins over each service's own address too
+        flags |= {f"{service}_address": flags["address"] for service in SERVICES}
+    return load_settings(config, **flags)
+
+
+@asynccontextmanager
+async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
+    """A client of the running services, with the `token` setting or else a token made from the keys."""
+    from tapete_client import Addresses, Client, TapeteError
+    from tapete_runtime.config.settings import SERVICES
+    from tapete_runtime.rpc.service_client import client_tls
+
+    settings = with_address(settings)
+    addresses = Addresses(*map(settings.address_of, SERVICES))
+    token, tls = settings.token.strip() or _own_token(settings, role), client_tls(settings.tls) or False
+    async with Client(
+        addresses, token=token, tls=tls, server_name=settings.tls.server_name, patience=5
+    ) as client:
+        try:
+            yield client
+        except TapeteError as error:
+            if not (error.is_from_grpc and error.is_passing):
+                raise
+            where = ", ".join(dict.fromkeys(map(settings.address_of, SERVICES)))
+            raise Failure(f"Tapete does not answer at {where}. Start it, or give its --address.") from None
+
+
+def with_address(settings: "Settings") -> "Settings":
+    from tapete_runtime.config.settings import EMBEDDED_PORT
+
+    noted = settings.data / ADDRESS_FILE
+    if settings.address:
+        return settings
+    if noted.is_file():
+        return settings.model_copy(update={"address": noted.read_text().strip()})
+    return (
+        settings if settings.keys else settings.model_copy(update={"address": f"127.0.0.1:{EMBEDDED_PORT}"})
+    )
+
+
+def _own_token(settings: "Settings", role: str) -> str:
+    from tapete_runtime.auth.keys import Keys
+    from tapete_runtime.auth.tokens import Role, Tokens
+
+    if settings.keys is None and not settings.keys_file.exists():
+        raise Failure(
+            f"This needs an {role}'s token in TAPETE_TOKEN, or the server's keys: give --data or TAPETE_KEYS."
+        )
+    return Tokens(Keys(settings.keys_file)).issue(Role(role), user_name(), 24 * 3600)
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "operator"

@@ -1,0 +1,1 @@
+"""Drawing with characters: the canvas, colours, cards and pictures."""

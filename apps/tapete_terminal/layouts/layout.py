@@ -1,0 +1,62 @@
+"""What each family of games has to say for itself. A layout draws on a felt of 80 by 17."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from tapete_terminal.choosing import Pick, Way, button, confirmed
+from tapete_terminal.drawing.canvas import Canvas
+from tapete_terminal.drawing.cards import held
+from tapete_terminal.drawing.colours import Words
+from tapete_terminal.drawing.packs import FRENCH, Pack
+from tapete_terminal.scene import Scene
+
+
+class Layout(ABC):
+    pack: Pack = FRENCH
+    aim: Sequence[str]
+    """The game in a few sentences, for the help."""
+    unit = "points"
+    """What the score counts."""
+    low_wins = False
+    is_rapid = False
+    """Whether a move may be made before the last one is answered."""
+
+    @abstractmethod
+    def draw(self, felt: Canvas, scene: Scene) -> None: ...
+
+    @abstractmethod
+    def prompt(self, scene: Scene, picked: Sequence[Pick]) -> str:
+        """What to do, while the seat has moves."""
+
+    def way(self, scene: Scene, verb: str, *args: str) -> Way:
+        """How to make a legal move. Any that a layout has no better way for is a button."""
+        match verb, args:
+            case "play", [card]:
+                return [held(card)]
+            case "quit", []:
+                return confirmed("Go out")
+        return [button(" ".join([verb, *args]).capitalize())]
+
+    def heading(self, scene: Scene) -> str:
+        """How far the match has got."""
+        return ""
+
+    def showdown(self, scene: Scene) -> list[tuple[int, Words]]:
+        """Each seat's hand in the last finished deal, where they are shown."""
+        return []
+
+    def frame(self, scene: Scene) -> Hashable:
+        """Changes whenever time alone changes the picture."""
+        return None
+
+    def is_showing(self, scene: Scene) -> bool:
+        """Whether the player is to watch, and not yet to move."""
+        return False
+
+    def last_deal(self, view: Any) -> Any:
+        return view.last_deal if hasattr(view, "last_deal") and view.HasField("last_deal") else None
+
+
+def verbs(scene: Scene) -> set[str]:
+    return {move.split()[0] for move in scene.update.legal_moves}

@@ -1,0 +1,1 @@
+"""Working out again what the logs, the journal and the ledger should hold."""

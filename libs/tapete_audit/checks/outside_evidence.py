@@ -1,0 +1,163 @@
+"""Evidence from outside an export: public keys, players' seals, and earlier copies of a period."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from tapete_audit.checks.carry_over import R, check_follows
+from tapete_audit.checks.match_index import MatchIndex
+from tapete_audit.findings import Findings, Place, UnusableInput
+from tapete_audit.limits import CLOCK_SKEW_MS, LARGEST_DOCUMENT, MIB
+from tapete_audit.reading.exports import Export, PartFile, keys_listed_in
+from tapete_audit.reading.parsing import BadRecord, first_problem, parse
+from tapete_log.export_format import IN_FLIGHT_MS
+from tapete_log.signing import KeyList, PublicKeys, Seal, SealList
+
+_KEY_BYTES = 32
+
+
+def read_keys(paths: Iterable[Path]) -> PublicKeys:
+    keys = []
+    for path in paths:
+        listed = _read(path, KeyList, "a list of public keys, as `tapete admin keys public` prints").keys
+        try:
+            raw = [bytes.fromhex(key) for key in listed]
+        except ValueError:
+            raw = []
+        if {len(key) for key in raw} != {_KEY_BYTES}:
+            raise UnusableInput(f"{path} must list one or more keys, each of {2 * _KEY_BYTES} hex digits.")
+        keys += raw
+    return PublicKeys(keys)
+
+
+def read_seals(paths: Iterable[Path]) -> list[tuple[Place, Seal]]:
+    what = "a list of seals, as the SDK saves"
+    return [(Place(str(path), 1), seal) for path in paths for seal in _read(path, SealList, what).seals]
+
+
+def _read(path: Path, kind: type[R], what: str) -> R:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_DOCUMENT + 1)
+        if len(content) > LARGEST_DOCUMENT:
+            raise UnusableInput(f"{path} is larger than the limit of {LARGEST_DOCUMENT // MIB} MiB.")
+        fields = json.loads(content)
+        if isinstance(fields, dict) and type(version := fields.get("format")) is int and version > 1:
+            raise UnusableInput(
+                f"{path} is in format {version}, and this reads format 1. Use a newer Tapete."
+            )
+        return kind.model_validate(fields)
+    except OSError as error:
+        raise UnusableInput(f"Cannot read {path}: {error.strerror}.") from None
+    except ValidationError as error:
+        raise UnusableInput(f"{path} is not {what}: {first_problem(error)}") from None
+    except (ValueError, RecursionError) as error:
+        raise UnusableInput(f"{path} is not {what}: it is not JSON ({error}).") from None
+
+
+def check_seal(
+    place: Place, seal: Seal, keys: PublicKeys, match_index: MatchIndex, last: Export, findings: Findings
+) -> bool:
+    """Against a run of periods that ends with `last`. Tells whether the seal is of their time."""
+    table, cut_at = seal.table, last.tables.header.cut_at
+    if not seal.is_signed_by(keys):
+        sentence = "The player's seal is not signed by any of the keys: it is not genuine, or they are not."
+        findings.add("bad_seal", place, sentence, table=table, expected=[*keys.by_id], found=seal.key)
+    elif table in match_index.last_hashes:
+        logged_at, logged = match_index.last_hashes[table]
+        if logged != seal.hash:
+            sentence = f"The log is not the one whose seal is in {place.file}."
+            findings.add(
+                "rewritten_match", logged_at, sentence, table=table, expected=seal.hash, found=logged
+            )
+    elif (
+        match_index.since + CLOCK_SKEW_MS
+        < seal.at
+        <= cut_at - (IN_FLIGHT_MS if table in match_index.live else 0)
+    ):
+        sentence = "The player holds the seal of a match that ended in these periods, and they lack its log."
+        findings.add("dropped_match", place, sentence, table=table)
+    else:
+        return False
+    return True
+
+
+def check_copy(copy: Export, exports: Sequence[Export], keys: PublicKeys | None) -> None:
+    """An earlier copy is evidence only if it is signed, and is of a period under audit or the one before."""
+    if not any(export.period - copy.period in (0, 1) for export in exports):
+        raise UnusableInput(
+            f"{copy.ledger.name} is of period {copy.period}, which says nothing of those under audit."
+        )
+    problems = Findings()
+    for part in copy:
+        for line, text in part.body():
+            part.digest.add_canonical(_form(part, line, text), 1)
+        part.check_signature(keys or keys_listed_in([copy]), problems)
+        if problems:
+            raise UnusableInput(
+                f"The earlier copy {part.name} proves nothing. {problems.in_order()[0].sentence}"
+            )
+
+
+def compare_with_copy(export: Export, copy: Export, findings: Findings) -> None:
+    for part, earlier in zip(export, copy, strict=True):
+        if export.period == copy.period + 1:
+            check_follows(part, earlier, findings)
+        elif export.period == copy.period and part.digest.hex() != earlier.digest.hex():
+            _report_first_change(part, earlier, findings)
+    if export.period == copy.period and export.tables.digest.hex() != copy.tables.digest.hex():
+        now = {table: (place, last_hash) for place, table, last_hash in _sealed(export.tables)}
+        for place, table, was in _sealed(copy.tables):
+            if table not in now:
+                findings.add(
+                    "dropped_match", place, f"{export.tables.name} no longer has this match.", table=table
+                )
+            elif now[table][1] != was:
+                sentence = f"The log is not the one sealed at {place}."
+                findings.add(
+                    "rewritten_match", now[table][0], sentence, table=table, expected=was, found=now[table][1]
+                )
+
+
+def _report_first_change(part: PartFile, earlier: PartFile, findings: Findings) -> None:
+    """Past the headers if it can, since a header changes with whatever else does."""
+    for new, old in zip_longest(part.body(), earlier.body()):
+        if new is None or old is None or _form(part, *new) != _form(earlier, *old):
+            place = Place(part.name, new[0]) if new else part.bottom
+            sentence = f"The period is not as {earlier.name} has it. This is the first difference."
+            findings.add(
+                "rewritten_period",
+                place,
+                sentence,
+                expected=old[1] if old else "",
+                found=new[1] if new else "",
+            )
+            return
+    ours, theirs = earlier.header.model_dump(), part.header.model_dump()
+    findings.add(
+        "rewritten_period",
+        part.top,
+        f"The header is not that of {earlier.name}.",
+        expected=ours,
+        found=theirs,
+    )
+
+
+def _sealed(part: PartFile) -> Iterator[tuple[Place, str, str]]:
+    for line, text in part.body():
+        try:
+            fields, _ = parse(text, part.name, line)
+        except BadRecord:
+            continue
+        if fields["type"] == "seal":
+            yield Place(part.name, line), str(fields.get("table")), str(fields.get("hash"))
+
+
+def _form(part: PartFile, line: int, text: str) -> bytes:
+    try:
+        return parse(text, part.name, line)[1]
+    except BadRecord:
+        return b""

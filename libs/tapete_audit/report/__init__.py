@@ -1,0 +1,1 @@
+"""The audit's figures, and their forms as tables, CSV and HTML."""

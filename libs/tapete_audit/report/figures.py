@@ -1,0 +1,126 @@
+"""The sums for the report, gathered as the audit passes over each record."""
+
+import heapq
+import sys
+from collections import Counter
+from collections.abc import Mapping
+
+from tapete.v1.events_pb2 import END_KIND_ABORTED, END_KIND_FINISHED, END_KIND_VOIDED, MatchEnded
+from tapete_audit.report import rows
+from tapete_audit.report.conduct import Conduct
+from tapete_log import accounts
+from tapete_log.export_format import Transfer
+from tapete_log.jackpots.pools import PoolEntry
+from tapete_rules import GAMES
+
+MOST_PAIRS = 20
+
+_GROUPS = {accounts.PLAYER_PREFIX: "players", accounts.POOL_PREFIX: "pools"}
+_SINGLE = {accounts.HELD, accounts.RAKE, accounts.ISSUED}
+
+
+class Figures:
+    def __init__(self) -> None:
+        self.matches = self.moves = self.transfers = self.jackpots_paid = 0
+        self.games: dict[str, rows.GameTotal] = {}
+        self.interruptions: dict[str, rows.Interruptions] = {}
+        self.voids: dict[tuple[str, str], rows.Voids] = {}
+        self.adjustments: dict[tuple[str, str], rows.Adjustments] = {}
+        self.pools: list[rows.PoolPoint] = []
+        self.jackpots: list[rows.Jackpot] = []
+        self.terms: Counter[tuple[str, int, str]] = Counter()
+        self.withheld: Counter[str] = Counter()
+        self._flows: dict[str, rows.CoinFlow] = {}
+        self._pairs: dict[tuple[str, str], tuple[int, int]] = {}
+
+    def add_match(self, result: MatchEnded, conduct: Conduct, *, is_whole: bool) -> None:
+        game = self.games.setdefault(result.game, rows.GameTotal(result.game))
+        troubles = self.interruptions.setdefault(result.game, rows.Interruptions(result.game))
+        if result.kind == END_KIND_ABORTED:
+            troubles.aborted += 1
+            return
+        self.matches += 1
+        self.moves += conduct.moves
+        game.matches += 1
+        game.moves += conduct.moves
+        if not is_whole:
+            return
+        stakes, prizes = sum(seat.held for seat in result.seats), sum(seat.paid for seat in result.seats)
+        game.stakes += stakes
+        game.prizes += prizes
+        game.rake += result.rake
+        game.to_pools += result.jackpot_share
+        game.to_house += stakes - prizes - result.rake - result.jackpot_share
+        troubles.late_moves += conduct.late
+        troubles.seats_left += sum(seat.left for seat in result.seats)
+        self.withheld.update(conduct.withheld)
+        if result.stake:
+            self.terms[result.game, result.stake, conduct.terms] += 1
+        if result.kind == END_KIND_VOIDED:
+            troubles.voided += 1
+            cause = conduct.voided_by, result.void_reason
+            voids = self.voids.setdefault(cause, rows.Voids(*cause))
+            voids.matches += 1
+            voids.stakes += stakes
+        elif result.kind == END_KIND_FINISHED and not result.banked and not GAMES[result.game].room:
+            self._add_pairs(result)
+
+    def add_pool_entry(self, entry: PoolEntry) -> None:
+        self.pools.append(
+            rows.PoolPoint(sys.intern(entry.pool), entry.at, entry.kind, entry.amount, entry.reserve)
+        )
+        self.jackpots += [
+            rows.Jackpot(entry.at, entry.pool, entry.table, *won) for won in entry.prizes.items()
+        ]
+        if entry.kind == "terms":
+            self._adjust(entry.by, "pool_terms", entry.funded)
+
+    def open_with(self, balances: Mapping[str, int]) -> None:
+        if not self._flows:
+            _post(self._flows.setdefault("opening", rows.CoinFlow("opening")), balances)
+
+    def add_transfer(self, transfer: Transfer) -> None:
+        if transfer.kind not in self._flows:
+            self._flows[transfer.kind] = rows.CoinFlow(transfer.kind)
+        flow = self._flows[transfer.kind]
+        flow.transfers += 1
+        _post(flow, transfer.postings)
+        self.transfers += 1
+        self.jackpots_paid += transfer.kind == "jackpot"
+        if transfer.kind in ("credit", "debit"):
+            self._adjust(transfer.by, transfer.kind, -transfer.postings.get(accounts.ISSUED, 0))
+
+    def coin_flow(self, balances: Mapping[str, int]) -> list[rows.CoinFlow]:
+        closing = rows.CoinFlow("closing", self.transfers)
+        _post(closing, balances)
+        return [*self._flows.values(), closing]
+
+    def largest_pairs(self) -> list[rows.PairFlow]:
+        flows = (
+            rows.PairFlow(*(pair if coins > 0 else pair[::-1]), matches, abs(coins))
+            for pair, (matches, coins) in self._pairs.items()
+            if coins
+        )
+        return heapq.nlargest(MOST_PAIRS, flows, key=lambda flow: flow.coins)
+
+    def _adjust(self, by: str, kind: str, coins: int) -> None:
+        adjustments = self.adjustments.setdefault((by, kind), rows.Adjustments(by, kind))
+        adjustments.count += 1
+        adjustments.coins += coins
+
+    def _add_pairs(self, result: MatchEnded) -> None:
+        """Each winner's gain is put down to the losers, in proportion to what they lost."""
+        gains = {sys.intern(seat.player_id): seat.paid - seat.held for seat in result.seats}
+        losses = {player: -gain for player, gain in gains.items() if gain < 0}
+        for winner, gain in gains.items():
+            for loser, loss in losses.items() if gain > 0 else ():
+                coins = gain * loss // sum(losses.values())
+                pair, coins = ((loser, winner), coins) if loser < winner else ((winner, loser), -coins)
+                matches, net = self._pairs.get(pair, (0, 0))
+                self._pairs[pair] = matches + 1, net + coins
+
+
+def _post(flow: rows.CoinFlow, postings: Mapping[str, int]) -> None:
+    for account, amount in postings.items():
+        group = account if account in _SINGLE else _GROUPS.get(account[: account.find(":") + 1], "house")
+        setattr(flow, group, getattr(flow, group) + amount)

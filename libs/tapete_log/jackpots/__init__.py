@@ -1,0 +1,1 @@
+"""The arithmetic of pools and streaks, which the jackpot service and the audit both run."""

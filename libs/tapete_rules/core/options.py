@@ -1,0 +1,53 @@
+"""A game's typed options, and what a match is set up with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tapete_rules.core.chance import Chance
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: str
+    description: str
+    default: bool = False
+
+    def check(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise ValueError(f"{self.name} must be true or false, not {value!r}.")
+        return value
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    description: str
+    default: int
+    low: int
+    high: int
+
+    def check(self, value: object) -> int:
+        if type(value) is not int or not self.low <= value <= self.high:
+            raise ValueError(
+                f"{self.name} must be a whole number from {self.low} to {self.high}, not {value!r}."
+            )
+        return value
+
+
+Option = Flag | Number
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Checked and complete: every option has its value, and every seat its entry."""
+
+    seats: int
+    chance: Chance
+    options: Mapping[str, int]
+    entries: tuple[int, ...]
+
+    def flag(self, option: Flag) -> bool:
+        return bool(self.options[option.name])
+
+    def number(self, option: Number) -> int:
+        return self.options[option.name]

@@ -1,0 +1,11 @@
+"""Itemising a deal's score."""
+
+from collections.abc import Iterable
+
+from tapete.games.v1.common_pb2 import ScoreLine
+from tapete_rules.core.refusal import Parameter
+from tapete_rules.core.wire import typed
+
+
+def score_line(code: str, seats: Iterable[int], points: int, /, **params: Parameter) -> ScoreLine:
+    return ScoreLine(code=code, seats=seats, points=points, params=typed(params))

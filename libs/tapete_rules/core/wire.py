@@ -1,0 +1,53 @@
+"""Any game's view or event, as the bytes of the one message that carries them all.
+
+Serialised protobuf fields can be joined end to end. So a table serialises what is public once, and adds what
+is private for each seat.
+"""
+
+from collections.abc import Mapping
+
+from google.protobuf.message import Message
+
+from tapete.games.v1 import common_pb2, games_pb2
+from tapete_rules.core.refusal import Parameter
+
+_VIEW_FIELD: dict[object, int] = {
+    field.message_type: field.number for field in games_pb2.View.DESCRIPTOR.fields
+}
+_EVENT_FIELDS: dict[object, tuple[int, int]] = {
+    kind.message_type: (family.number, kind.number)
+    for family in games_pb2.Event.DESCRIPTOR.fields
+    if family.message_type
+    for kind in family.message_type.fields
+}
+_LENGTH_DELIMITED = 2
+
+
+def view_bytes(view: Message) -> bytes:
+    """A serialised `tapete.games.v1.View`."""
+    return nested(_VIEW_FIELD[view.DESCRIPTOR], view.SerializeToString())
+
+
+def event_bytes(event: Message) -> bytes:
+    """A serialised `tapete.games.v1.Event`."""
+    family, kind = _EVENT_FIELDS[event.DESCRIPTOR]
+    return nested(family, nested(kind, event.SerializeToString()))
+
+
+def nested(field: int, message: bytes) -> bytes:
+    """A serialised message, as the field with this number of another."""
+    if field < 16 and len(message) < 128:
+        return b"%c%c%b" % (field << 3 | _LENGTH_DELIMITED, len(message), message)
+    return _varint(field << 3 | _LENGTH_DELIMITED) + _varint(len(message)) + message
+
+
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+
+
+def typed(params: Mapping[str, Parameter]) -> dict[str, common_pb2.Param]:
+    """A refusal's or score line's parameters, as the protos carry them."""
+    return {
+        name: common_pb2.Param(text=value) if isinstance(value, str) else common_pb2.Param(number=value)
+        for name, value in params.items()
+    }

@@ -1,0 +1,1 @@
+"""The mechanics that related games share, such as tricks, melds and races."""

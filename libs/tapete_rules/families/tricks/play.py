@@ -1,0 +1,151 @@
+"""The course of every trick game: cards make tricks, tricks make a deal, and deals make a match."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import TypedDict
+
+from tapete.games.v1.common_pb2 import DealScore
+from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon, TrumpCardShown
+from tapete_rules.core.outcome import highest
+from tapete_rules.core.refusal import IllegalMove, not_in_hand
+from tapete_rules.core.seating import pair_of, seats_of
+from tapete_rules.families.tally import TalliedMatch
+from tapete_rules.families.tricks.duties import Duties, duty_broken, playable
+from tapete_rules.families.tricks.trick import Ranking, Trick
+from tapete_rules.pieces.cards import suit
+
+
+class TableFields(TypedDict):
+    """What the view of every trick game has."""
+
+    hand: list[str]
+    hand_sizes: list[int]
+    dealer: int
+    leader: int
+    trick: list[str]
+    tricks_won: list[int]
+    last_trick: TrickWon | None
+    last_deal: DealScore | None
+
+
+def side_of(seat: int) -> tuple[int, int]:
+    """The seat and its partner, as a score line names them."""
+    return seats_of(pair_of(seat))
+
+
+class TrickMatch(TalliedMatch):
+    """Knows `play CARD`. A game with other moves handles those, and hands the rest on to this class."""
+
+    ranking: Ranking
+    trump = ""
+    last_trick_bonus = 0
+    last_trick: TrickWon | None = None
+
+    # What each game writes.
+
+    @abstractmethod
+    def _duties(self) -> Duties:
+        """What binds the seat whose turn it is."""
+
+    # What only some games write.
+
+    def _card_played(self, seat: int, card: str) -> None:
+        """The card is on the table, and the trick has not yet been taken."""
+
+    def _score_trick(self, won: TrickWon) -> None:
+        self.tally.add("cards", side_of(won.seat), won.points)
+        if self.last_trick_bonus and not any(self.hands):
+            self.tally.add("last_trick", side_of(won.seat), self.last_trick_bonus)
+
+    def _between_tricks(self, winner: int) -> None:
+        """A trick has been taken, and another follows."""
+
+    def _deal_is_over(self) -> bool:
+        return not any(self.hands)
+
+    # Moves.
+
+    def _turn_moves(self) -> list[str]:
+        return [f"play {card}" for card in self._playable()]
+
+    def _playable(self) -> list[str]:
+        return playable(self.hands[self.turn], self.trick, self._duties())
+
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        if args[0] not in self.hands[self.turn]:
+            return not_in_hand(args[0])
+        return duty_broken(args[0], self.hands[self.turn], self.trick, self._duties())
+
+    def _turn_default(self) -> str:
+        return f"play {min(self._playable(), key=self._cost)}"
+
+    def _cost(self, card: str) -> tuple[int, bool, int]:
+        return self.ranking.worth[card], suit(card) == self.trump, self.ranking.strength[card]
+
+    def _do(self, seat: int, verb: str, *args: str) -> None:
+        card = args[0]
+        self.hands[seat].remove(card)
+        self.trick.add(card)
+        self._tell(CardPlayed(seat=seat, card=card))
+        self._card_played(seat, card)
+        if len(self.trick.cards) < self.seats:
+            self._give_turn(self._after(seat))
+        else:
+            self._take_trick(self.trick)
+
+    # The course of a deal.
+
+    def _deal(self, cards: Iterable[str], each: int) -> None:
+        super()._deal(cards, each)
+        self.trick = Trick(self.turn, self.trump, self.ranking)
+        self.tricks_won = [0] * self.seats
+
+    def _show_trumps(self, card: str) -> None:
+        self.trump = self.trick.trump = suit(card)
+        self._tell(TrumpCardShown(card=card))
+
+    def _give_lead(self, seat: int) -> None:
+        self.trick = Trick(seat, self.trump, self.ranking)
+        self._give_turn(seat)
+
+    def _take_trick(self, trick: Trick) -> None:
+        winner, points = trick.winner, self.ranking.points(trick.cards)
+        self.tricks_won[winner] += 1
+        self.last_trick = TrickWon(seat=winner, cards=trick.cards, points=points, leader=trick.leader)
+        self._tell(self.last_trick)
+        self._score_trick(self.last_trick)
+        self._give_lead(winner)
+        if self._deal_is_over():
+            self._end_deal()
+        else:
+            self._between_tricks(winner)
+
+    # What a game calls.
+
+    @property
+    def is_first_trick(self) -> bool:
+        return not any(self.tricks_won)
+
+    def _pair_ahead(self, target: int) -> list[int] | None:
+        """The pair with the higher total, if that has reached the target."""
+        totals = self.tally.totals
+        return highest(totals) if max(totals) >= target and totals[0] != totals[1] else None
+
+    def _pair_with_last_trick(self) -> tuple[int, ...]:
+        """The seats of the pair that took the latest trick of this deal."""
+        return () if self.is_first_trick else side_of(self.trick.leader)
+
+    def _tricks_of_pair(self, seat: int) -> int:
+        return sum(self.tricks_won[member] for member in side_of(seat))
+
+    def _table(self, seat: int | None) -> TableFields:
+        return {
+            "hand": self._hand(seat),
+            "hand_sizes": self._hand_sizes(),
+            "dealer": self.dealer,
+            "leader": self.trick.leader,
+            "trick": self.trick.cards,
+            "tricks_won": self.tricks_won,
+            "last_trick": self.last_trick,
+            "last_deal": self.tally.last_deal,
+        }

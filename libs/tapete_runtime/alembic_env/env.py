@@ -1,6 +1,0 @@
-"""Alembic's entry point for every service. `tapete_runtime.schema` gives it an open transaction."""
-
-from alembic import context
-
-context.configure(connection=context.config.attributes["connection"])
-context.run_migrations()

@@ -1,0 +1,1 @@
+"""The deployment's keys, and the tokens that say who is calling."""

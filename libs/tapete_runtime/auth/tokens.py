@@ -1,0 +1,72 @@
+"""Who is calling: issuing and checking JWTs."""
+
+import functools
+import time
+from enum import StrEnum
+from typing import NamedTuple
+
+import jwt
+from grpc import StatusCode
+
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.auth.keys import Keys
+
+_ISSUER = "tapete"
+_ALGORITHM = "HS256"
+_REMEMBERED = 50_000
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    AUDITOR = "auditor"
+    OPERATOR = "operator"
+    SERVICE = "service"
+
+
+class Identity(NamedTuple):
+    role: Role
+    id: str
+    """A player's id, or the name of an operator, auditor or service."""
+    expires: float
+
+
+class Tokens:
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+        self._decoded = functools.lru_cache(_REMEMBERED)(self._decode)
+
+    def issue(self, role: Role, subject: str, seconds: float) -> str:
+        key = self.keys.signer.id
+        claims = {"iss": _ISSUER, "sub": subject, "role": role.value, "exp": int(time.time() + seconds)}
+        return jwt.encode(claims, self.keys.token_secrets[key], _ALGORITHM, headers={"kid": key})
+
+    def check(self, authorization: str) -> Identity:
+        """For the value of an `authorization` header."""
+        if not authorization:
+            raise _refused("TOKEN_MISSING", "Sign in, and send the token as `authorization: Bearer TOKEN`.")
+        identity = self._decoded(authorization)
+        if identity.expires <= time.time():
+            raise _refused("TOKEN_EXPIRED", "The token has expired. Sign in again.")
+        return identity
+
+    def reload_keys(self) -> None:
+        if self.keys.reload():
+            self._decoded.cache_clear()
+
+    def _decode(self, authorization: str) -> Identity:
+        scheme, _, token = authorization.partition(" ")
+        try:
+            secret = self.keys.token_secrets[jwt.get_unverified_header(token)["kid"]]
+            options: jwt.types.Options = {"verify_exp": False, "require": ["exp", "sub", "role"]}
+            claims = jwt.decode(token, secret, [_ALGORITHM], options, issuer=_ISSUER)
+            if scheme.lower() == "bearer":
+                return Identity(Role(claims["role"]), claims["sub"], float(claims["exp"]))
+        except (jwt.PyJWTError, KeyError, TypeError, ValueError):
+            pass
+        raise _refused(
+            "TOKEN_INVALID", "The token was not issued by this server, or is revoked. Sign in again."
+        )
+
+
+def _refused(reason: str, sentence: str) -> TapeteError:
+    return TapeteError(StatusCode.UNAUTHENTICATED, reason, sentence)

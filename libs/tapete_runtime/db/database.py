@@ -1,0 +1,132 @@
+"""A service's own store: a PostgreSQL schema, or a SQLite file."""
+
+import asyncio
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Any
+
+from sqlalchemy import URL, event, exc, make_url
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.postgres import PostgresConnection
+from tapete_runtime.db.sqlite import SqliteConnection
+from tapete_runtime.db.statements import Connection
+
+DATABASE_DOWN = "DATABASE_UNAVAILABLE"
+_POOL_SIZE = 8
+_LOST_CONNECTIONS = {
+    "connect_timeout": 3,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 10_000,
+}
+
+
+class Database:
+    def __init__(self, settings: Settings, service: str) -> None:
+        self.service = service
+        self.is_postgres = bool(settings.database_url)
+        self.schema = f"{settings.namespace}_{service}" if self.is_postgres else None
+        self.engine = self._postgres(settings) if self.is_postgres else self._sqlite(settings)
+        self._writer = asyncio.Lock()
+        # A frozen process must not keep the lock: the server ends its transaction, and the next replica goes on.
+        self._begin = (
+            "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s';"
+            f" SELECT pg_advisory_xact_lock({zlib.crc32(str(self.schema).encode())})"
+            if self.is_postgres
+            else "BEGIN IMMEDIATE"
+        )
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Connection]:
+        """Each statement stands alone. Raises a passing TapeteError while the database cannot be reached."""
+        try:
+            async with self.engine.connect() as connection:
+                yield (
+                    PostgresConnection(connection, self.schema)
+                    if self.schema
+                    else SqliteConnection(connection)
+                )
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            if isinstance(error, exc.OperationalError | exc.TimeoutError) or error.connection_invalidated:
+                raise _down() from error
+            raise
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Connection]:
+        """A transaction that no other of this service overlaps, on any replica. Make no call inside it.
+
+        So what it reads stays true until it commits, and a counter that it raises is in commit order. After a
+        passing error it may or may not have committed.
+        """
+        async with self._writer, self.read() as connection:
+            await connection.sql(self._begin)
+            yield connection
+            await connection.sql("COMMIT")
+        for callback in connection.after_commit:
+            callback()
+
+    def write_one(self) -> AbstractAsyncContextManager[Connection]:
+        """For statements that are each safe alone. On PostgreSQL they wait for no other writer."""
+        return self.read() if self.is_postgres else self.write()
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+    def _postgres(self, settings: Settings) -> AsyncEngine:
+        url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
+        defaults = {**_LOST_CONNECTIONS, "application_name": self.schema}
+        engine = _engine(
+            url,
+            connect_args={name: value for name, value in defaults.items() if name not in url.query},
+            execution_options={"schema_translate_map": {None: self.schema}},
+            use_native_hstore=False,
+        )
+
+        @event.listens_for(engine.sync_engine, "connect")
+        def keep_to_indexes(connection: Any, _: Any) -> None:
+            """A prepared statement keeps the plan that it got while its table was small, until the next ANALYZE.
+
+            Without JIT, because the penalty on a scan that is needed would set that off.
+            """
+            cursor = connection.cursor()
+            cursor.execute("SET enable_seqscan = off; SET jit = off")
+            cursor.close()
+            connection.commit()
+
+        return engine
+
+    def _sqlite(self, settings: Settings) -> AsyncEngine:
+        engine = _engine(
+            URL.create("sqlite+aiosqlite", database=str(settings.data / f"{self.service}.sqlite"))
+        )
+
+        @event.listens_for(engine.sync_engine, "connect")
+        def make_durable(connection: Any, _: Any) -> None:
+            cursor = connection.cursor()
+            for pragma in ("busy_timeout = 10000", "journal_mode = WAL", "synchronous = FULL"):
+                cursor.execute(f"PRAGMA {pragma}")
+            cursor.close()
+
+        return engine
+
+
+def _engine(url: URL, **options: Any) -> AsyncEngine:
+    """Transactions are begun by hand, to take the lock in the same round trip. The pool rolls back an open one."""
+    return create_async_engine(
+        url,
+        isolation_level="AUTOCOMMIT",
+        pool_size=_POOL_SIZE,
+        max_overflow=0,
+        pool_timeout=5,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        **options,
+    )
+
+
+def _down() -> TapeteError:
+    return unavailable(DATABASE_DOWN, "The database cannot be reached just now. Try again.", 0.25)

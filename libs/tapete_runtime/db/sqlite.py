@@ -1,0 +1,37 @@
+"""Running statements on SQLite."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Executable, Table
+from sqlalchemy.dialects import sqlite
+
+from tapete_runtime.db.statements import AnyRow, Connection, Rows
+
+
+class SqliteConnection(Connection):
+    async def rows(self, statement: Executable, /, **params: Any) -> Sequence[AnyRow]:
+        return (await self.raw.execute(statement, params)).all()
+
+    async def run(self, statement: Executable, /, **params: Any) -> int:
+        return (await self.raw.execute(statement, params)).rowcount
+
+    async def sql(self, text: str, *params: object) -> Sequence[Any]:
+        result = await self.raw.exec_driver_sql(text, params)
+        return result.all() if result.returns_rows else []
+
+    async def allow_long_pauses(self) -> None:
+        """SQLite never ends a transaction by itself."""
+
+    async def _store(self, table: Table, rows: Rows, *, replace: bool) -> None:
+        await self.raw.execute(_storing(table, tuple(rows[0]), replace), rows)
+
+
+@functools.cache
+def _storing(table: Table, columns: tuple[str, ...], replace: bool) -> Executable:
+    insert = sqlite.insert(table)
+    if not replace:
+        return insert
+    changed = {column: insert.excluded[column] for column in columns}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changed)

@@ -1,0 +1,144 @@
+"""The bus on NATS: deliveries through a JetStream work queue, and receipts straight back.
+
+Nothing here retries a message. One that is lost, or whose consumer fails, is still in its outbox.
+"""
+
+import asyncio
+import contextlib
+from functools import partial
+
+import nats.errors
+import structlog
+from google.protobuf.message import DecodeError
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import api
+
+from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
+from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.events.bus import OnDelivery, OnReceipt
+
+_log = structlog.get_logger()
+_FAILURES = (nats.errors.Error, TimeoutError, OSError, RuntimeError)
+"""uvloop raises the last for a write to a socket that has closed, and the NATS client passes it on."""
+_STREAM_BYTES = 64 * 2**20
+_STREAM_SECONDS = 120
+"""By then the outbox has sent a newer copy, so a consumer that was down does not come back to a pile of them."""
+
+
+class NatsBus:
+    def __init__(self, urls: str, namespace: str) -> None:
+        self._urls = [url.strip() for url in urls.split(",")]
+        self._namespace = namespace
+        self._client = Client()
+        self._jetstream = self._client.jetstream(timeout=2)
+        self._services: dict[str, tuple[OnDelivery, OnReceipt]] = {}
+        self._is_listening = False
+        self._last_problem = ""
+
+    @property
+    def is_up(self) -> bool:
+        return self._is_listening and self._client.is_connected
+
+    def attach(self, service: str, on_delivery: OnDelivery, on_receipt: OnReceipt) -> None:
+        self._services[service] = on_delivery, on_receipt
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._serve()
+            except _FAILURES as error:
+                await self._report(error)
+            await asyncio.sleep(1)
+
+    async def send(self, delivery: Delivery) -> None:
+        try:
+            await self._jetstream.publish(
+                self._subject("events", delivery.consumer), delivery.SerializeToString()
+            )
+        except _FAILURES as error:
+            raise unavailable("BUS_UNAVAILABLE", f"NATS did not take a delivery: {error!r}.") from None
+
+    async def _serve(self) -> None:
+        """One client's life. It reconnects by itself, but closes for good after some errors of the server's."""
+        self._client = Client()
+        self._jetstream = self._client.jetstream(timeout=2)
+        try:
+            await self._client.connect(
+                self._urls,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=1,
+                ping_interval=5,
+                error_cb=self._report,
+            )
+            for service, (_, on_receipt) in self._services.items():
+                subject = self._subject("receipts", service)
+                await self._client.subscribe(subject, queue=service, cb=partial(_take_receipt, on_receipt))
+            await self._make_stream()
+            self._is_listening = True
+            await asyncio.gather(*map(self._consume, self._services))
+        finally:
+            self._is_listening = False
+            with contextlib.suppress(*_FAILURES):
+                await asyncio.wait_for(self._client.close(), 1)
+
+    async def _make_stream(self) -> None:
+        try:
+            await self._jetstream.stream_info(self._namespace)  # an operator may have given it more replicas
+        except nats.js.errors.NotFoundError:
+            await self._jetstream.add_stream(
+                name=self._namespace,
+                subjects=[self._subject("events", "*")],
+                retention=api.RetentionPolicy.WORK_QUEUE,
+                max_bytes=_STREAM_BYTES,
+                max_age=_STREAM_SECONDS,
+            )
+
+    async def _consume(self, service: str) -> None:
+        while not self._client.is_closed:
+            try:
+                await self._make_stream()
+                await self._pull(service)
+            except _FAILURES as error:
+                await self._report(error)
+                await asyncio.sleep(0.5)
+
+    async def _pull(self, service: str) -> None:
+        """Until the connection is new: a server that came back may have lost the stream."""
+        subject, config = self._subject("events", service), api.ConsumerConfig(ack_wait=5, max_deliver=2)
+        subscription = await self._jetstream.pull_subscribe(subject, service, self._namespace, config)
+        reconnects = self._client.stats["reconnects"]
+        self._last_problem = ""
+        try:
+            while reconnects == self._client.stats["reconnects"]:
+                try:
+                    (message,) = await subscription.fetch(1, timeout=1)
+                except TimeoutError:
+                    await subscription.consumer_info()  # fails if the stream has gone
+                else:
+                    await self._deliver(service, message)
+        finally:
+            with contextlib.suppress(*_FAILURES):
+                await subscription.unsubscribe()
+
+    async def _deliver(self, service: str, message: Msg) -> None:
+        try:
+            receipt = await self._services[service][0](Delivery.FromString(message.data))
+            await self._client.publish(
+                self._subject("receipts", receipt.producer), receipt.SerializeToString()
+            )
+        except (TapeteError, DecodeError) as error:
+            await self._report(error)
+        await message.ack()
+
+    def _subject(self, kind: str, service: str) -> str:
+        return f"{self._namespace}.{kind}.{service}"
+
+    async def _report(self, error: Exception) -> None:
+        if repr(error) != self._last_problem:
+            self._last_problem = repr(error)
+            _log.warning("events are held up", problem=self._last_problem)
+
+
+async def _take_receipt(on_receipt: OnReceipt, message: Msg) -> None:
+    on_receipt(DeliveryReceipt.FromString(message.data))

@@ -1,0 +1,80 @@
+"""OperationsService, for the services of this process."""
+
+from collections.abc import Mapping
+
+import sqlalchemy as sa
+
+from tapete.v1 import operations_pb2 as pb
+from tapete_rpc.errors import invalid
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.db.operator_changes import record_change
+from tapete_runtime.db.schema import changes, outbox
+from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.fields import check_batch, checked_why, page_of, page_size, place_in
+from tapete_runtime.service import ServiceRuntime
+
+
+class OperationsApi:
+    def __init__(self, runtimes: Mapping[str, ServiceRuntime]) -> None:
+        self._runtimes = runtimes
+
+    @allow(Role.OPERATOR)
+    async def list_parked_events(
+        self, request: pb.ListParkedEventsRequest, caller: Caller
+    ) -> pb.ListParkedEventsResponse:
+        size, (after,) = page_size(request.page_size), place_in(request.page_token, "")
+        parked = (
+            sa.select(outbox)
+            .where(outbox.c.parked, outbox.c.id > after)
+            .order_by(outbox.c.id)
+            .limit(size + 1)
+        )
+        async with self._runtime(request.service).db.read() as connection:
+            rows, token = page_of(await connection.rows(parked), size, lambda row: [row.id])
+        events = [
+            pb.ParkedEvent(id=row.id, consumer=row.consumer, created_ms=row.created_at, error=row.error)
+            for row in rows
+        ]
+        return pb.ListParkedEventsResponse(events=events, next_page_token=token)
+
+    @allow(Role.OPERATOR)
+    async def retry_parked_events(
+        self, request: pb.RetryParkedEventsRequest, caller: Caller
+    ) -> pb.RetryParkedEventsResponse:
+        runtime, why = self._runtime(request.service), checked_why(request.why)
+        check_batch("ids", request.ids, 1000)
+        if not all(event.isprintable() for event in request.ids):
+            raise invalid("ids", "An event's id is one line of text.")
+        chosen = outbox.c.id.in_(list(request.ids)) if request.ids else sa.true()
+        unpark = (
+            outbox.update().where(outbox.c.parked, chosen).values(parked=False, failures=0, sends=0, due_at=0)
+        )
+        async with runtime.db.write() as connection:
+            if retried := await connection.run(unpark):
+                await record_change(
+                    connection, caller.id, "retry events", " ".join(request.ids) or "all", why
+                )
+        runtime.outbox.wake()
+        return pb.RetryParkedEventsResponse(retried=retried)
+
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def list_changes(self, request: pb.ListChangesRequest, caller: Caller) -> pb.ListChangesResponse:
+        size, (before,) = page_size(request.page_size), place_in(request.page_token, 2**62)
+        older = (
+            sa.select(changes)
+            .where(changes.c.number < before)
+            .order_by(changes.c.number.desc())
+            .limit(size + 1)
+        )
+        async with self._runtime(request.service).db.read() as connection:
+            rows, token = page_of(await connection.rows(older), size, lambda row: [row.number])
+        listed = [
+            pb.OperatorChange(time_ms=row.at, who=row.who, action=row.action, target=row.target, why=row.why)
+            for row in rows
+        ]
+        return pb.ListChangesResponse(changes=listed, next_page_token=token)
+
+    def _runtime(self, service: str) -> ServiceRuntime:
+        if service not in self._runtimes:
+            raise invalid("service", f"This address serves {', '.join(self._runtimes)}.")
+        return self._runtimes[service]

@@ -1,0 +1,48 @@
+"""Who may call a method. One that states no role is closed."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from grpc import StatusCode
+
+from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.rpc.fields import checked_id
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+ANY_ROLE = tuple(Role)
+
+
+class Caller(NamedTuple):
+    role: Role | None
+    """None where the method needs no token."""
+    id: str
+    headers: Mapping[str, Any]
+    peer: Callable[[], str]
+    """Gives the connection's address, as gRPC spells it: `ipv4:127.0.0.1:51234`."""
+
+    def player(self, asked: str) -> str:
+        """Whose data a request is about: a player's own, or whoever an operator names."""
+        if self.role is not Role.PLAYER:
+            if not asked:
+                raise invalid("player_id", "Say which player.")
+            return checked_id("player_id", asked)
+        if asked not in ("", self.id):
+            raise TapeteError(StatusCode.PERMISSION_DENIED, "NOT_YOURS", "You can only ask about yourself.")
+        return self.id
+
+
+def allow(*roles: Role) -> Callable[[Method], Method]:
+    """Marks the method for an RPC. It takes the request, or an iterator of them, and the Caller."""
+
+    def mark(method: Method) -> Method:
+        method.roles = frozenset(roles)  # type: ignore[attr-defined]
+        return method
+
+    return mark
+
+
+def without_token(method: Method) -> Method:
+    method.roles = None  # type: ignore[attr-defined]
+    return method

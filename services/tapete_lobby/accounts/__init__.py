@@ -1,0 +1,1 @@
+"""Who a player is: signing in, display names and blocks."""

@@ -1,0 +1,104 @@
+"""Checking the JWTs of the operator's own sign-in service against the keys that it publishes."""
+
+import asyncio
+import json
+import math
+import time
+
+import jwt
+import structlog
+from grpc import StatusCode
+
+from tapete_lobby.accounts.sign_in import digest_of
+from tapete_lobby.errors import refused
+from tapete_rpc.errors import TapeteError, invalid, unavailable
+from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.settings import SignIn
+
+LONGEST_JWT = 16_384
+REFETCH_S = 10.0
+"""The least time between fetches, however many tokens name keys that nobody has."""
+FRESH_S = 300.0
+"""A key that has been withdrawn is out of use this soon."""
+STALE_S = 3600.0
+"""How long the last keys serve while they cannot be fetched."""
+
+_LEEWAY_S = 30
+_ALGORITHMS = [*(f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)), "EdDSA"]
+_log = structlog.get_logger()
+
+
+class Jwts:
+    def __init__(self, settings: SignIn) -> None:
+        if settings.jwks_url and not settings.jwks_url.startswith(("https://", "http://")):
+            raise SetupError("The setting sign_in.jwks_url is wrong: it must start with https:// or http://.")
+        self._settings = settings
+        self._keys: list[jwt.PyJWK] = []
+        self._fetched_at = self._tried_at = -math.inf
+        self._fetching = asyncio.Lock()
+
+    async def subject_hash(self, token: str) -> str:
+        """Names the token's account, and gives away nothing of it."""
+        if not self._settings.jwks_url:
+            raise refused("JWT_SIGN_IN_OFF", "This server has no sign-in service of the operator's.")
+        if len(token) > LONGEST_JWT:
+            raise invalid("jwt", f"A JWT can have {LONGEST_JWT} characters at most.")
+        try:
+            header = jwt.get_unverified_header(token)
+        except (jwt.PyJWTError, RecursionError):
+            raise _bad("It cannot be read.") from None
+        if header.get("alg") not in _ALGORITHMS:
+            raise _bad(f"Its algorithm must be one of {', '.join(_ALGORITHMS)}.")
+        subject = self._subject(token, await self._keys_named(header.get("kid")))
+        return digest_of(json.dumps([self._settings.issuer, subject]))
+
+    def _subject(self, token: str, keys: list[jwt.PyJWK]) -> str:
+        for key in keys:
+            try:
+                claims = jwt.decode(
+                    token,
+                    key.key,
+                    _ALGORITHMS,
+                    {"require": ["exp", "sub"]},
+                    issuer=self._settings.issuer,
+                    audience=self._settings.audience,
+                    leeway=_LEEWAY_S,
+                )
+            except jwt.ExpiredSignatureError:
+                raise TapeteError(StatusCode.UNAUTHENTICATED, "JWT_EXPIRED", "The JWT has expired.") from None
+            except (jwt.InvalidSignatureError, jwt.InvalidKeyError, TypeError):
+                continue  # another key's, or of another kind
+            except jwt.PyJWTError as error:
+                raise _bad(f"{error}.") from None
+            if not claims["sub"]:
+                raise _bad("Its `sub` is empty.")
+            return str(claims["sub"])
+        raise _bad("None of the published keys signed it.")
+
+    async def _keys_named(self, key_id: str | None) -> list[jwt.PyJWK]:
+        def named() -> list[jwt.PyJWK]:
+            return [key for key in self._keys if key_id in (None, key.key_id)]
+
+        if not named() or time.monotonic() - self._fetched_at >= FRESH_S:
+            async with self._fetching:
+                if time.monotonic() - self._tried_at >= REFETCH_S:
+                    await self._fetch()
+        is_down = self._tried_at > self._fetched_at
+        if is_down and (not named() or time.monotonic() - self._fetched_at >= STALE_S):
+            raise unavailable("JWKS_UNAVAILABLE", "The sign-in service's keys cannot be fetched.", REFETCH_S)
+        return named()
+
+    async def _fetch(self) -> None:
+        client = jwt.PyJWKClient(self._settings.jwks_url, cache_jwk_set=False, timeout=3)
+        try:
+            published = await asyncio.to_thread(client.get_jwk_set)
+        except (jwt.PyJWTError, OSError, ValueError) as error:
+            _log.warning("the sign-in keys could not be fetched", problem=str(error))
+            self._tried_at = time.monotonic()
+        else:
+            self._keys = [each for each in published.keys if each.public_key_use in (None, "sig")]
+            self._fetched_at = self._tried_at = time.monotonic()
+
+
+def _bad(why: str) -> TapeteError:
+    return TapeteError(StatusCode.UNAUTHENTICATED, "JWT_INVALID", f"The JWT is not accepted. {why}")

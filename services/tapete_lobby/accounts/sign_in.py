@@ -1,0 +1,128 @@
+"""Finding or making the player behind a credential, and giving them a token."""
+
+import asyncio
+import hashlib
+import ipaddress
+import time
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from tapete.v1.lobby_pb2 import Session
+from tapete.v1.wallet_pb2 import OpenAccountRequest
+from tapete.v1.wallet_pb2_grpc import WalletServiceStub
+from tapete_lobby.errors import forbidden
+from tapete_lobby.model.players import Player, in_good_standing
+from tapete_lobby.storage.allowances import Allowances, Limit
+from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.batching import Batcher
+from tapete_runtime.rpc.access import Caller
+from tapete_runtime.service import ServiceRuntime
+
+SHORTEST_SECRET, LONGEST_SECRET = 16, 256
+
+
+class _Credential(NamedTuple):
+    digest: str
+    address: str | None
+    """A guest's. None for an account of the operator's own, whose making the operator limits."""
+
+
+class SignIn:
+    def __init__(self, runtime: ServiceRuntime, store: LobbyStore) -> None:
+        self._runtime = runtime
+        self._store = store
+        self._wallet = WalletServiceStub(runtime.service_client.channel("wallet"))
+        self._guests = Limit("guests_per_hour", runtime.settings.limits.guests_per_hour, 3_600_000)
+        self._batches = Batcher("players signing in", self._sign_in_all, largest=100, interval=0.02)
+
+    async def guest(self, secret: str, caller: Caller) -> Session:
+        settings = self._runtime.settings
+        if not settings.sign_in.guests:
+            raise forbidden("GUESTS_NOT_ALLOWED", "This server takes no guests. Sign in with an account.")
+        if not SHORTEST_SECRET <= len(secret) <= LONGEST_SECRET:
+            sentence = f"device_secret must be {SHORTEST_SECRET} to {LONGEST_SECRET} characters."
+            raise invalid("device_secret", sentence)
+        address = network_of(caller, settings.limits.trusted_proxies)
+        return await self._session(_Credential(digest_of(secret), address))
+
+    async def account(self, subject_hash: str) -> Session:
+        return await self._session(_Credential(subject_hash, None))
+
+    async def _session(self, credential: _Credential) -> Session:
+        player = in_good_standing(await self._batches.submit(credential))
+        seconds = self._runtime.settings.sign_in.token_hours * 3600
+        expires_ms = int(time.time() + seconds) * 1000
+        token = self._runtime.tokens.issue(Role.PLAYER, player.id, seconds)
+        return Session(player_id=player.id, token=token, expires_ms=expires_ms)
+
+    async def _sign_in_all(self, credentials: list[_Credential]) -> list[Player | Exception]:
+        async with self._store.write() as uow:
+            found = await self._find_or_make(uow, credentials)
+        new = list({each.id for each in found if isinstance(each, Player) and not each.has_wallet})
+        failures = dict(zip(new, await asyncio.gather(*map(self._open_account, new)), strict=True))
+        if opened := [player for player in new if not failures[player]]:
+            async with self._store.write() as uow:
+                for player in (await uow.players.by_id(opened)).values():
+                    player.has_wallet = True
+        return [(isinstance(each, Player) and failures.get(each.id)) or each for each in found]
+
+    async def _find_or_make(
+        self, uow: UnitOfWork, credentials: list[_Credential]
+    ) -> list[Player | Exception]:
+        secrets = [each.digest for each in credentials if each.address is not None]
+        subjects = [each.digest for each in credentials if each.address is None]
+        guests = {each.secret_hash: each for each in await uow.players.having("secret_hash", secrets)}
+        accounts = {each.subject_hash: each for each in await uow.players.having("subject_hash", subjects)}
+        allowances = Allowances(uow.connection)
+
+        async def player_of(digest: str, address: str | None) -> Player | Exception:
+            if address is None:
+                return uow.players.add(accounts.setdefault(digest, Player(subject_hash=digest)))
+            if digest not in guests:
+                try:
+                    await allowances.check(self._guests, address)
+                except TapeteError as refusal:
+                    return refusal
+                allowances.use(self._guests, address)
+                guests[digest] = uow.players.add(Player(secret_hash=digest))
+            return guests[digest]
+
+        found = [await player_of(*credential) for credential in credentials]
+        await allowances.save()
+        return found
+
+    async def _open_account(self, player: str) -> TapeteError | None:
+        try:
+            await self._runtime.service_client.call(
+                self._wallet.OpenAccount, OpenAccountRequest(player_id=player)
+            )
+        except TapeteError as error:
+            return error
+        return None
+
+
+def digest_of(text: str) -> str:
+    """A device secret is random, so it needs no slow hash."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def network_of(caller: Caller, trusted_proxies: int) -> str:
+    """Each proxy adds the address that it saw, so those further left are the client's own invention.
+
+    A subscriber has a whole IPv6 /64, which counts as one address.
+    """
+    forwarded = str(caller.headers.get("x-forwarded-for", "")).split(",")
+    claimed = forwarded[-trusted_proxies:][0].strip() if trusted_proxies else ""
+    connected = unquote(caller.peer()).partition(":")[2]
+    for host in (claimed, claimed.rpartition(":")[0], connected.rpartition(":")[0]):
+        try:
+            address = ipaddress.ip_address(host.strip("[]"))
+        except ValueError:
+            continue
+        if isinstance(address, ipaddress.IPv4Address):
+            return str(address)
+        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return "unknown"

@@ -1,0 +1,1 @@
+"""The lobby's RPCs: a module for each service in the protos."""

@@ -1,0 +1,122 @@
+"""AccountService."""
+
+from dataclasses import dataclass
+
+from grpc import StatusCode
+
+from tapete.v1 import accounts_pb2 as pb
+from tapete_lobby.accounts import blocking
+from tapete_lobby.accounts.jwts import Jwts
+from tapete_lobby.accounts.names import checked_name, names_of
+from tapete_lobby.accounts.sign_in import SignIn
+from tapete_lobby.errors import refused
+from tapete_lobby.model.players import in_good_standing, known, present
+from tapete_lobby.model.tickets import Reason
+from tapete_lobby.storage.store import LobbyStore
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.db.operator_changes import record_change
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, without_token
+from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
+
+MOST_NAMES = 200
+
+
+@dataclass
+class AccountApi:
+    store: LobbyStore
+    sign_in: SignIn
+    jwts: Jwts
+
+    @without_token
+    async def sign_in_with_jwt(
+        self, request: pb.SignInWithJwtRequest, caller: Caller
+    ) -> pb.SignInWithJwtResponse:
+        subject_hash = await self.jwts.subject_hash(request.jwt)
+        return pb.SignInWithJwtResponse(session=await self.sign_in.account(subject_hash))
+
+    @allow(Role.PLAYER)
+    async def link_account(self, request: pb.LinkAccountRequest, caller: Caller) -> pb.LinkAccountResponse:
+        try:
+            subject_hash = await self.jwts.subject_hash(request.jwt)
+        except TapeteError as error:
+            if error.code is StatusCode.UNAUTHENTICATED:  # which would tell an app that its session is over
+                error.code = StatusCode.INVALID_ARGUMENT
+            raise
+        async with self.store.write() as uow:
+            player = in_good_standing(await uow.players.get(caller.id))
+            if player.subject_hash not in (None, subject_hash):
+                raise refused("ALREADY_LINKED", "You are linked to another account already.")
+            if any(owner is not player for owner in await uow.players.having("subject_hash", [subject_hash])):
+                sentence = "That account has a player already. Sign in with it instead."
+                raise TapeteError(StatusCode.ALREADY_EXISTS, "ACCOUNT_TAKEN", sentence)
+            player.subject_hash = subject_hash
+        return pb.LinkAccountResponse(account=player.shown())
+
+    @allow(Role.PLAYER)
+    async def get_account(self, request: pb.GetAccountRequest, caller: Caller) -> pb.GetAccountResponse:
+        async with self.store.read() as uow:
+            return pb.GetAccountResponse(account=present(await uow.players.get(caller.id)).shown())
+
+    @allow(Role.PLAYER)
+    async def set_display_name(
+        self, request: pb.SetDisplayNameRequest, caller: Caller
+    ) -> pb.SetDisplayNameResponse:
+        name = checked_name(request.display_name)
+        async with self.store.write() as uow:
+            player = in_good_standing(await uow.players.get(caller.id))
+            player.name = name
+        return pb.SetDisplayNameResponse(account=player.shown())
+
+    @allow(*ANY_ROLE)
+    async def get_display_names(
+        self, request: pb.GetDisplayNamesRequest, caller: Caller
+    ) -> pb.GetDisplayNamesResponse:
+        check_batch("player_ids", request.player_ids, MOST_NAMES)
+        wanted = [checked_id("player_ids", player) for player in request.player_ids if player]
+        async with self.store.read() as uow:
+            return pb.GetDisplayNamesResponse(display_names=await names_of(uow.connection, wanted))
+
+    @allow(Role.PLAYER)
+    async def block_player(self, request: pb.BlockPlayerRequest, caller: Caller) -> pb.BlockPlayerResponse:
+        async with self.store.write() as uow:
+            present(await uow.players.get(caller.id))
+            await blocking.block(uow, caller.id, checked_id("player_id", request.player_id))
+        return pb.BlockPlayerResponse()
+
+    @allow(Role.PLAYER)
+    async def unblock_player(
+        self, request: pb.UnblockPlayerRequest, caller: Caller
+    ) -> pb.UnblockPlayerResponse:
+        async with self.store.write() as uow:
+            await blocking.unblock(uow, caller.id, checked_id("player_id", request.player_id))
+        return pb.UnblockPlayerResponse()
+
+    @allow(Role.PLAYER)
+    async def list_blocked_players(
+        self, request: pb.ListBlockedPlayersRequest, caller: Caller
+    ) -> pb.ListBlockedPlayersResponse:
+        size, (after,) = page_size(request.page_size), place_in(request.page_token, "")
+        async with self.store.read() as uow:
+            blocked = [other for other in await blocking.blocked_by(uow, caller.id) if other > after]
+        page, token = page_of(blocked, size, lambda other: [other])
+        return pb.ListBlockedPlayersResponse(player_ids=page, next_page_token=token)
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def delete_account(
+        self, request: pb.DeleteAccountRequest, caller: Caller
+    ) -> pb.DeleteAccountResponse:
+        async with self.store.write() as uow:
+            player = known(await uow.players.get(caller.player(request.player_id)))
+            if player.deleted:
+                return pb.DeleteAccountResponse()
+            if caller.role is Role.PLAYER:
+                in_good_standing(player)  # or deleting would be a way out of a suspension
+            else:
+                await record_change(
+                    uow.connection, caller.id, "delete account", player.id, checked_why(request.why)
+                )
+            player.secret_hash, player.subject_hash, player.name, player.deleted = None, None, "", True
+            await blocking.unblock_all(uow, player.id)
+            await uow.withdraw_player(player.id, Reason.ACCOUNT_DELETED)
+        return pb.DeleteAccountResponse()

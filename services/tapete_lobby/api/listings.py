@@ -1,0 +1,100 @@
+"""What there is to join and to watch."""
+
+import json
+
+import sqlalchemy as sa
+
+from tapete.v1 import lobby_pb2 as pb
+from tapete.v1.table_pb2 import TablePlan
+from tapete_lobby.catalogue import Catalogue, known_game
+from tapete_lobby.model.tickets import PlannedTable, Progress, Stage, public_queue
+from tapete_lobby.queues import invitations
+from tapete_lobby.storage.allowances import Allowances
+from tapete_lobby.storage.schema import planned_tables, tickets
+from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UnitOfWork, one_of
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.db.statements import among
+from tapete_runtime.rpc.fields import checked_id, page_of, page_size, place_in
+
+_ROOMS = (
+    sa.select(
+        tickets.c.queue, sa.func.count(), sa.func.sum(tickets.c.entry), sa.func.max(tickets.c.starts_at)
+    )
+    .where(one_of(tickets.c.stage, Stage.QUEUED), among(tickets.c.queue, "queues"))
+    .group_by(tickets.c.queue)
+)
+_newest = (planned_tables.c.decided_at, planned_tables.c.id)
+_PUBLIC = (
+    sa.select(planned_tables)
+    .where(
+        one_of(planned_tables.c.progress, Progress.LIVE),
+        ~planned_tables.c.private,
+        sa.tuple_(*_newest) < sa.tuple_(sa.bindparam("at", type_=sa.BigInteger), sa.bindparam("table")),
+    )
+    .order_by(*(column.desc() for column in _newest))
+    .limit(sa.bindparam("most"))
+)
+_PUBLIC_OF_GAME = _PUBLIC.where(planned_tables.c.game == sa.bindparam("game"))
+
+
+async def rooms(uow: UnitOfWork, catalogue: Catalogue) -> list[pb.Room]:
+    paused = await uow.paused_games()
+    by_queue = {
+        public_queue(offer.game.id, stake): pb.Room(game=offer.game.id, stake=stake)
+        for offer in catalogue.on_offer()
+        if offer.game.room and offer.game.id not in paused
+        for stake in offer.stakes
+    }
+    for queue, players, entries, starts_at in await uow.connection.rows(_ROOMS, queues=by_queue):
+        by_queue[queue].MergeFrom(pb.Room(players=players, entries=int(entries), starts_ms=starts_at))
+    return list(by_queue.values())
+
+
+async def public_tables(uow: UnitOfWork, request: pb.ListPublicTablesRequest) -> pb.ListPublicTablesResponse:
+    size, (at, table) = page_size(request.page_size), place_in(request.page_token, 2**62, "")
+    chosen = {"game": known_game(request.game).id} if request.game else {}
+    found = await uow.tables.load(
+        _PUBLIC_OF_GAME if chosen else _PUBLIC, at=at, table=table, most=size + 1, **chosen
+    )
+    page, token = page_of(found, size, lambda each: [each.decided_at, each.id])
+    return pb.ListPublicTablesResponse(tables=map(_public_table, page), next_page_token=token)
+
+
+async def invitation(
+    store: LobbyStore, catalogue: Catalogue, player: str, request: pb.GetInvitationRequest
+) -> pb.Invitation:
+    refusal = None
+    async with store.write() as uow:
+        allowances = Allowances(uow.connection)
+        try:
+            if request.HasField("rematch_table_id"):
+                table_id = checked_id("rematch_table_id", request.rematch_table_id)
+                terms = await invitations.rematch_terms(uow, player, table_id)
+            else:
+                terms = await invitations.invited_terms(uow, allowances, player, request.code)
+            waiting = await invitations.waiting_in(uow, terms.queue)
+        except TapeteError as error:
+            refusal = error
+        await allowances.save()
+    if refusal:
+        raise refusal
+    return pb.Invitation(
+        game=terms.game,
+        stake=terms.stake,
+        seats=terms.seats,
+        bot_seats=terms.bot_seats,
+        options=json.loads(terms.options) if terms.options else catalogue.offers[terms.game].options,
+        player_ids=[ticket.player for ticket in waiting],
+    )
+
+
+def _public_table(table: PlannedTable) -> pb.PublicTable:
+    plan = TablePlan.FromString(table.plan)
+    return pb.PublicTable(
+        table_id=table.id,
+        game=table.game,
+        stake=plan.stake,
+        player_ids=[seat.player_id for seat in plan.seats],
+        opened_ms=table.decided_at,
+    )

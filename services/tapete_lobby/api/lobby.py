@@ -1,0 +1,81 @@
+"""LobbyService."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from tapete.v1 import lobby_pb2 as pb
+from tapete_lobby.accounts.sign_in import SignIn
+from tapete_lobby.api import listings
+from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.queues.admission import Admission
+from tapete_lobby.queues.ticket_service import TicketService
+from tapete_lobby.storage.store import LobbyStore
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, without_token
+
+
+@dataclass
+class LobbyApi:
+    catalogue: Catalogue
+    store: LobbyStore
+    sign_in: SignIn
+    admission: Admission
+    ticket_service: TicketService
+
+    @without_token
+    async def sign_in_guest(self, request: pb.SignInGuestRequest, caller: Caller) -> pb.SignInGuestResponse:
+        return pb.SignInGuestResponse(session=await self.sign_in.guest(request.device_secret, caller))
+
+    @allow(*ANY_ROLE)
+    async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
+        async with self.store.read() as uow:
+            paused = await uow.paused_games()
+        offers = self.catalogue.on_offer()
+        return pb.ListGamesResponse(games=[offer.shown(paused=offer.game.id in paused) for offer in offers])
+
+    @allow(Role.PLAYER)
+    async def join(self, request: pb.JoinRequest, caller: Caller) -> AsyncGenerator[pb.JoinResponse, None]:
+        ticket = await self.admission.admit(caller.id, request)
+        async with aclosing(self.ticket_service.follow(ticket)) as changes:
+            async for shown in changes:
+                yield pb.JoinResponse(ticket=shown)
+
+    @allow(Role.PLAYER)
+    async def watch_ticket(
+        self, request: pb.WatchTicketRequest, caller: Caller
+    ) -> AsyncGenerator[pb.WatchTicketResponse, None]:
+        ticket = await self.ticket_service.attend(caller.id, request.ticket_id)
+        async with aclosing(self.ticket_service.follow(ticket)) as changes:
+            async for shown in changes:
+                yield pb.WatchTicketResponse(ticket=shown)
+
+    @allow(Role.PLAYER)
+    async def cancel_ticket(self, request: pb.CancelTicketRequest, caller: Caller) -> pb.CancelTicketResponse:
+        return pb.CancelTicketResponse(
+            ticket=(await self.ticket_service.cancel(caller.id, request.ticket_id)).shown()
+        )
+
+    @allow(Role.PLAYER)
+    async def list_tickets(self, request: pb.ListTicketsRequest, caller: Caller) -> pb.ListTicketsResponse:
+        tickets = await self.ticket_service.live_tickets(caller.id)
+        return pb.ListTicketsResponse(tickets=[ticket.shown() for ticket in tickets])
+
+    @allow(Role.PLAYER)
+    async def get_invitation(
+        self, request: pb.GetInvitationRequest, caller: Caller
+    ) -> pb.GetInvitationResponse:
+        invitation = await listings.invitation(self.store, self.catalogue, caller.id, request)
+        return pb.GetInvitationResponse(invitation=invitation)
+
+    @allow(*ANY_ROLE)
+    async def list_rooms(self, request: pb.ListRoomsRequest, caller: Caller) -> pb.ListRoomsResponse:
+        async with self.store.read() as uow:
+            return pb.ListRoomsResponse(rooms=await listings.rooms(uow, self.catalogue))
+
+    @allow(*ANY_ROLE)
+    async def list_public_tables(
+        self, request: pb.ListPublicTablesRequest, caller: Caller
+    ) -> pb.ListPublicTablesResponse:
+        async with self.store.read() as uow:
+            return await listings.public_tables(uow, request)

@@ -1,0 +1,138 @@
+"""RecordService."""
+
+from collections.abc import AsyncGenerator, Collection, Sequence
+
+from grpc import StatusCode
+
+from tapete.v1 import records_pb2 as pb
+from tapete.v1.events_pb2 import DomainEvent
+from tapete_lobby.catalogue import known_game
+from tapete_lobby.records import feed, history, leaderboards
+from tapete_lobby.records.projections import is_rebuilding
+from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.clock import now_ms
+from tapete_runtime.db.statements import Connection
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
+from tapete_runtime.rpc.fields import LARGEST_PAGE, page_of, page_size, place_in
+from tapete_runtime.service import ServiceRuntime
+from tapete_runtime.value_streams import ValueStreams
+
+MOST_AROUND = 50
+_PAGE_BYTES = 1024 * 1024
+"""A full bingo room's result is about 20 kB, and a message holds 4 MiB."""
+
+
+class RecordApi:
+    def __init__(self, runtime: ServiceRuntime) -> None:
+        self._db = runtime.db
+        self._feed_end = ValueStreams(runtime, feed.LAST, _feed_end)
+
+    @allow(*ANY_ROLE)
+    async def get_leaderboard(
+        self, request: pb.GetLeaderboardRequest, caller: Caller
+    ) -> pb.GetLeaderboardResponse:
+        board, size = _board(request.board), page_size(request.page_size)
+        place = place_in(request.page_token, *leaderboards.TOP)
+        async with self._db.read() as connection:
+            lines = await leaderboards.below(connection, board, place, size + 1)
+            page, token = page_of(lines, size, lambda line: line.place)
+            return pb.GetLeaderboardResponse(
+                leaderboard=await _shown(connection, board, page), next_page_token=token
+            )
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def get_rank(self, request: pb.GetRankRequest, caller: Caller) -> pb.GetRankResponse:
+        board, player = _board(request.board), caller.player(request.player_id)
+        if not 0 <= request.around <= MOST_AROUND:
+            raise invalid("around", f"around runs from 0 to {MOST_AROUND}.")
+        async with self._db.read() as connection:
+            lines = await leaderboards.around(connection, board, player, request.around)
+            shown = await _shown(connection, board, lines)
+        rank = next((each.rank for each in shown.standings if each.player_id == player), 0)
+        return pb.GetRankResponse(rank=rank, leaderboard=shown)
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def get_statistics(
+        self, request: pb.GetStatisticsRequest, caller: Caller
+    ) -> pb.GetStatisticsResponse:
+        player = caller.player(request.player_id)
+        async with self._db.read() as connection:
+            return pb.GetStatisticsResponse(games=await history.statistics_of(connection, player))
+
+    @allow(Role.PLAYER, Role.OPERATOR)
+    async def list_matches(self, request: pb.ListMatchesRequest, caller: Caller) -> pb.ListMatchesResponse:
+        player, size = caller.player(request.player_id), page_size(request.page_size)
+        at, table = place_in(request.page_token, *history.NEWEST)
+        async with self._db.read() as connection:
+            matches = await history.matches_before(connection, player, at, table, size + 1)
+        page, token = page_of(matches, size, lambda match: [match.ended_ms, match.table_id])
+        return pb.ListMatchesResponse(matches=page, next_page_token=token)
+
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def read_feed(self, request: pb.ReadFeedRequest, caller: Caller) -> pb.ReadFeedResponse:
+        await self._check_position(request.after_position)
+        return pb.ReadFeedResponse(
+            entries=await self._entries(request.after_position, page_size(request.page_size))
+        )
+
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def watch_feed(
+        self, request: pb.WatchFeedRequest, caller: Caller
+    ) -> AsyncGenerator[pb.WatchFeedResponse, None]:
+        position = request.after_position
+        await self._check_position(position)
+        with self._feed_end.follow("", 0) as ends:
+            async for end in ends:
+                if position >= end:
+                    yield pb.WatchFeedResponse()
+                while position < end:
+                    entries = await self._entries(position, LARGEST_PAGE)
+                    position = entries[-1].position
+                    yield pb.WatchFeedResponse(entries=entries)
+
+    async def _check_position(self, position: int) -> None:
+        """A reader who is ahead would miss entries in silence, as after the store has been restored."""
+        async with self._db.read() as connection:
+            last = await feed.last_position(connection)
+        if not 0 <= position <= last:
+            sentence = f"The feed's positions run from 0 to {last}."
+            raise TapeteError(StatusCode.OUT_OF_RANGE, "UNKNOWN_POSITION", sentence, metadata={"last": last})
+
+    async def _entries(self, after: int, most: int) -> list[pb.FeedEntry]:
+        async with self._db.read() as connection:
+            found = await feed.entries_after(connection, after, most)
+        entries, size = [], 0
+        for position, event in found:
+            entries.append(_entry(position, event))
+            if (size := size + event.ByteSize()) >= _PAGE_BYTES:
+                break
+        return entries
+
+
+async def _feed_end(connection: Connection, keys: Collection[str], after: int) -> dict[str, int]:
+    return dict.fromkeys(keys, await feed.last_position(connection))
+
+
+def _entry(position: int, event: DomainEvent) -> pb.FeedEntry:
+    if event.HasField("match_ended"):
+        return pb.FeedEntry(position=position, match_ended=event.match_ended)
+    if event.HasField("match_settled"):
+        return pb.FeedEntry(position=position, match_settled=event.match_settled)
+    return pb.FeedEntry(position=position, award=event.pool_moved)
+
+
+def _board(asked: pb.Board) -> leaderboards.Board:
+    if asked.period not in pb.LeaderboardPeriod.values():
+        raise invalid("period", f"period is one of {', '.join(pb.LeaderboardPeriod.keys())}.")
+    if not 0 <= asked.at_ms < 2**62:
+        raise invalid("at_ms", "at_ms is a time in milliseconds since 1970.")
+    return leaderboards.board_of(known_game(asked.game).id, asked.period, asked.at_ms or now_ms())
+
+
+async def _shown(
+    connection: Connection, board: leaderboards.Board, lines: Sequence[leaderboards.Standing]
+) -> pb.Leaderboard:
+    shown = await leaderboards.shown(connection, board, lines)
+    shown.rebuilding = await is_rebuilding(connection)
+    return shown

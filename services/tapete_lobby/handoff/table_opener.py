@@ -1,0 +1,124 @@
+"""Having the table service open the tables that were decided, or abort them if it will not."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import sqlalchemy as sa
+import structlog
+
+from tapete.v1 import table_pb2 as pb
+from tapete.v1.table_pb2_grpc import TableServiceStub
+from tapete_lobby.model.tickets import CLAIM_MS, PlannedTable, Progress, Reason, Stage, Ticket
+from tapete_lobby.storage.schema import planned_tables
+from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UNOPENED, UnitOfWork
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.clock import now_ms
+from tapete_runtime.rpc.service_client import ServiceClient
+
+PATIENCE_MS = 10_000
+"""Longer than a takeover, so that a table is aborted only when the table service is in real trouble."""
+_RETRY_MS = 250
+MOST_PLANS = 100
+
+_log = structlog.get_logger()
+_DUE = (
+    sa.select(planned_tables)
+    .where(UNOPENED, planned_tables.c.due_at <= sa.bindparam("now"))
+    .order_by(planned_tables.c.due_at)
+    .limit(MOST_PLANS)
+)
+
+
+class TableOpener:
+    def __init__(self, service_client: ServiceClient, store: LobbyStore) -> None:
+        self._service_client = service_client
+        self._store = store
+        self._table = TableServiceStub(service_client.channel("table"))
+
+    async def open_decided(self) -> None:
+        decided = self._store.decided
+        await self._store.has_decided.wait_at_most(60)
+        while decided:
+            await self.open_or_abort([decided.popleft() for _ in range(min(len(decided), MOST_PLANS))])
+
+    async def try_again(self) -> None:
+        """Take up the tables that were left unopened, by this replica or one that has gone."""
+        async with self._store.read() as uow:
+            if not await uow.tables.load(_DUE, now=now_ms()):
+                return
+        async with self._store.write() as uow:
+            due = await uow.tables.load(_DUE, now=uow.now)
+            for table in due:
+                table.due_at = uow.now + CLAIM_MS
+                # One that no replica has asked about, as when all were down, is asked about first.
+                if table.stalled and table.decided_at + PATIENCE_MS <= uow.now:
+                    table.progress = Progress.ABORTING
+        await self.open_or_abort(due)
+
+    async def open_or_abort(self, tables: Sequence[PlannedTable]) -> None:
+        """Up to 100. Open or abort each, as its stored progress says, and record what its log begins with."""
+        states: dict[str, int] = {}
+        for progress in (Progress.OPENING, Progress.ABORTING):
+            if chosen := [table for table in tables if table.progress == progress]:
+                states.update(zip((table.id for table in chosen), await self._call(chosen), strict=True))
+        async with self._store.write() as uow:
+            await record_openings(uow, states)
+
+    async def _call(self, tables: Sequence[PlannedTable]) -> Sequence[int]:
+        plans = [pb.TablePlan.FromString(table.plan) for table in tables]
+        try:
+            if tables[0].progress == Progress.OPENING:
+                return (await self._service_client.call(self._table.Open, pb.OpenRequest(plans=plans))).states
+            return (await self._service_client.call(self._table.Abort, pb.AbortRequest(plans=plans))).states
+        except TapeteError as error:
+            if not all(table.stalled for table in tables):
+                _log.warning("tables could not be opened", tables=len(tables), problem=error.sentence)
+            return [pb.OPEN_STATE_BUSY] * len(tables)
+
+
+async def record_openings(uow: UnitOfWork, states: Mapping[str, int]) -> None:
+    """`states` are what the table service has said, by table. News of a table that has moved on is dropped."""
+    tables = await uow.tables.by_id(states)
+    seated: dict[str, list[Ticket]] = {key: [] for key in tables}
+    for ticket in await uow.tickets.having("table_id", tables):
+        if ticket.stage == Stage.OPENING:
+            seated[ticket.table_id].append(ticket)
+    for table in tables.values():
+        state = states[table.id]
+        if table.progress == Progress.LIVE:
+            continue
+        if state == pb.OPEN_STATE_OPENED:
+            _seat(uow, table, seated[table.id])
+        elif state == pb.OPEN_STATE_ABORTED:
+            _undo(uow, table, seated[table.id])
+        else:
+            # A table whose shard is changing hands is not yet a sign of overload.
+            table.stalled |= state == pb.OPEN_STATE_BUSY or table.decided_at + PATIENCE_MS <= uow.now
+            table.due_at = uow.now + _RETRY_MS
+
+
+def _seat(uow: UnitOfWork, table: PlannedTable, tickets: Collection[Ticket]) -> None:
+    table.progress, table.stalled = Progress.LIVE, False
+    for ticket in tickets:
+        ticket.stage, ticket.reason = Stage.SEATED, ""
+    uow.connection.after_commit.append(
+        lambda: _log.info("players were seated", table_id=table.id, game=table.game, players=len(tickets))
+    )
+
+
+def _undo(uow: UnitOfWork, table: PlannedTable, tickets: Collection[Ticket]) -> None:
+    """The wish to abort is stored before the call, so an abort that nobody wished for is a refused plan."""
+    was_refused = table.progress == Progress.OPENING
+    uow.ended_tables.add(table.id)
+    # After a restore, a table that has lost its log can have lost players too.
+    holds = {seat.hold_id for seat in pb.TablePlan.FromString(table.plan).seats if seat.hold_id}
+    uow.released |= holds - {ticket.id for ticket in tickets}
+    for ticket in tickets:
+        ticket.starts_at = 0
+        if was_refused or ticket.reason:
+            uow.refund(ticket, ticket.reason or Reason.TABLE_REFUSED)
+        else:
+            uow.enqueue(ticket)
+    uow.connection.after_commit.append(
+        lambda: _log.warning("a table was aborted", table_id=table.id, game=table.game, refused=was_refused)
+    )

@@ -1,0 +1,1 @@
+"""Players, tickets and planned tables as plain objects, with no I/O."""

@@ -1,0 +1,173 @@
+"""Turning a Join into a stored ticket, or refusing it."""
+
+from dataclasses import dataclass
+
+from tapete.v1.events_pb2 import MatchEnded
+from tapete.v1.lobby_pb2 import JoinRequest
+from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.errors import refused
+from tapete_lobby.handoff.seat_checker import SeatChecker
+from tapete_lobby.model.players import in_good_standing
+from tapete_lobby.model.tickets import KEPT_MS, Stage, Ticket
+from tapete_lobby.queues import invitations, join_terms
+from tapete_lobby.queues.load_shedding import LoadShedder, load_of
+from tapete_lobby.queues.seating import expires_at
+from tapete_lobby.queues.ticket_watchers import TicketWatchers
+from tapete_lobby.records import feed
+from tapete_lobby.storage.allowances import Allowances
+from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_log.table_log import NOT_READY
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.batching import Batcher
+
+PLACE_KEPT_MS = 60_000
+
+
+@dataclass
+class _Join:
+    request: JoinRequest
+    ticket: Ticket
+    table_left: str
+
+
+@dataclass
+class _Batch:
+    """What the joins of one transaction are judged by, kept true as each is admitted."""
+
+    uow: UnitOfWork
+    allowances: Allowances
+    by_request: dict[str, Ticket]
+    by_player: dict[str, Ticket]
+    waiting: int
+    stalled: bool
+    paused: set[str]
+
+
+class Admission:
+    def __init__(
+        self,
+        shedder: LoadShedder,
+        catalogue: Catalogue,
+        store: LobbyStore,
+        watchers: TicketWatchers,
+        seat_checker: SeatChecker,
+    ) -> None:
+        self._shedder = shedder
+        self._catalogue = catalogue
+        self._store = store
+        self._watchers = watchers
+        self._seat_checker = seat_checker
+        self._joins = Batcher("players joining", self._admit_all)
+
+    async def admit(self, player: str, request: JoinRequest) -> Ticket:
+        """Gives the ticket that this request made, now or before."""
+        ticket = join_terms.blank_ticket(player, request)
+        async with self._shedder.admitting(ticket):
+            return await self._joins.submit(
+                _Join(request, ticket, await self._seat_checker.table_left_by(player))
+            )
+
+    async def _admit_all(self, joins: list[_Join]) -> list[Ticket | Exception]:
+        results: list[Ticket | Exception] = []
+        async with self._store.write() as uow:
+            batch = await _load(uow, [join.ticket for join in joins])
+            for join in joins:
+                try:
+                    results.append(await self._admit(batch, join))
+                except TapeteError as refusal:
+                    results.append(refusal)
+            await batch.allowances.save()
+        return results
+
+    async def _admit(self, batch: _Batch, join: _Join) -> Ticket:
+        uow, ticket = batch.uow, join.ticket
+        current = batch.by_player.get(ticket.player)
+        if current and current.stage == Stage.SEATED and current.table_id == join.table_left:
+            uow.finish(current)
+        if earlier := batch.by_request.get(ticket.request):
+            if earlier.stage < Stage.SEATED:
+                earlier.attended_until = self._watchers.until(uow.now)
+            return earlier
+        in_good_standing(uow.players.known.get(ticket.player))
+        if current and current.stage != Stage.CLOSED:
+            sentence = "You are queued or seated already. Finish that match, leave it, or cancel the ticket."
+            raise refused("ALREADY_SEATED", sentence, ticket_id=current.id, table_id=current.shown().table_id)
+        ticket.created_at = ticket.queued_at = uow.now
+        await self._set_terms(batch, join.request, ticket)
+        self._check_open(batch, ticket)
+
+        ticket.attended_until = self._watchers.until(uow.now)
+        ticket.due_at = expires_at(ticket)
+        batch.by_request[ticket.request] = batch.by_player[ticket.player] = uow.tickets.add(ticket)
+        batch.waiting += 1
+        if not ticket.stake:
+            uow.enqueue(ticket)
+        return ticket
+
+    async def _set_terms(self, batch: _Batch, request: JoinRequest, ticket: Ticket) -> None:
+        uow, kind = batch.uow, request.WhichOneof("private")
+        before = await _ticket_just_closed(uow, ticket.player, request.requeue_table_id)
+        model = None
+        if before and before.is_private and kind:
+            model = before
+        elif kind == "invitation_code":
+            model = await invitations.invited_terms(
+                uow, batch.allowances, ticket.player, request.invitation_code
+            )
+        elif kind == "rematch_table_id":
+            model = await invitations.rematch_terms(uow, ticket.player, request.rematch_table_id)
+
+        if model:
+            join_terms.set_invited_terms(ticket, request, model, self._catalogue.offer(model.game))
+            ticket.bots = before.bots if before is model else ticket.bots
+            await invitations.check_has_room(uow, ticket)
+        elif kind == "host":
+            join_terms.set_hosted_terms(ticket, request, self._catalogue.offer(request.game))
+            ticket.queue = await invitations.new_queue(uow)
+        else:
+            join_terms.set_public_terms(ticket, request, self._catalogue.offer(request.game))
+        if before and before.queue == ticket.queue:
+            await _keep_place(uow, before, ticket)
+
+    def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
+        if ticket.game in batch.paused:
+            raise refused("GAME_PAUSED", "The operator has paused this game.")
+        if refusal := self._shedder.refusal(batch.waiting, batch.stalled):
+            raise refusal
+
+
+def has_earned_its_place(match: MatchEnded, player: str) -> bool:
+    return match.void_reason == NOT_READY and any(
+        seat.player_id == player and seat.ready and not seat.left for seat in match.seats
+    )
+
+
+async def _load(uow: UnitOfWork, asked: list[Ticket]) -> _Batch:
+    players = {ticket.player for ticket in asked}
+    await uow.players.by_id(players)
+    found = await uow.tickets_of(players, [ticket.request for ticket in asked])
+    waiting, stalled, any_paused = await load_of(uow)
+    return _Batch(
+        uow,
+        Allowances(uow.connection),
+        by_request={ticket.request: ticket for ticket in found},
+        by_player={ticket.player: ticket for ticket in found if ticket.stage != Stage.CLOSED},
+        waiting=waiting,
+        stalled=stalled,
+        paused=await uow.paused_games() if any_paused else set(),
+    )
+
+
+async def _ticket_just_closed(uow: UnitOfWork, player: str, table_id: str) -> Ticket | None:
+    for ticket in await uow.tickets_that_sat_at(table_id) if table_id else ():
+        if ticket.player == player and uow.now < ticket.due_at - KEPT_MS + PLACE_KEPT_MS:
+            return ticket
+    return None
+
+
+async def _keep_place(uow: UnitOfWork, before: Ticket, ticket: Ticket) -> None:
+    """Until the match's end has arrived the player is believed. The event takes back a place that was not earned."""
+    match = await feed.ended_match(uow.connection, before.table_id)
+    if match is None or has_earned_its_place(match, ticket.player):
+        ticket.queued_at, ticket.requeued_from = before.queued_at, before.table_id

@@ -1,0 +1,56 @@
+"""Private tables and rematches. Each is only a queue, whose tickets all carry its terms."""
+
+import secrets
+from dataclasses import replace
+
+from tapete_lobby.errors import not_found, refused
+from tapete_lobby.model.tickets import INVITED, REMATCH, Ticket
+from tapete_lobby.storage.allowances import Allowances, Limit
+from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_rules import GAMES
+
+WRONG_CODES = Limit("wrong_invitation_codes", 10, 10 * 60_000)
+
+_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without those that are mistaken for each other
+_LENGTH = 6
+
+
+async def new_queue(uow: UnitOfWork) -> str:
+    while True:
+        queue = INVITED + "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+        if not await waiting_in(uow, queue):
+            return queue
+
+
+async def waiting_in(uow: UnitOfWork, queue: str) -> list[Ticket]:
+    return (await uow.queues([queue]))[queue]
+
+
+async def invited_terms(uow: UnitOfWork, allowances: Allowances, player: str, code: str) -> Ticket:
+    """The caller commits `allowances` even if this raises, so that a wrong guess counts."""
+    await allowances.check(WRONG_CODES, player)
+    code = code.strip().upper()
+    is_code = len(code) == _LENGTH and set(code) <= set(_ALPHABET)
+    if is_code and (waiting := await waiting_in(uow, INVITED + code)):
+        return waiting[0]
+    allowances.use(WRONG_CODES, player)
+    raise not_found("UNKNOWN_INVITATION", "No table is waiting under that code. It may have started.")
+
+
+async def rematch_terms(uow: UnitOfWork, player: str, table_id: str) -> Ticket:
+    sat = await uow.tickets_that_sat_at(table_id) if table_id else []
+    own = next((ticket for ticket in sat if ticket.player == player), None)
+    if own is None:
+        raise not_found("UNKNOWN_TABLE", "You have not sat at that table in the last day.")
+    if GAMES[own.game].room and not own.is_private:
+        raise refused("NO_REMATCH", "A public room has no rematch. Join the next one.")
+    bot_seats = own.table_size - len(sat)
+    if bot_seats and own.stake:  # a player who left early has been forgotten
+        raise refused("NO_REMATCH", "That match is too long ago for a rematch.")
+    return replace(own, queue=REMATCH + table_id, seats=own.table_size, bot_seats=bot_seats)
+
+
+async def check_has_room(uow: UnitOfWork, ticket: Ticket) -> None:
+    waiting = await waiting_in(uow, ticket.queue)
+    if len(waiting) >= ticket.seats - ticket.bot_seats or not all(each.is_waiting for each in waiting):
+        raise refused("TABLE_FULL", "That table has no seat left.")

@@ -1,0 +1,128 @@
+"""The last step of a transaction: in the queues that it touched, expiring tickets and deciding tables."""
+
+import json
+
+from prometheus_client import Histogram
+
+from tapete.v1.lobby_pb2 import BOTS_NOW
+from tapete.v1.table_pb2 import TablePlan
+from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.model.players import Player, new_id
+from tapete_lobby.model.tickets import CLAIM_MS, PlannedTable, Reason, Stage, Ticket
+from tapete_lobby.queues.matchmaking import Lineup, Matchmaker
+from tapete_lobby.queues.ticket_watchers import TicketWatchers
+from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_log.export_format import LONGEST_QUEUE_MS
+from tapete_rules import GAMES, StakeKind
+from tapete_runtime.config.settings import Settings
+
+_WAITS = Histogram(
+    "tapete_queue_wait_seconds",
+    "From Join until a table is decided.",
+    ["game"],
+    buckets=(0.1, 0.25, 1, 2.5, 5, 10, 20, 30, 60, 120, 300),
+)
+
+
+class Seating:
+    def __init__(self, settings: Settings, catalogue: Catalogue, watchers: TicketWatchers) -> None:
+        self._settings = settings
+        self._catalogue = catalogue
+        self._watchers = watchers
+
+    async def seat_players(self, uow: UnitOfWork) -> list[PlannedTable]:
+        """Gives the tables that it has decided."""
+        if not uow.queues_to_match:
+            return []
+        queues = [self._unexpired(uow, queue) for queue in (await uow.queues(uow.queues_to_match)).values()]
+        # During an upgrade, a newer replica may have queued a game that this one does not have.
+        queues = [queue for queue in queues if queue and queue[0].game in GAMES]
+        may_clash = [queue for queue in queues if len(queue) > 1 and not GAMES[queue[0].game].room]
+        blocks = await uow.blocks_of([ticket.player for queue in may_clash for ticket in queue])
+        lineups = [lineup for queue in queues for lineup in self._match(uow, queue, blocks)]
+        staked = (ticket.player for lineup in lineups for ticket in lineup if ticket and ticket.stake)
+        players = await uow.players.by_id(staked)
+        return [uow.tables.add(self._decide(uow, lineup, players)) for lineup in lineups]
+
+    def _unexpired(self, uow: UnitOfWork, queue: list[Ticket]) -> list[Ticket]:
+        for ticket in queue:
+            if ticket.is_waiting:
+                if ticket.attended_until <= uow.now and ticket.id in self._watchers:
+                    ticket.attended_until = self._watchers.until(uow.now)
+                if expires_at(ticket) <= uow.now:
+                    uow.refund(ticket, Reason.EXPIRED)
+        return [ticket for ticket in queue if ticket.is_waiting]
+
+    def _match(self, uow: UnitOfWork, queue: list[Ticket], blocks: set[tuple[str, str]]) -> list[Lineup]:
+        game, is_private = GAMES[queue[0].game], queue[0].is_private
+        matchmaker = Matchmaker(game, self._settings.clocks, () if game.room else blocks, uow.now)
+        for ticket in matchmaker.unwelcome(queue) if is_private and not game.room else ():
+            uow.refund(ticket, Reason.BLOCKED)
+        queued = [ticket for ticket in queue if ticket.stage == Stage.QUEUED]
+        lineups = list(matchmaker.private_tables(queued) if is_private else matchmaker.public_tables(queued))
+        for ticket in queue:
+            if ticket.is_waiting:
+                ticket.due_at = matchmaker.next_change(ticket, expires_at(ticket))
+        return lineups
+
+    def _decide(self, uow: UnitOfWork, lineup: Lineup, players: dict[str, Player]) -> PlannedTable:
+        seated = [ticket for ticket in lineup if ticket]
+        if len(seated) < len(lineup):
+            for ticket in seated:
+                _unstake(uow, ticket)
+        plan = self._empty_plan(seated[0])
+        for seat, each in enumerate(lineup):
+            if each is None:
+                plan.seats.add(entry=GAMES[plan.game].entry.default)
+                continue
+            each.stage, each.table_id, each.seat, each.table_size = (
+                Stage.OPENING,
+                plan.table_id,
+                seat,
+                len(lineup),
+            )
+            planned = plan.seats.add(
+                player_id=each.player, entry=each.entry, seed_hash=bytes.fromhex(each.seed_hash)
+            )
+            if each.stake:
+                player = players[each.player]
+                player.match_number += 1
+                planned.hold_id, planned.match_number = each.id, player.match_number
+                planned.jackpot_eligible = self._settings.jackpots.guests_may_win or bool(player.subject_hash)
+            _WAITS.labels(plan.game).observe((uow.now - each.created_at) / 1000)
+        return PlannedTable(
+            id=plan.table_id,
+            game=plan.game,
+            private=plan.private,
+            plan=plan.SerializeToString(),
+            decided_at=uow.now,
+            due_at=uow.now + CLAIM_MS,
+        )
+
+    def _empty_plan(self, terms: Ticket) -> TablePlan:
+        offer = self._catalogue.offers[terms.game]
+        return TablePlan(
+            table_id=new_id(),
+            game=terms.game,
+            options=json.loads(terms.options) if terms.options else offer.options,
+            stake=terms.stake,
+            private=terms.is_private,
+            rake=offer.rake,
+            jackpot_share=offer.jackpot_share,
+            streak_opponents=self._settings.jackpots.streak_opponents,
+            clock_percent=offer.clock_percent,
+            ready_ms=round(self._settings.clocks.ready * 1000),
+        )
+
+
+def expires_at(ticket: Ticket) -> int:
+    return min(ticket.attended_until, ticket.created_at + LONGEST_QUEUE_MS)
+
+
+def _unstake(uow: UnitOfWork, ticket: Ticket) -> None:
+    """It stays a ticket for bots, even if this table is aborted: it has no hold left to sit with others."""
+    if ticket.stake:
+        uow.released.add(ticket.id)
+        ticket.stake, ticket.bots = 0, BOTS_NOW
+        if GAMES[ticket.game].stake is StakeKind.BANKED:
+            ticket.entry = GAMES[ticket.game].entry.default

@@ -1,0 +1,1 @@
+"""The feed of results, and the histories, statistics and leaderboards that are made from it."""

@@ -1,0 +1,72 @@
+"""The feed: each ended match, settlement and award once, at a gapless position in commit order."""
+
+from collections.abc import Iterator, Sequence
+
+import sqlalchemy as sa
+
+from tapete.v1.events_pb2 import END_KIND_ABORTED, DomainEvent, MatchEnded
+from tapete_lobby.storage.repository import deleting
+from tapete_lobby.storage.schema import feed, unsettled
+from tapete_runtime.db.statements import Connection, among
+
+_KNOWN = sa.select(feed.c.key).where(among(feed.c.key, "keys"))
+_EVENT = sa.select(feed.c.event).where(feed.c.key == sa.bindparam("key"))
+LAST = sa.select(sa.func.coalesce(sa.func.max(feed.c.position), 0))
+_AFTER = (
+    sa.select(feed.c.position, feed.c.event)
+    .where(feed.c.position > sa.bindparam("after"))
+    .order_by(feed.c.position)
+    .limit(sa.bindparam("most"))
+)
+
+Entry = tuple[int, DomainEvent]
+
+
+async def append(connection: Connection, events: Sequence[DomainEvent]) -> list[DomainEvent]:
+    """Inside a write. Gives the entries that are new."""
+    entries = {key: entry for event in events for key, entry in _entries(event)}
+    for row in await connection.rows(_KNOWN, keys=entries) if entries else ():
+        del entries[row.key]
+    if not entries:
+        return []
+    rows = [
+        {"position": position, "key": key, "event": entry.SerializeToString()}
+        for position, (key, entry) in enumerate(entries.items(), await last_position(connection) + 1)
+    ]
+    await connection.insert(feed, rows)
+    await _note_unsettled(connection, list(entries.values()))
+    return list(entries.values())
+
+
+async def last_position(connection: Connection) -> int:
+    return int(await connection.value(LAST))
+
+
+async def entries_after(connection: Connection, position: int, most: int) -> list[Entry]:
+    rows = await connection.rows(_AFTER, after=position, most=most)
+    return [(row.position, DomainEvent.FromString(row.event)) for row in rows]
+
+
+async def ended_match(connection: Connection, table_id: str) -> MatchEnded | None:
+    event = await connection.value(_EVENT, key=f"ended:{table_id}")
+    return DomainEvent.FromString(event).match_ended if event else None
+
+
+def _entries(event: DomainEvent) -> Iterator[tuple[str, DomainEvent]]:
+    """A settlement tells of its match's end too, so the end always comes first in the feed."""
+    kind = event.WhichOneof("kind")
+    if kind == "pool_moved" and event.pool_moved.prizes:
+        yield f"award:{event.pool_moved.pool}:{event.pool_moved.seq}", event
+    elif kind in ("match_ended", "match_settled"):
+        match = event.match_ended if kind == "match_ended" else event.match_settled.match
+        if match.kind != END_KIND_ABORTED:
+            yield f"ended:{match.table_id}", DomainEvent(match_ended=match)
+            if kind == "match_settled":
+                yield f"settled:{match.table_id}", event
+
+
+async def _note_unsettled(connection: Connection, entries: list[DomainEvent]) -> None:
+    staked = [entry.match_ended for entry in entries if entry.match_ended.stake]
+    await connection.insert(unsettled, [{"id": each.table_id, "ended_at": each.ended_ms} for each in staked])
+    if settled := [each.match_settled.match.table_id for each in entries if each.HasField("match_settled")]:
+        await connection.run(deleting(unsettled), ids=settled)

@@ -1,0 +1,146 @@
+"""The lobby's SQL schema. The tables that change all the time hold only what is live, so that they stay small."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+
+from tapete_runtime.first_revision import required
+
+metadata = MetaData()
+
+
+def _id() -> Column[str]:
+    return Column("id", Text, primary_key=True)
+
+
+def _ticket_columns() -> list[Column[Any]]:
+    return [
+        _id(),
+        *required(Text, "player", "request", "game", "options", "partner", "seed_hash", "queue"),
+        *required(Text, "requeued_from", "table_id", "reason"),
+        *required(BigInteger, "stake", "entry", "created_at", "queued_at", "attended_until"),
+        *required(BigInteger, "starts_at", "due_at"),
+        *required(Integer, "seats", "bots", "bot_seats", "stage", "seat", "table_size", "version"),
+    ]
+
+
+players = Table(
+    "players",
+    metadata,
+    _id(),
+    Column("secret_hash", Text),
+    Column("subject_hash", Text),
+    *required(Text, "name"),
+    *required(BigInteger, "created_at", "match_number"),
+    *required(Boolean, "has_wallet", "suspended", "deleted"),
+    Index("ix_players_secret_hash", "secret_hash", unique=True),
+    Index("ix_players_subject_hash", "subject_hash", unique=True),
+)
+
+blocks = Table(
+    "blocks", metadata, Column("player", Text, primary_key=True), Column("other", Text, primary_key=True)
+)
+
+allowances = Table(
+    "allowances",
+    metadata,
+    _id(),
+    *required(BigInteger, "used", "due_at"),
+    Index("ix_allowances_due_at", "due_at"),
+)
+
+paused_games = Table("paused_games", metadata, _id())
+
+tickets = Table(
+    "tickets",
+    metadata,
+    *_ticket_columns(),
+    Index("ix_tickets_player", "player", unique=True),
+    Index("ix_tickets_queue", "stage", "queue"),
+    Index("ix_tickets_due_at", "stage", "due_at"),
+    Index("ix_tickets_table_id", "table_id"),
+)
+
+closed_tickets = Table(
+    "closed_tickets",
+    metadata,
+    *_ticket_columns(),
+    Index("ix_closed_tickets_request", "request", unique=True),
+    Index("ix_closed_tickets_due_at", "due_at"),
+    Index("ix_closed_tickets_table_id", "table_id"),
+)
+
+releases = Table("releases", metadata, _id())
+"""The holds that the wallet has yet to give back."""
+
+planned_tables = Table(
+    "planned_tables",
+    metadata,
+    _id(),
+    *required(Text, "game"),
+    *required(LargeBinary, "plan"),
+    *required(Integer, "progress"),
+    *required(Boolean, "private", "stalled"),
+    *required(BigInteger, "decided_at", "due_at"),
+    Index("ix_planned_tables_newest", "progress", "decided_at", "id"),
+    Index("ix_planned_tables_game", "game", "progress", "decided_at", "id"),
+)
+
+feed = Table(
+    "feed",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    *required(Text, "key"),
+    *required(LargeBinary, "event"),
+    Index("ix_feed_key", "key", unique=True),
+)
+"""Every result, once, as a `DomainEvent`. The tables below are made from it."""
+
+unsettled = Table("unsettled", metadata, _id(), *required(BigInteger, "ended_at"))
+
+cursors = Table("cursors", metadata, _id(), *required(BigInteger, "position", "whole_at"))
+
+history = Table(
+    "history",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("ended_at", BigInteger, primary_key=True),
+    Column("table_id", Text, primary_key=True),
+    *required(BigInteger, "position"),
+)
+
+prizes = Table(
+    "prizes",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("player", Text, primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    *required(BigInteger, "amount"),
+)
+
+statistics = Table(
+    "statistics",
+    metadata,
+    _id(),
+    *required(BigInteger, "played", "won", "abandoned", "with_bots", "staked", "paid", "jackpots"),
+    Column("best_score", BigInteger),
+)
+
+standings = Table(
+    "standings",
+    metadata,
+    _id(),
+    *required(Text, "board", "player"),
+    *required(BigInteger, "negated", "reached_at"),
+    Index("ix_standings_order", "board", "negated", "reached_at", "player"),
+)
+
+value_counts = Table(
+    "rungs",
+    metadata,
+    _id(),
+    *required(Text, "board"),
+    *required(BigInteger, "negated", "players"),
+    Index("ix_rungs_order", "board", "negated"),
+)
+"""How many players of a board have each value, so that a rank is a short sum however many are ahead."""

@@ -1,0 +1,150 @@
+"""The methods of TableService that players call."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+
+from tapete.v1 import table_pb2 as pb
+from tapete_log.export_format import line_of
+from tapete_log.replay import logged_opening
+from tapete_rpc.errors import invalid
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
+from tapete_runtime.rpc.fields import checked_id
+from tapete_runtime.rpc.rate_limit import past_limit
+from tapete_runtime.service import ServiceRuntime
+from tapete_table import errors
+from tapete_table.cluster.forwarding import Forwarding, forwarder_of
+from tapete_table.match.actions import Actions
+from tapete_table.match.registry import MatchRegistry
+from tapete_table.match.runner import MatchRunner
+from tapete_table.storage.export import records_of
+from tapete_table.storage.log_store import LogStore
+from tapete_table.streams.subscriber import Subscriber
+
+_LINES_A_MESSAGE = 500
+
+
+class PlayApi:
+    def __init__(
+        self, runtime: ServiceRuntime, store: LogStore, registry: MatchRegistry, forwarding: Forwarding
+    ) -> None:
+        self._runtime = runtime
+        self._store = store
+        self._registry = registry
+        self._forwarding = forwarding
+        self._actions = Actions(runtime.settings.limits)
+
+    @allow(Role.PLAYER)
+    async def play(
+        self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
+    ) -> AsyncGenerator[bytes, None]:
+        first = await anext(requests, None)
+        if first is None or not first.HasField("attach"):
+            raise invalid("attach", "The first message of Play is `attach`.")
+        async with aclosing(await self._follow(first.attach, requests, caller)) as responses:
+            async for response in responses:
+                yield response
+
+    @allow(Role.PLAYER)
+    async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncGenerator[bytes, None]:
+        async with aclosing(await self._follow(request.attach, None, caller)) as responses:
+            async for response in responses:
+                yield response
+
+    @allow(Role.PLAYER)
+    async def move(self, request: pb.MoveRequest, caller: Caller) -> pb.MoveResponse:
+        if owner := await self._forwarding.owner_of(request.table_id, caller):
+            return await self._forwarding.unary(owner, "Move", request, pb.MoveResponse, caller)
+        runner = await self._registry.find(request.table_id)
+        seat = _seat_of(runner, caller)
+        answers = Subscriber(seat)
+        self._actions.take(runner, seat, request.action, answers)
+        return pb.MoveResponse(answer=pb.PlayResponse.FromString(await anext(answers)).answer)
+
+    @allow(Role.PLAYER, Role.AUDITOR, Role.OPERATOR)
+    async def get_log(
+        self, request: pb.GetLogRequest, caller: Caller
+    ) -> AsyncGenerator[pb.GetLogResponse, None]:
+        found = await self._store.logs([checked_id("table_id", request.table_id)])
+        if not found:
+            raise errors.unknown_table()
+        (stored,) = found
+        if caller.role is Role.PLAYER and all(
+            seat.player != caller.id for seat in logged_opening(stored.entries[0]).seats
+        ):
+            raise errors.not_seated()
+        if not stored.seal:
+            raise errors.still_in_play()
+        records = list(records_of(stored, carried=False))
+        for start in range(0, len(records), _LINES_A_MESSAGE):
+            yield pb.GetLogResponse(lines=b"".join(map(line_of, records[start : start + _LINES_A_MESSAGE])))
+
+    @allow(*ANY_ROLE)
+    async def list_keys(self, request: pb.ListKeysRequest, caller: Caller) -> pb.ListKeysResponse:
+        keys = self._runtime.tokens.keys.public.by_id
+        return pb.ListKeysResponse(keys=[pb.PublicKey(id=key_id, key=key) for key_id, key in keys.items()])
+
+    async def _follow(
+        self, attach: pb.Attach, requests: AsyncIterator[pb.PlayRequest] | None, caller: Caller
+    ) -> AsyncGenerator[bytes, None]:
+        if owner := await self._forwarding.owner_of(attach.table_id, caller):
+            return self._forwarding.play(owner, attach, requests, caller)
+        runner = await self._registry.find(attach.table_id)
+        if attach.spectate:
+            self._admit_spectator(runner)
+        seat = None if attach.spectate else _seat_of(runner, caller)
+        client_id = attach.client_id and checked_id("client_id", attach.client_id)
+        subscriber = Subscriber(seat, forwarder_of(caller), client_id, attach.attempt)
+        if runner.state.fault:
+            raise errors.set_aside()
+        if not 0 <= attach.after_seq <= runner.log.last.seq:
+            raise errors.seq_ahead(runner.log.last.seq)
+        return self._serve(
+            runner, subscriber, attach.after_seq if attach.HasField("after_seq") else None, requests
+        )
+
+    def _admit_spectator(self, runner: MatchRunner) -> None:
+        most = self._runtime.settings.limits.spectators
+        if runner.log.opening.private:
+            raise errors.private_table()
+        if len(runner.broadcaster.spectators) >= most:
+            raise past_limit("spectators", most, 30)
+
+    async def _serve(
+        self,
+        runner: MatchRunner,
+        subscriber: Subscriber,
+        after_seq: int | None,
+        requests: AsyncIterator[pb.PlayRequest] | None,
+    ) -> AsyncGenerator[bytes, None]:
+        runner.attach(subscriber, after_seq)
+        reader = asyncio.create_task(self._read(runner, subscriber, requests)) if requests else None
+        try:
+            async for message in subscriber:
+                yield message
+        finally:
+            runner.broadcaster.remove(subscriber)
+            if reader:
+                reader.cancel()
+
+    async def _read(
+        self, runner: MatchRunner, subscriber: Subscriber, requests: AsyncIterator[pb.PlayRequest]
+    ) -> None:
+        try:
+            async for request in requests:
+                if subscriber.is_closed:
+                    return
+                if request.HasField("attach"):
+                    raise invalid("attach", "A stream attaches once. Open another for another table.")
+                if subscriber.seat is None:
+                    raise errors.not_seated()
+                self._actions.take(runner, subscriber.seat, request.action, subscriber)
+        except Exception as error:
+            subscriber.close(error)
+
+
+def _seat_of(runner: MatchRunner, caller: Caller) -> int:
+    if caller.id not in runner.seat_of:
+        raise errors.not_seated()
+    return runner.seat_of[caller.id]

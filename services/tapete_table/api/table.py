@@ -1,0 +1,151 @@
+"""TableService: to the players' methods it adds those for the lobby, operators and auditors."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Sequence
+
+from tapete.v1 import table_pb2 as pb
+from tapete.v1.events_pb2 import SeatLeft
+from tapete_log import entries as kinds
+from tapete_log.opening import opening_of
+from tapete_log.table_log import NOT_READY
+from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.db.operator_changes import record_change
+from tapete_runtime.export import export_part, last_whole_period
+from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
+from tapete_table import errors
+from tapete_table.api.play import PlayApi
+from tapete_table.match.house import Act
+from tapete_table.match.registry import State
+from tapete_table.storage.export import TablesPart
+from tapete_table.streams.subscriber import Subscriber
+from tapete_table.streams.updates import ending_of
+
+
+class TableApi(PlayApi):
+    @allow(Role.SERVICE)
+    async def open(self, request: pb.OpenRequest, caller: Caller) -> pb.OpenResponse:
+        return pb.OpenResponse(states=await self._open_or_abort(request.plans, caller, abort=False))
+
+    @allow(Role.SERVICE)
+    async def abort(self, request: pb.AbortRequest, caller: Caller) -> pb.AbortResponse:
+        return pb.AbortResponse(states=await self._open_or_abort(request.plans, caller, abort=True))
+
+    @allow(Role.SERVICE)
+    async def check_tables(self, request: pb.CheckTablesRequest, caller: Caller) -> pb.CheckTablesResponse:
+        check_batch("table_ids", request.table_ids, 1000)
+        ended = await self._store.have_ended([checked_id("table_ids", table) for table in request.table_ids])
+        leavers = await self._store.leavers([table for table, has_ended in ended.items() if not has_ended])
+        return pb.CheckTablesResponse(
+            ended_table_ids=[table for table, has_ended in ended.items() if has_ended],
+            left=[SeatLeft(table_id=table, player_id=player) for table, player in leavers if player],
+            unknown_table_ids=[table for table in request.table_ids if table not in ended],
+        )
+
+    @allow(Role.OPERATOR)
+    async def inspect_table(self, request: pb.InspectTableRequest, caller: Caller) -> pb.InspectTableResponse:
+        if owner := await self._forwarding.owner_of(request.table_id, caller):
+            return await self._forwarding.unary(
+                owner, "InspectTable", request, pb.InspectTableResponse, caller
+            )
+        runner, looking = await self._registry.find(request.table_id), Subscriber(None)
+        runner.describe(looking)
+        update = pb.PlayResponse.FromString(await anext(looking)).update
+        return pb.InspectTableResponse(update=update, fault=runner.state.fault)
+
+    @allow(Role.OPERATOR)
+    async def list_live_tables(
+        self, request: pb.ListLiveTablesRequest, caller: Caller
+    ) -> pb.ListLiveTablesResponse:
+        size, (after,) = page_size(request.page_size), place_in(request.page_token, "")
+        rows, token = page_of(await self._store.live_page(after, size + 1), size, lambda row: [row.id])
+        tables = [pb.LiveTable(table_id=row.id, game=row.game, opened_ms=row.opened_at) for row in rows]
+        return pb.ListLiveTablesResponse(tables=tables, next_page_token=token)
+
+    @allow(Role.OPERATOR)
+    async def void(self, request: pb.VoidRequest, caller: Caller) -> pb.VoidResponse:
+        void = {"by": f"operator:{caller.id}", "why": checked_why(request.why)}
+        if request.why == NOT_READY:
+            raise invalid("why", f"`{NOT_READY}` is the house's own reason. Give another.")
+        if owner := await self._forwarding.owner_of(request.table_id, caller):
+            return await self._forwarding.unary(owner, "Void", request, pb.VoidResponse, caller)
+        runner = await self._registry.find(request.table_id)
+        is_new = not runner.log.is_over
+        if is_new:
+            runner.append(Act(kinds.VOID, data=void))
+        await runner.committed()
+        data = runner.log.last.data
+        if not (runner.state.seal and isinstance(data, dict) and void.items() <= data.items()):
+            raise errors.already_over()
+        if is_new:
+            async with self._runtime.db.write() as connection:
+                await record_change(connection, caller.id, "void", request.table_id, request.why)
+        return pb.VoidResponse(ending=ending_of(runner.log, runner.state.seal))
+
+    @allow(Role.AUDITOR, Role.OPERATOR)
+    async def get_last_period(
+        self, request: pb.GetLastPeriodRequest, caller: Caller
+    ) -> pb.GetLastPeriodResponse:
+        return pb.GetLastPeriodResponse(number=await last_whole_period(self._runtime.db))
+
+    @allow(Role.AUDITOR, Role.OPERATOR)
+    async def export_logs(
+        self, request: pb.ExportLogsRequest, caller: Caller
+    ) -> AsyncGenerator[pb.ExportLogsResponse, None]:
+        db, keys = self._runtime.db, self._runtime.tokens.keys
+        async for chunk in export_part(db, keys, TablesPart(db, self._store), request.period):
+            yield pb.ExportLogsResponse(chunk=chunk)
+
+    async def _open_or_abort(
+        self, plans: Sequence[pb.TablePlan], caller: Caller, *, abort: bool
+    ) -> list[State]:
+        """Each plan goes to its shard's owner. One owner that is down leaves only its own plans unanswered."""
+        check_batch("plans", plans, 100)
+        for plan in plans:
+            _check_loggable(plan)
+        owners = await asyncio.gather(
+            *(self._forwarding.owner_of(plan.table_id, caller) for plan in plans), return_exceptions=True
+        )
+        by_owner = defaultdict(list)
+        for plan, owner in zip(plans, owners, strict=True):
+            if not isinstance(owner, BaseException):
+                by_owner[owner].append(plan)
+        states: dict[str, State] = {}
+        for answered in await asyncio.gather(
+            *(self._ask(*group, caller, abort=abort) for group in by_owner.items())
+        ):
+            states |= answered
+        return [states.get(plan.table_id, pb.OPEN_STATE_UNSPECIFIED) for plan in plans]
+
+    async def _ask(
+        self, owner: str | None, plans: list[pb.TablePlan], caller: Caller, *, abort: bool
+    ) -> dict[str, State]:
+        states: Sequence[State]
+        try:
+            if owner is None:
+                states = await self._registry.open_or_abort(plans, abort=abort)
+            elif abort:
+                aborting = pb.AbortRequest(plans=plans)
+                states = (
+                    await self._forwarding.unary(owner, "Abort", aborting, pb.AbortResponse, caller)
+                ).states
+            else:
+                opening = pb.OpenRequest(plans=plans)
+                states = (
+                    await self._forwarding.unary(owner, "Open", opening, pb.OpenResponse, caller)
+                ).states
+        except TapeteError:
+            return {}
+        return {plan.table_id: state for plan, state in zip(plans, states, strict=True)}
+
+
+def _check_loggable(plan: pb.TablePlan) -> None:
+    """The rules may refuse a plan, and it is then aborted. But even an abort must be fit to store."""
+    checked_id("table_id", plan.table_id)
+    checked_id("game", plan.game)
+    try:
+        opening_of(plan, "")
+    except ValueError:
+        raise invalid("plans", f"The plan of table {plan.table_id} has a negative number in it.") from None

@@ -1,0 +1,1 @@
+"""Sharing the shards between replicas, and passing a call to the one that owns its table."""

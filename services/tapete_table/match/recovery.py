@@ -1,0 +1,42 @@
+"""Turning a stored log back into a match."""
+
+import structlog
+
+from tapete_log.replay import logged_opening, replay_steps
+from tapete_log.signing import Seal
+from tapete_log.table_log import TableLog
+from tapete_rules.catalogue import find_game
+from tapete_table.match.runner import RunnerState
+from tapete_table.storage.log_store import StoredLog
+
+_log = structlog.get_logger()
+
+
+def recover(stored: StoredLog) -> tuple[TableLog, RunnerState] | None:
+    """A log that does not replay comes back with its fault, so that it can be voided. None if not even that."""
+    state = RunnerState([], stored.actions, Seal.model_validate_json(stored.seal) if stored.seal else None)
+    try:
+        for log in replay_steps(stored.table, stored.entries, stored.secret):
+            state.events.append(log.events)
+        return log, state
+    except Exception as error:
+        state.fault = f"Entry {len(state.events) + 1} does not replay: {error}"
+        _log.error("a match is set aside", table_id=stored.table, problem=state.fault)
+    try:
+        return _as_far_as_it_replays(stored, len(state.events)), state
+    except Exception:
+        _log.exception("a match's opening cannot be read", table_id=stored.table)
+        return None
+
+
+def _as_far_as_it_replays(stored: StoredLog, good: int) -> TableLog:
+    """The state after the good entries, which gives a banked game's chips, on top of the chain as it is stored."""
+    if good:
+        *_, log = replay_steps(stored.table, stored.entries[:good], stored.secret)
+    else:
+        log = TableLog(stored.table, stored.secret, logged_opening(stored.entries[0]), 0, abort=True)
+    if log.match and log.match.outcome():
+        log.match = None
+    log.entries = list(stored.entries)
+    find_game(log.opening.game)  # without its game, a match cannot even be refunded
+    return log

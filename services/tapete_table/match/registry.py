@@ -1,0 +1,197 @@
+"""The matches that this replica hosts, in the shards that it owns."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeAlias
+
+import structlog
+
+from tapete.v1 import table_pb2 as pb
+from tapete_log import entries as kinds
+from tapete_log.entries import commitment_to
+from tapete_log.opening import opening_of, playable_opening
+from tapete_log.table_log import TableLog
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.batching import Batcher
+from tapete_runtime.clock import now_ms
+from tapete_runtime.service import ServiceRuntime
+from tapete_table import metrics
+from tapete_table.errors import set_aside, unknown_table
+from tapete_table.match.recovery import recover
+from tapete_table.match.runner import MatchRunner, RunnerContext
+from tapete_table.shards import ShardLease, shard_of, table_moving
+from tapete_table.storage.log_store import LogStore
+from tapete_table.storage.log_writer import LogWriter
+
+_log = structlog.get_logger()
+_LOAD_PAGE = 100
+_FINISHED_KEPT = 32
+_STATES = {kinds.OPEN: pb.OPEN_STATE_OPENED, kinds.ABORT: pb.OPEN_STATE_ABORTED}
+
+State: TypeAlias = pb.OpenState.ValueType
+
+
+class MatchRegistry:
+    def __init__(self, runtime: ServiceRuntime, store: LogStore, may_time_out: Callable[[], bool]) -> None:
+        self.leases: dict[int, ShardLease] = {}
+        self.runners: dict[str, MatchRunner] = {}
+        self._store = store
+        self._most = runtime.settings.limits.live_tables
+        self._writer = LogWriter(runtime.db, runtime.outbox, self.lose)
+        self._context = RunnerContext(
+            self._writer, runtime.tokens.keys, runtime.settings.clocks, may_time_out, self._retire
+        )
+        self._unreadable: dict[str, ShardLease] = {}
+        self._finished: dict[str, MatchRunner] = {}
+        self._openings = Batcher("tables to open", self._open_or_abort, most_waiting=2000)
+
+    def serves(self, shard: int) -> bool:
+        return shard in self.leases and self.leases[shard].is_serving
+
+    async def find(self, table: str) -> MatchRunner:
+        """A table of a shard that this replica serves. A finished one is replayed, for whoever comes back to it."""
+        lease = self._lease_of(table)
+        runner = self.runners.get(table) or self._finished.get(table)
+        if runner and runner.lease is lease:
+            return runner
+        if table in self._unreadable:
+            raise set_aside()
+        stored = await self._store.logs([table])
+        if not stored:
+            raise unknown_table()
+        if not stored[0].seal:
+            raise table_moving()  # it was opened while we looked
+        if (recovered := recover(stored[0])) is None:
+            raise set_aside()
+        runner = self._finished[table] = MatchRunner(self._context, lease, *recovered)
+        if len(self._finished) > _FINISHED_KEPT:
+            del self._finished[next(iter(self._finished))]
+        return runner
+
+    async def open_or_abort(self, plans: Sequence[pb.TablePlan], *, abort: bool) -> list[State]:
+        """Open or abort each table, unless it has a first entry already. Tells what that entry is."""
+        states = []
+        for result in await self._openings.submit_all([(plan, abort) for plan in plans]):
+            try:
+                if isinstance(result, MatchRunner):
+                    await result.committed()
+                    result = _STATES[result.log.entries[0].kind]
+            except TapeteError as error:
+                result = error
+            states.append(pb.OPEN_STATE_UNSPECIFIED if isinstance(result, Exception) else result)
+        return states
+
+    async def gain(self, leases: Sequence[ShardLease]) -> None:
+        """Replay the live matches of shards whose epochs have just been raised, and serve them."""
+        self.leases.update((lease.shard, lease) for lease in leases)
+        by_shard, loaded = {lease.shard: lease for lease in leases}, []
+        try:
+            live = await self._store.live_in(by_shard)
+            for start in range(0, len(live), _LOAD_PAGE):
+                for stored in await self._store.logs(live[start : start + _LOAD_PAGE]):
+                    lease = by_shard[shard_of(stored.table)]
+                    if recovered := recover(stored):
+                        loaded.append(MatchRunner(self._context, lease, *recovered))
+                    else:
+                        self._unreadable[stored.table] = lease
+                    await asyncio.sleep(0)
+        except BaseException:
+            self.lose(leases)
+            raise
+        for lease in leases:
+            lease.is_serving = True
+        for runner in loaded:
+            self.runners[runner.log.table] = runner
+            runner.excuse()
+            runner.give_grace()
+        _log.info("took shards", shards=len(leases), matches=len(loaded))
+
+    async def hand_over(self, leases: Collection[ShardLease]) -> None:
+        """Take no more actions, confirm those already taken, and send everyone on."""
+        for lease in leases:
+            lease.is_serving = False
+        leaving = [runner.committed() for runner in self.runners.values() if not runner.lease.is_serving]
+        await asyncio.gather(*leaving, return_exceptions=True)
+        self.lose(leases)
+
+    def lose(self, leases: Collection[ShardLease]) -> None:
+        """Forget their matches, confirming nothing more. Only a new epoch and a replay bring them back."""
+        for lease in leases:
+            lease.is_serving, lease.is_over = False, True
+            if self.leases.get(lease.shard) is lease:
+                del self.leases[lease.shard]
+        for runner in [runner for runner in self.runners.values() if runner.lease.is_over]:
+            del self.runners[runner.log.table]
+            runner.close()
+        self._unreadable = {table: lease for table, lease in self._unreadable.items() if not lease.is_over}
+
+    def give_grace(self) -> None:
+        for runner in list(self.runners.values()):
+            runner.excuse()
+            runner.give_grace()
+
+    def excuse_those_stuck_on(self, replicas: Collection[str]) -> None:
+        for runner in self.runners.values():
+            runner.excuse(replicas)
+
+    async def send_heartbeats(self) -> None:
+        runners = self.runners.values()
+        for runner in runners:
+            runner.broadcaster.send_heartbeats()
+        metrics.LIVE.set(len(runners))
+        metrics.SET_ASIDE.set(len(self._unreadable) + sum(bool(runner.state.fault) for runner in runners))
+        metrics.SUBSCRIBERS.set(
+            sum(len(runner.broadcaster.seats) + len(runner.broadcaster.spectators) for runner in runners)
+        )
+        metrics.OWNED_SHARDS.set(len(self.leases))
+
+    def _lease_of(self, table: str) -> ShardLease:
+        if not self.serves(shard_of(table)):
+            raise table_moving()
+        return self.leases[shard_of(table)]
+
+    async def _open_or_abort(
+        self, asked: list[tuple[pb.TablePlan, bool]]
+    ) -> list[MatchRunner | State | Exception]:
+        """One batch at a time, so that no first entry is written between looking for one and writing ours."""
+        tables = [plan.table_id for plan, _ in asked]
+        leases, runners = dict(self.leases), {table: self.runners.get(table) for table in tables}
+        logged = await self._store.first_kinds(tables)
+        results: list[MatchRunner | State | Exception] = []
+        for plan, abort in asked:
+            table, lease = plan.table_id, leases.get(shard_of(plan.table_id))
+            if table in logged:
+                results.append(_STATES[logged[table]])
+            elif lease is None or not lease.is_serving:
+                results.append(table_moving())
+            elif not (runners[table] or abort) and (
+                len(self.runners) >= self._most or self._writer.is_behind
+            ):
+                metrics.REFUSED_OPENINGS.inc()
+                results.append(pb.OPEN_STATE_BUSY)
+            else:
+                if (runner := runners[table]) is None:
+                    runner = runners[table] = self.runners[table] = MatchRunner(
+                        self._context, lease, _new_log(plan, abort=abort)
+                    )
+                results.append(runner)
+        return results
+
+    def _retire(self, runner: MatchRunner) -> None:
+        log = runner.log
+        del self.runners[log.table]
+        metrics.ENDED.labels(log.opening.game if log.last.kind != kinds.ABORT else "", log.last.kind).inc()
+        _log.info(
+            "match ended", table_id=log.table, game=log.opening.game, kind=log.last.kind, entries=log.last.seq
+        )
+
+
+def _new_log(plan: pb.TablePlan, *, abort: bool) -> TableLog:
+    secret = secrets.token_bytes(32)
+    if not abort:
+        try:
+            return TableLog(plan.table_id, secret, playable_opening(plan, commitment_to(secret)), now_ms())
+        except ValueError as error:
+            _log.error("a plan is refused", table_id=plan.table_id, problem=str(error))
+    return TableLog(plan.table_id, secret, opening_of(plan, commitment_to(secret)), now_ms(), abort=True)

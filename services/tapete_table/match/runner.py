@@ -1,0 +1,258 @@
+"""Running one match in memory: appending its entries, telling its subscribers, and keeping its clock."""
+
+import asyncio
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+
+import structlog
+
+from tapete_log import entries as kinds
+from tapete_log.entries import Entry
+from tapete_log.replay import replay
+from tapete_log.signing import Seal, seal
+from tapete_log.table_log import TableLog
+from tapete_rules import Event, IllegalMove
+from tapete_runtime.auth.keys import Keys
+from tapete_runtime.clock import now_ms
+from tapete_runtime.config.settings import Clocks
+from tapete_table.errors import set_aside
+from tapete_table.match import house
+from tapete_table.match.house import Act, HouseBots
+from tapete_table.match.outgoing_events import OutgoingEvents
+from tapete_table.shards import ShardLease, table_moving
+from tapete_table.storage.log_writer import LogWriter
+from tapete_table.streams import updates
+from tapete_table.streams.broadcaster import Broadcaster
+from tapete_table.streams.subscriber import Subscriber
+
+_log = structlog.get_logger()
+_NOTICEABLE_MS = 1000
+_EXCUSED_MS = 15_000
+"""A hung replica keeps its sockets open, and a client needs this long to find that out and leave it."""
+
+
+@dataclass(frozen=True)
+class RunnerContext:
+    """What all the matches of a replica share."""
+
+    writer: LogWriter
+    keys: Keys
+    clocks: Clocks
+    may_time_out: Callable[[], bool]
+    """False while the database or this process has stalled. Every turn is given afresh when that ends."""
+    on_over: Callable[["MatchRunner"], None]
+
+
+@dataclass
+class RunnerState:
+    """What a table remembers beside its log."""
+
+    events: list[tuple[Event, ...]]
+    """Of each entry, for those who resume."""
+    actions: dict[tuple[int, str], int]
+    """The seq of each action that had an id, by its seat and that id."""
+    seal: Seal | None = None
+    fault: str = ""
+    """Why it is set aside. It can then only be voided."""
+
+
+class MatchRunner:
+    def __init__(
+        self, context: RunnerContext, lease: ShardLease, log: TableLog, state: RunnerState | None = None
+    ) -> None:
+        """Without `state` the log is new, and its first entry is written now."""
+        self.lease = lease
+        self.log = log
+        self.state = state or RunnerState([], {})
+        self.broadcaster = Broadcaster(log.last.seq if state else 0)
+        self.seat_of = {terms.player: seat for seat, terms in enumerate(log.opening.seats) if terms.player}
+        self._context = context
+        self._outgoing = OutgoingEvents(log)
+        self._bots = HouseBots(log) if not self.state.fault else None
+        self._deadline = log.deadline
+        self._timed_turn = 0
+        self._excused_until: dict[int, int] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._bot_timer: asyncio.TimerHandle | None = None
+        if state is None:
+            self._publish(log.last, "", None)
+
+    @property
+    def _is_running(self) -> bool:
+        return self.lease.is_serving and not (self.state.seal or self.state.fault)
+
+    def attach(self, subscriber: Subscriber, after_seq: int | None) -> None:
+        if not self.lease.is_serving:
+            raise table_moving()
+        log, seat = self.log, subscriber.seat
+        if seat is not None and seat in log.away and self._is_running:
+            self.append(Act(kinds.BACK, seat))
+        if seat is not None and self._excused_until.pop(seat, 0) > now_ms() and seat in self._waited_for():
+            self.give_grace()
+        self.broadcaster.add(subscriber)
+        start = len(log.entries) if after_seq is None else after_seq
+        for entry, events in zip(log.entries[start:], self.state.events[start:], strict=True):
+            told = updates.told_seats(log, entry, events)
+            if told is None or seat in told:
+                subscriber.room += 1
+                self.send(subscriber, updates.missed(entry, events, seat))
+        self.describe(subscriber)
+        if self.state.seal:
+            self.send(subscriber, None)
+
+    def describe(self, subscriber: Subscriber) -> None:
+        self.send(subscriber, updates.whole_table(self.log, subscriber.seat, self._deadline, self.state.seal))
+
+    def send(self, subscriber: Subscriber, message: bytes | None) -> None:
+        """Once all that the table has done so far is committed."""
+        self.broadcaster.send(self.log.last.seq, subscriber, message)
+
+    async def committed(self) -> None:
+        """Raises a passing error if that is not known to have happened."""
+        if self.lease.is_over:
+            raise table_moving()
+        waiting = Subscriber(None)
+        self.send(waiting, b"")
+        await anext(waiting)
+
+    def append(self, act: Act, action_id: str = "", answer_to: Subscriber | None = None) -> None:
+        """An entry, and those that follow from it. Raises IllegalMove and changes nothing if it is refused."""
+        if not self.lease.is_serving:
+            raise table_moving()
+        self._publish(self._logged(act), action_id, answer_to)
+        if not self.state.fault:
+            for following in house.consequences(self.log):
+                self._publish(self._logged(following), "", None)
+
+    def on_commit(self, seq: int) -> None:
+        self.broadcaster.release(seq)
+        if self.state.seal and seq == self.state.seal.seq:
+            self._stop_timers()
+            self._context.on_over(self)
+        elif self._is_running:
+            if self._timed_turn < self.log.turn_seq <= seq:
+                self._start_turn(self.log.turn_ms)
+            self._prompt_the_house()
+
+    def give_grace(self) -> None:
+        """Start the turn afresh, after an outage that was none of the players' doing."""
+        if self._is_running:
+            self._start_turn(max(self.log.turn_ms, round(self._context.clocks.grace * 1000)))
+            self._prompt_the_house()
+
+    def excuse(self, hung: Collection[str] = ()) -> None:
+        """For a while, or until it attaches again, no turn runs out for a seat that may be stuck on a hung replica.
+
+        That is one connected through a replica named in `hung`, or one that is not connected at all.
+        """
+        for seat in self.seat_of.values():
+            if not self.broadcaster.is_connected(seat) or self.broadcaster.seats[seat].forwarder in hung:
+                self._excused_until[seat] = now_ms() + _EXCUSED_MS
+
+    def close(self) -> None:
+        self._stop_timers()
+        self.broadcaster.close_all(table_moving())
+
+    def _logged(self, act: Act) -> Entry:
+        try:
+            return self.log.append(now_ms(), *act)
+        except IllegalMove:
+            raise
+        except Exception:
+            # A fault in the rules may have left half a move made. The entries are whole, so start again from them.
+            if not self.state.fault:
+                self.log = replay(self.log.table, self.log.entries, self.log.secret)
+            raise
+
+    def _publish(self, entry: Entry, action_id: str, answer_to: Subscriber | None) -> None:
+        log, state = self.log, self.state
+        state.events.append(log.events)
+        if action_id:
+            state.actions[entry.seat, action_id] = entry.seq
+        if entry.kind in kinds.LAST:
+            state.seal = seal(self._context.keys.signer, log.table, entry)
+        sealed = state.seal.model_dump_json() if state.seal else ""
+        self._context.writer.add(self, entry, action_id, sealed, self._outgoing.of_last_entry(log))
+        self._deadline = entry.deadline or self._deadline
+        if self._bots:
+            self._bots.watch(log)
+        self._tell(entry, updates.accepted(action_id, entry) if answer_to else b"", answer_to)
+
+    def _tell(self, entry: Entry, answer: bytes, answer_to: Subscriber | None) -> None:
+        log, broadcaster = self.log, self.broadcaster
+        subscribers = broadcaster.among(updates.told_seats(log, entry, log.events))
+        if subscribers:
+            current = updates.CurrentUpdate(
+                log, updates.heading(entry), log.events, self._deadline, self.state.seal
+            )
+            for subscriber in subscribers:
+                broadcaster.send(
+                    entry.seq,
+                    subscriber,
+                    current.to(subscriber.seat) + (answer if subscriber is answer_to else b""),
+                )
+                if self.state.seal:
+                    broadcaster.send(entry.seq, subscriber, None)
+        if answer_to and answer_to not in subscribers:
+            broadcaster.send(entry.seq, answer_to, answer)
+
+    def _start_turn(self, milliseconds: int) -> None:
+        """A turn runs from when its players could first hear of it, which is after the commit."""
+        self._stop_timers()
+        self._timed_turn, told = self.log.turn_seq, self._deadline
+        self._deadline = max(told, now_ms() + milliseconds)
+        self._set_timer()
+        if self._deadline - told > _NOTICEABLE_MS:
+            # Only those whose clock it is. Telling thousands at once would stall the replica all over again.
+            for subscriber in self.broadcaster.among(self._waited_for()):
+                self.describe(subscriber)
+
+    def _waited_for(self) -> Collection[int]:
+        return self.log.match.waiting_for() if self.log.match else ()
+
+    def _set_timer(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(
+            (self._deadline - now_ms()) / 1000, self._time_out
+        )
+
+    def _time_out(self) -> None:
+        if not (self._is_running and self._timed_turn == self.log.turn_seq and self._context.may_time_out()):
+            return
+        excused = max((self._excused_until.get(seat, 0) for seat in self._waited_for()), default=0) - now_ms()
+        if now_ms() < self._deadline:
+            self._set_timer()
+        elif excused > 0:
+            self._start_turn(excused)
+        else:
+            self._do(house.at_the_deadline(self.log, self.broadcaster.is_connected))
+
+    def _prompt_the_house(self) -> None:
+        if self.log.away or self.log.left:
+            self._do(house.for_the_absent(self.log))
+        if self._bots and self._bot_timer is None and self.log.match:
+            pause = self._bots.pause(
+                self._context.clocks.bot_delay * min(1, self.log.opening.clock_percent / 100)
+            )
+            self._bot_timer = asyncio.get_running_loop().call_later(pause, self._move_a_bot)
+
+    def _move_a_bot(self) -> None:
+        self._bot_timer = None
+        if self._bots and self._is_running:
+            self._do(self._bots.next_move(self.log))
+
+    def _do(self, acts: Iterable[Act]) -> None:
+        """The house's own acts. If one fails the match cannot go on, but its neighbours must."""
+        try:
+            for act in acts:
+                self.append(act)
+        except Exception as error:
+            _log.exception("a match is set aside", table_id=self.log.table)
+            self.state.fault = repr(error)
+            self._stop_timers()
+            self.broadcaster.close_all(set_aside())
+
+    def _stop_timers(self) -> None:
+        for timer in (self._timer, self._bot_timer):
+            if timer:
+                timer.cancel()
+        self._timer = self._bot_timer = None

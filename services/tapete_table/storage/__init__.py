@@ -1,0 +1,1 @@
+"""The table service's SQL: writing, reading and exporting logs, and the shards' leases."""

@@ -1,0 +1,87 @@
+"""The table's part of an export. A match belongs to the period in whose cut it was first found ended."""
+
+import json
+from collections.abc import AsyncIterator, Iterator, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from tapete_log.export_format import IN_FLIGHT_MS, LONG_MATCH_MS, Header, LiveMatch, MatchStart, Part
+from tapete_log.replay import logged_opening
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.paging import Paged
+from tapete_runtime.db.statements import AnyRow, Connection
+from tapete_table.storage.log_store import LogStore, StoredLog
+from tapete_table.storage.schema import live_at_cut, matches
+
+_ENTRIES_AT_ONCE = 2000
+
+
+def records_of(stored: StoredLog, *, carried: bool) -> Iterator[dict[str, Any]]:
+    yield MatchStart(table=stored.table, carried=carried).model_dump()
+    for entry in stored.entries:
+        yield entry.record()
+    yield json.loads(stored.seal)
+
+
+class TablesPart:
+    part: Part = "tables"
+
+    def __init__(self, db: Database, store: LogStore) -> None:
+        self._db = db
+        self._store = store
+
+    async def cut(self, connection: Connection, period: int) -> int:
+        """The live ones first: one that ends between the two statements is then in both, and never in neither."""
+        live = sa.select(sa.literal(period, sa.BigInteger), matches.c.id).where(matches.c.ended_at == 0)
+        await connection.run(live_at_cut.insert().from_select(["period", "table_id"], live))
+        await connection.run(
+            matches.update().where(matches.c.period == 0, matches.c.ended_at > 0).values(period=period)
+        )
+        return 0
+
+    async def records(self, header: Header, carry_since: int) -> AsyncIterator[dict[str, Any]]:
+        was_live = sa.select(live_at_cut.c.table_id).where(live_at_cut.c.period == header.period)
+        async for page in self._pages(matches.c.id.in_(was_live), matches.c.period != header.period):
+            firsts = await self._store.first_entries([row.id for row in page])
+            for row in page:
+                holds = [seat.hold for seat in logged_opening(firsts[row.id]).seats if seat.hold]
+                yield LiveMatch(table=row.id, opened_at=row.opened_at, holds=holds).model_dump()
+
+        lately = min(carry_since, header.opened_at - IN_FLIGHT_MS)
+        is_wanted = sa.or_(
+            matches.c.ended_at >= carry_since, matches.c.ended_at - matches.c.opened_at > LONG_MATCH_MS
+        )
+        is_earlier = matches.c.period.between(1, header.period - 1)
+        async for record in self._matches(is_earlier, matches.c.ended_at >= lately, is_wanted, carried=True):
+            yield record
+        async for record in self._matches(matches.c.period == header.period, carried=False):
+            yield record
+
+    async def oldest_cause(self, header: Header) -> int | None:
+        """No part follows this one."""
+        return None
+
+    async def _matches(self, *where: sa.ColumnElement[bool], carried: bool) -> AsyncIterator[dict[str, Any]]:
+        async for page in self._pages(*where):
+            for tables in _by_size(page):
+                for stored in await self._store.logs(tables):
+                    for record in records_of(stored, carried=carried):
+                        yield record
+
+    def _pages(self, *where: sa.ColumnElement[bool]) -> AsyncIterator[Sequence[AnyRow]]:
+        chosen = sa.select(matches.c.id, matches.c.opened_at, matches.c.seal).where(*where)
+        return Paged(chosen, matches.c.id).pages(self._db, "")
+
+
+def _by_size(page: Sequence[AnyRow]) -> Iterator[list[str]]:
+    """A bingo room's log can be as long as hundreds of others together."""
+    tables, entries = [], 0
+    for row in page:
+        tables.append(row.id)
+        entries += json.loads(row.seal)["seq"]
+        if entries >= _ENTRIES_AT_ONCE:
+            yield tables
+            tables, entries = [], 0
+    if tables:
+        yield tables

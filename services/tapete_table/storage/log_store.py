@@ -1,0 +1,112 @@
+"""Reading logs, and the rows that entries are stored as."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+
+from tapete_log import entries as kinds
+from tapete_log.entries import Entry
+from tapete_log.replay import logged_opening
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.statements import AnyRow, among, as_json
+from tapete_table.storage.schema import entries, matches
+
+_HOLDS_JSON = kinds.LAST | {kinds.OPEN}
+
+_MATCHES = sa.select(matches).where(among(matches.c.id, "ids"))
+_LIVE = sa.select(matches.c.id).where(matches.c.ended_at == 0, among(matches.c.shard, "shards"))
+_ENTRIES = (
+    sa.select(entries).where(among(entries.c.table_id, "ids")).order_by(entries.c.table_id, entries.c.seq)
+)
+_FIRST_ENTRIES = _ENTRIES.where(entries.c.seq == 1)
+_FIRST_KINDS = _FIRST_ENTRIES.with_only_columns(entries.c.table_id, entries.c.kind)
+_LEAVINGS = _ENTRIES.where(entries.c.kind == kinds.LEFT).with_only_columns(entries.c.table_id, entries.c.seat)
+_ENDS = _MATCHES.with_only_columns(matches.c.id, matches.c.ended_at)
+
+
+@dataclass
+class StoredLog:
+    table: str
+    secret: bytes
+    seal: str
+    """As JSON; empty while the match is in play."""
+    entries: list[Entry] = field(default_factory=list)
+    actions: dict[tuple[int, str], int] = field(default_factory=dict)
+    """The seq of each action that had an id, by its seat and that id."""
+
+
+def entry_row(table: str, entry: Entry, action_id: str) -> dict[str, Any]:
+    seq, at, kind, seat, data, deadline, digest = entry
+    return {
+        "table_id": table,
+        "seq": seq,
+        "at": at,
+        "kind": kind,
+        "seat": seat,
+        "data": as_json(data) if kind in _HOLDS_JSON else data,
+        "deadline": deadline,
+        "hash": digest,
+        "action_id": action_id,
+    }
+
+
+def _entry(row: AnyRow) -> Entry:
+    _, seq, at, kind, seat, data, deadline, digest, _ = row
+    try:
+        return Entry(seq, at, kind, seat, json.loads(data) if kind in _HOLDS_JSON else data, deadline, digest)
+    except ValueError:  # damaged: its replay says so, and its neighbours still load
+        return Entry(seq, at, kind, seat, data, deadline, digest)
+
+
+class LogStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def logs(self, tables: Collection[str]) -> list[StoredLog]:
+        """In the order given, less those that are unknown."""
+        async with self._db.read() as connection:
+            found = {
+                row.id: StoredLog(row.id, row.secret, row.seal)
+                for row in await connection.rows(_MATCHES, ids=tables)
+            }
+            rows = await connection.rows(_ENTRIES, ids=found) if found else []
+        for row in rows:
+            log, entry = found[row[0]], _entry(row)
+            log.entries.append(entry)
+            if action_id := row[-1]:
+                log.actions[entry.seat, action_id] = entry.seq
+        return [found[table] for table in tables if table in found]
+
+    async def live_in(self, shards: Collection[int]) -> list[str]:
+        async with self._db.read() as connection:
+            return [row.id for row in await connection.rows(_LIVE, shards=shards)]
+
+    async def live_page(self, after: str, count: int) -> Sequence[AnyRow]:
+        live = sa.select(matches.c.id, matches.c.game, matches.c.opened_at).where(matches.c.ended_at == 0)
+        async with self._db.read() as connection:
+            return await connection.rows(live.where(matches.c.id > after).order_by(matches.c.id).limit(count))
+
+    async def first_kinds(self, tables: Collection[str]) -> dict[str, str]:
+        """Whether each known table was opened or aborted."""
+        async with self._db.read() as connection:
+            return {row.table_id: row.kind for row in await connection.rows(_FIRST_KINDS, ids=tables)}
+
+    async def first_entries(self, tables: Collection[str]) -> dict[str, Entry]:
+        async with self._db.read() as connection:
+            return {row.table_id: _entry(row) for row in await connection.rows(_FIRST_ENTRIES, ids=tables)}
+
+    async def have_ended(self, tables: Collection[str]) -> dict[str, bool]:
+        """For each known table."""
+        async with self._db.read() as connection:
+            return {row.id: bool(row.ended_at) for row in await connection.rows(_ENDS, ids=tables)}
+
+    async def leavers(self, tables: Collection[str]) -> list[tuple[str, str]]:
+        """Each table and player who has left it."""
+        async with self._db.read() as connection:
+            left = await connection.rows(_LEAVINGS, ids=tables) if tables else []
+        firsts = await self.first_entries({row.table_id for row in left}) if left else {}
+        openings = {table: logged_opening(first) for table, first in firsts.items()}
+        return [(row.table_id, openings[row.table_id].seats[row.seat].player) for row in left]

@@ -1,0 +1,116 @@
+"""The replica's one writer: it commits all its tables' entries in groups, and only then lets news of them out."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from typing import Protocol
+
+import structlog
+
+from tapete_log.entries import Entry
+from tapete_log.table_log import TableLog
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.statements import Rows
+from tapete_runtime.events.outbox import Outbox
+from tapete_table import metrics
+from tapete_table.shards import ShardLease
+from tapete_table.storage.group_commit import Group, commit
+from tapete_table.storage.log_store import entry_row
+
+_log = structlog.get_logger()
+_COMMIT_SECONDS = 10
+_BEHIND_SECONDS = 0.25
+_BEHIND_FOR_SECONDS = 1
+
+
+class Writing(Protocol):
+    log: TableLog
+    lease: ShardLease
+
+    def on_commit(self, seq: int) -> None: ...
+
+
+class LogWriter:
+    def __init__(
+        self, db: Database, outbox: Outbox, on_lost: Callable[[Collection[ShardLease]], None]
+    ) -> None:
+        """`on_lost` is given the leases whose entries were refused, or may or may not have been stored."""
+        self._db = db
+        self._outbox = outbox
+        self._on_lost = on_lost
+        self._groups: dict[ShardLease, Group] = {}
+        self._reached: dict[Writing, int] = {}
+        self._oldest = 0.0
+        self._behind_until = 0.0
+        self._worker: asyncio.Task[None] | None = None
+
+    @property
+    def is_behind(self) -> bool:
+        """Confirmations have been slow of late, so a new match would hurt those in play."""
+        return time.monotonic() < self._behind_until
+
+    def add(
+        self, runner: Writing, entry: Entry, action_id: str = "", seal: str = "", events: Rows = ()
+    ) -> None:
+        """All that is added without an `await` between goes into one commit."""
+        log, shard = runner.log, runner.lease.shard
+        if not self._groups:
+            self._oldest = time.monotonic()
+        group = self._groups.get(runner.lease) or self._groups.setdefault(runner.lease, Group())
+        row = entry_row(log.table, entry, action_id)
+        row["shard"] = shard
+        group.entries.append(row)
+        if entry.seq == 1 or seal:
+            group.matches[log.table] = {
+                "id": log.table,
+                "shard": shard,
+                "game": log.opening.game,
+                "secret": log.secret,
+                "opened_at": log.entries[0].at,
+                "ended_at": entry.at if seal else 0,
+                "seal": seal,
+                "period": 0,
+            }
+        if events:
+            group.events += [{**event, "shard": shard} for event in events]
+        self._reached[runner] = entry.seq
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+
+    async def _work(self) -> None:
+        while self._groups:
+            await self._commit()
+
+    async def _commit(self) -> None:
+        groups, reached, oldest = self._groups, self._reached, self._oldest
+        self._groups, self._reached = {}, {}
+        whole = _joined(groups)
+        try:
+            async with asyncio.timeout(_COMMIT_SECONDS):
+                held = await commit(self._db, whole)
+        except Exception as error:
+            _log.warning("a commit's outcome is unknown, so its tables are reloaded", problem=repr(error))
+            held = set()
+        if lost := [lease for lease in groups if lease.shard not in held]:
+            self._on_lost(lost)
+        for runner, seq in reached.items():
+            if not runner.lease.is_over:
+                runner.on_commit(seq)
+        if whole.events:
+            self._outbox.wake()
+        waited = time.monotonic() - oldest
+        if waited > _BEHIND_SECONDS:
+            self._behind_until = time.monotonic() + _BEHIND_FOR_SECONDS
+        metrics.COMMIT_SECONDS.observe(waited)
+        metrics.ENTRIES.inc(len(whole.entries) if held else 0)
+
+
+def _joined(groups: dict[ShardLease, Group]) -> Group:
+    whole = Group()
+    for lease, group in groups.items():
+        if not lease.is_over:
+            whole.epochs[lease.shard] = lease.epoch
+            whole.entries += group.entries
+            whole.matches |= group.matches
+            whole.events += group.events
+    return whole

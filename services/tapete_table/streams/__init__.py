@@ -1,0 +1,1 @@
+"""What seats and spectators are told, and when they may be told it."""

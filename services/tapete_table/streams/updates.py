@@ -1,0 +1,168 @@
+"""What each seat is told of an entry. Nothing here reads an entry's data, which can name hidden cards."""
+
+from collections.abc import Collection, Sequence
+
+from tapete.v1 import table_pb2 as pb
+from tapete_log import entries as kinds
+from tapete_log.entries import Entry
+from tapete_log.results import match_ended
+from tapete_log.signing import Seal
+from tapete_log.table_log import TableLog
+from tapete_rules import Event, IllegalMove
+from tapete_rules.core.wire import event_bytes, nested, typed, view_bytes
+from tapete_runtime.clock import now_ms
+
+_NOTICES = {
+    kinds.READY: pb.SeatNotice.KIND_READY,
+    kinds.LATE: pb.SeatNotice.KIND_LATE,
+    kinds.AWAY: pb.SeatNotice.KIND_AWAY,
+    kinds.BACK: pb.SeatNotice.KIND_BACK,
+    kinds.LEFT: pb.SeatNotice.KIND_LEFT,
+}
+_EVENTS, _VIEW, _LEGAL_MOVES = (
+    pb.Update.EVENTS_FIELD_NUMBER,
+    pb.Update.VIEW_FIELD_NUMBER,
+    pb.Update.LEGAL_MOVES_FIELD_NUMBER,
+)
+_UPDATE = pb.PlayResponse.UPDATE_FIELD_NUMBER
+
+
+def told_seats(log: TableLog, entry: Entry, events: Sequence[Event]) -> Collection[int] | None:
+    """The seats to which an entry shows something. None is everyone."""
+    if entry.deadline or entry.kind in kinds.LAST:
+        return None
+    if entry.kind in _NOTICES and entry.kind != kinds.READY and not log.opening.kind.room:
+        return None
+    seats = {entry.seat}
+    for event in events:
+        if event.seats is None or event.otherwise is not None:
+            return None
+        seats.update(event.seats)
+    return seats
+
+
+def heading(entry: Entry) -> pb.Update:
+    update = pb.Update(seq=entry.seq, time_ms=entry.at, receipt=bytes.fromhex(entry.hash))
+    if entry.kind in _NOTICES:
+        update.notice.seat, update.notice.kind = entry.seat, _NOTICES[entry.kind]
+    return update
+
+
+def missed(entry: Entry, events: Sequence[Event], seat: int | None) -> bytes:
+    update = heading(entry)
+    update.missed = True
+    return nested(_UPDATE, update.SerializeToString() + _VisibleEvents(events).to(seat))
+
+
+class CurrentUpdate:
+    """The table as it stands. What is public is serialised once, however many are told."""
+
+    def __init__(
+        self, log: TableLog, update: pb.Update, events: Sequence[Event], deadline: int, seal: Seal | None
+    ) -> None:
+        if seal:
+            update.phase = pb.PHASE_OVER
+            update.ending.CopyFrom(ending_of(log, seal))
+        elif log.match:
+            update.phase, update.deadline_ms = pb.PHASE_PLAYING, deadline
+            update.waiting_for.extend(log.match.waiting_for())
+        else:
+            update.phase, update.deadline_ms = pb.PHASE_GATHERING, deadline
+            update.waiting_for.extend(seat for seat in range(len(log.opening.seats)) if seat not in log.seeds)
+        self._match = log.match
+        self._cannot_move = range(len(log.opening.seats)) if seal else log.left
+        self._public = update.SerializeToString()
+        self._events = _VisibleEvents(events)
+        self._for_spectators = b""
+
+    def to(self, seat: int | None) -> bytes:
+        if seat is None and self._for_spectators:
+            return self._for_spectators
+        update = self._public + self._events.to(seat)
+        if self._match:
+            update += nested(_VIEW, view_bytes(self._match.view(seat)))
+            if seat is not None and seat not in self._cannot_move:
+                for move in self._match.legal_moves(seat):
+                    update += nested(_LEGAL_MOVES, move.encode())
+        response = nested(_UPDATE, update)
+        if seat is None:
+            self._for_spectators = response
+        return response
+
+
+class _VisibleEvents:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self._events = events
+        self._serialised: dict[int, bytes] = {}
+
+    def to(self, seat: int | None) -> bytes:
+        told = b""
+        for event in self._events:
+            if (message := event.seen_by(seat)) is not None:
+                if id(message) not in self._serialised:
+                    self._serialised[id(message)] = nested(_EVENTS, event_bytes(message))
+                told += self._serialised[id(message)]
+        return told
+
+
+def whole_table(log: TableLog, seat: int | None, deadline: int, seal: Seal | None) -> bytes:
+    """The first current update of a stream."""
+    update, opening = heading(log.last), log.opening
+    update.ClearField("notice")
+    update.table.CopyFrom(
+        pb.TableInfo(
+            table_id=log.table,
+            game=opening.game,
+            your_seat=seat,
+            stake=opening.stake,
+            rake=opening.rake,
+            jackpot_share=opening.jackpot_share,
+            private=opening.private,
+            options={name: int(value) for name, value in opening.options.items()},
+            commitment=bytes.fromhex(opening.commitment),
+            server_time_ms=now_ms(),
+        )
+    )
+    for number, terms in enumerate(opening.seats):
+        update.table.seats.add(
+            player_id=terms.player,
+            bot=not terms.player,
+            entry=terms.entry,
+            ready=number in log.seeds,
+            away=number in log.away,
+            left=number in log.left,
+            seed_hash=bytes.fromhex(terms.seed_hash),
+        )
+    return CurrentUpdate(log, update, (), deadline, seal).to(seat)
+
+
+def ending_of(log: TableLog, seal: Seal) -> pb.Ending:
+    ended = match_ended(log)
+    return pb.Ending(
+        kind=ended.kind,
+        winners=[number for number, seat in enumerate(ended.seats) if seat.winner],
+        scores=[seat.score for seat in ended.seats],
+        paid=[seat.paid for seat in ended.seats],
+        jackpot_seats=[number for number, seat in enumerate(ended.seats) if seat.jackpot_winner],
+        void_reason=ended.void_reason,
+        secret=log.secret,
+        seal=pb.Seal(
+            table_id=seal.table,
+            seq=seal.seq,
+            time_ms=seal.at,
+            hash=bytes.fromhex(seal.hash),
+            key_id=seal.key,
+            signature=bytes.fromhex(seal.signature),
+        ),
+    )
+
+
+def accepted(action_id: str, entry: Entry | None) -> bytes:
+    seq, receipt = (entry.seq, bytes.fromhex(entry.hash)) if entry else (0, b"")
+    answer = pb.Answer(action_id=action_id, seq=seq, receipt=receipt)
+    return nested(pb.PlayResponse.ANSWER_FIELD_NUMBER, answer.SerializeToString())
+
+
+def refused(action_id: str, why: IllegalMove) -> bytes:
+    refusal = pb.Refusal(code=why.code, params=typed(why.params), sentence=why.sentence)
+    return pb.PlayResponse(answer=pb.Answer(action_id=action_id, refusal=refusal)).SerializeToString()

@@ -1,0 +1,49 @@
+"""Why the wallet says no."""
+
+import json
+
+from grpc import StatusCode
+
+from tapete_rpc.errors import TapeteError
+
+
+def unknown_player(player: str) -> TapeteError:
+    return TapeteError(StatusCode.NOT_FOUND, "UNKNOWN_PLAYER", f"There is no account for player {player}.")
+
+
+def too_few_coins(needed: int, available: int) -> TapeteError:
+    sentence = f"That takes {needed} coins, and the balance is {available}."
+    amounts = {"needed": needed, "available": available}
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "INSUFFICIENT_COINS", sentence, metadata=amounts)
+
+
+def too_many_coins() -> TapeteError:
+    return TapeteError(StatusCode.OUT_OF_RANGE, "TOO_MANY_COINS", "That would take an account past 64 bits.")
+
+
+def key_reused(key: str) -> TapeteError:
+    return TapeteError(
+        StatusCode.ALREADY_EXISTS, "KEY_REUSED", f"The key {key} was used for another request."
+    )
+
+
+def hold_released(hold: str) -> TapeteError:
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "HOLD_RELEASED", f"The hold {hold} has been released.")
+
+
+def no_daily_grant() -> TapeteError:
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "NO_DAILY_GRANT", "This server gives no daily grant.")
+
+
+def event_does_not_fit(sentence: str) -> TapeteError:
+    """For an event, which is then parked for an operator to look at."""
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "EVENT_DOES_NOT_FIT", sentence)
+
+
+def stored_form(error: TapeteError) -> str:
+    return json.dumps([error.code.name, error.reason, error.sentence, error.metadata])
+
+
+def from_stored_form(stored: str) -> TapeteError:
+    code, reason, sentence, metadata = json.loads(stored)
+    return TapeteError(StatusCode[code], reason, sentence, metadata=metadata)

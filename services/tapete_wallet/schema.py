@@ -1,0 +1,66 @@
+"""The wallet's SQL schema."""
+
+from sqlalchemy import BigInteger, Column, Index, MetaData, Table, Text
+
+from tapete_runtime.db.schema import BYTEWISE_TEXT
+
+metadata = MetaData()
+
+transfers = Table(
+    "transfers",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("key", BYTEWISE_TEXT, nullable=False, index=True, unique=True),
+    Column("at", BigInteger, nullable=False),
+    Column("request", BigInteger, nullable=False),  # a hash of what was asked under the key
+    Column("answer", BigInteger, nullable=False),  # the balance that its caller was told
+    Column("caused_at", BigInteger),  # the time of the event that it pays
+    Column("kind", Text, nullable=False),
+    Column("postings", Text, nullable=False),  # a JSON object
+    Column("holds", Text, nullable=False),  # with spaces between
+    Column("table_id", Text, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("why", Text, nullable=False),
+)
+
+refusals = Table(
+    "refusals",
+    metadata,
+    Column("key", BYTEWISE_TEXT, primary_key=True),
+    Column("request", BigInteger, nullable=False),
+    Column("error", Text, nullable=False),
+)
+
+lines = Table(
+    "lines",
+    metadata,
+    Column("account", BYTEWISE_TEXT, primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("amount", BigInteger, nullable=False),
+    Column("balance", BigInteger, nullable=False),
+)
+"""Each account's history. A player has a line for each posting, and the house's busy accounts one a commit."""
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("account", BYTEWISE_TEXT, primary_key=True),
+    Column("balance", BigInteger, nullable=False),
+    Column("held", BigInteger, nullable=False),
+    Column("position", BigInteger, nullable=False),  # of the last transfer that changed either
+)
+
+holds = Table(
+    "holds",
+    metadata,
+    Column("hold", BYTEWISE_TEXT, primary_key=True),
+    Column("amount", BigInteger, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Column("opened", BigInteger, nullable=False),
+    Column("closed", BigInteger, nullable=False),
+    Column("settled", BigInteger, nullable=False),
+    Column("player", Text, nullable=False),
+    Column("closed_by", Text, nullable=False),
+    Column("table_id", Text, nullable=False),
+    Index("ix_holds_settled", "settled", "opened"),
+)

@@ -1,0 +1,207 @@
+"""The part of the ledger that one batch works on, in memory, and the only code that moves coins."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from tapete_log.accounts import PLAYER_PREFIX, may_go_below_zero, of_player
+from tapete_log.export_format import TransferKind
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.db.statements import as_json
+from tapete_wallet import errors
+
+NOT_YET = 2**62
+"""In place of the position of a transfer that is still to come."""
+_LARGEST = 2**63 - 1
+
+
+@dataclass(slots=True)
+class Account:
+    balance: int = 0
+    held: int = 0
+    position: int = 0
+
+
+@dataclass(slots=True)
+class Hold:
+    """One with no player is a tombstone: it was released before it came."""
+
+    player: str = ""
+    amount: int = 0
+    at: int = 0
+    opened: int = 0
+    closed: int = NOT_YET
+    settled: int = NOT_YET
+    """The same as `closed`, but for a cash-out, which waits for its table's settlement."""
+    closed_by: str = ""
+    table_id: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed == NOT_YET
+
+
+class Outcome(NamedTuple):
+    """What is stored with a key."""
+
+    request: int
+    answer: int
+    error: str
+
+
+@dataclass
+class Wanted:
+    """What to load for a batch. The players of the holds come with them."""
+
+    keys: set[str] = field(default_factory=set)
+    accounts: set[str] = field(default_factory=set)
+    holds: set[str] = field(default_factory=set)
+
+
+class Order(Protocol):
+    """One item of a batch."""
+
+    def want(self, wanted: Wanted) -> None:
+        """Name every key, account and hold that `apply` may touch."""
+
+    def apply(self, uow: "UnitOfWork") -> int:
+        """Gives its caller's answer, or raises TapeteError having moved no coin."""
+
+
+def fingerprint(request: str) -> int:
+    return int.from_bytes(hashlib.blake2b(request.encode(), digest_size=8).digest(), signed=True)
+
+
+class UnitOfWork:
+    def __init__(
+        self,
+        position: int,
+        now: int,
+        outcomes: dict[str, Outcome],
+        accounts: dict[str, Account],
+        holds: dict[str, Hold],
+    ) -> None:
+        self.position = position
+        self.now = now
+        self.outcomes = outcomes
+        self.accounts = accounts
+        self.holds = holds
+        self.changed_accounts: dict[str, Account] = {}
+        self.changed_holds: dict[str, Hold] = {}
+        self.transfers: list[dict[str, Any]] = []
+        self.refusals: list[dict[str, Any]] = []
+        self.events: list[dict[str, Any]] = []
+        self._player_lines: list[dict[str, Any]] = []
+        self._house_changes: dict[str, int] = {}
+
+    def recall(self, key: str, request: int) -> int | None:
+        """The answer that this request was given before, or None if the key is new. A refusal is raised again."""
+        if (outcome := self.outcomes.get(key)) is None:
+            return None
+        if outcome.request != request:
+            raise errors.key_reused(key)
+        if outcome.error:
+            raise errors.from_stored_form(outcome.error)
+        return outcome.answer
+
+    def remember_refusal(self, key: str, request: int, error: TapeteError) -> None:
+        stored = errors.stored_form(error)
+        self.outcomes[key] = Outcome(request, 0, stored)
+        self.refusals.append({"key": key, "request": request, "error": stored})
+
+    def open_account(self, name: str) -> None:
+        self.accounts[name] = self.changed_accounts[name] = Account()
+
+    def post(
+        self,
+        key: str,
+        kind: TransferKind,
+        postings: dict[str, int],
+        *,
+        request: int = 0,
+        answer_with: str = "",
+        holds: Sequence[str] = (),
+        table: str = "",
+        by: str = "",
+        why: str = "",
+        caused_at: int | None = None,
+    ) -> int:
+        """Make a transfer, whole or not at all. Gives the new balance of the account `answer_with`."""
+        if 0 in postings.values():
+            postings = {name: amount for name, amount in postings.items() if amount}
+        if sum(postings.values()) or key in self.outcomes:
+            raise AssertionError(f"The transfer {key} does not balance, or was made before.")
+        for name, amount in postings.items():
+            self._check(name, amount)
+        self.position += 1
+        for name, amount in postings.items():
+            self._add(name, amount)
+        answer = self.accounts[answer_with].balance if answer_with else 0
+        self.outcomes[key] = Outcome(request, answer, "")
+        self.transfers.append(
+            {
+                "position": self.position,
+                "key": key,
+                "at": self.now,
+                "request": request,
+                "answer": answer,
+                "caused_at": caused_at,
+                "kind": kind,
+                "postings": as_json(postings),
+                "holds": " ".join(holds),
+                "table_id": table,
+                "who": by,
+                "why": why,
+            }
+        )
+        return answer
+
+    def open_hold(self, hold_id: str, player: str, amount: int) -> None:
+        """By the transfer just posted."""
+        self.holds[hold_id] = self.changed_holds[hold_id] = Hold(player, amount, self.now, self.position)
+        self._touch(of_player(player)).held += amount
+
+    def close_hold(self, hold_id: str, kind: TransferKind, table: str = "") -> None:
+        """By the transfer just posted."""
+        hold = self.changed_holds[hold_id] = self.holds[hold_id]
+        hold.closed, hold.closed_by, hold.table_id = self.position, kind, table
+        self._touch(of_player(hold.player)).held -= hold.amount
+
+    def settle_hold(self, hold_id: str) -> None:
+        """The transfer just posted is the last that can concern it."""
+        hold = self.changed_holds[hold_id] = self.holds[hold_id]
+        hold.settled = self.position
+
+    def add_tombstone(self, hold_id: str) -> None:
+        tombstone = Hold(at=self.now, closed=0, settled=0, closed_by="release")
+        self.holds[hold_id] = self.changed_holds[hold_id] = tombstone
+
+    def lines(self) -> list[dict[str, Any]]:
+        house = ((name, self.accounts[name], amount) for name, amount in self._house_changes.items())
+        return self._player_lines + [_line(*change) for change in house]
+
+    def _check(self, name: str, amount: int) -> None:
+        if (account := self.accounts.get(name)) is None:
+            raise errors.unknown_player(name.removeprefix(PLAYER_PREFIX))
+        if account.balance + amount < 0 and not may_go_below_zero(name):
+            raise errors.too_few_coins(-amount, account.balance)
+        if abs(account.balance + amount) > _LARGEST:
+            raise errors.too_many_coins()
+
+    def _add(self, name: str, amount: int) -> None:
+        account = self._touch(name)
+        account.balance += amount
+        if name.startswith(PLAYER_PREFIX):
+            self._player_lines.append(_line(name, account, amount))
+        else:
+            self._house_changes[name] = self._house_changes.get(name, 0) + amount
+
+    def _touch(self, name: str) -> Account:
+        account = self.changed_accounts[name] = self.accounts[name]
+        account.position = self.position
+        return account
+
+
+def _line(name: str, account: Account, amount: int) -> dict[str, Any]:
+    return {"account": name, "position": account.position, "amount": amount, "balance": account.balance}

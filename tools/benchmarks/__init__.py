@@ -1,0 +1,1 @@
+"""Measurements of speed and odds. `docs/performance.md` and `docs/odds.md` give their figures."""

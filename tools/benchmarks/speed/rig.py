@@ -1,0 +1,87 @@
+"""Four `tapete serve` processes on one PostgreSQL and NATS, and what they spend."""
+
+import statistics
+import tempfile
+import uuid
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+import psycopg
+
+from tapete_runtime.config.settings import SERVICES
+from testkit.processes import deployed
+from testkit.servers import Nats, Postgres
+
+Row = dict[str, Any]
+
+RICH = {"money": {"starting_grant": 10**9}, "limits": {"guests_per_hour": 10**6}}
+"""So that players can all come from one address, and never run out of coins. Nothing else differs from the defaults."""
+
+
+@dataclass
+class Rig:
+    postgres: Postgres
+    nats: Nats
+
+    def new_database(self) -> str:
+        name = f"bench_{uuid.uuid4().hex[:12]}"
+        self.sql(f"CREATE DATABASE {name}")
+        return f"{self.postgres.url.rpartition('/')[0]}/{name}"
+
+    def sql(self, statement: str, url: str = "") -> list[Any]:
+        with psycopg.connect(url or self.postgres.url, autocommit=True) as connection:
+            cursor = connection.execute(statement.encode())
+            return cursor.fetchall() if cursor.description else []
+
+    @asynccontextmanager
+    async def tapete(self, database_url: str = "", table_replicas: int = 1) -> AsyncIterator[Any]:
+        """On a new database, unless one is given."""
+        url = database_url or self.new_database()
+        own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
+        replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas}
+        with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
+            async with deployed(folder, {**RICH, **own}, replicas) as system:
+                yield system
+
+    def cpu_seconds(self, system: Any) -> dict[str, float]:
+        """So far, by each service, NATS, PostgreSQL with all its processes, and this one."""
+        spent = {name: sum(map(_cpu_of, _replicas(system, name))) for name in SERVICES}
+        postmaster = psutil.Process(self.postgres.process.pid)
+        spent["postgresql"] = sum(postmaster.cpu_times()[:4]) + sum(map(_cpu_of, postmaster.children()))
+        spent["nats"] = _cpu_of(psutil.Process(self.nats.process.pid))
+        spent["driver"] = _cpu_of(psutil.Process())
+        return spent
+
+
+def namespace_of(database_url: str) -> str:
+    return database_url.rpartition("/")[2]
+
+
+def _cpu_of(process: psutil.Process) -> float:
+    try:
+        return sum(process.cpu_times()[:2])
+    except psutil.NoSuchProcess:
+        return 0
+
+
+def _replicas(system: Any, service: str) -> list[psutil.Process]:
+    return [psutil.Process(replica.process.pid) for replica in system.deployment.processes[service]]
+
+
+def rss_mib(system: Any) -> dict[str, int]:
+    return {
+        name: round(sum(each.memory_info().rss for each in _replicas(system, name)) / 2**20)
+        for name in SERVICES
+    }
+
+
+def micros_each(before: dict[str, float], after: dict[str, float], count: int) -> dict[str, int]:
+    return {name: round((after[name] - before[name]) * 1e6 / count) for name in after}
+
+
+def percentiles(seconds: Sequence[float]) -> Row:
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
+    return {"p50_ms": round(cuts[49] * 1000, 2), "p99_ms": round(cuts[98] * 1000, 2)}

@@ -1,0 +1,70 @@
+"""All the clients, and the terms on which they play."""
+
+import asyncio
+import itertools
+import random
+from collections.abc import Collection
+from typing import Any
+
+from chaos.player import STAKE, Player, Taste
+from chaos.stopwatch import Stopwatch
+from tapete_client import Addresses
+from tapete_rules import GAMES
+from tapete_table.shards import shard_of
+
+GRANT = 1_000_000
+SETTINGS: dict[str, Any] = {
+    "money": {"starting_grant": GRANT, "stakes": [STAKE]},
+    "limits": {"guests_per_hour": 100_000},
+    # Half the usual time for a turn, so that an outage is likelier to cost one.
+    "clocks": {"percent": 50, "ready": 10, "ticket": 5, "countdown": 1},
+    "games": {
+        "bingo60": {"clock_percent": 5, "options": {"jackpot_call": 58}},
+        "blackjack": {"options": {"rounds": 6, "max_bet": 20}},
+    },
+}
+_TASTES = (
+    *[Taste("domino-express", 2)] * 6,
+    *[Taste("bingo60", 0)] * 3,
+    *[Taste("blackjack", 3)] * 3,
+    *[Taste("brisca", 4)] * 8,
+)
+FEWEST = len(_TASTES)
+_CLIENTS_A_SECOND = 130
+
+
+class Crowd:
+    def __init__(self, addresses: Addresses, size: int, seed: int) -> None:
+        self.addresses = addresses
+        self.thinking = size / _CLIENTS_A_SECOND
+        """Seconds a move. A small crowd plays faster, so that it too keeps every step busy."""
+        self.closing = asyncio.Event()
+        """Once it is set nobody joins or thinks, and the missing come back."""
+        self.stopwatch = Stopwatch()
+        self._rng = random.Random(f"crowd {seed}")
+        self.players = [
+            Player(self, taste, random.Random(self._rng.random()))
+            for taste in itertools.islice(itertools.cycle(_TASTES), size)
+        ]
+
+    def some(self) -> list[Player]:
+        return self._rng.sample(self.players, 1 + len(self.players) // 40)
+
+    def tables_in(self, shards: Collection[int]) -> set[str]:
+        """Those that wait for a move, from players who are all there."""
+        present = {player.record.player for player in self.players if not player.is_missing}
+        return {
+            table.id
+            for player in self.players
+            if (table := player.table)
+            and shard_of(table.id) in shards
+            and not (table.ending or GAMES[table.info.game].room)
+            and all(seat.player_id in present for seat in table.info.seats)
+        }
+
+    def seated_at(self, table: str) -> int:
+        return sum(player.table.id == table for player in self.players if player.table)
+
+    async def is_connected(self) -> bool:
+        tables = [player.table for player in self.players if player.table]
+        return len(tables) > len(self.players) / 2 and all(table.is_connected for table in tables)

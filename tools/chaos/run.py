@@ -1,0 +1,117 @@
+"""One run: start everything, deal the faults, let it come to rest, and judge it."""
+
+import asyncio
+import itertools
+import signal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from chaos import sabotage, schedule
+from chaos.closing import Exports, Stock, take_stock
+from chaos.cluster import Cluster, cluster
+from chaos.crowd import GRANT, SETTINGS, Crowd
+from chaos.faults import Dealer
+from chaos.history import History
+from chaos.outcome import Outcome, percentile
+from chaos.verdict import Verdict
+from chaos.waiting import comes_true
+from tapete_audit import audit
+from testkit.processes import TAPETE
+
+_REPLICAS = {"lobby": 2, "table": 3, "wallet": 2, "jackpot": 2}
+_SABOTAGED_REPLICAS = {"lobby": 1, "table": 2, "wallet": 1, "jackpot": 1}
+_PATIENCE = 90
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    faults: int
+    clients: int
+    sabotage: str | None = None
+
+
+async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome:
+    counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
+    program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
+    patience = 1 if plan.sabotage else _PATIENCE
+    async with cluster(folder, SETTINGS, counts, program) as system, system.operator() as operator:
+        crowd = Crowd(system.addresses, plan.clients, plan.seed)
+        dealer, exports = Dealer(system, crowd, say), Exports(operator, folder)
+        async with asyncio.TaskGroup() as group:
+            await comes_true(system.is_balanced, 30)
+            lives = [group.create_task(player.live()) for player in crowd.players]
+            exporting = group.create_task(exports.take_until(crowd.closing))
+            await comes_true(crowd.is_connected, 30)
+            say(f"{plan.clients} clients are playing")
+            rounds = _rounds(plan, system)
+            while (to_deal := plan.faults - dealer.dealt.total()) > 0:
+                await dealer.deal(next(rounds)[:to_deal])
+            say("playing the last matches out")
+            crowd.closing.set()
+            await asyncio.wait(lives, timeout=patience)
+            await exporting
+            players = [player.record.player for player in crowd.players]
+            stock = await take_stock(system, operator, players, patience / 3)
+            waiting = sum(life.cancel() for life in lives)
+        if plan.sabotage:  # it was cut short, and must fail for the sabotage alone
+            stock.stuck_matches.clear()
+        elif waiting:
+            dealer.problems.append(f"{waiting} clients were still waiting for something at the end.")
+        await exports.take()
+        say("auditing")
+        return _judge(plan, system, crowd, dealer, stock, exports.taken)
+
+
+def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:
+    if plan.sabotage:
+        return itertools.repeat([schedule.AIMED[plan.sabotage]], 10 * plan.faults)
+    return schedule.rounds(plan.seed, list(system.replicas))
+
+
+def _judge(
+    plan: Plan, system: Cluster, crowd: Crowd, dealer: Dealer, stock: Stock, exports: list[Path]
+) -> Outcome:
+    gains = {player: each.available + each.held - GRANT for player, each in stock.balances.items()}
+    verdict = Verdict(History(exports), [player.record for player in crowd.players], gains)
+    report = audit(exports, system.deployment.tokens.keys.public)
+    findings = [
+        *map(str, report.findings),
+        *(
+            f"The last export has {count} {what} in flight."
+            for what, count in report.in_flight.items()
+            if count
+        ),
+        *(f"The event {event} was never delivered." for event in stock.stuck_events),
+        *verdict.problems,
+        *dealer.problems,
+        *(f"Table {table} did not resume in time." for table in crowd.stopwatch.never_resumed),
+        *system.complaints(),
+    ]
+    holds = [
+        f"{player} still has {each.held} coins held." for player, each in stock.balances.items() if each.held
+    ]
+    kills, stops = dealer.resumed[signal.SIGKILL], dealer.resumed[signal.SIGTERM]
+    figures = {
+        "seed": plan.seed,
+        "faults": dealer.dealt.total(),
+        "fault_kinds": len(dealer.dealt),
+        "clients": plan.clients,
+        "matches": report.matches,
+        "jackpots_paid": report.jackpots_paid,
+        "exports": len(exports),
+        "confirmed_moves": verdict.confirmed_moves,
+        "lost_moves": verdict.lost_moves,
+        "lost_turns": verdict.lost_turns,
+        "coin_drift": verdict.coin_drift,
+        "stuck_matches": len(stock.stuck_matches),
+        "stuck_holds": len(holds),
+        "findings": len(findings),
+        "takeovers": len(kills),
+        "takeover_p99_s": percentile(kills, 99),
+        "handovers": len(stops),
+        "handover_p99_s": percentile(stops, 99),
+    }
+    stuck = [f"Table {table} was still in play at the end." for table in stock.stuck_matches]
+    return Outcome(figures, [*verdict.losses, *stuck, *holds, *findings])

@@ -1,0 +1,82 @@
+"""Runs `tapete` with a fault put in on purpose, to show that the harness catches it: `sabotage.py NAME serve ...`."""
+
+import asyncio
+import sys
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+from unittest.mock import patch
+
+
+def _confirm_early() -> None:
+    from tapete_table.streams.broadcaster import Broadcaster
+
+    send = Broadcaster.send
+
+    def send_at_once(self: Broadcaster, seq: int, *rest: Any) -> None:
+        send(self, 0, *rest)
+
+    patch.object(Broadcaster, "send", send_at_once).start()
+
+
+def _confirm_when_stale() -> None:
+    from tapete_table.cluster.balancer import ShardBalancer
+    from tapete_table.storage import group_commit
+    from tapete_table.storage.lease_store import LeaseStore
+
+    read = LeaseStore.cluster_state
+
+    async def commit_as_if_owner(db: Any, group: group_commit.Group) -> set[int]:
+        await group_commit.commit(db, group)
+        return set(group.epochs)
+
+    async def read_late(*arguments: Any) -> Any:
+        """Harmless alone. It lets a woken owner take its waiting moves before it learns that it is deposed."""
+        found = await read(*arguments)
+        await asyncio.sleep(0.5)
+        return found
+
+    async def never_step_down(_: ShardBalancer) -> None:
+        """Harmless alone too, but for the turns that it can cost."""
+
+    patch.object(ShardBalancer, "step_down_if_lapsed", never_step_down).start()
+    patch("tapete_table.storage.log_writer.commit", commit_as_if_owner).start()
+    patch.object(LeaseStore, "cluster_state", read_late).start()
+
+
+def _settle_twice() -> None:
+    from tapete_log.accounts import HOUSE, of_player
+    from tapete_wallet.payments import Settle
+    from tapete_wallet.unit_of_work import UnitOfWork
+
+    apply = Settle.apply
+
+    def pay_again(self: Settle, uow: UnitOfWork) -> int:
+        if self.key in uow.outcomes:
+            postings = Counter({of_player(seat.player_id): seat.paid for seat in self.seats})
+            postings[HOUSE] = -postings.total()
+            uow.post(f"{self.key}:{uuid.uuid4().hex}", "settlement", postings, table=self.match.table_id)
+        return apply(self, uow)
+
+    patch.object(Settle, "apply", pay_again).start()
+
+
+_PATCHES: dict[str, tuple[str, Callable[[], None]]] = {
+    "confirm-early": ("table", _confirm_early),
+    "stale-owner": ("table", _confirm_when_stale),
+    "settle-twice": ("wallet", _settle_twice),
+}
+
+
+def program(name: str) -> list[str]:
+    return [sys.executable, __file__, name]
+
+
+if __name__ == "__main__":
+    from tapete_cli.main import main
+
+    service, put_in = _PATCHES[sys.argv.pop(1)]
+    if sys.argv[1:] == ["serve", service]:
+        put_in()
+    main()

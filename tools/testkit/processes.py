@@ -1,0 +1,123 @@
+"""Tapete as an operator runs it: `tapete up` or `tapete serve`, in processes that can be killed."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from tapete_client import Addresses
+from tapete_runtime.auth.keys import Keys, create_keys
+from tapete_runtime.auth.tokens import Tokens
+from tapete_runtime.config.settings import SERVICES
+from tapete_runtime.config.sources import variable_of
+from testkit.harness import Clients
+from testkit.servers import free_port, listens, wait_until
+
+TAPETE = [sys.executable, "-m", "tapete_cli"]
+
+
+def environment(settings):
+    """Settings as variables. Sections are dicts."""
+    own = {
+        variable_of(name): json.dumps(value) if isinstance(value, dict | list) else str(value)
+        for name, value in settings.items()
+    }
+    return {**os.environ, **own}
+
+
+def command(*arguments, settings=None, **options):
+    """Run `tapete` to its end."""
+    run = [*TAPETE, *map(str, arguments)]
+    return subprocess.run(
+        run, env=environment(settings or {}), capture_output=True, text=True, timeout=200, **options
+    )
+
+
+class Process:
+    def __init__(self, arguments, settings, log, port=None, program=TAPETE):
+        self.port = port or free_port()
+        self.address = f"127.0.0.1:{self.port}"
+        self.log = Path(log)
+        self.settings = {"metrics_port": 0, "web": {"port": 0}, **settings, "port": self.port}
+        self._command = [*program, *arguments]
+        self.process = None
+
+    def launch(self):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self._command, env=environment(self.settings), stdout=log, stderr=log
+            )
+
+    def is_serving(self):
+        if self.process.poll() is not None:
+            raise RuntimeError(f"{' '.join(self._command)} has ended:\n{self.log.read_text()[-3000:]}")
+        return listens(self.port)
+
+    def start(self):
+        self.launch()
+        wait_until(self.is_serving, " ".join(self._command))
+
+    def stop(self, how=signal.SIGKILL):
+        """Gives the exit status."""
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            self.process.send_signal(signal.SIGCONT)
+        return self.process and self.process.wait(30)
+
+
+class Deployment:
+    """`replicas` of each service, by `tapete serve`; or with `replicas` 0, one `tapete up`."""
+
+    def __init__(self, folder, settings, replicas=1, program=TAPETE):
+        folder = Path(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        create_keys(folder / "keys.json")
+        self.tokens = Tokens(Keys(folder / "keys.json"))
+        self.settings = {**settings, "keys": folder / "keys.json"}
+        if replicas == 0:
+            self.processes = {"up": [Process(["up"], self.settings, folder / "up.log", program=program)]}
+            self.address = self.settings["address"] = self.processes["up"][0].address
+            return
+        counts = replicas if isinstance(replicas, dict) else dict.fromkeys(SERVICES, replicas)
+        ports = {name: [free_port() for _ in range(counts[name])] for name in SERVICES}
+        listed = {name: ",".join(f"127.0.0.1:{port}" for port in ports[name]) for name in SERVICES}
+        self.address = Addresses(**listed)
+        self.settings |= {f"{name}_address": listed[name] for name in SERVICES}
+        self.processes = {
+            name: [
+                Process(["serve", name], self.settings, folder / f"{name}-{number}.log", port, program)
+                for number, port in enumerate(ports[name])
+            ]
+            for name in SERVICES
+        }
+
+    @property
+    def all(self):
+        return [process for replicas in self.processes.values() for process in replicas]
+
+    def start(self):
+        if "up" not in self.processes:
+            migrated = command("admin", "migrate", settings=self.settings)
+            assert migrated.returncode == 0, migrated.stderr
+        for process in self.all:
+            process.launch()
+        wait_until(lambda: all(process.is_serving() for process in self.all), "Tapete", 120)
+
+    def stop(self):
+        for process in self.all:
+            process.stop()
+
+
+@asynccontextmanager
+async def deployed(folder, settings, replicas=1, program=TAPETE):
+    """Gives `Clients`, with the Deployment as `.deployment`."""
+    deployment = Deployment(folder, settings, replicas, program)
+    async with AsyncExitStack() as stack:
+        stack.callback(deployment.stop)
+        deployment.start()
+        system = Clients(deployment.address, deployment.tokens, stack)
+        system.deployment = deployment
+        yield system

@@ -1,0 +1,257 @@
+"""An honest deployment in memory, whose clock and deliveries a test controls, and which writes real exports."""
+
+import hashlib
+import random
+from collections import Counter
+
+from tapete.v1.events_pb2 import END_KIND_ABORTED
+from tapete.v1.table_pb2 import TablePlan
+from tapete_log.entries import commitment_to
+from tapete_log.export_format import (
+    PARTS,
+    Balance,
+    Digest,
+    Header,
+    LiveMatch,
+    MatchStart,
+    OpenHold,
+    Transfer,
+    line_of,
+)
+from tapete_log.jackpots.arrivals import Arrival, arrive
+from tapete_log.jackpots.pools import Pool
+from tapete_log.jackpots.streaks import Streaks
+from tapete_log.opening import opening_of, playable_opening
+from tapete_log.results import match_ended
+from tapete_log.signing import PublicKeys, Signer, seal
+from tapete_log.table_log import TableLog
+
+SIGNER = Signer(bytes(range(32)))
+KEYS = PublicKeys([SIGNER.public])
+MINUTE = 60_000
+GRANT = 100_000
+
+
+def seed_of(table, player):
+    return hashlib.sha256(f"{table} {player}".encode()).digest()
+
+
+def log_records(log, carried=False, signer=SIGNER):
+    yield MatchStart(table=log.table, carried=carried).model_dump()
+    yield from (entry.record() for entry in log.entries)
+    yield seal(signer, log.table, log.last).model_dump()
+
+
+def write_part(path, records, signer=SIGNER, keys=KEYS):
+    """Signs the records, of which the first is the header, and gives their digest."""
+    digest = Digest()
+    with path.open("wb") as file:
+        for record in records:
+            digest.add(record)
+            file.write(line_of(record))
+        file.write(line_of(digest.signed(signer, keys).model_dump()))
+    return digest.hex()
+
+
+def play_on(log, rng, at, steps=10**9):
+    """Random moves, and the house's step where no seat is waited for. Gives the time afterwards."""
+    for _ in range(steps):
+        if log.match.outcome():
+            break
+        if waiting := log.match.waiting_for():
+            at += 10
+            moves = log.match.legal_moves(waiting[0])
+            log.append(at, "move", waiting[0], rng.choice([move for move in moves if move != "leave"]))
+        else:
+            at = max(at, log.deadline)
+            log.append(at, "house")
+    return at
+
+
+class SimulatedDeployment:
+    def __init__(self):
+        self.now = 1_750_000_000_000
+        self.rng = random.Random(1)
+        self.signer, self.keys = SIGNER, KEYS
+        self.balances, self.numbers = Counter(), Counter()
+        self.holds, self.cashouts, self.live, self.pools = {}, {}, {}, {}
+        self.streaks = Streaks()
+        self.ended, self.earlier, self.moved = [], [], []
+        self.own = {part: [] for part in PARTS}
+        self.carried = {part: [] for part in PARTS}
+        self.headers, self.digests = {}, {}
+        self.positions = Counter()
+        self.tables = 0
+        self.between_tables = 10_000
+
+    def post(self, key, kind, postings, holds=(), table="", by="", why=""):
+        self.balances.update(postings)
+        postings = {account: amount for account, amount in postings.items() if amount}
+        fields = {"key": key, "kind": kind, "postings": postings, "holds": list(holds), "table": table}
+        return self.add("ledger", Transfer(position=0, at=0, by=by, why=why, **fields))
+
+    def credit(self, player, amount, by, why="goodwill"):
+        postings = {f"player:{player}": amount, "issued": -amount}
+        self.post(
+            f"adjust:{self.positions['ledger']}",
+            "credit" if amount > 0 else "debit",
+            postings,
+            by=by,
+            why=why,
+        )
+
+    def hold(self, hold, player, amount):
+        if f"player:{player}" not in self.balances:
+            self.post(f"grant:{player}", "grant", {f"player:{player}": GRANT, "issued": -GRANT})
+        self.post(f"hold:{hold}", "hold", {f"player:{player}": -amount, "held": amount}, [hold])
+        self.holds[hold] = OpenHold(hold=hold, player=player, amount=amount, at=self.now)
+
+    def release(self, name):
+        hold = self.holds.pop(name)
+        self.post(
+            f"release:{name}", "release", {f"player:{hold.player}": hold.amount, "held": -hold.amount}, [name]
+        )
+
+    def set_terms(self, pool, start, ceiling=10_000, by="settings"):
+        entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "")
+        self.pay_pool(self.add("jackpots", entry))
+
+    def open(self, game, players, stake=100, entry=1, abort=False, **options):
+        self.tables += 1
+        self.now += self.between_tables
+        table = f"t{self.tables}"
+        plan = TablePlan(table_id=table, game=game, stake=stake, options=options, rake=500, jackpot_share=200)
+        plan.MergeFrom(TablePlan(clock_percent=100, ready_ms=15_000, streak_opponents=1))
+        for player in players:
+            self.numbers[player] += bool(stake)
+            staked = {"hold_id": f"{table}-{player}", "match_number": self.numbers[player]} if stake else {}
+            seed_hash = hashlib.sha256(seed_of(table, player)).digest()
+            plan.seats.add(
+                player_id=player, entry=entry, jackpot_eligible=True, seed_hash=seed_hash, **staked
+            )
+        secret = seed_of(table, "")
+        opening = (opening_of if abort else playable_opening)(plan, commitment_to(secret))
+        for number, seat in enumerate(opening.seats if stake else ()):
+            self.hold(seat.hold, seat.player, opening.cost(number))
+        log = self.live[table] = TableLog(table, secret, opening, self.now, abort=abort)
+        return self.close(log) if abort else log
+
+    def start(self, log):
+        for number, seat in enumerate(log.opening.seats):
+            log.append(self.now, "ready", number, seed_of(log.table, seat.player).hex())
+        log.append(self.now, "start")
+        for number in range(len(log.opening.seats)) if log.opening.kind.room else ():
+            log.append(self.now, "move", number, "auto on")
+        return log
+
+    def finish(self, log):
+        self.now = play_on(log, self.rng, self.now)
+        log.append(self.now, "end")
+        return self.close(log)
+
+    def void(self, log, by="olga", why="a complaint"):
+        log.append(self.now, "void", data={"by": by, "why": why})
+        return self.close(log)
+
+    def close(self, log):
+        self.ended.append(self.live.pop(log.table))
+        return log
+
+    def cash_out(self, log, seat):
+        log.append(self.now, "move", seat, "leave")
+        hold, chips = self.holds.pop(log.opening.seats[seat].hold), log.match.cashed_out()[seat]
+        postings = {"held": -hold.amount, f"player:{hold.player}": chips, "house": hold.amount - chips}
+        self.cashouts[hold.hold] = self.post(
+            f"cashout:{hold.hold}", "cashout", postings, [hold.hold], log.table
+        )
+
+    def settle(self, log):
+        result = match_ended(log)
+        seats = [] if result.kind == END_KIND_ABORTED else result.seats
+        seats = [seat for seat in seats if not self.cashouts.pop(seat.hold_id, None)]
+        postings = Counter({f"player:{seat.player_id}": seat.paid for seat in seats})
+        postings["held"] = -sum(self.holds.pop(seat.hold_id).amount for seat in seats)
+        postings.update({"rake": result.rake, f"pool:{result.pool}": result.jackpot_share})
+        postings["house"] = -postings.total()
+        self.post(f"settle:{log.table}", "settlement", postings, [seat.hold_id for seat in seats], log.table)
+        return log
+
+    def arrive(self, log):
+        """Gives the journal's new entries, unpaid."""
+        result = match_ended(log)
+        if result.pool and result.pool not in self.pools:
+            self.set_terms(result.pool, 1_000 if log.opening.kind.room else 0)
+        self.add("jackpots", Arrival(position=0, at=0, table=log.table))
+        return [self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks)]
+
+    def pay_pool(self, entry):
+        if entry.moves_coins:
+            postings = Counter({f"player:{player}": prize for player, prize in entry.prizes.items()})
+            postings["house"] = entry.remainder - entry.funded
+            postings[f"pool:{entry.pool}"] = -postings.total()
+            kind = "jackpot" if entry.table else "funding"
+            self.post(f"pool:{entry.pool}:{entry.seq}", kind, postings, table=entry.table)
+
+    def deliver(self, log):
+        for entry in self.arrive(self.settle(log)):
+            self.pay_pool(entry)
+        return log
+
+    def play(self, game, players, **terms):
+        """A whole match, from its holds to its jackpot."""
+        log = self.finish(self.start(self.open(game, players, **terms)))
+        return self.deliver(log) if log.opening.stake else log
+
+    def cut(self, folder, part):
+        """Writes one part. It carries in every earlier match, and every pool entry that moves coins."""
+        folder.mkdir(parents=True, exist_ok=True)
+        before = self.headers.get(part)
+        header = self.headers[part] = Header(
+            part=part,
+            period=before.period + 1 if before else 1,
+            opened_at=before.cut_at if before else 0,
+            cut_at=self.now,
+            opened_position=before.cut_position if before else 0,
+            cut_position=self.positions[part],
+            previous=self.digests.get(part, ""),
+        )
+        records = [header.model_dump(), *self.carried[part], *self.own[part]]
+        self.carried[part] = [record.model_dump() for record in self._state(part)]
+        if part == "tables":
+            records = self._tables(records)
+        self.digests[part] = write_part(folder / f"{part}.jsonl", records, self.signer, self.keys)
+        self.own[part] = []
+
+    def export(self, folder):
+        for part in PARTS:
+            self.cut(folder, part)
+        return folder
+
+    def _state(self, part):
+        if part == "ledger":
+            balances = (
+                Balance(account=name, amount=amount) for name, amount in self.balances.items() if amount
+            )
+            return [*balances, *self.holds.values(), *self.cashouts.values()]
+        if part == "jackpots":
+            streaks = self.streaks
+            return [*self.pools.values(), *streaks.tallies.values(), *streaks.waiting.values(), *self.moved]
+        return []
+
+    def _tables(self, header):
+        yield from header
+        for log in self.live.values():
+            holds = [seat.hold for seat in log.opening.seats if seat.hold]
+            yield LiveMatch(table=log.table, opened_at=log.entries[0].at, holds=holds).model_dump()
+        for logs, carried in ((self.earlier, True), (self.ended, False)):
+            for log in logs:
+                yield from log_records(log, carried, self.signer)
+        self.earlier, self.ended = self.earlier + self.ended, []
+
+    def add(self, part, record):
+        self.positions[part] += 1
+        record.position, record.at = self.positions[part], self.now
+        self.own[part].append(record.model_dump())
+        if getattr(record, "moves_coins", False):
+            self.moved.append(record)
+        return record
