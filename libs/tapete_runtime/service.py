@@ -15,6 +15,7 @@ from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.database import Database
 from tapete_runtime.events.consumer import Consumer
 from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.restore_steps import RestoreSteps
 from tapete_runtime.rpc.service_client import ServiceClient
 
 _log = structlog.get_logger()
@@ -28,6 +29,7 @@ class Service:
     migrations: Path
     start: Callable[["ServiceRuntime"], Awaitable[None]]
     """Wires the service to its runtime. No call reaches this process, and no job runs, until it returns."""
+    after_restore: RestoreSteps = field(default_factory=RestoreSteps)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
 from tapete_lobby import event_handler, metrics
 from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.accounts.sign_in import SignIn
+from tapete_lobby.after_restore import AFTER_RESTORE
 from tapete_lobby.api.accounts import AccountApi
 from tapete_lobby.api.admin import LobbyAdminApi
 from tapete_lobby.api.lobby import LobbyApi
@@ -70,4 +71,4 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(30, store.delete_expired)
 
 
-SERVICE = Service("lobby", Path(__file__).parent / "storage" / "migrations", start)
+SERVICE = Service("lobby", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tapete.v1 import table_pb2
 from tapete_runtime.service import Service, ServiceRuntime
+from tapete_table.after_restore import AFTER_RESTORE
 from tapete_table.api.table import TableApi
 from tapete_table.cluster.balancer import LEAST_REST_SECONDS, RENEW_SECONDS, ShardBalancer
 from tapete_table.cluster.forwarding import Forwarding
@@ -28,4 +29,4 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.before_stop += [balancer.resign, forwarding.stop]
 
 
-SERVICE = Service("table", Path(__file__).parent / "storage" / "migrations", start)
+SERVICE = Service("table", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE)

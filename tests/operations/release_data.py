@@ -10,7 +10,7 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from tapete_cli.admin.backups import take_backup
+from tapete_runtime.backup.folder import take_backup
 from testkit.harness import eventually, played, seated, settled, tapete
 from testkit.servers import Postgres
 from tests.deploy.files import ROOT, installed, output_of

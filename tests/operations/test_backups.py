@@ -16,13 +16,12 @@ from tapete.v1.events_pb2 import END_KIND_VOIDED
 from tapete.v1.operations_pb2 import ListChangesRequest
 from tapete.v1.operations_pb2_grpc import OperationsServiceStub
 from tapete_audit import audit
-from tapete_cli.admin.aftermath import clear_up
-from tapete_cli.admin.backups import restore_backup, stores_of, take_backup
+from tapete_cli.admin.after_restore import clear_up
 from tapete_cli.admin.matches import live_tables
-from tapete_cli.admin.sqlite_stores import SqliteStores
-from tapete_cli.output import Failure
 from tapete_runtime.auth.keys import create_keys
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.backup.folder import restore_backup, stores_of, take_backup
+from tapete_runtime.backup.sqlite_stores import SqliteStores
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings
 from testkit.harness import eventually, played, seated, settled, tapete
@@ -50,7 +49,7 @@ async def test_a_backup_taken_under_load_restores_and_audits_clean(whole_store, 
             await admin(store, "backup", tmp_path / "backup")
         waiting.cancel()
         await system.operator().adjust(waiter.player_id, 777, "lost with the rest")
-        with pytest.raises(Failure if "nats_url" in store else SetupError, match=r"Stop (it|every service)"):
+        with pytest.raises(SetupError, match=r"Stop (it|every service)"):
             restore_backup(Settings(**store), tmp_path / "backup", "ana", "a fire", replace=True)
 
     assert "What was there is now in" in await admin(
@@ -138,7 +137,7 @@ async def test_a_restore_that_cannot_be_right_is_refused_and_changes_nothing(who
     async with tapete(whole_store):
         settings, backup = Settings(**whole_store), tmp_path / "backup"
         take_backup(settings, backup)
-    with pytest.raises(Failure, match="is not empty"):
+    with pytest.raises(SetupError, match="is not empty"):
         take_backup(settings, backup)
     manifest, stored = backup / "manifest.json", backup / stores_of(settings).files[0]
     whole = {path: path.read_bytes() for path in (manifest, stored)}
@@ -155,7 +154,7 @@ async def test_a_restore_that_cannot_be_right_is_refused_and_changes_nothing(who
     ]:
         for path, content in (whole | damage).items():
             path.write_bytes(content)
-        with pytest.raises(Failure, match=said):
+        with pytest.raises(SetupError, match=said):
             restore_backup(settings.model_copy(update=changed), backup, "ana", "a drill", replace=False)
     async with tapete(whole_store) as system:
         await system.guest()
@@ -168,7 +167,7 @@ async def test_a_dump_that_breaks_off_leaves_the_schemas_where_they_were(embedde
     dump = tmp_path / "backup/postgresql.dump"
     dump.write_bytes(dump.read_bytes()[:-200])
     change = {"at": 0, "who": "ana", "action": "restore", "target": "", "why": "100% o'clock"}
-    with pytest.raises(Failure, match="pg_restore failed"):
+    with pytest.raises(SetupError, match="pg_restore failed"):
         stores_of(Settings(**store)).restore_from(tmp_path / "backup", change, "1")
     with psycopg.connect(store["database_url"]) as connection:
         names = connection.execute("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'tapete%' ORDER BY 1")

@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from tapete_audit import audit
-from tapete_cli.admin.aftermath import clear_up
-from tapete_cli.admin.backups import restore_backup
+from tapete_cli.admin.after_restore import clear_up
 from tapete_cli.demo_players import play_as_bot
 from tapete_runtime.auth.keys import Keys
+from tapete_runtime.backup.folder import restore_backup
 from tapete_runtime.config.settings import Settings
 from testkit.harness import settled, tapete
 from testkit.servers import postgres_program

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.calling import Why, as_operator, lobby_admin
-from tapete_cli.admin.showing import document
+from tapete_cli.admin.formatting import document
+from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
 from tapete_cli.output import Failure, Json, print_json, print_table, say
 
 if TYPE_CHECKING:

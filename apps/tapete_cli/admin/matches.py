@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.calling import as_operator
-from tapete_cli.admin.showing import document, moment, word
+from tapete_cli.admin.formatting import document, word
+from tapete_cli.admin.operator_command import as_operator
 from tapete_cli.output import Json, print_json, print_table, say
+from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
     from tapete.v1.table_pb2 import LiveTable, Update

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.calling import Why, as_operator, lobby_admin
-from tapete_cli.admin.showing import document, moment, word
+from tapete_cli.admin.formatting import document, word
+from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
 from tapete_cli.output import Failure, Json, print_json, print_table, say
+from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
     from tapete_client import Client

@@ -1,15 +1,16 @@
 """Commands that work on the databases themselves."""
 
 from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.calling import Why
-from tapete_cli.admin.showing import moment
+from tapete_cli.admin.operator_command import Why
 from tapete_cli.options import Config, Data, run, settings_from, user_name
 from tapete_cli.output import Json, print_json, progress, say
+from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
     from tapete_runtime.config.settings import Settings
@@ -43,7 +44,7 @@ async def _migrate(settings: "Settings") -> None:
 
 def backup(folder: Folder, data: Data = None, config: Config = None) -> None:
     """Copy all four services' stores, as they are at one instant, into a new folder. Play goes on."""
-    from tapete_cli.admin.backups import take_backup
+    from tapete_runtime.backup.folder import take_backup
 
     with progress("Copying the stores"):
         manifest = take_backup(settings_from(config, data=data), folder)
@@ -60,7 +61,7 @@ def restore(
     config: Config = None,
 ) -> None:
     """Put a backup in place, with every service stopped. None will start until `restored` has run."""
-    from tapete_cli.admin.backups import restore_backup
+    from tapete_runtime.backup.folder import restore_backup
 
     with progress("Restoring the stores"):
         manifest, aside = restore_backup(
@@ -81,12 +82,12 @@ def restored(
 
     Players have seen cards that the restored logs have forgotten. It is safe to repeat.
     """
-    from tapete_cli.admin.aftermath import clear_up
+    from tapete_cli.admin.after_restore import clear_up
 
     with progress("Refunding what was live"):
         done = run(clear_up(settings_from(config, data=data), user_name(), why))
     if as_json:
-        print_json(done._asdict())
+        print_json(asdict(done))
         return
     say(f"Matches voided: {done.voided_matches}. Waiting tickets refunded: {done.refunded_tickets}.")
     if done.unreadable_tables:

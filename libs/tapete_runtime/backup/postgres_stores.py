@@ -13,7 +13,7 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from tapete_cli.output import Failure
+from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
 
 _DUMP = "postgresql.dump"
@@ -38,7 +38,7 @@ class PostgresStores:
         try:
             given = conninfo_to_dict(f"postgresql://{settings.database_url.partition('://')[2]}")
         except psycopg.Error:  # its message can quote the password
-            raise Failure("The setting database_url is wrong: it is not a PostgreSQL URL.") from None
+            raise SetupError("The setting database_url is wrong: it is not a PostgreSQL URL.") from None
         self._connection: dict[str, Any] = {"connect_timeout": 5, **given}
 
     def exist(self) -> bool:
@@ -47,7 +47,9 @@ class PostgresStores:
     @contextmanager
     def to_ourselves(self) -> Iterator[None]:
         if running := [schema.rpartition("_")[2] for schema in self._names(_CONNECTED)]:
-            raise Failure(f"Stop every service first. Still connected to the database: {', '.join(running)}.")
+            raise SetupError(
+                f"Stop every service first. Still connected to the database: {', '.join(running)}."
+            )
         yield
 
     def copy_to(self, folder: Path) -> None:
@@ -78,7 +80,7 @@ class PostgresStores:
             with psycopg.connect(**self._connection) as connection:
                 return [name for (name,) in connection.execute(query.encode(), [self._schemas])]
         except psycopg.OperationalError as error:
-            raise Failure(f"Cannot use the database: {str(error).splitlines()[0]}") from None
+            raise SetupError(f"Cannot use the database: {str(error).splitlines()[0]}") from None
 
     def _target(self) -> list[str]:
         """Without the password, since any user of the machine can read a command line."""
@@ -89,7 +91,7 @@ class PostgresStores:
     def _running(self, program: str, *arguments: str, output: IO[bytes] | None = None) -> Iterator[IO[bytes]]:
         """Gives the program's standard input."""
         if not shutil.which(program):
-            raise Failure(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.")
+            raise SetupError(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.")
         password = {"PGPASSWORD": self._connection["password"]} if "password" in self._connection else {}
         with tempfile.TemporaryFile() as errors:
             process = subprocess.Popen(
@@ -108,7 +110,7 @@ class PostgresStores:
                 # If psql gives up, whatever feeds it fails too. Its own complaint is the one to show.
                 if process.wait():
                     errors.seek(0)
-                    raise Failure(
+                    raise SetupError(
                         f"{program} failed: {' '.join(errors.read(1000).decode(errors='replace').split())}"
                     )
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from pathlib import Path
 from typing import Final
 
-from tapete_cli.output import Failure
+from tapete_runtime.config.errors import SetupError
 from tapete_runtime.rpc.ports import holding_folder
 
 _LOCK_SECONDS = 3
@@ -38,7 +38,7 @@ class SqliteStores:
         """Each file has its own log, so no write may commit between the opening of one snapshot and the next."""
         for name in self.files:
             if not (self._data / name).exists():
-                raise Failure(f"There is no {self._data / name}. Give --data, or set TAPETE_DATABASE_URL.")
+                raise SetupError(f"There is no {self._data / name}. Give --data, or set TAPETE_DATABASE_URL.")
         try:
             with ExitStack() as stack:
                 readers = self._connect_all(stack)
@@ -51,7 +51,7 @@ class SqliteStores:
                     with closing(sqlite3.connect(folder / name)) as copy:
                         reader.backup(copy)
         except sqlite3.Error as error:
-            raise Failure(f"Cannot copy the stores in {self._data}: {error}.") from None
+            raise SetupError(f"Cannot copy the stores in {self._data}: {error}.") from None
 
     def restore_from(self, folder: Path, change: Mapping[str, object], stamp: str) -> str:
         """`change` is recorded in each. Gives where the files that were there have gone."""

@@ -9,13 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
-from tapete_cli.admin.postgres_stores import PostgresStores
-from tapete_cli.admin.showing import moment
-from tapete_cli.admin.sqlite_stores import SqliteStores
-from tapete_cli.output import Failure
 from tapete_log.record import Record
 from tapete_runtime.auth.keys import Keys
-from tapete_runtime.clock import now_ms
+from tapete_runtime.backup.postgres_stores import PostgresStores
+from tapete_runtime.backup.sqlite_stores import SqliteStores
+from tapete_runtime.clock import moment, now_ms
+from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.restore_guard import RESTORE
 from tapete_runtime.rpc.fields import checked_why
@@ -44,7 +43,7 @@ def stores_of(settings: Settings) -> PostgresStores | SqliteStores:
 def take_backup(settings: Settings, folder: Path) -> Manifest:
     stores = stores_of(settings)
     if folder.exists() and any(folder.iterdir()):
-        raise Failure(f"{folder} is not empty. Choose a new folder.")
+        raise SetupError(f"{folder} is not empty. Choose a new folder.")
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     taken_at = now_ms()
     try:
@@ -82,21 +81,21 @@ def restore_backup(
     change["target"] = f"the backup of {moment(manifest.taken_at)}"
     if manifest.store != stores.kind:
         advice = "Unset" if settings.database_url else "Set"
-        raise Failure(f"This is a backup of {manifest.store}. {advice} TAPETE_DATABASE_URL to restore it.")
+        raise SetupError(f"This is a backup of {manifest.store}. {advice} TAPETE_DATABASE_URL to restore it.")
     if settings.database_url and manifest.namespace != settings.namespace:
-        raise Failure(f"This backup has the namespace {manifest.namespace}. Set TAPETE_NAMESPACE to that.")
+        raise SetupError(f"This backup has the namespace {manifest.namespace}. Set TAPETE_NAMESPACE to that.")
     takes_keys = settings.keys is None and not settings.keys_file.exists() and KEYS in manifest.files
     for name in (*stores.files, *([KEYS] if takes_keys else [])):
         if _digest(folder / name) != manifest.files.get(name):
-            raise Failure(f"{folder / name} is damaged: it is not the file that was backed up.")
+            raise SetupError(f"{folder / name} is damaged: it is not the file that was backed up.")
     keys = Keys(folder / KEYS if takes_keys else settings.keys_file)
     if missing := set(manifest.key_ids) - keys.public.by_id.keys():
-        raise Failure(
+        raise SetupError(
             f"{keys.path} lacks the key {min(missing)}, which this backup needs. Put its own key file there first."
         )
     with stores.to_ourselves():
         if stores.exist() and not replace:
-            raise Failure("There are stores here already. With --replace they are set aside, and kept.")
+            raise SetupError("There are stores here already. With --replace they are set aside, and kept.")
         if takes_keys:
             settings.keys_file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             settings.keys_file.touch(0o600)
@@ -108,12 +107,12 @@ def _read_manifest(folder: Path) -> Manifest:
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
         if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > 1:
-            raise Failure(f"This backup has format {fields['format']}, which needs a newer Tapete.")
+            raise SetupError(f"This backup has format {fields['format']}, which needs a newer Tapete.")
         return Manifest.model_validate(fields)
     except (FileNotFoundError, NotADirectoryError):
-        raise Failure(f"{folder} has no {MANIFEST}, so it is not a finished backup.") from None
+        raise SetupError(f"{folder} has no {MANIFEST}, so it is not a finished backup.") from None
     except ValueError:
-        raise Failure(f"{folder / MANIFEST} is not a manifest, as `tapete admin backup` writes.") from None
+        raise SetupError(f"{folder / MANIFEST} is not a manifest, as `tapete admin backup` writes.") from None
 
 
 def _digest(path: Path) -> str:
