@@ -1,14 +1,15 @@
 """A refused call, and its form on the wire: a gRPC status with `google.rpc.ErrorInfo`."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import grpc
 from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
+from grpc_status import rpc_status
 
 DOMAIN = "tapete"
-DETAILS_KEY = "grpc-status-details-bin"
 
 _PASSING = frozenset({StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED})
 _BROKEN = frozenset({StatusCode.INTERNAL, StatusCode.UNKNOWN})
@@ -60,13 +61,12 @@ class TapeteError(Exception):
     def of(cls, failure: grpc.aio.AioRpcError) -> "TapeteError":
         """One that gRPC itself raised has its status code's name as its reason."""
         error = cls(failure.code(), failure.code().name, failure.details() or failure.code().name)
-        packed = dict(tuple(failure.trailing_metadata() or ())).get(DETAILS_KEY, b"")
         try:
-            details = status_pb2.Status.FromString(packed).details
-        except DecodeError:
+            status = rpc_status.from_call(cast("grpc.Call", failure))
+        except (DecodeError, ValueError):  # the details are unreadable, or contradict the call's own status
             return error
         info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
-        for detail in details:
+        for detail in status.details if status else ():
             if detail.Unpack(info):
                 error.reason, error.metadata = info.reason, dict(info.metadata)
             elif detail.Unpack(retry):

@@ -7,8 +7,9 @@ from typing import Any, NoReturn
 import grpc
 from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
+from grpc_status import rpc_status
 
-from tapete_rpc.errors import DETAILS_KEY, TapeteError
+from tapete_rpc.errors import TapeteError
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method, methods_of, wire_form
 
@@ -63,4 +64,4 @@ async def _write_each(responses: AsyncGenerator[Any, None], context: Context) ->
 
 
 async def _abort(context: Context, error: TapeteError) -> NoReturn:
-    await context.abort(error.code, error.sentence, ((DETAILS_KEY, error.status().SerializeToString()),))
+    await context.abort_with_status(rpc_status.to_status(error.status()))
