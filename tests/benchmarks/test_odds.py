@@ -1,11 +1,12 @@
 import math
+from collections import Counter
 from itertools import cycle
 
 import pytest
 
 from benchmarks.odds import first_seat, house_edge, jackpots, uniformity
 from benchmarks.odds.__main__ import main
-from benchmarks.odds.estimates import chi_squared, estimate, p_value
+from benchmarks.odds.estimates import estimate
 from benchmarks.odds.run import Run
 from tapete_rules import GAMES
 from tapete_rules.core.chance import Chance
@@ -34,23 +35,10 @@ def test_an_interval_is_two_standard_errors_either_way():
     assert estimate([0, 2] * 50) == pytest.approx((1, 1.96 * math.sqrt(100 / 99) / 10), rel=1e-4)
 
 
-def test_pearsons_statistic():
-    assert chi_squared([5, 8, 9, 8, 10, 20]) == pytest.approx((25 + 4 + 1 + 4 + 0 + 100) / 10)
-
-
-@pytest.mark.parametrize(
-    ("statistic", "freedom", "p"),
-    [
-        (0, 5, 1),
-        (3.841, 1, 0.05),
-        (15.086, 5, 0.01),
-        (77.929, 100, 0.95),
-        (1106.969, 1000, 0.01),
-        (5000, 5, 0),
-    ],
-)
-def test_p_values_agree_with_the_printed_tables(statistic, freedom, p):
-    assert p_value(statistic, freedom) == pytest.approx(p, abs=1e-4)
+def test_a_die_is_judged_by_pearsons_statistic_on_five_degrees_of_freedom():
+    """Ten of each face are expected: (25 + 4 + 1 + 4 + 0 + 100) / 10 is 13.4, and the printed 2% point is 13.39."""
+    rolls = Counter({1: 5, 2: 8, 3: 9, 4: 8, 5: 10, 6: 20}).elements()
+    assert uniformity.equally_likely("A die", rolls, range(1, 7)) == ("A die", "60", "13.4", "5", "0.020")
 
 
 def test_a_loaded_source_fails_every_test_of_chance(monkeypatch):

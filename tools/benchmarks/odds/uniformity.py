@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import permutations, product
 
-from benchmarks.odds.estimates import chi_squared, p_value
+from scipy import stats
+
 from benchmarks.odds.run import Row, Run
 from tapete_rules.core.chance import Chance
 from tapete_rules.pieces.cards import SPANISH
@@ -15,14 +16,20 @@ SHOE = range(312)
 
 def _statistic(seen: Iterable[Hashable], cells: Iterable[Hashable]) -> float:
     counts = Counter(seen)
-    return chi_squared([counts[cell] for cell in cells])
+    return float(stats.chisquare([counts[cell] for cell in cells]).statistic)
 
 
 def _row(name: str, samples: int, statistic: float, freedom: int) -> Row:
-    return name, f"{samples:,}", f"{statistic:,.1f}", f"{freedom:,}", f"{p_value(statistic, freedom):.3f}"
+    return (
+        name,
+        f"{samples:,}",
+        f"{statistic:,.1f}",
+        f"{freedom:,}",
+        f"{stats.chi2.sf(statistic, freedom):.3f}",
+    )
 
 
-def _equally_likely(name: str, seen: Iterable[Hashable], cells: Iterable[Hashable]) -> Row:
+def equally_likely(name: str, seen: Iterable[Hashable], cells: Iterable[Hashable]) -> Row:
     seen, cells = list(seen), list(cells)
     return _row(name, len(seen), _statistic(seen, cells), len(cells) - 1)
 
@@ -38,17 +45,17 @@ def _places(chance: Chance, shuffles: int) -> Row:
 def rows(run: Run) -> Iterator[Row]:
     yield "Test", "Samples", "Chi-squared", "Degrees of freedom", "p"
     chance, draws = Chance(f"{run.seed} uniformity".encode()), range(run.size)
-    yield _equally_likely("A die", (chance.die() for _ in draws), FACES)
-    yield _equally_likely(
+    yield equally_likely("A die", (chance.die() for _ in draws), FACES)
+    yield equally_likely(
         "Two dice, in order", ((chance.die(), chance.die()) for _ in draws), product(FACES, FACES)
     )
-    yield _equally_likely(
+    yield equally_likely(
         "The 120 orders of five cards",
         (tuple(chance.take_many(list(range(5)), 5)) for _ in draws),
         permutations(range(5)),
     )
     yield _places(chance, max(1, run.size // 10))
-    yield _equally_likely(
+    yield equally_likely(
         "The first of 312 cards, from seeds that count up",
         (Chance(f"{run.seed} {number}".encode()).take(list(SHOE)) for number in draws),
         SHOE,
