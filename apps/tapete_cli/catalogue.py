@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tapete_cli.output import Failure, Json, print_json, print_table, progress, say
+from tapete_commands.output import Failure, Json, print_json, print_table, progress, say
 
 
 def games(as_json: Json = False) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.options import run
-from tapete_cli.output import Failure, Json, print_json, print_table, progress, say
+from tapete_commands.output import Failure, Json, print_json, print_table, progress, say
 
 if TYPE_CHECKING:
     from tapete_audit import Report

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import typer
 
-from tapete_cli.output import Failure
+from tapete_commands.output import Failure
 
 _VERSION = 1
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tapete_cli.options import Address, Config, Data, connected, run, settings_from
-from tapete_cli.output import Json, print_json, progress, say
+from tapete_commands.output import Json, print_json, progress, say
 
 
 def export(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from tapete_cli.output import Failure
+from tapete_commands.output import Failure
 
 if TYPE_CHECKING:
     from tapete_client import Client

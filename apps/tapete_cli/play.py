@@ -14,7 +14,7 @@ import typer
 
 from tapete_cli.device_secrets import device_secret
 from tapete_cli.options import Config, run, settings_from
-from tapete_cli.output import Failure, progress
+from tapete_commands.output import Failure, progress
 
 if TYPE_CHECKING:
     from tapete.v1.lobby_pb2 import GameOffer

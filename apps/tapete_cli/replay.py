@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tapete_cli.audit import FINDINGS, UNUSABLE
-from tapete_cli.output import Failure, Json, print_json, print_table, say
+from tapete_commands.audit import FINDINGS, UNUSABLE
+from tapete_commands.output import Failure, Json, print_json, print_table, say
 
 if TYPE_CHECKING:
     from tapete_audit.stepping import Frame

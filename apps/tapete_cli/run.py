@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.options import ADDRESS_FILE, Config, Data, run, settings_from
-from tapete_cli.output import say
+from tapete_commands.output import say
 
 if TYPE_CHECKING:
     from tapete_runtime.config.settings import Settings

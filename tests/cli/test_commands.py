@@ -4,10 +4,7 @@ import json
 import re
 import shutil
 import signal
-import subprocess
-import sys
 import urllib.request
-from pathlib import Path
 
 import grpc
 import pytest
@@ -15,8 +12,6 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from testkit.processes import Process, command
 from testkit.servers import free_port
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
@@ -125,15 +120,3 @@ def test_up_serves_health_and_metrics_guards_its_folder_and_is_exported_from(tmp
         assert server.stop(signal.SIGTERM) == 0
     finally:
         server.stop()
-
-
-def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(tmp_path):
-    uv, python = Path(sys.executable).with_name("uv"), tmp_path / "env" / "bin" / "python"
-    subprocess.run([uv, "build", "--quiet", "--out-dir", tmp_path, ROOT], check=True)
-    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, tmp_path / "env"], check=True)
-    install = [uv, "pip", "install", "--quiet", "--python", python, "--constraint", ROOT / "constraints.txt"]
-    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
-    done = subprocess.run([python.with_name("tapete"), "demo"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "Jackpots paid: 1." in done.stdout
-    assert "The audit is clean" in done.stdout

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tapete_cli.main import app
-from tapete_cli.output import sentence_for
+from tapete_commands.output import sentence_for
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Tokens
 from testkit.harness import Clients, seated

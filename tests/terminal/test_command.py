@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 from tapete_cli.device_secrets import device_secret
 from tapete_cli.main import app
-from tapete_cli.output import Failure
+from tapete_commands.output import Failure
 from testkit.harness import eventually, tapete
 
 COMMAND = (sys.executable, "-m", "tapete_cli", "play")

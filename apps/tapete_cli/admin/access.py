@@ -8,7 +8,7 @@ import typer
 
 from tapete_cli.admin.operator_command import Why
 from tapete_cli.options import Config, Data, settings_from, user_name
-from tapete_cli.output import Failure, Json, print_json, print_table, say
+from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 keys = typer.Typer(help="The keys that sign tokens, seals and exports.", no_args_is_help=True)

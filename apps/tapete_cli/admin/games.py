@@ -7,7 +7,7 @@ import typer
 
 from tapete_cli.admin.formatting import document
 from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
-from tapete_cli.output import Failure, Json, print_json, print_table, say
+from tapete_commands.output import Failure, Json, print_json, print_table, say
 
 if TYPE_CHECKING:
     from tapete.v1.jackpot_pb2 import Pool

@@ -6,7 +6,7 @@ import typer
 
 from tapete_cli.admin.formatting import document, word
 from tapete_cli.admin.operator_command import as_operator
-from tapete_cli.output import Json, print_json, print_table, say
+from tapete_commands.output import Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ import typer
 from tapete_cli.admin.formatting import document
 from tapete_cli.admin.operator_command import Why, as_operator
 from tapete_cli.options import Address, Config, Data, run, settings_from, with_address
-from tapete_cli.output import Failure, Json, print_json, print_table, say
 from tapete_cli.run import ServiceName
+from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import typer
 
 from tapete_cli.admin.operator_command import Why
 from tapete_cli.options import Config, Data, run, settings_from, user_name
-from tapete_cli.output import Json, print_json, progress, say
+from tapete_commands.output import Json, print_json, progress, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:

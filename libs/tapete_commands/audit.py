@@ -1,4 +1,4 @@
-"""`tapete audit`."""
+"""`tapete audit`, which is also a program of its own: `tapete-audit`."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.output import Failure, Json, print_json, print_table, progress, say, sentence_for
+from tapete_commands.output import Failure, Json, print_json, print_table, progress, say, sentence_for
+from tapete_commands.running import new_app, run_app
 
 if TYPE_CHECKING:
     from tapete_audit import Report
@@ -68,6 +69,13 @@ def audit(
         raise Failure(sentence_for(error), UNUSABLE) from error
     if report.findings:
         raise typer.Exit(FINDINGS)
+
+
+def main() -> None:
+    """`tapete-audit`."""
+    app = new_app()
+    app.command()(audit)
+    run_app(app)
 
 
 def _cores() -> int:
