@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test chaos lint format protos docs release-data constraints
+.PHONY: install demo run test floors chaos lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
@@ -19,6 +19,9 @@ run: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+floors: install
+	tools/scripts/check_floors.sh
 
 chaos: install
 	tools/scripts/install_servers.sh
