@@ -18,7 +18,7 @@ async def play(address):
         bot = new_bot("brisca", table.seat)
         await table.play(bot.choose, bot.see)
         assert (await verify(client, table)).used_own_seed
-        while (await client.balance()).held:  # until the wallet has paid
+        while (await client.balance()).held:  # noqa: ASYNC110 (the wallet pays in another process)
             await asyncio.sleep(0.05)
         return table.ending.paid[table.seat]
 
