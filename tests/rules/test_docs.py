@@ -32,7 +32,10 @@ def test_the_table_of_games_is_the_catalogue():
 
 def test_every_refusal_code_is_on_a_page():
     source = "".join(path.read_text() for path in (ROOT / "libs" / "tapete_rules").rglob("*.py"))
-    codes = {*re.findall(r'(?:IllegalMove|Duty)\(\s*"(\w+)"', source), *GAMES["ludo"].rules[1].refusals}
+    codes = {
+        *re.findall(r'(?:IllegalMove\(|Duty\(|  code=)\s*"(\w+)"', source),
+        *GAMES["ludo"].rules[1].refusals,
+    }
     codes |= set(GAMES["horses"].rules[1].refusals)
     pages = "".join(path.read_text() for path in PAGES.glob("*.md"))
     assert {"not_your_turn", "must_follow_suit"} < codes

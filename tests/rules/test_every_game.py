@@ -2,6 +2,7 @@
 
 import random
 import re
+from abc import ABC
 from itertools import chain
 from pathlib import Path
 
@@ -162,7 +163,7 @@ def test_permuting_what_a_seat_cannot_see_changes_nothing_that_it_is_told(game, 
     for match in positions(game, seats, 4, options, count=25):
         for seat in (None, *some_seats(match)):
             twin = disguised(game, match, seat, rng, swaps=100)
-            twin.chance = Chance(b"another future")
+            vars(twin.chance).update(vars(Chance(b"another future")))  # in place, as its parts share it
             assert told(twin, seat) == told(match, seat)
             if seat is not None:
                 for move in set(sample(rng, moves, 15)) - set(match.legal_moves(seat)):
@@ -213,6 +214,15 @@ def test_no_options_decide_it_before_a_move_is_made(game, end):
     for seed in range(10):
         match = seeded(game, seats, seed, options)
         assert (match.outcome(), match.cashed_out()) == (None, {})
+
+
+@every_game
+def test_its_class_has_one_line_of_at_most_three_ancestors(game):
+    for version in GAMES[game].rules:
+        match = new_match(game, seats=GAMES[game].seats[0], seed=b"", version=version)
+        classes = [each for each in type(match).__mro__ if each not in (ABC, object)]
+        assert all(len(each.__bases__) == 1 for each in classes)
+        assert len(classes[1:]) <= 3, "put shared mechanics in a part that the game holds"
 
 
 @every_game

@@ -30,7 +30,7 @@ TASKS: dict[str, Callable[[Remigio], object]] = {
 
 def milliseconds(task: Callable[[Remigio], object], match: Remigio, hand: list[str], repeats: int) -> float:
     """The least CPU time of a few tries, so that the search follows the hand and not the machine's noise."""
-    match.hands[match.turn], match.drawn = Hand(hand), True
+    match.deal.hands[match.turn], match.drawn = Hand(hand), True
     times = []
     for _ in range(repeats):
         solver_for.cache_clear()

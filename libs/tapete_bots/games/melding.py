@@ -6,9 +6,9 @@ from typing import ClassVar
 from tapete.games.v1.chinchon_pb2 import ChinchonView
 from tapete.games.v1.remigio_pb2 import RemigioView
 from tapete_bots.bot import Bot
+from tapete_rules.families.melds.melding_match import MeldingMatch
 from tapete_rules.families.melds.showdown import best_closing
 from tapete_rules.families.melds.solver import Solver, solver_for
-from tapete_rules.families.melds.turns import MeldingMatch
 from tapete_rules.games.chinchon import Chinchon
 from tapete_rules.games.remigio import Remigio
 from tapete_rules.pieces.cards import rank, suit

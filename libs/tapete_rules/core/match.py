@@ -6,10 +6,10 @@ anything changes. So a game states its rules once, in `_moves`; `_why_not` only 
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from typing import ClassVar
 
 from google.protobuf.message import Message
 
+from tapete_rules.core.events import Events
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.outcome import Outcome
@@ -20,14 +20,14 @@ TURN_SECONDS = 20
 
 
 class Match(ABC):
-    notation: ClassVar[Notation]
+    notation: Notation
 
     def __init__(self, setup: Setup) -> None:
         self.seats = setup.seats
         self.chance = setup.chance
         self._clock = Clock(0, TURN_SECONDS)
         self._outcome: Outcome | None = None
-        self._events: list[Event] = []
+        self._events = Events()
 
     # The public face.
 
@@ -66,7 +66,7 @@ class Match(ABC):
             return []
         turn, late = self._clock.id, self._late()
         if not late:
-            self._events = []
+            self._events.clear()
             move = self._house_step()
             return [Step(None, move, True, tuple(self._events))]
         steps = []
@@ -146,7 +146,7 @@ class Match(ABC):
         self._events.append(Event(message))
 
     def _tell_only(self, seats: Collection[int], message: Message, otherwise: Message | None = None) -> None:
-        self._events.append(Event(message, seats, otherwise))
+        self._events.tell_only(seats, message, otherwise)
 
     def _restart_clock(self, seconds: float = TURN_SECONDS) -> None:
         """A new turn begins."""
@@ -167,7 +167,7 @@ class Match(ABC):
 
     def _make(self, seat: int, text: str, *, by_house: bool) -> Step:
         move = self._accept(seat, text)
-        self._events = []
+        self._events.clear()
         self._do(seat, *move.split())
         return Step(seat, move, by_house, tuple(self._events))
 
@@ -183,7 +183,7 @@ class Match(ABC):
     def _replay_timeout(self, seat: int) -> Step:
         if seat not in self._late() or self._default(seat) is not None:
             raise IllegalMove("not_late", f"Seat {seat} cannot time out here.", seat=seat)
-        self._events = []
+        self._events.clear()
         self._time_out(seat)
         return Step(seat, TIMEOUT, True, tuple(self._events))
 

@@ -21,6 +21,11 @@ def seats_of(pair: int) -> tuple[int, int]:
     return pair, pair + 2
 
 
+def side_of(seat: int) -> tuple[int, int]:
+    """The seat and its partner, as a score line names them."""
+    return seats_of(pair_of(seat))
+
+
 def for_each_seat(by_pair: Sequence[int]) -> list[int]:
     """Two pairs' totals as four seats' scores."""
     return [*by_pair, *by_pair]

@@ -12,10 +12,11 @@ from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.refusal import IllegalMove, not_now
+from tapete_rules.core.seating import side_of
 from tapete_rules.families.tricks.announcements import RANKS, best_combinations
 from tapete_rules.families.tricks.duties import FOLLOW_SUIT, Duties, trump_to_win
-from tapete_rules.families.tricks.play import TrickMatch, side_of
 from tapete_rules.families.tricks.trick import ranked
+from tapete_rules.families.tricks.trick_match import TrickMatch
 from tapete_rules.pieces.cards import FRENCH_SUITS, pack, suit
 
 PARTNER_EXEMPT = Flag(
@@ -35,17 +36,18 @@ class Belote(TrickMatch):
     last_trick_bonus = 10
 
     def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
         self.partner_exempt = setup.flag(PARTNER_EXEMPT)
         self.held = 0
-        super().__init__(setup)
+        self._start_deal()
 
     def _start_deal(self) -> None:
         self.trump, self.ranking = "", PLAIN
         self._deal(PACK, each=5)
-        self.face_up = self.chance.take(self.stock)
+        self.face_up = self.deal.turn_up()
         self._tell(TrumpCardShown(card=self.face_up))
         self.passes = 0
-        self.taker = self.first_seat
+        self.taker = self.deal.first_seat
         self.announced: dict[int, BeloteAnnounced] = {}
         self.played_king_or_queen: list[int] = []
         self.belote: BeloteRebelote | None = None
@@ -100,22 +102,24 @@ class Belote(TrickMatch):
         if self.passes < 2 * self.seats:
             self._give_turn(self._after(seat))
         else:
-            self._deal_again()
+            self._finish_or(self.tally.outcome(None, last_deal=self.deal.is_last), self._start_deal)
 
     def _take(self, taker: int, trump: str) -> None:
         self.taker, self.trump, self.ranking = taker, trump, RANKINGS[trump]
         self._tell(BeloteTaken(seat=taker, trump=trump))
-        self._draw_shown(taker, self.face_up)
-        for seat in self._playing():
-            self._draw(seat, 2 if seat == taker else 3)
-        self._give_lead(self.first_seat)
+        self.deal.draw_shown(taker, self.face_up)
+        for seat in self.deal.playing():
+            self.deal.draw(seat, 2 if seat == taker else 3)
+        self._give_lead(self.deal.first_seat)
 
     # Announcements.
 
     def _may_announce(self) -> bool:
         seat = self.turn
         return (
-            self.is_first_trick and seat not in self.announced and bool(best_combinations(self.hands[seat]))
+            self.is_first_trick
+            and seat not in self.announced
+            and bool(best_combinations(self.deal.hands[seat]))
         )
 
     def _why_not_announce(self) -> IllegalMove:
@@ -127,7 +131,7 @@ class Belote(TrickMatch):
 
     def _announce(self, seat: int) -> None:
         announced = self.announced[seat] = BeloteAnnounced(seat=seat)
-        for code, cards, points in best_combinations(self.hands[seat]):
+        for code, cards, points in best_combinations(self.deal.hands[seat]):
             announced.combinations.add(code=code, cards=cards, points=points)
             self.tally.add(code, side_of(seat), points, seat=seat, cards=" ".join(cards))
         self._tell(announced)
@@ -181,7 +185,7 @@ class Belote(TrickMatch):
         return BeloteView(
             **self._table(seat),
             scores=self.tally.totals,
-            deal=self.deals,
+            deal=self.deal.number,
             trump=self.trump,
             face_up=self.face_up,
             bidding_round=self.bidding_round,

@@ -5,8 +5,7 @@ from tapete_rules.core.game import Game, StakeKind
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.refusal import IllegalMove, not_now, not_your_turn
-from tapete_rules.families.blackjack.hands import ACE, MOST_HANDS, VALUES, Hand
-from tapete_rules.families.blackjack.table import (
+from tapete_rules.families.blackjack.betting_table import (
     BUY_IN,
     MAX_BET,
     MIN_BET,
@@ -15,6 +14,7 @@ from tapete_rules.families.blackjack.table import (
     check_limits,
     too_few_chips,
 )
+from tapete_rules.families.blackjack.hands import ACE, MOST_HANDS, VALUES, Hand
 from tapete_rules.pieces.cards import FRENCH
 
 SHOE = FRENCH * 6

@@ -5,27 +5,52 @@ from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.outcome import highest
+from tapete_rules.core.refusal import IllegalMove
 from tapete_rules.families.tricks.duties import Duties
-from tapete_rules.families.tricks.face_up import FaceUpMatch
+from tapete_rules.families.tricks.face_up_trump import FaceUpTrump
 from tapete_rules.families.tricks.trick import SPANISH_RANKING
+from tapete_rules.families.tricks.trick_match import TrickMatch
 from tapete_rules.pieces.cards import SPANISH
 
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap.")
 
 
-class Brisca(FaceUpMatch):
+class Brisca(TrickMatch):
     notation = Notation("play CARD", "swap", CARD=SPANISH)
     ranking = SPANISH_RANKING
 
     def __init__(self, setup: Setup) -> None:
-        self.as_a_pair = setup.flag(AS_A_PAIR)
         super().__init__(setup)
+        self.face_up = FaceUpTrump(self.deal, as_a_pair=setup.flag(AS_A_PAIR))
+        self._start_deal()
 
     def _start_deal(self) -> None:
         self._deal(SPANISH, each=3)
+        self._show_trumps(self.face_up.turn_up())
 
     def _duties(self) -> Duties:
         return ()
+
+    def _between_tricks(self, winner: int) -> None:
+        self.face_up.draw_round(winner)
+
+    def _moves(self, seat: int) -> list[str]:
+        moves = self._turn_moves() if seat == self.turn else []
+        return [*moves, "swap"] if self.face_up.may_swap(seat, self.tricks_won) else moves
+
+    def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
+        if verb == "swap":
+            return self.face_up.why_not_swap(seat, self.tricks_won)
+        return super()._why_not(seat, verb, *args)
+
+    def _turn_default(self) -> str:
+        return "swap" if self.face_up.gains_by_swap(self.turn, self.tricks_won) else super()._turn_default()
+
+    def _do(self, seat: int, verb: str, *args: str) -> None:
+        if verb == "swap":
+            self.face_up.swap(seat)
+        else:
+            super()._do(seat, verb, *args)
 
     def _winners(self) -> list[int]:
         """At 60-60, all four seats."""
@@ -36,8 +61,8 @@ class Brisca(FaceUpMatch):
             **self._table(seat),
             scores=self.tally.running,
             trump=self.trump,
-            face_up=self.face_up,
-            stock=len(self.stock),
+            face_up=self.face_up.card,
+            stock=len(self.deal.stock),
         )
 
 

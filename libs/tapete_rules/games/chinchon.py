@@ -1,13 +1,16 @@
 """Chinchón: meld seven cards and close, until the others are over 50. Chinchón Express is one deal."""
 
+from functools import partial
+
 from tapete.games.v1.chinchon_pb2 import ChinchonView
 from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
+from tapete_rules.core.options import Setup
 from tapete_rules.families.elimination import ANSWERS
-from tapete_rules.families.melds.shapes import MeldRules
+from tapete_rules.families.melds.meld_rules import MeldRules
+from tapete_rules.families.melds.melding_match import TURN_FORMS, MeldingMatch
 from tapete_rules.families.melds.showdown import Closing
 from tapete_rules.families.melds.solver import Arrangement, Solver
-from tapete_rules.families.melds.turns import TURN_FORMS, MeldingMatch
 from tapete_rules.pieces.cards import SPANISH, SPANISH_RANKS
 
 MELDING = MeldRules(
@@ -18,7 +21,9 @@ MELDING = MeldRules(
     wild_value=1,
     largest_set=4,
 )
-HIGHEST_SPARE = 3
+HIGHEST_SPARE, LIMIT = 3, 50
+NOTATION = Notation(*TURN_FORMS, *ANSWERS, CARD=SPANISH)
+EXPRESS_NOTATION = Notation(*TURN_FORMS, CARD=SPANISH)
 
 
 def all_seven(shown: Arrangement) -> Closing:
@@ -45,10 +50,12 @@ def six_and_a_low_card(hand: Solver, thrown: str) -> Closing | None:
 
 
 class Chinchon(MeldingMatch):
-    notation = Notation(*TURN_FORMS, *ANSWERS, CARD=SPANISH)
     melding = MELDING
     hand_size = 7
-    limit: int | None = 50
+
+    def __init__(self, setup: Setup, *, express: bool = False) -> None:
+        super().__init__(setup, None if express else LIMIT, rejoining=True)
+        self.notation = EXPRESS_NOTATION if express else NOTATION
 
     @staticmethod
     def closings(hand: Solver) -> dict[str, Closing]:
@@ -63,18 +70,13 @@ class Chinchon(MeldingMatch):
 
     @property
     def closing_allowed(self) -> bool:
-        return self.turns >= self.seats - len(self.out)
+        return self.turns >= self.seats - len(self.deal.out)
 
     def _view(self, seat: int | None) -> ChinchonView:
         return ChinchonView(**self._view_fields(seat), closing_allowed=self.closing_allowed)
 
 
-class ChinchonExpress(Chinchon):
-    notation = Notation(*TURN_FORMS, CARD=SPANISH)
-    limit = None
-
-
 GAMES = (
     Game("chinchon", "Chinchón", seats=(2, 3, 4), rules={1: Chinchon}),
-    Game("chinchon-express", "Chinchón Express", seats=(2, 3, 4), rules={1: ChinchonExpress}),
+    Game("chinchon-express", "Chinchón Express", seats=(2, 3, 4), rules={1: partial(Chinchon, express=True)}),
 )

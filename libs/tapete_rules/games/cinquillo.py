@@ -5,7 +5,9 @@ from tapete_rules.core.game import Game, JackpotKind
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.refusal import IllegalMove, must_open_with, not_in_hand
-from tapete_rules.families.shedding import SheddingMatch
+from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.shedding import Shedding
 from tapete_rules.pieces.cards import SPANISH, SPANISH_RANKS, rank
 
 OPENING = "5o"
@@ -19,25 +21,28 @@ FOLLOWS = {
 """What must be on the table before each card: its neighbour towards the five, or for a five the opening."""
 
 
-class Cinquillo(SheddingMatch):
+class Cinquillo(TurnMatch):
     notation = Notation("play CARD", CARD=SPANISH)
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._deal(SPANISH, each=len(SPANISH) // self.seats)
+        self.deal = Deal(setup, self._events)
+        self.shedding = Shedding(self.deal)
+        self.deal.start(SPANISH, each=len(SPANISH) // self.seats)
+        self._give_turn(self.deal.first_seat)
         self.table: list[str] = []
         self.passed: list[int] = []
-        self._give_turn(self._holder(OPENING))
+        self._give_turn(self.deal.holder(OPENING))
 
     def _playable(self, seat: int) -> list[str]:
-        return [card for card in self.hands[seat] if card == OPENING or FOLLOWS[card] in self.table]
+        return [card for card in self.deal.hands[seat] if card == OPENING or FOLLOWS[card] in self.table]
 
     def _turn_moves(self) -> list[str]:
         return [f"play {card}" for card in self._playable(self.turn)]
 
     def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         (card,) = args
-        if card not in self.hands[self.turn]:
+        if card not in self.deal.hands[self.turn]:
             return not_in_hand(card)
         if not self.table:
             return must_open_with(OPENING)
@@ -50,24 +55,24 @@ class Cinquillo(SheddingMatch):
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         (card,) = args
-        self.hands[seat].remove(card)
+        self.deal.hands[seat].remove(card)
         self.table.append(card)
         self._tell(CinquilloCardLaid(seat=seat, card=card))
-        if self.hands[seat]:
-            self.passed = self._pass_until(self._playable, first=seat + 1)
+        if self.deal.hands[seat]:
+            self.passed = self._pass_until(self._playable, self.deal.seats_from(seat + 1))
         else:
             self.passed = []
-            self._end()
+            self._finish(self.shedding.score())
 
     def _view(self, seat: int | None) -> CinquilloView:
         return CinquilloView(
-            scores=self._hand_sizes(),
-            hand=self._hand(seat),
+            scores=self.deal.hand_sizes(),
+            hand=self.deal.hand(seat),
             table=self.table,
-            dealer=self.dealer,
+            dealer=self.deal.dealer,
             turn=self.turn,
             passed=self.passed,
-            last_deal=self.last_deal,
+            last_deal=self.shedding.last_deal,
         )
 
 

@@ -1,17 +1,24 @@
 """Domino: shed five tiles, until the others are over 30 pips. Domino Express is one deal."""
 
+from functools import partial
+
 from tapete.games.v1.domino_pb2 import DominoInLine, DominoPlayed, DominoShowdown, DominoView, ShownDominoes
 from tapete_rules.core.game import Game, JackpotKind
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.refusal import IllegalMove, must_open_with, must_play, not_in_hand
 from tapete_rules.core.score_sheet import score_line
-from tapete_rules.families.elimination import ANSWERS, EliminationMatch
+from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.elimination import ANSWERS, Elimination
 from tapete_rules.pieces.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
 
 BLOCK = Flag("block", "Nobody draws: a seat with nothing to play is passed.")
 
 TURN_FORMS = ("play TILE", "play TILE left", "play TILE right", "draw")
+NOTATION = Notation(*TURN_FORMS, *ANSWERS, TILE=SPELLINGS)
+EXPRESS_NOTATION = Notation(*TURN_FORMS, TILE=SPELLINGS)
+LIMIT = 30
 
 
 def right_to_open(tile: str) -> tuple[bool, tuple[int, int]]:
@@ -19,23 +26,26 @@ def right_to_open(tile: str) -> tuple[bool, tuple[int, int]]:
     return is_double(tile), weight(tile)
 
 
-class Domino(EliminationMatch):
-    notation = Notation(*TURN_FORMS, *ANSWERS, TILE=SPELLINGS)
-    limit: int | None = 30
-
-    def __init__(self, setup: Setup) -> None:
+class Domino(TurnMatch):
+    def __init__(self, setup: Setup, *, express: bool = False) -> None:
         super().__init__(setup)
+        self.deal = Deal(setup, self._events)
+        self.elimination = Elimination(self.deal, None if express else LIMIT, rejoining=True)
+        self.question = self.elimination.question
+        self.notation = EXPRESS_NOTATION if express else NOTATION
         self.block = setup.flag(BLOCK)
         self.last_showdown: DominoShowdown | None = None
+        self._start_deal()
 
     def _start_deal(self) -> None:
-        self._deal(HALVES, each=5)
+        self.deal.start(HALVES, each=5)
+        self._give_turn(self.deal.first_seat)
         self.line: list[DominoInLine] = []
         self.opening = 0
-        self._give_turn(max(self._playing(), key=lambda seat: right_to_open(self._opener(seat))))
+        self._give_turn(max(self.deal.playing(), key=lambda seat: right_to_open(self._opener(seat))))
 
     def _opener(self, seat: int) -> str:
-        return max(self.hands[seat], key=right_to_open)
+        return max(self.deal.hands[seat], key=right_to_open)
 
     def _ends(self) -> dict[str, int]:
         return {"left": self.line[0].left, "right": self.line[-1].right}
@@ -46,9 +56,12 @@ class Domino(EliminationMatch):
             return [f"play {self._opener(seat)}"]
         ends = self._ends().items()
         plays = [
-            f"play {tile} {end}" for tile in self.hands[seat] for end, half in ends if half in HALVES[tile]
+            f"play {tile} {end}"
+            for tile in self.deal.hands[seat]
+            for end, half in ends
+            if half in HALVES[tile]
         ]
-        return plays or (["draw"] if self.stock and not self.block else [])
+        return plays or (["draw"] if self.deal.stock and not self.block else [])
 
     def _turn_moves(self) -> list[str]:
         return self._options(self.turn)
@@ -57,7 +70,7 @@ class Domino(EliminationMatch):
         if verb == "draw":
             return IllegalMove("no_drawing", "Nobody draws at this table.") if self.block else must_play()
         tile, *end = args
-        if tile not in self.hands[self.turn]:
+        if tile not in self.deal.hands[self.turn]:
             return not_in_hand(tile)
         if not self.line:
             return must_open_with(self._opener(self.turn))
@@ -71,18 +84,21 @@ class Domino(EliminationMatch):
         moves = self._turn_moves()
         return "draw" if "draw" in moves else max(moves, key=lambda move: weight(move.split()[1]))
 
-    def _take_turn(self, verb: str, *args: str) -> None:
-        seat = self.turn
-        if verb == "draw":
-            self._draw(seat)
+    def _do(self, seat: int, verb: str, *args: str) -> None:
+        if verb in ANSWERS:
+            self.elimination.answer(seat, verb)
+            if not self.elimination.question.asked:
+                self._start_deal()
+        elif verb == "draw":
+            self.deal.draw(seat)
             if not self._options(seat):
                 self._offer_turn(seat)
-            return
-        self._place(*args)
-        if self.hands[seat]:
-            self._offer_turn(seat + 1)
         else:
-            self._show_hands([seat], blocked=False)
+            self._place(*args)
+            if self.deal.hands[seat]:
+                self._offer_turn(seat + 1)
+            else:
+                self._show_hands([seat], blocked=False)
 
     def _place(self, tile: str, end: str = "") -> None:
         left, right = HALVES[tile]
@@ -93,21 +109,23 @@ class Domino(EliminationMatch):
             left, right = self.line[-1].right, other_half(tile, self.line[-1].right)
         placed = DominoInLine(tile=tile, left=left, right=right)
         self.line.insert(0 if end == "left" else len(self.line), placed)
-        self.hands[self.turn].remove(tile)
+        self.deal.hands[self.turn].remove(tile)
         self._tell(DominoPlayed(seat=self.turn, placed=placed, end=end))
 
     def _offer_turn(self, first: int) -> None:
         """Pass for each seat that has no move. If none has one, the deal is blocked."""
-        seats = self._pass_until(self._options, first)
-        if len(seats) < len(self._playing()):
+        seats = self._pass_until(self._options, self.deal.seats_from(first))
+        if len(seats) < len(self.deal.playing()):
             return
-        fewest = min(pips(self.hands[seat]) for seat in seats)
-        self._show_hands([seat for seat in sorted(seats) if pips(self.hands[seat]) == fewest], blocked=True)
+        fewest = min(pips(self.deal.hands[seat]) for seat in seats)
+        self._show_hands(
+            [seat for seat in sorted(seats) if pips(self.deal.hands[seat]) == fewest], blocked=True
+        )
 
     def _show_hands(self, winners: list[int], *, blocked: bool) -> None:
         hands = [
-            ShownDominoes(seat=seat, tiles=self.hands[seat], pips=pips(self.hands[seat]))
-            for seat in self._in_from(0)
+            ShownDominoes(seat=seat, tiles=self.deal.hands[seat], pips=pips(self.deal.hands[seat]))
+            for seat in self.deal.seats_from(0)
         ]
         self.last_showdown = DominoShowdown(blocked=blocked, winners=winners, hands=hands, line=self.line)
         self._tell(self.last_showdown)
@@ -117,33 +135,34 @@ class Domino(EliminationMatch):
             for hand in hands
             if hand.seat not in winners
         ]
-        self._score(lines, winners=winners)
+        self._finish_or(self.elimination.score(lines, winners=winners), self._start_deal)
 
     def _view(self, seat: int | None) -> DominoView:
         return DominoView(
-            scores=self.scores,
-            hand=self._hand(seat),
-            hand_sizes=self._hand_sizes(),
-            deal=self.deals,
+            scores=self.elimination.scores,
+            hand=self.deal.hand(seat),
+            hand_sizes=self.deal.hand_sizes(),
+            deal=self.deal.number,
             turn=self.turn,
-            boneyard=len(self.stock),
+            boneyard=len(self.deal.stock),
             line=self.line,
             opening=self.opening,
-            standing=self._standing(),
+            standing=self.elimination.standing(),
             last_showdown=self.last_showdown,
-            last_deal=self.last_deal,
+            last_deal=self.elimination.last_deal,
         )
 
 
-class DominoExpress(Domino):
-    notation = Notation(*TURN_FORMS, TILE=SPELLINGS)
-    limit = None
-
-
-GAMES = tuple(
-    Game(game, name, seats=(2, 3, 4), rules={1: rules}, options=(BLOCK,), jackpot=JackpotKind.STREAK)
-    for game, name, rules in (
-        ("domino", "Domino", Domino),
-        ("domino-express", "Domino Express", DominoExpress),
-    )
+GAMES = (
+    Game(
+        "domino", "Domino", seats=(2, 3, 4), rules={1: Domino}, options=(BLOCK,), jackpot=JackpotKind.STREAK
+    ),
+    Game(
+        "domino-express",
+        "Domino Express",
+        seats=(2, 3, 4),
+        rules={1: partial(Domino, express=True)},
+        options=(BLOCK,),
+        jackpot=JackpotKind.STREAK,
+    ),
 )

@@ -14,7 +14,9 @@ from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.refusal import IllegalMove, must_play, not_in_hand
-from tapete_rules.families.shedding import SheddingMatch
+from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.shedding import Shedding
 from tapete_rules.pieces.draw2_cards import COLOUR, COLOURS, PACK, PENALTY, SYMBOL, WILDS, longest_colour
 
 MOST_TURNS = 2000
@@ -24,7 +26,7 @@ PLAYS = {
 }
 
 
-class Draw2(SheddingMatch):
+class Draw2(TurnMatch):
     notation = Notation(
         *("play CARD", "play wild COLOUR", "play +4 COLOUR", "draw", "keep", "last", "catch N"),
         CARD=list(COLOUR),
@@ -32,10 +34,13 @@ class Draw2(SheddingMatch):
     )
 
     def __init__(self, setup: Setup) -> None:
-        self.direction = 1  # first, because dealing asks who is next
         super().__init__(setup)
-        self._deal(PACK, each=7)
-        self.discards = [self.chance.take(self.stock)]
+        self.deal = Deal(setup, self._events)
+        self.shedding = Shedding(self.deal)
+        self.direction = 1
+        self.deal.start(PACK, each=7)
+        self._give_turn(self.deal.first_seat)
+        self.discards = [self.deal.turn_up()]
         self.colour = COLOUR[self.discards[-1]]
         self.penalty = 0
         self.drawn: int | None = None  # how many cards the seat on turn got, once it has drawn: 1 or 0
@@ -45,7 +50,7 @@ class Draw2(SheddingMatch):
 
     def _playable(self) -> list[str]:
         """Of the seat on turn, each card once."""
-        hand = self.hands[self.turn]
+        hand = self.deal.hands[self.turn]
         if self.penalty:
             return [card for card in dict.fromkeys(hand) if card in PENALTY]
         cards = dict.fromkeys(hand) if self.drawn is None else self._drawn_card()
@@ -55,10 +60,10 @@ class Draw2(SheddingMatch):
         ]
 
     def _drawn_card(self) -> list[str]:
-        return self.hands[self.turn][-1:] if self.drawn else []
+        return self.deal.hands[self.turn][-1:] if self.drawn else []
 
     def _may_call(self, seat: int) -> bool:
-        return not self.called[seat] and len(self.hands[seat]) <= (2 if seat == self.turn else 1)
+        return not self.called[seat] and len(self.deal.hands[seat]) <= (2 if seat == self.turn else 1)
 
     def _turn_moves(self) -> list[str]:
         plays = [move for card in self._playable() for move in PLAYS[card]]
@@ -85,7 +90,7 @@ class Draw2(SheddingMatch):
         return super()._why_not(seat, verb, *args)
 
     def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
-        if verb == "play" and args[0] not in self.hands[self.turn]:
+        if verb == "play" and args[0] not in self.deal.hands[self.turn]:
             return not_in_hand(args[0])
         return self._broken_duty(verb, *args)
 
@@ -110,10 +115,10 @@ class Draw2(SheddingMatch):
         seat = self.turn
         if not (cards := self._playable()):
             return "draw" if self.drawn is None else "keep"
-        if len(self.hands[seat]) == 2 and self._may_call(seat):
+        if len(self.deal.hands[seat]) == 2 and self._may_call(seat):
             return "last"
         card = min(cards, key=WILDS.__contains__)
-        return f"play {card} {longest_colour(self.hands[seat])}" if card in WILDS else f"play {card}"
+        return f"play {card} {longest_colour(self.deal.hands[seat])}" if card in WILDS else f"play {card}"
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         match verb:
@@ -139,7 +144,7 @@ class Draw2(SheddingMatch):
                 self._pick_up(int(args[0]), CAUGHT_DRAWS)
 
     def _play(self, seat: int, card: str, named: str = "") -> None:
-        hand = self.hands[seat]
+        hand = self.deal.hands[seat]
         hand.remove(card)
         self.discards.append(card)
         self.colour = named or COLOUR[card]
@@ -158,8 +163,8 @@ class Draw2(SheddingMatch):
             self._end_turn(self._after(seat))
 
     def _pick_up(self, seat: int, count: int) -> int:
-        if not (cards := self._draw_restocking(seat, count, self.discards, keep=1)):
-            self._draw(seat, 0)  # the table still has to hear that the seat drew
+        if not (cards := self.deal.draw_restocking(seat, count, self.discards, keep=1)):
+            self.deal.draw(seat, 0)  # the table still has to hear that the seat drew
         self.called[seat] = False
         self.catchable = None
         return len(cards)
@@ -177,17 +182,17 @@ class Draw2(SheddingMatch):
 
     def _end(self) -> None:
         self.penalty, self.drawn, self.catchable = 0, None, None
-        super()._end()
+        self._finish(self.shedding.score())
 
     def _view(self, seat: int | None) -> Draw2View:
         return Draw2View(
-            scores=self._hand_sizes(),
-            hand=self._hand(seat),
+            scores=self.deal.hand_sizes(),
+            hand=self.deal.hand(seat),
             top=self.discards[-1],
             colour=self.colour,
-            stock=len(self.stock),
+            stock=len(self.deal.stock),
             discards=len(self.discards),
-            dealer=self.dealer,
+            dealer=self.deal.dealer,
             turn=self.turn,
             reversed=self.direction < 0,
             penalty=self.penalty,
@@ -196,7 +201,7 @@ class Draw2(SheddingMatch):
             called=self.called,
             catchable=self.catchable,
             turns=self.turns,
-            last_deal=self.last_deal,
+            last_deal=self.shedding.last_deal,
         )
 
 

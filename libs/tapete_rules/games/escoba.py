@@ -15,8 +15,10 @@ from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Number, Setup
 from tapete_rules.core.outcome import highest
 from tapete_rules.core.refusal import IllegalMove, not_in_hand, repeated_card
+from tapete_rules.core.turn_taking import TurnMatch
 from tapete_rules.families.captures import FIFTEEN, VALUE, captures
-from tapete_rules.families.tally import TalliedMatch
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.tally import Tally
 from tapete_rules.pieces.cards import SPANISH, rank, suit
 
 TARGET = Number("target", "The score that wins.", default=15, low=1, high=100)
@@ -29,23 +31,27 @@ MAJORITIES: dict[str, Callable[[str], bool]] = {
 }
 
 
-class Escoba(TalliedMatch):
+class Escoba(TurnMatch):
     notation = Notation("play CARD", "play CARD take CARD...", CARD=SPANISH)
 
     def __init__(self, setup: Setup) -> None:
-        self.target = setup.number(TARGET)
         super().__init__(setup)
+        self.deal = Deal(setup, self._events)
+        self.tally = Tally(self.seats)
+        self.target = setup.number(TARGET)
+        self._start_deal()
 
     def _start_deal(self) -> None:
-        self._deal(SPANISH, each=HAND)
-        self.table = self.chance.take_many(self.stock, TABLE)
+        self.deal.start(SPANISH, each=HAND)
+        self._give_turn(self.deal.first_seat)
+        self.table = self.chance.take_many(self.deal.stock, TABLE)
         self._tell(EscobaTableDealt(cards=self.table))
         self.piles: list[list[str]] = [[] for _ in range(self.seats)]
         self.sweeps = [0] * self.seats
         self.last_capturer: int | None = None
 
     def _turn_moves(self) -> list[str]:
-        return [move for card in self.hands[self.turn] for move in self._plays(card)]
+        return [move for card in self.deal.hands[self.turn] for move in self._plays(card)]
 
     def _plays(self, card: str) -> list[str]:
         """A card that can make 15 must capture."""
@@ -53,7 +59,7 @@ class Escoba(TalliedMatch):
 
     def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
         card, taken = args[0], args[2:]
-        if card not in self.hands[self.turn]:
+        if card not in self.deal.hands[self.turn]:
             return not_in_hand(card)
         if not taken:
             return IllegalMove("must_capture", f"{card} can make 15, so it must capture.", piece=card)
@@ -71,16 +77,16 @@ class Escoba(TalliedMatch):
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         card, taken = args[0], args[2:]
-        self.hands[seat].remove(card)
+        self.deal.hands[seat].remove(card)
         if taken:
             self._capture(seat, card, taken)
         else:
             self.table.append(card)
             self._tell(EscobaCardLaid(seat=seat, card=card))
-        if self.stock and not any(self.hands):
-            for each in self._playing():
-                self._draw(each, HAND)
-        if any(self.hands):
+        if self.deal.stock and not any(self.deal.hands):
+            for each in self.deal.playing():
+                self.deal.draw(each, HAND)
+        if any(self.deal.hands):
             self._give_turn(self._after(seat))
         else:
             self._take_leftovers()
@@ -98,6 +104,11 @@ class Escoba(TalliedMatch):
         self._tell(EscobaLeftoversTaken(seat=self.last_capturer, cards=self.table))
         self.piles[self.last_capturer] += self.table
         self.table = []
+
+    def _end_deal(self) -> None:
+        self._score_deal()
+        self._tell(self.tally.close(self.deal.number))
+        self._finish_or(self.tally.outcome(self._winners(), last_deal=self.deal.is_last), self._start_deal)
 
     def _score_deal(self) -> None:
         for seat, pile in enumerate(self.piles):
@@ -118,12 +129,12 @@ class Escoba(TalliedMatch):
     def _view(self, seat: int | None) -> EscobaView:
         return EscobaView(
             scores=self.tally.totals,
-            hand=self._hand(seat),
-            hand_sizes=self._hand_sizes(),
+            hand=self.deal.hand(seat),
+            hand_sizes=self.deal.hand_sizes(),
             table=self.table,
-            stock=len(self.stock),
-            deal=self.deals,
-            dealer=self.dealer,
+            stock=len(self.deal.stock),
+            deal=self.deal.number,
+            dealer=self.deal.dealer,
             turn=self.turn,
             piles=[
                 EscobaPile(cards=pile, sweeps=sweeps)

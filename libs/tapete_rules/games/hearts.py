@@ -10,8 +10,8 @@ from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.outcome import lowest
 from tapete_rules.core.refusal import IllegalMove, not_in_hand, not_now
 from tapete_rules.families.tricks.duties import FOLLOW_SUIT, Duties, Duty
-from tapete_rules.families.tricks.play import TrickMatch
 from tapete_rules.families.tricks.trick import ACE_HIGH, Ranking
+from tapete_rules.families.tricks.trick_match import TrickMatch
 from tapete_rules.pieces.cards import FRENCH, FRENCH_RANKS, pack, suit
 
 HEARTS_MUST_BREAK = Flag("hearts_must_break", "A heart cannot be led until one has been played.")
@@ -39,19 +39,20 @@ class Hearts(TrickMatch):
     ranking = RANKING
 
     def __init__(self, setup: Setup) -> None:
-        self.hearts_must_break = setup.flag(HEARTS_MUST_BREAK)
         super().__init__(setup)
+        self.hearts_must_break = setup.flag(HEARTS_MUST_BREAK)
+        self._start_deal()
 
     def _start_deal(self) -> None:
         self._deal(FRENCH, each=13)
         self.broken = False
         self.passed: list[list[str]] = [[] for _ in range(self.seats)]
-        self.pass_offset = PASS_OFFSETS[(self.deals - 1) % len(PASS_OFFSETS)]
+        self.pass_offset = PASS_OFFSETS[(self.deal.number - 1) % len(PASS_OFFSETS)]
         self.passing = bool(self.pass_offset)
         if self.passing:
             self._restart_clock(PASS_SECONDS)
         else:
-            self._give_lead(self._holder("2c"))
+            self._give_lead(self.deal.holder("2c"))
 
     def _waiting(self) -> list[int]:
         if self.passing:
@@ -61,7 +62,7 @@ class Hearts(TrickMatch):
     def _moves(self, seat: int) -> list[str]:
         if not self.passing:
             return super()._moves(seat)
-        hand = [] if self.passed[seat] else sorted(self.hands[seat], key=FRENCH.index)
+        hand = [] if self.passed[seat] else sorted(self.deal.hands[seat], key=FRENCH.index)
         return [f"pass {one} {two} {three}" for one, two, three in combinations(hand, 3)]
 
     def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
@@ -72,12 +73,14 @@ class Hearts(TrickMatch):
     def _default(self, seat: int) -> str | None:
         if not self.passing:
             return super()._default(seat)
-        dangerous = sorted(self.hands[seat], key=lambda card: (card != "qs", -RANKING.strength[card]))[:3]
+        dangerous = sorted(self.deal.hands[seat], key=lambda card: (card != "qs", -RANKING.strength[card]))[
+            :3
+        ]
         return None if self.passed[seat] else f"pass {' '.join(sorted(dangerous, key=FRENCH.index))}"
 
     def _turn_default(self) -> str:
         """Discard the costliest card, and otherwise play low."""
-        if self.trick.cards and not self.hands[self.turn].of_suit(self.trick.led):
+        if self.trick.cards and not self.deal.hands[self.turn].of_suit(self.trick.led):
             return f"play {max(self._playable(), key=self._cost)}"
         return super()._turn_default()
 
@@ -92,14 +95,14 @@ class Hearts(TrickMatch):
     def _why_not_pass(self, seat: int, cards: tuple[str, ...]) -> IllegalMove:
         if self.passed[seat]:
             return IllegalMove("already_passed", "You have passed your cards.")
-        if missing := [card for card in cards if card not in self.hands[seat]]:
+        if missing := [card for card in cards if card not in self.deal.hands[seat]]:
             return not_in_hand(missing[0])
         return IllegalMove("must_pass_three", "You must pass three different cards.")
 
     def _pass(self, seat: int, cards: list[str]) -> None:
         self.passed[seat] = cards
         for card in cards:
-            self.hands[seat].remove(card)
+            self.deal.hands[seat].remove(card)
         self._tell_only((seat,), HeartsCardsChosen(seat=seat, cards=cards), HeartsCardsChosen(seat=seat))
         if all(self.passed):
             self._exchange()
@@ -107,14 +110,14 @@ class Hearts(TrickMatch):
     def _exchange(self) -> None:
         for receiver in range(self.seats):
             giver = self._giver_to(receiver)
-            self.hands[receiver] += self.passed[giver]
+            self.deal.hands[receiver] += self.passed[giver]
             self._tell_only(
                 (giver, receiver),
                 HeartsCardsPassed(giver=giver, receiver=receiver, cards=self.passed[giver]),
                 HeartsCardsPassed(giver=giver, receiver=receiver),
             )
         self.passing = False
-        self._give_lead(self._holder("2c"))
+        self._give_lead(self.deal.holder("2c"))
 
     def _giver_to(self, seat: int) -> int:
         return (seat - self.pass_offset) % self.seats
@@ -153,7 +156,7 @@ class Hearts(TrickMatch):
         return HeartsView(
             **self._table(seat),
             scores=self.tally.totals,
-            deal=self.deals,
+            deal=self.deal.number,
             deal_points=self.tally.this_deal,
             hearts_broken=self.broken,
             passing=self.passing,

@@ -19,10 +19,12 @@ from tapete_rules.core.options import Flag, Number, Setup
 from tapete_rules.core.outcome import highest
 from tapete_rules.core.refusal import IllegalMove, not_in_hand, not_now, repeated_card
 from tapete_rules.core.seating import seats_of
+from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.families.deal import Deal
 from tapete_rules.families.mus.betting import OPEN, REFUSED, ROUND_CODES, SEEN, Betting
-from tapete_rules.families.mus.count import Showdown
 from tapete_rules.families.mus.hands import Round, ranks_of
-from tapete_rules.families.tally import TalliedMatch
+from tapete_rules.families.mus.showdown import Showdown
+from tapete_rules.families.tally import Tally
 from tapete_rules.pieces.cards import SPANISH
 
 TARGET = Number("target", "The score that wins.", default=40, low=1, high=100)
@@ -32,19 +34,23 @@ MOST_EXCHANGES = 10
 MUS, DISCARD, BETTING = mus_pb2.MUS_PHASE_MUS, mus_pb2.MUS_PHASE_DISCARD, mus_pb2.MUS_PHASE_BETTING
 
 
-class Mus(TalliedMatch):
+class Mus(TurnMatch):
     notation = Notation(
         *("mus", "cut", "discard CARD...", "pass", "bet N", "raise N", "ordago", "see"), CARD=SPANISH
     )
 
     def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.deal = Deal(setup, self._events)
+        self.tally = Tally(self.seats)
         self.target = setup.number(TARGET)
         self.traditional = setup.flag(TRADITIONAL)
         self.last_hands: MusHandsShown | None = None
-        super().__init__(setup)
+        self._start_deal()
 
     def _start_deal(self) -> None:
-        self._deal(SPANISH, each=HAND)
+        self.deal.start(SPANISH, each=HAND)
+        self._give_turn(self.deal.first_seat)
         self.phase = MUS
         self.exchanges = 0
         self.discards: list[str] = []
@@ -53,7 +59,7 @@ class Mus(TalliedMatch):
 
     def _turn_moves(self) -> list[str]:
         if self.phase == DISCARD:
-            hand = sorted(self.hands[self.turn], key=SPANISH.index)
+            hand = sorted(self.deal.hands[self.turn], key=SPANISH.index)
             return [f"discard {' '.join(cards)}" for n in range(HAND) for cards in combinations(hand, n + 1)]
         return ["mus", "cut"] if self.phase == MUS else self.rounds[-1].moves()
 
@@ -68,13 +74,13 @@ class Mus(TalliedMatch):
             return self.rounds[-1].why_not(verb)
         if self.phase == MUS or verb != "discard":
             return not_now(verb)
-        if missing := [card for card in args if card not in self.hands[self.turn]]:
+        if missing := [card for card in args if card not in self.deal.hands[self.turn]]:
             return not_in_hand(missing[0])
         return repeated_card(max(args, key=args.count))
 
     def _turn_default(self) -> str:
         if self.phase == DISCARD:
-            lowest = min(self.hands[self.turn], key=lambda card: ranks_of([card], self.traditional))
+            lowest = min(self.deal.hands[self.turn], key=lambda card: ranks_of([card], self.traditional))
             return f"discard {lowest}"
         return "cut" if self.phase == MUS else "pass"
 
@@ -85,7 +91,7 @@ class Mus(TalliedMatch):
         amount = int(args[0]) if args else 0
         self._tell(MusSpoke(seat=seat, word=MusWord.Value(f"MUS_WORD_{verb.upper()}"), amount=amount))
         if verb == "mus":
-            self.phase = DISCARD if seat == self.dealer else MUS
+            self.phase = DISCARD if seat == self.deal.dealer else MUS
             self._give_turn(self._after(seat))
         elif verb == "cut":
             self._next_round()
@@ -95,15 +101,15 @@ class Mus(TalliedMatch):
 
     def _discard(self, seat: int, cards: tuple[str, ...]) -> None:
         for card in cards:
-            self.hands[seat].remove(card)
+            self.deal.hands[seat].remove(card)
         self.discards += cards
         self.discarded[seat] = count = len(cards)
         self._tell_only(
             (seat,), MusDiscarded(seat=seat, count=count, cards=cards), MusDiscarded(seat=seat, count=count)
         )
-        if seat == self.dealer:
-            for each in self._playing():
-                self._draw_restocking(each, self.discarded[each], self.discards)
+        if seat == self.deal.dealer:
+            for each in self.deal.playing():
+                self.deal.draw_restocking(each, self.discarded[each], self.discards)
             self.exchanges += 1
             self.phase = MUS
         if self.exchanges == MOST_EXCHANGES:
@@ -112,12 +118,12 @@ class Mus(TalliedMatch):
             self._give_turn(self._after(seat))
 
     def _showdown(self) -> Showdown:
-        return Showdown(self.hands, self.traditional)
+        return Showdown(self.deal.hands, self.traditional)
 
     def _next_round(self) -> None:
         self.phase = BETTING
         round_, showdown = list(Round)[len(self.rounds)], self._showdown()
-        holders = [seat for seat in self._playing() if showdown.holding(seat, round_).strength]
+        holders = [seat for seat in self.deal.playing() if showdown.holding(seat, round_).strength]
         self.rounds.append(Betting(round_, holders))
         self._tell(MusRoundBegan(round=ROUND_CODES[round_], seats=holders))
         self._go_on(self.rounds[-1])
@@ -153,9 +159,13 @@ class Mus(TalliedMatch):
         return max(self.tally.running) >= self.target
 
     def _show_hands(self) -> None:
-        self.last_hands = MusHandsShown(hands=[MusHand(cards=hand) for hand in self.hands])
+        self.last_hands = MusHandsShown(hands=[MusHand(cards=hand) for hand in self.deal.hands])
         self._tell(self.last_hands)
         self._end_deal()
+
+    def _end_deal(self) -> None:
+        self._tell(self.tally.close(self.deal.number))
+        self._finish_or(self.tally.outcome(self._winners(), last_deal=self.deal.is_last), self._start_deal)
 
     def _winners(self) -> list[int] | None:
         return highest(self.tally.totals) if self._is_won() else None
@@ -163,11 +173,11 @@ class Mus(TalliedMatch):
     def _view(self, seat: int | None) -> MusView:
         return MusView(
             scores=self.tally.running,
-            hand=self._hand(seat),
-            hand_sizes=self._hand_sizes(),
-            stock=len(self.stock),
-            deal=self.deals,
-            dealer=self.dealer,
+            hand=self.deal.hand(seat),
+            hand_sizes=self.deal.hand_sizes(),
+            stock=len(self.deal.stock),
+            deal=self.deal.number,
+            dealer=self.deal.dealer,
             turn=self.turn,
             phase=self.phase,
             exchanges=self.exchanges,

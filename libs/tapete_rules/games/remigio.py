@@ -6,10 +6,10 @@ from tapete.games.v1.remigio_pb2 import RemigioView
 from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Number, Setup
-from tapete_rules.families.melds.shapes import MeldRules
+from tapete_rules.families.melds.meld_rules import MeldRules
+from tapete_rules.families.melds.melding_match import TURN_FORMS, MeldingMatch
 from tapete_rules.families.melds.showdown import Closing
 from tapete_rules.families.melds.solver import Solver
-from tapete_rules.families.melds.turns import TURN_FORMS, MeldingMatch
 from tapete_rules.pieces.cards import FRENCH, FRENCH_RANKS, suit
 
 LIMIT = Number("limit", "A seat with more points than this is out.", default=100, low=10, high=1000)
@@ -59,11 +59,9 @@ class Remigio(MeldingMatch):
     notation = Notation(*TURN_FORMS, CARD=(*FRENCH, JOKER))
     melding = MELDING
     hand_size = 10
-    rejoining = False
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.limit = setup.number(LIMIT)
+        super().__init__(setup, setup.number(LIMIT), rejoining=False)
 
     @staticmethod
     def closings(hand: Solver) -> dict[str, Closing]:

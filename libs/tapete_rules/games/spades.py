@@ -6,10 +6,10 @@ from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.refusal import IllegalMove, not_now
-from tapete_rules.core.seating import for_each_seat, partner, seats_of
+from tapete_rules.core.seating import for_each_seat, partner, seats_of, side_of
 from tapete_rules.families.tricks.duties import FOLLOW_SUIT, Duties, Duty
-from tapete_rules.families.tricks.play import TrickMatch, side_of
 from tapete_rules.families.tricks.trick import ACE_HIGH
+from tapete_rules.families.tricks.trick_match import TrickMatch
 from tapete_rules.pieces.cards import FRENCH, rank, suit
 
 TARGET, TRICKS, A_TRICK_BID = 500, 13, 10
@@ -29,8 +29,9 @@ class Spades(TrickMatch):
     trump = "s"
 
     def __init__(self, setup: Setup) -> None:
-        self.bags = [0, 0]
         super().__init__(setup)
+        self.bags = [0, 0]
+        self._start_deal()
 
     def _start_deal(self) -> None:
         self._deal(FRENCH, each=TRICKS)
@@ -59,7 +60,7 @@ class Spades(TrickMatch):
     def _turn_default(self) -> str:
         """Bid a trick for each ace and king, and never Nil by choice."""
         if self.bidding:
-            honours = sum(rank(card) in ("a", "k") for card in self.hands[self.turn])
+            honours = sum(rank(card) in ("a", "k") for card in self.deal.hands[self.turn])
             return f"bid {min(max(honours, 1), self._highest_bid())}"
         return super()._turn_default()
 
@@ -80,7 +81,7 @@ class Spades(TrickMatch):
         if self.bidding:
             self._give_turn(self._after(seat))
         else:
-            self._give_lead(self._holder("2c"))
+            self._give_lead(self.deal.holder("2c"))
 
     # Play.
 
@@ -131,7 +132,7 @@ class Spades(TrickMatch):
         return SpadesView(
             **self._table(seat),
             scores=self.tally.totals,
-            deal=self.deals,
+            deal=self.deal.number,
             trump=self.trump,
             bids=[SpadesBid(seat=bidder, tricks=tricks) for bidder, tricks in self.bids.items()],
             bags=for_each_seat(self.bags),

@@ -8,10 +8,11 @@ from tapete_rules.core.game import Game
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.refusal import IllegalMove
+from tapete_rules.core.seating import side_of
 from tapete_rules.families.tricks.duties import BEAT, FOLLOW_SUIT, TRUMP, Duties, trump_to_win
-from tapete_rules.families.tricks.marriages import KING, KNIGHT, DeclaringMatch
-from tapete_rules.families.tricks.play import side_of
+from tapete_rules.families.tricks.marriages import KING, KNIGHT, Marriages
 from tapete_rules.families.tricks.trick import SPANISH_RANKING
+from tapete_rules.families.tricks.trick_match import TrickMatch
 from tapete_rules.pieces.cards import SPANISH, SPANISH_SUITS, pack
 
 MUST_BEAT = Flag("must_beat", "A seat must beat the winning card, by following or trumping, if it can.")
@@ -19,22 +20,23 @@ TARGET = 101
 TUTES = (pack([KING], SPANISH_SUITS), pack([KNIGHT], SPANISH_SUITS))
 
 
-class Tute(DeclaringMatch):
+class Tute(TrickMatch):
     notation = Notation("play CARD", "declare SUIT", "declare tute", CARD=SPANISH, SUIT=SPANISH_SUITS)
     ranking = SPANISH_RANKING
-    consort = KNIGHT
     last_trick_bonus = 10
 
     def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
         self.must_beat = setup.flag(MUST_BEAT)
         self.declared_this_turn = False
         self.tute: TuteDeclared | None = None
-        super().__init__(setup)
+        self._start_deal()
 
     def _start_deal(self) -> None:
         self._deal(SPANISH, each=10)
-        self.trump_card = self.hands[self.dealer][-1]
+        self.trump_card = self.deal.hands[self.deal.dealer][-1]
         self._show_trumps(self.trump_card)
+        self.marriages = Marriages(self.deal, self.tally, trump=self.trump, consort=KNIGHT)
 
     def _duties(self) -> Duties:
         if not self.trick.cards:
@@ -49,24 +51,41 @@ class Tute(DeclaringMatch):
         self.declared_this_turn = False
 
     def _tute_held(self, seat: int) -> tuple[str, ...] | None:
-        return next(filter(self.hands[seat].holds, TUTES), None)
+        return next(filter(self.deal.hands[seat].holds, TUTES), None)
 
-    def _declarable(self, seat: int) -> list[str]:
-        suits = super()._declarable(seat)
-        return ["tute", *suits] if self._tute_held(seat) else suits
+    def _declarations(self) -> list[str]:
+        if not self._entitled(self.turn):
+            return []
+        marriages = self.marriages.moves(self.turn)
+        return ["declare tute", *marriages] if self._tute_held(self.turn) else marriages
 
-    def _why_not_declare(self, seat: int, what: str) -> IllegalMove:
+    def _turn_moves(self) -> list[str]:
+        return super()._turn_moves() + self._declarations()
+
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        if verb != "declare":
+            return super()._turn_refusal(verb, *args)
         if self.declared_this_turn:
             return IllegalMove("one_declaration", "You can make only one declaration in a trick.")
-        if what == "tute" and self._entitled(seat):
+        entitled = self._entitled(self.turn)
+        if args[0] == "tute" and entitled:
             return IllegalMove("no_tute", "A tute is all four kings, or all four knights.")
-        return super()._why_not_declare(seat, what)
+        return self.marriages.why_not(self.turn, args[0], entitled=entitled)
 
-    def _declare(self, seat: int, what: str) -> None:
-        self.declared_this_turn = True
-        if what != "tute":
-            super()._declare(seat, what)
+    def _turn_default(self) -> str:
+        return next(iter(self._declarations()), None) or super()._turn_default()
+
+    def _do(self, seat: int, verb: str, *args: str) -> None:
+        if verb != "declare":
+            super()._do(seat, verb, *args)
             return
+        self.declared_this_turn = True
+        if args[0] == "tute":
+            self._declare_tute(seat)
+        else:
+            self.marriages.declare(seat, args[0])
+
+    def _declare_tute(self, seat: int) -> None:
         self.tute = TuteDeclared(seat=seat, cards=self._tute_held(seat))
         self._tell(self.tute)
         self.tally.add("tute", side_of(seat), 0, seat=seat)
@@ -83,10 +102,10 @@ class Tute(DeclaringMatch):
         return TuteView(
             **self._table(seat),
             scores=self.tally.running,
-            deal=self.deals,
+            deal=self.deal.number,
             trump=self.trump,
             trump_card=self.trump_card,
-            declarations=self.declared.values(),
+            declarations=self.marriages.declared.values(),
             tute=self.tute,
         )
 

@@ -20,9 +20,9 @@ def before_the_score(*scores):
     return about_to_close("chinchon", *HANDS[: len(scores)], card="12o", scores=scores)
 
 
-def scored(*scores, **state):
+def scored(*scores, rejoined=(), out=(), deals=1):
     match = before_the_score(*scores)
-    vars(match).update(state)
+    match.elimination.rejoined, match.deal.out, match.deal.number = list(rejoined), list(out), deals
     match.play(0, "close 12o")
     return match
 
@@ -47,7 +47,10 @@ def test_rejoining_takes_the_highest_total_still_in_and_the_next_deal_waits_for_
     assert (match.waiting_for(), match.clock()) == ([1], clock)
     assert match.view(None).standing.offer == RejoinOffered(seats=[1], total=26)
     match.play(1, "rejoin")
-    assert (match.scores, list(match.view(None).table.hand_sizes)) == ([3, 26, 26, 26], [7, 7, 7, 7])
+    assert (match.elimination.scores, list(match.view(None).table.hand_sizes)) == (
+        [3, 26, 26, 26],
+        [7, 7, 7, 7],
+    )
 
 
 def test_a_seat_that_quits_is_never_dealt_in_or_waited_for():
@@ -60,7 +63,7 @@ def test_a_seat_that_quits_is_never_dealt_in_or_waited_for():
 def test_the_deal_skips_a_seat_that_is_out():
     match = scored(49, 0, 0)
     match.play(0, "quit")
-    assert (match.dealer, match.waiting_for()) == (1, [2])
+    assert (match.deal.dealer, match.waiting_for()) == (1, [2])
 
 
 def test_a_seat_rejoins_only_once():
@@ -71,7 +74,7 @@ def test_a_seat_rejoins_only_once():
 def test_a_seat_that_is_out_does_not_set_the_rejoining_total():
     match = scored(0, 40, 45, 20, rejoined=[1])
     match.play(2, "rejoin")
-    assert match.scores == [3, 60, 26, 26]
+    assert match.elimination.scores == [3, 60, 26, 26]
 
 
 def test_with_one_seat_left_in_nobody_is_asked_and_that_seat_wins():

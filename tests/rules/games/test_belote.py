@@ -208,8 +208,8 @@ def test_the_takers_belote(points, totals, held):
 def test_the_takers_announcement_counts_in_the_comparison_and_is_lost_with_the_rest():
     match = belote("7c 8c 9c", "jc jd jh js", "7d", "8d", tricks=FIRST_TRICK)
     play(match, "announce", "play 7c", "announce")
-    match.hands[0].clear()
-    match.hands[1][:] = ["jc"]
+    match.deal.hands[0].clear()
+    match.deal.hands[1][:] = ["jc"]
     match.tally.add("cards", (0, 2), 150)
     match.tricks_won[0] = 7
     play_cards(match, "jc 7d 8d")

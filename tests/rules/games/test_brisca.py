@@ -59,7 +59,7 @@ def test_the_winner_draws_first_and_nobody_else_sees_the_card():
 
 def test_the_face_up_card_is_drawn_last():
     match = seven_with_seat_two()
-    match.stock = ["7c", "7e", "7b"]
+    match.deal.stock = ["7c", "7e", "7b"]
     steps = play_cards(match, "12c 4c 1c 6c")
     assert told(steps, None, Drew)[-1] == Drew(seat=1, count=1, pieces=["1o"])
     assert (match.view(1).hand[-1], match.view(1).face_up, match.view(1).trump) == ("1o", "", "o")

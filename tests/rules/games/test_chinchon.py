@@ -85,7 +85,7 @@ def test_all_seven_melded_scores_minus_10_and_nobody_lays_off():
 
 @pytest.mark.parametrize(("spare", "points"), [("1b", 1), ("2b", 2), ("3b", 3)])
 def test_six_melded_and_a_low_card_scores_that_card(spare, points):
-    assert close(f"4c 5c 6c 7o 7e 7c {spare}", "1e 3o 5e 6b 10o 11b 12e").scores == [points, 45]
+    assert close(f"4c 5c 6c 7o 7e 7c {spare}", "1e 3o 5e 6b 10o 11b 12e").elimination.scores == [points, 45]
 
 
 @pytest.mark.parametrize("hand", ["4c 5c 6c 2o 2e 2b 4b", "3c 4c 5c 6c 7c 1b 2e"])
@@ -95,7 +95,7 @@ def test_a_spare_four_or_two_low_cards_do_not_close(hand):
 
 def test_a_closer_scores_its_spare_card_even_if_melding_only_five_would_leave_less():
     match = close("3c 1o 5c 6c 7c 1e 1b", "2o 3e 5e 6b 10o 11b 12e")
-    assert match.scores[0] == 3
+    assert match.elimination.scores[0] == 3
     assert melds_of(shown(match, 0).hand) == ["1e 1b 1o", "5c 6c 7c"]
 
 
@@ -106,27 +106,31 @@ def test_the_best_closing_applies():
 def test_after_a_low_card_the_others_lay_off_and_may_chain():
     match = close(LOW_CARD, "7c 10c 2c 1e 5e 7b 11b")
     assert score_lines(match) == [(0, "low_card", 3), (1, "unmelded", 42), (1, "laid_off", -19)]
-    assert match.scores == [3, 23]
+    assert match.elimination.scores == [3, 23]
 
 
 def test_lay_offs_go_on_any_other_seats_melds_but_the_closer_makes_none():
     match = close(LOW_CARD, "7b 1e 3o 5e 10o 11e 12c", "4b 5b 6b 10e 11o 12b 1c")
-    assert match.scores == [3, 39, 31]
+    assert match.elimination.scores == [3, 39, 31]
     assert [(lay_off.owner, list(lay_off.cards)) for lay_off in shown(match, 1).lay_offs] == [(2, ["7b"])]
 
 
 def test_one_seats_lay_offs_never_open_a_chain_for_another():
-    assert close(LOW_CARD, "7c 1e 3o 5e 10o 11b 12e", "10c 1b 4o 6e 7b 11o 12b").scores == [3, 39, 48]
+    assert close(LOW_CARD, "7c 1e 3o 5e 10o 11b 12e", "10c 1b 4o 6e 7b 11o 12b").elimination.scores == [
+        3,
+        39,
+        48,
+    ]
 
 
 def test_one_seats_lay_offs_never_shut_another_out():
     match = close("5c 5e 1o 2o 3o 4o 1b", "5o 1e 3c 6e 7b 11b 12e", "5b 1c 3e 6c 7e 11o 12b")
-    assert match.scores == [1, 37, 37]
+    assert match.elimination.scores == [1, 37, 37]
 
 
 def test_only_unmelded_cards_are_laid_off():
     match = close(LOW_CARD, "7c 7o 7e 10c 11b 1e 3o")
-    assert match.scores[1] == 24
+    assert match.elimination.scores[1] == 24
 
 
 def test_of_equal_melds_a_seat_shows_the_fewest():
@@ -135,7 +139,7 @@ def test_of_equal_melds_a_seat_shows_the_fewest():
 
 @pytest.mark.parametrize(("closer", "left"), [("5c 6c 7c", 6), ("7e 10e 11e", 16)])
 def test_between_equal_arrangements_a_seat_shows_the_one_that_lays_off_best(closer, left):
-    assert close(f"{closer} 3o 3c 3e 1b", "10c 11c 12c 12e 12b 2o 4b").scores[1] == left
+    assert close(f"{closer} 3o 3c 3e 1b", "10c 11c 12c 12e 12b 2o 4b").elimination.scores[1] == left
 
 
 def test_the_limit_is_50():

@@ -9,7 +9,7 @@ from tests.rules.random_play import random_match, seeded
 
 def cinquillo(table, *hands):
     match = dealt("cinquillo", *[""] * len(hands))
-    match.table, match.hands, match.turn = table.split(), [Hand(hand.split()) for hand in hands], 0
+    match.table, match.deal.hands, match.turn = table.split(), [Hand(hand.split()) for hand in hands], 0
     return match
 
 

@@ -15,9 +15,13 @@ def late_in_a_deal(*hands, game="domino", boneyard="", scores=None, **options):
     """Seat 0 has the turn, and both ends show a six."""
     match = dealt(game, *[SIXES, NO_SIXES, "6-4 6-3 6-2 6-0 5-3"][: len(hands)], **options)
     play(match, "play 6-6")
-    for held, tiles in zip(match.hands, hands, strict=True):
+    for held, tiles in zip(match.deal.hands, hands, strict=True):
         held[:] = tiles.split()
-    match.stock, match.turn, match.scores = boneyard.split(), 0, list(scores or match.scores)
+    match.deal.stock, match.turn, match.elimination.scores = (
+        boneyard.split(),
+        0,
+        list(scores or match.elimination.scores),
+    )
     return match
 
 
@@ -127,19 +131,19 @@ def test_a_seat_that_plays_out_adds_nothing_and_the_others_their_own_pips():
 def test_a_blocked_deal_goes_to_the_fewest_pips_and_not_the_fewest_tiles(position):
     match = late_in_a_deal("6-1 5-5", "2-0 3-0", "4-4", **position)
     play(match, "play 6-1 left")
-    assert (match.scores, match.view(None).last_showdown.blocked) == ([10, 0, 8], True)
+    assert (match.elimination.scores, match.view(None).last_showdown.blocked) == ([10, 0, 8], True)
 
 
 def test_a_deal_is_not_blocked_while_there_are_tiles_to_draw():
     match = late_in_a_deal("6-1 5-5", "2-0", boneyard="4-4 4-3")
     play(match, "play 6-1 left", "draw", "draw")
-    assert match.scores == [0, 17]
+    assert match.elimination.scores == [0, 17]
 
 
 def test_seats_that_tie_in_a_blocked_deal_all_add_nothing():
     match = late_in_a_deal("6-1 5-0", "3-2", "4-4")
     play(match, "play 6-1 left")
-    assert match.scores == [0, 0, 8]
+    assert match.elimination.scores == [0, 0, 8]
 
 
 @pytest.mark.parametrize(("total", "is_over"), [(21, False), (22, True)])
@@ -152,7 +156,7 @@ def test_the_limit_is_30(total, is_over):
 def test_a_seat_over_30_may_rejoin_at_the_highest_total_still_in():
     match = late_in_a_deal("6-1", "5-4", "3-3", scores=[0, 25, 12])
     play(match, "play 6-1 left", "rejoin")
-    assert (match.scores, list(match.view(None).hand_sizes)) == ([0, 18, 18], [5, 5, 5])
+    assert (match.elimination.scores, list(match.view(None).hand_sizes)) == ([0, 18, 18], [5, 5, 5])
 
 
 def test_a_late_seat_draws_as_it_must_and_plays_its_heaviest_tile():
@@ -179,7 +183,7 @@ def test_the_line_always_matches_and_no_tile_is_made_or_lost(block):
         match = seeded("domino", 2 + seed % 3, seed, {"block": block})
         for _ in random_steps(match, random.Random(seed)):
             line = match.view(None).line
-            tiles = [*match.stock, *chain(*match.hands), *(placed.tile for placed in line)]
+            tiles = [*match.deal.stock, *chain(*match.deal.hands), *(placed.tile for placed in line)]
             assert len(tiles) == len(set(tiles)) == 28
             assert all(one.right == other.left for one, other in pairwise(line))
             assert all(

@@ -16,8 +16,8 @@ SEVENS = ("r1 r2 r3 r4 g1 g2 b1", "y1 y2 y3 y4 y5 y6 y7")
 def draw2(discards, *hands, stock="b1 b2 b3 b4 b6 b7 b8 b9 b1 b2"):
     """Seat 0 is on turn. The last discard is on top, and the stock is drawn in the order written."""
     match = dealt("draw2", *[""] * len(hands))
-    match.hands = [Hand(hand.split()) for hand in hands]
-    match.discards, match.stock, match.chance.pieces = discards.split(), stock.split(), stock.split()
+    match.deal.hands = [Hand(hand.split()) for hand in hands]
+    match.discards, match.deal.stock, match.chance.pieces = discards.split(), stock.split(), stock.split()
     match.colour = match.discards[-1][0]
     return match
 
@@ -27,7 +27,9 @@ def sizes(match):
 
 
 def cards_in(match):
-    return Counter([*match.stock, *match.discards, *(card for hand in match.hands for card in hand)])
+    return Counter(
+        [*match.deal.stock, *match.discards, *(card for hand in match.deal.hands for card in hand)]
+    )
 
 
 @pytest.mark.parametrize("seats", range(2, 9))
@@ -131,7 +133,7 @@ def test_an_empty_stock_is_rebuilt_from_all_but_the_top_discard_and_a_wild_card_
     match = draw2("g5", "wild y1 y2 y3", "r1 g2 g3", stock="")
     steps = play(match, "play wild r", "play r1", "play y1", "draw")
     assert told(steps, None, Reshuffled) == [Reshuffled(stock=3)]
-    assert sorted([*match.stock, match.view(1).drawn]) == ["g5", "r1", "wild"]
+    assert sorted([*match.deal.stock, match.view(1).drawn]) == ["g5", "r1", "wild"]
     assert (match.view(None).top, match.view(None).discards) == ("y1", 1)
 
 

@@ -14,15 +14,15 @@ VALUES = {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5, "6": 6, "7": 7, "10": 8, "11":
 
 def escoba(hand, table):
     match = dealt("escoba", "", "")
-    match.hands[0], match.table = Hand(hand.split()), table.split()
+    match.deal.hands[0], match.table = Hand(hand.split()), table.split()
     return match
 
 
 def last_card(*piles, scores=None, sweeps=None, **options):
     """Seat 0 is about to lay 12b, and the last seat, which captured last, will get it."""
     match = dealt("escoba", *[""] * len(piles), **options)
-    match.stock, match.table = [], []
-    match.hands = [Hand(["12b"]), *(Hand() for _ in piles[1:])]
+    match.deal.stock, match.table = [], []
+    match.deal.hands = [Hand(["12b"]), *(Hand() for _ in piles[1:])]
     match.piles, match.last_capturer = [pile.split() for pile in piles], len(piles) - 1
     match.tally.running, match.sweeps = scores or match.tally.running, sweeps or match.sweeps
     return match
@@ -159,7 +159,7 @@ def test_only_a_sole_lead_at_or_past_the_target_wins(scores, options, winners):
 
 def test_a_lead_still_shared_after_fifty_deals_shares_the_win():
     match = last_card("7o", "1c", scores=[0, 2])
-    match.deals = 50
+    match.deal.number = 50
     play(match, "play 12b")
     assert match.outcome().winners == (0, 1)
 

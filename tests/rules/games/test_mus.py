@@ -97,7 +97,7 @@ def test_play_starts_after_the_tenth_exchange_with_every_card_accounted_for(coun
     for _ in range(10):
         exchange(match, count)
         held = [card for seat in range(4) for card in match.view(seat).hand]
-        assert (len(held), sorted(held + match.stock + match.discards)) == (16, sorted(SPANISH))
+        assert (len(held), sorted(held + match.deal.stock + match.discards)) == (16, sorted(SPANISH))
     assert "bet 2" in match.legal_moves(0)
 
 
@@ -107,7 +107,7 @@ def test_when_nobody_bets_big_small_and_point_pay_one_each():
 
 def test_every_tie_goes_to_the_seat_nearest_after_the_dealer():
     match = mus(("12 11 10 1",) * 4)
-    match.dealer, match.turn = 0, 1
+    match.deal.dealer, match.turn = 0, 1
     assert {pair for _, _, pair, _ in counted(match, "cut")} == {1}
 
 
@@ -274,7 +274,7 @@ def test_the_target_is_an_option():
 
 def test_after_fifty_deals_the_higher_score_wins():
     match = at("big", points=(0, 5))
-    match.deals = 50
+    match.deal.number = 50
     counted(match)
     assert match.outcome().winners == (1, 3)
 

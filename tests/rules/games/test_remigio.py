@@ -37,7 +37,7 @@ def test_two_to_six_seats_get_ten_of_108_cards_each_and_one_is_turned_up():
 )
 def test_what_melds_and_what_the_rest_counts(hand, melds, points):
     match = seeded("remigio", 2, 0)
-    match.hands[0][:] = hand.split()
+    match.deal.hands[0][:] = hand.split()
     best = match.view(0).best_melds
     assert (melds_of(best), best.points) == (melds, points)
 
@@ -59,7 +59,7 @@ def test_what_melds_and_what_the_rest_counts(hand, melds, points):
 )
 def test_the_closer_adds_nothing_and_the_best_multiplier_applies_to_the_others(hand, code, times):
     match = close(hand, FIVE)
-    assert (match.scores, match.view(None).last_showdown.closing) == ([0, 5 * times], code)
+    assert (match.elimination.scores, match.view(None).last_showdown.closing) == ([0, 5 * times], code)
 
 
 def test_a_score_is_itemised():
@@ -75,7 +75,7 @@ def test_a_joker_thrown_to_close_does_not_count_against_the_closer():
     assert {"close jk", "close 2c"} <= set(match.legal_moves(0))
     assert match.default_move(0) == "close jk"
     match.play(0, "close jk")
-    assert match.scores == [0, 10]
+    assert match.elimination.scores == [0, 10]
 
 
 @pytest.mark.parametrize("hand", ["2c 3c 4c ad 9c 9d 9h jh qh kh", "2c 2c 4c 5c 7c 8c 10c jc kc kd"])
@@ -86,11 +86,11 @@ def test_nine_melded_or_nine_of_a_suit_do_not_close(hand):
 def test_a_seat_may_close_on_its_first_turn():
     match = dealt("remigio", NO_JOKER, FIVE, then="2s ks")
     play(match, "draw stock", "close ks")
-    assert match.scores == [0, 10]
+    assert match.elimination.scores == [0, 10]
 
 
 def test_there_are_no_lay_offs():
-    assert close(NO_JOKER, "4s 5s 6s 7s 8s 10d jd qd 6c 9h").scores == [0, 30]
+    assert close(NO_JOKER, "4s 5s 6s 7s 8s 10d jd qd 6c 9h").elimination.scores == [0, 30]
 
 
 @pytest.mark.parametrize("card", ["2c", "jk"])
@@ -103,7 +103,7 @@ def test_the_twin_of_a_card_taken_from_the_discards_cannot_go_back_either(card):
 def test_an_unclosed_deal_is_not_multiplied():
     match = dealt("remigio", NO_JOKER, FIVE)
     throw_back(match, 200)
-    assert match.scores == [0, 5]
+    assert match.elimination.scores == [0, 5]
 
 
 @pytest.mark.parametrize(("options", "limit"), [({}, 100), ({"limit": 30}, 30)])
@@ -121,6 +121,6 @@ def test_nobody_rejoins():
 
 def test_if_an_unclosed_deal_takes_everyone_over_the_lowest_total_wins():
     match = dealt("remigio", "2c 3c 4c 9c 9d 9h jh qh kh 7d", FIVE)
-    match.scores = [96, 99]
+    match.elimination.scores = [96, 99]
     throw_back(match, 200)
     assert (match.outcome().winners, match.outcome().scores) == ((0,), (103, 104))

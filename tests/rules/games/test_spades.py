@@ -27,7 +27,7 @@ def scored(bids, tricks, *, bags=0, deal=None, **details):
     match = position(
         "spades", *cards[-last:], *cards[:-last], leader=last, tricks=before, bids=bids, **details
     )
-    match.bags[0], match.deals = bags, deal or match.deals
+    match.bags[0], match.deal.number = bags, deal or match.deal.number
     play_cards(match, " ".join(cards))
     return match
 

@@ -154,7 +154,7 @@ def test_the_last_trick_earns_ten_and_totals_run_on_into_a_new_deal():
 def test_the_last_trick_of_one_deal_allows_no_declaration_in_the_next():
     match = tute("2c", "1c", "4c", "5c")
     play_cards(match, "2c 1c 4c 5c")
-    match.hands[1][:] = ["12c", "11c"]
+    match.deal.hands[1][:] = ["12c", "11c"]
     assert refusal(match, 1, "declare c") == "must_win_trick"
 
 

@@ -11,7 +11,7 @@ from functools import cache
 
 
 def hands_and_stock(match, seat):
-    return [match.stock, *(hand for other, hand in enumerate(match.hands) if other != seat)]
+    return [match.deal.stock, *(hand for other, hand in enumerate(match.deal.hands) if other != seat)]
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from tapete_rules.families.melds.shapes import Meld, MeldRules
+from tapete_rules.families.melds.meld_rules import Meld, MeldRules
 
 
 class LayOff(NamedTuple):

@@ -7,7 +7,7 @@ from tapete.games.v1.common_pb2 import ScoreLine
 from tapete.games.v1.melds_pb2 import CardMeld, MeldedHand, MeldLayOff, MeldShowdown, ShownMelds
 from tapete_rules.core.score_sheet import score_line
 from tapete_rules.families.melds.lay_offs import best_lay_offs
-from tapete_rules.families.melds.shapes import Meld, MeldRules
+from tapete_rules.families.melds.meld_rules import Meld, MeldRules
 from tapete_rules.families.melds.solver import Arrangement, Solver
 
 

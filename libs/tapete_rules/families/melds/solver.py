@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from tapete_rules.families.melds.shapes import SMALLEST_MELD, Meld, MeldRules
+from tapete_rules.families.melds.meld_rules import SMALLEST_MELD, Meld, MeldRules
 
 _BITS = 4
 _POINT = 16

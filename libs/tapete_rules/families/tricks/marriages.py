@@ -1,80 +1,45 @@
 """Declaring a king with the court card next below it: 40 in trumps, 20 otherwise, each suit once a deal."""
 
-from abc import abstractmethod
-from collections.abc import Iterable
-from typing import ClassVar
-
 from tapete.games.v1.tricks_pb2 import MarriageDeclared
 from tapete_rules.core.refusal import IllegalMove, not_in_hand
-from tapete_rules.families.tricks.play import TrickMatch, side_of
+from tapete_rules.core.seating import side_of
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.tally import Tally
 from tapete_rules.pieces.cards import SPANISH_SUITS
 
 KING, KNIGHT, JACK = "12", "11", "10"
 IN_TRUMPS, IN_ANOTHER_SUIT = 40, 20
 
 
-class DeclaringMatch(TrickMatch):
-    """Adds `declare SUIT`, which a seat makes on its turn, before it plays its card."""
+class Marriages:
+    """The move `declare SUIT`, for one deal. The game says when a seat is entitled to make it."""
 
-    consort: ClassVar[str]
-
-    @abstractmethod
-    def _entitled(self, seat: int) -> bool:
-        """Whether the last trick lets this seat declare in the present one."""
-
-    def _deal(self, cards: Iterable[str], each: int) -> None:
-        super()._deal(cards, each)
+    def __init__(self, deal: Deal, tally: Tally, *, trump: str, consort: str) -> None:
+        self.deal, self.tally, self.trump, self.consort = deal, tally, trump, consort
         self.declared: dict[str, MarriageDeclared] = {}
 
-    def _marriage(self, suit: str) -> tuple[str, str]:
-        return KING + suit, self.consort + suit
-
-    def _declarable(self, seat: int) -> list[str]:
-        """What can follow `declare`, the best first."""
-        hand = self.hands[seat]
+    def moves(self, seat: int) -> list[str]:
+        """The declarations that the seat holds, the best first."""
+        hand = self.deal.hands[seat]
         suits = [
             suit
             for suit in SPANISH_SUITS
             if KING + suit in hand and self.consort + suit in hand and suit not in self.declared
         ]
-        return sorted(suits, key=lambda suit: suit != self.trump)
+        return [f"declare {suit}" for suit in sorted(suits, key=lambda suit: suit != self.trump)]
 
-    def _declarations(self) -> list[str]:
-        return (
-            [f"declare {what}" for what in self._declarable(self.turn)] if self._entitled(self.turn) else []
-        )
-
-    def _turn_moves(self) -> list[str]:
-        return super()._turn_moves() + self._declarations()
-
-    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
-        if verb == "declare":
-            return self._why_not_declare(self.turn, args[0])
-        return super()._turn_refusal(verb, *args)
-
-    def _why_not_declare(self, seat: int, what: str) -> IllegalMove:
-        if not self._entitled(seat):
+    def why_not(self, seat: int, suit: str, *, entitled: bool) -> IllegalMove:
+        if not entitled:
             return IllegalMove("must_win_trick", "You can declare only straight after a winning trick.")
-        if what in self.declared:
-            return IllegalMove("already_declared", "That suit has been declared in this deal.", suit=what)
-        return not_in_hand(next(card for card in self._marriage(what) if card not in self.hands[seat]))
+        if suit in self.declared:
+            return IllegalMove("already_declared", "That suit has been declared in this deal.", suit=suit)
+        return not_in_hand(next(card for card in self._cards(suit) if card not in self.deal.hands[seat]))
 
-    def _turn_default(self) -> str:
-        declarations = self._declarations()
-        return declarations[0] if declarations else super()._turn_default()
+    def declare(self, seat: int, suit: str) -> None:
+        points = IN_TRUMPS if suit == self.trump else IN_ANOTHER_SUIT
+        self.declared[suit] = MarriageDeclared(seat=seat, suit=suit, cards=self._cards(suit), points=points)
+        self.deal.events.tell(self.declared[suit])
+        self.tally.add("marriage", side_of(seat), points, seat=seat, suit=suit)
 
-    def _do(self, seat: int, verb: str, *args: str) -> None:
-        if verb == "declare":
-            self._declare(seat, args[0])
-        else:
-            super()._do(seat, verb, *args)
-
-    def _declare(self, seat: int, what: str) -> None:
-        points = IN_TRUMPS if what == self.trump else IN_ANOTHER_SUIT
-        self.declared[what] = MarriageDeclared(
-            seat=seat, suit=what, cards=self._marriage(what), points=points
-        )
-        self._tell(self.declared[what])
-        self.tally.add("marriage", side_of(seat), points, seat=seat, suit=what)
-        if self._deal_is_over():
-            self._end_deal()
+    def _cards(self, suit: str) -> tuple[str, str]:
+        return KING + suit, self.consort + suit

@@ -6,10 +6,10 @@ from tests.rules.positions import dealt, play
 def about_to_close(game, *hands, card, scores=None, **options):
     """The first round is over, and seat 0 has drawn `card` from the stock."""
     match = dealt(game, *hands, then=card, **options)
-    match.stock[0], match.discards[0] = card, match.stock[0]
+    match.deal.stock[0], match.discards[0] = card, match.deal.stock[0]
     match.chance.pieces = [card]
     match.turns = match.seats
-    match.scores = list(scores or match.scores)
+    match.elimination.scores = list(scores or match.elimination.scores)
     play(match, "draw stock")
     return match
 
@@ -25,7 +25,7 @@ def throw_back(match, turns):
     steps = []
     for _ in range(turns):
         steps += play(match, "draw stock")
-        steps += play(match, f"discard {match.hands[match.turn][-1]}")
+        steps += play(match, f"discard {match.deal.hands[match.turn][-1]}")
     return steps
 
 

@@ -82,7 +82,7 @@ def test_an_empty_stock_is_rebuilt_from_all_discards_but_the_top_one(game, seats
     steps = play(match, "draw stock")
     assert told(steps, None, Reshuffled) == [Reshuffled(stock=stock)]
     assert match.discards == [top]
-    assert sorted([*match.stock, match.hands[match.turn][-1]]) == sorted(buried)
+    assert sorted([*match.deal.stock, match.deal.hands[match.turn][-1]]) == sorted(buried)
 
 
 def test_taking_the_only_discard_leaves_that_pile_empty_until_the_turn_ends():
@@ -131,5 +131,5 @@ def test_the_house_does_not_close_a_late_seat_out_of_the_match():
 def test_no_card_is_ever_made_or_lost(game, seats, plain):
     match = seeded(game, seats, 0)
     for _ in random_steps(match, random.Random(0)):
-        if not match.asked and not match.outcome():
-            assert Counter(chain(match.stock, match.discards, *match.hands)) == Counter(plain.pack)
+        if not match.question.asked and not match.outcome():
+            assert Counter(chain(match.deal.stock, match.discards, *match.deal.hands)) == Counter(plain.pack)

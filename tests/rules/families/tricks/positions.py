@@ -17,9 +17,13 @@ def position(
     Belote, seat 0 has taken.
     """
     match = dealt(game, "", "", "", "", **options)
-    match.hands = [Hand(hand.split()) for hand in (*hands, "", "", "")[:4]]
+    match.deal.hands = [Hand(hand.split()) for hand in (*hands, "", "", "")[:4]]
     match.tricks_won = list(tricks or [int(seat == leader) for seat in range(4)])
-    match.trump, match.stock, match.face_up = trump or match.trump, [], ""
+    match.trump, match.deal.stock = trump or match.trump, []
+    if game in ("brisca", "guinyot"):
+        match.face_up.card = ""
+    if game in ("tute", "guinyot"):
+        match.marriages.trump = match.trump
     match.passing, match.bids = False, dict(enumerate(bids))
     if game == "belote":
         match.ranking, match.taker = RANKINGS[trump], 0
@@ -28,7 +32,7 @@ def position(
         match.tally.add(score, (side,) if game == "hearts" else seats_of(side), total)
     if totals:
         match.tally.close(1)
-        match.deals = 2
+        match.deal.number = 2
     for side, made in enumerate(points):
         match.tally.add(score, (side,) if game == "hearts" else seats_of(side), made)
     match._give_lead(leader)

@@ -14,9 +14,12 @@ from tapete.games.v1.melds_pb2 import (
     UpcardTaken,
     UpcardTurned,
 )
+from tapete_rules.core.options import Setup
 from tapete_rules.core.refusal import IllegalMove, not_in_hand
-from tapete_rules.families.elimination import EliminationMatch
-from tapete_rules.families.melds.shapes import MeldRules
+from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.elimination import ANSWERS, Elimination
+from tapete_rules.families.melds.meld_rules import MeldRules
 from tapete_rules.families.melds.showdown import Closing, Showdown, best_closing, melded_hand
 from tapete_rules.families.melds.solver import Solver, solver_for
 
@@ -36,10 +39,17 @@ class MeldingFields(TypedDict):
     last_deal: DealScore | None
 
 
-class MeldingMatch(EliminationMatch):
+class MeldingMatch(TurnMatch):
     melding: ClassVar[MeldRules]
     hand_size: ClassVar[int]
     last_showdown: MeldShowdown | None = None
+
+    def __init__(self, setup: Setup, limit: int | None, *, rejoining: bool) -> None:
+        super().__init__(setup)
+        self.deal = Deal(setup, self._events)
+        self.elimination = Elimination(self.deal, limit, rejoining=rejoining)
+        self.question = self.elimination.question
+        self._start_deal()
 
     @staticmethod
     @abstractmethod
@@ -51,8 +61,9 @@ class MeldingMatch(EliminationMatch):
         return True
 
     def _start_deal(self) -> None:
-        self._deal(self.melding.pack, each=self.hand_size)
-        self.discards = [self.chance.take(self.stock)]
+        self.deal.start(self.melding.pack, each=self.hand_size)
+        self._give_turn(self.deal.first_seat)
+        self.discards = [self.deal.turn_up()]
         self._tell(UpcardTurned(card=self.upcard))
         self.turns = 0
         self.drawn = False
@@ -63,13 +74,13 @@ class MeldingMatch(EliminationMatch):
         return self.discards[-1] if self.discards else ""
 
     def _solver(self, seat: int, *extra: str) -> Solver:
-        return solver_for(self.melding, (*self.hands[seat], *extra))
+        return solver_for(self.melding, (*self.deal.hands[seat], *extra))
 
     def _closings(self, *extra: str) -> dict[str, Closing]:
         return self.closings(self._solver(self.turn, *extra)) if self.closing_allowed else {}
 
     def _discardable(self) -> list[str]:
-        return [card for card in dict.fromkeys(self.hands[self.turn]) if card != self.taken]
+        return [card for card in dict.fromkeys(self.deal.hands[self.turn]) if card != self.taken]
 
     def _turn_moves(self) -> list[str]:
         # The largest table leaves a dozen cards between the piles, so either draw is always possible.
@@ -84,7 +95,7 @@ class MeldingMatch(EliminationMatch):
         if not self.drawn:
             return IllegalMove("must_draw", "You must draw a card first.")
         (card,) = args
-        if card not in self.hands[self.turn]:
+        if card not in self.deal.hands[self.turn]:
             return not_in_hand(card)
         if verb == "discard":
             sentence = f"You have just taken {card} from the discards, and cannot throw it back."
@@ -103,23 +114,28 @@ class MeldingMatch(EliminationMatch):
 
     def _safe_closings(self, *extra: str) -> dict[str, Closing]:
         """Those that do not take the closer itself over the limit."""
-        total, closings = self.scores[self.turn], self._closings(*extra).items()
-        return {card: way for card, way in closings if self.limit is None or total + way.points <= self.limit}
+        total, closings = self.elimination.scores[self.turn], self._closings(*extra).items()
+        limit = self.elimination.limit
+        return {card: way for card, way in closings if limit is None or total + way.points <= limit}
 
-    def _take_turn(self, verb: str, *args: str) -> None:
-        if verb == "discard":
+    def _do(self, seat: int, verb: str, *args: str) -> None:
+        if verb in ANSWERS:
+            self.elimination.answer(seat, verb)
+            if not self.elimination.question.asked:
+                self._start_deal()
+        elif verb == "discard":
             self._discard(args[0])
         elif verb == "close":
             self._close(args[0])
         elif args[0] == "stock":
-            self._draw_restocking(self.turn, 1, self.discards, keep=1)
+            self.deal.draw_restocking(self.turn, 1, self.discards, keep=1)
             self.drawn = True
         else:
             self._draw_discard()
 
     def _draw_discard(self) -> None:
         self.drawn, self.taken = True, self.discards.pop()
-        self.hands[self.turn].append(self.taken)
+        self.deal.hands[self.turn].append(self.taken)
         self._tell(UpcardTaken(seat=self.turn, card=self.taken, uncovered=self.upcard))
 
     def _discard(self, card: str) -> None:
@@ -127,9 +143,9 @@ class MeldingMatch(EliminationMatch):
         self.discards.append(card)
         self._tell(UpcardLaid(seat=self.turn, card=card))
         if self.turns < MOST_TURNS:
-            self._give_turn(self._after(self.turn))
+            self._give_turn(self.deal.after(self.turn))
         else:
-            self._show_hands(self.first_seat, None)
+            self._show_hands(self.deal.first_seat, None)
 
     def _close(self, card: str) -> None:
         seat, closing = self.turn, self._closings()[card]
@@ -138,39 +154,42 @@ class MeldingMatch(EliminationMatch):
         self._show_hands(seat, closing)
 
     def _end_turn(self, card: str) -> None:
-        self.hands[self.turn].remove(card)
+        self.deal.hands[self.turn].remove(card)
         self.turns += 1
         self.drawn, self.taken = False, ""
 
     def _show_hands(self, first: int, closing: Closing | None) -> None:
-        showdown = Showdown(self.melding, {seat: self.hands[seat] for seat in self._in_from(first)}, closing)
+        showdown = Showdown(
+            self.melding, {seat: self.deal.hands[seat] for seat in self.deal.seats_from(first)}, closing
+        )
         self.last_showdown = showdown.message()
         self._tell(self.last_showdown)
-        self._score(
+        outcome = self.elimination.score(
             showdown.lines(), winners=showdown.winners(), outright=bool(closing and closing.wins_match)
         )
+        self._finish_or(outcome, self._start_deal)
 
     def _view_fields(self, seat: int | None) -> MeldingFields:
         return {
-            "scores": self.scores,
-            "hand": self._hand(seat),
+            "scores": self.elimination.scores,
+            "hand": self.deal.hand(seat),
             "best_melds": None if seat is None else melded_hand(self._solver(seat).best()),
             "table": self._table(),
-            "standing": self._standing(),
+            "standing": self.elimination.standing(),
             "last_showdown": self.last_showdown,
-            "last_deal": self.last_deal,
+            "last_deal": self.elimination.last_deal,
         }
 
     def _table(self) -> MeldTable:
         return MeldTable(
-            deal=self.deals,
-            dealer=self.dealer,
+            deal=self.deal.number,
+            dealer=self.deal.dealer,
             turn=self.turn,
             drawn=self.drawn,
             taken=self.taken,
             turns_left=MOST_TURNS - self.turns,
-            hand_sizes=self._hand_sizes(),
-            stock=len(self.stock),
+            hand_sizes=self.deal.hand_sizes(),
+            stock=len(self.deal.stock),
             upcard=self.upcard,
             discards=len(self.discards),
         )

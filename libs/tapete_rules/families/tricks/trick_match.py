@@ -6,10 +6,13 @@ from typing import TypedDict
 
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon, TrumpCardShown
+from tapete_rules.core.options import Setup
 from tapete_rules.core.outcome import highest
 from tapete_rules.core.refusal import IllegalMove, not_in_hand
-from tapete_rules.core.seating import pair_of, seats_of
-from tapete_rules.families.tally import TalliedMatch
+from tapete_rules.core.seating import side_of
+from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.families.deal import Deal
+from tapete_rules.families.tally import Tally
 from tapete_rules.families.tricks.duties import Duties, duty_broken, playable
 from tapete_rules.families.tricks.trick import Ranking, Trick
 from tapete_rules.pieces.cards import suit
@@ -28,12 +31,7 @@ class TableFields(TypedDict):
     last_deal: DealScore | None
 
 
-def side_of(seat: int) -> tuple[int, int]:
-    """The seat and its partner, as a score line names them."""
-    return seats_of(pair_of(seat))
-
-
-class TrickMatch(TalliedMatch):
+class TrickMatch(TurnMatch):
     """Knows `play CARD`. A game with other moves handles those, and hands the rest on to this class."""
 
     ranking: Ranking
@@ -41,7 +39,20 @@ class TrickMatch(TalliedMatch):
     last_trick_bonus = 0
     last_trick: TrickWon | None = None
 
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.deal = Deal(setup, self._events)
+        self.tally = Tally(self.seats)
+
     # What each game writes.
+
+    @abstractmethod
+    def _start_deal(self) -> None:
+        """Deal the cards with `_deal`. The game calls this itself for the first deal."""
+
+    @abstractmethod
+    def _winners(self) -> Iterable[int] | None:
+        """Asked when a deal has been scored. None means another deal."""
 
     @abstractmethod
     def _duties(self) -> Duties:
@@ -54,14 +65,17 @@ class TrickMatch(TalliedMatch):
 
     def _score_trick(self, won: TrickWon) -> None:
         self.tally.add("cards", side_of(won.seat), won.points)
-        if self.last_trick_bonus and not any(self.hands):
+        if self.last_trick_bonus and not any(self.deal.hands):
             self.tally.add("last_trick", side_of(won.seat), self.last_trick_bonus)
+
+    def _score_deal(self) -> None:
+        """Add the lines that can only be told once the last card is played."""
 
     def _between_tricks(self, winner: int) -> None:
         """A trick has been taken, and another follows."""
 
     def _deal_is_over(self) -> bool:
-        return not any(self.hands)
+        return not any(self.deal.hands)
 
     # Moves.
 
@@ -69,12 +83,12 @@ class TrickMatch(TalliedMatch):
         return [f"play {card}" for card in self._playable()]
 
     def _playable(self) -> list[str]:
-        return playable(self.hands[self.turn], self.trick, self._duties())
+        return playable(self.deal.hands[self.turn], self.trick, self._duties())
 
     def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
-        if args[0] not in self.hands[self.turn]:
+        if args[0] not in self.deal.hands[self.turn]:
             return not_in_hand(args[0])
-        return duty_broken(args[0], self.hands[self.turn], self.trick, self._duties())
+        return duty_broken(args[0], self.deal.hands[self.turn], self.trick, self._duties())
 
     def _turn_default(self) -> str:
         return f"play {min(self._playable(), key=self._cost)}"
@@ -84,7 +98,7 @@ class TrickMatch(TalliedMatch):
 
     def _do(self, seat: int, verb: str, *args: str) -> None:
         card = args[0]
-        self.hands[seat].remove(card)
+        self.deal.hands[seat].remove(card)
         self.trick.add(card)
         self._tell(CardPlayed(seat=seat, card=card))
         self._card_played(seat, card)
@@ -96,8 +110,8 @@ class TrickMatch(TalliedMatch):
     # The course of a deal.
 
     def _deal(self, cards: Iterable[str], each: int) -> None:
-        super()._deal(cards, each)
-        self.trick = Trick(self.turn, self.trump, self.ranking)
+        self.deal.start(cards, each)
+        self._give_lead(self.deal.first_seat)
         self.tricks_won = [0] * self.seats
 
     def _show_trumps(self, card: str) -> None:
@@ -120,6 +134,11 @@ class TrickMatch(TalliedMatch):
         else:
             self._between_tricks(winner)
 
+    def _end_deal(self) -> None:
+        self._score_deal()
+        self._tell(self.tally.close(self.deal.number))
+        self._finish_or(self.tally.outcome(self._winners(), last_deal=self.deal.is_last), self._start_deal)
+
     # What a game calls.
 
     @property
@@ -140,9 +159,9 @@ class TrickMatch(TalliedMatch):
 
     def _table(self, seat: int | None) -> TableFields:
         return {
-            "hand": self._hand(seat),
-            "hand_sizes": self._hand_sizes(),
-            "dealer": self.dealer,
+            "hand": self.deal.hand(seat),
+            "hand_sizes": self.deal.hand_sizes(),
+            "dealer": self.deal.dealer,
             "leader": self.trick.leader,
             "trick": self.trick.cards,
             "tricks_won": self.tricks_won,
