@@ -23,10 +23,10 @@ class Stacked(Chance):
         return items.pop(items.index(self.pieces.pop(0)))
 
 
-def dealt(game, *hands, then="", **options):
+def dealt(game, *hands, then="", version=None, **options):
     """The last seat has dealt these hands, so seat 0 starts. `then` is what comes off the stock next."""
     chance = Stacked(" ".join([*hands, then]), numbers=[len(hands) - 1])
-    return GAMES[game].start(len(hands), chance, options)
+    return GAMES[game].start(len(hands), chance, options, version=version)
 
 
 def play(match, *moves):

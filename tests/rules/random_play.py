@@ -3,13 +3,15 @@
 import pickle
 import random
 
-from tapete_rules import new_match
+from tapete_rules import GAMES, new_match
 
 MOST_STEPS = 100_000
 
 
 def seeded(game, seats, seed, options=None):
-    return new_match(game, seats=seats, seed=f"{game} {seats} {seed}".encode(), options=options)
+    """A match under the newest rules."""
+    name = f"{game} {seats} {seed}"
+    return new_match(game, seats=seats, seed=name.encode(), options=options, version=GAMES[game].version)
 
 
 def random_steps(match, rng):

@@ -9,14 +9,17 @@ from pathlib import Path
 import pytest
 
 from tapete_bots import new_bot, play_out
-from tapete_rules import GAMES, StakeKind, Step, new_match
+from tapete_rules import GAMES, IllegalMove, StakeKind, Step, new_match
 
 FOLDER = Path(__file__).parent / "golden"
 VERSIONS = [(game.id, version) for game in GAMES.values() for version in game.rules]
+SEEDS = {("brisca", 2): b"golden 25", ("guinyot", 2): b"golden 0"}
+"""Where the usual seed would not reach the rule that a version changed."""
 
 
 def start(game, version):
-    return new_match(game, seats=GAMES[game].usual_seats, seed=b"golden", version=version)
+    seed = SEEDS.get((game, version), b"golden")
+    return new_match(game, seats=GAMES[game].usual_seats, seed=seed, version=version)
 
 
 def line_of(step):
@@ -38,6 +41,14 @@ def test_the_recorded_match_replays_to_the_recorded_outcome(game, version):
             assert step.move == (match.default_move(step.seat) or "timeout")
         match.apply(step)
     assert repr(match.outcome()) == outcome
+
+
+@pytest.mark.parametrize(("game", "version"), SEEDS)
+def test_the_version_before_refuses_the_recorded_match(game, version):
+    *lines, _ = (FOLDER / f"{game}.v{version}.txt").read_text().splitlines()
+    match = new_match(game, seats=GAMES[game].usual_seats, seed=SEEDS[game, version], version=version - 1)
+    with pytest.raises(IllegalMove):
+        list(map(match.apply, map(step_of, lines)))
 
 
 def record(game, version):

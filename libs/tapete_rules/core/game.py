@@ -46,6 +46,7 @@ class Game:
 
     @property
     def version(self) -> int:
+        """The newest version of the rules. A match that names none is played under version 1."""
         return max(self.rules)
 
     @property
@@ -99,7 +100,7 @@ class Game:
     ) -> Match:
         if type(seats) is not int or seats not in self.seats:
             raise ValueError(f"{self.name} is for {self.seat_counts()} seats, not {seats!r}.")
-        rules = self.rules.get(self.version if version is None else version)
+        rules = self.rules.get(1 if version is None else version)
         if rules is None:
             raise ValueError(
                 f"{self.name} has no version {version!r} of its rules; the newest is {self.version}."

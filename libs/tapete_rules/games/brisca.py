@@ -1,7 +1,11 @@
 """Brisca: one deal for two pairs, with no duty to follow suit."""
 
+from collections.abc import Callable
+from functools import partial
+
 from tapete.games.v1.brisca_pb2 import BriscaView
 from tapete_rules.core.game import Game
+from tapete_rules.core.match import Match
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.outcome import highest
@@ -19,9 +23,11 @@ class Brisca(TrickMatch):
     notation = Notation("play CARD", "swap", CARD=SPANISH)
     ranking = SPANISH_RANKING
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, last_chance_swap: bool = False) -> None:
         super().__init__(setup)
-        self.face_up = FaceUpTrump(self.deal, as_a_pair=setup.flag(AS_A_PAIR))
+        self.face_up = FaceUpTrump(
+            self.deal, as_a_pair=setup.flag(AS_A_PAIR), last_chance_swap=last_chance_swap
+        )
         self._start_deal()
 
     def _start_deal(self) -> None:
@@ -32,7 +38,7 @@ class Brisca(TrickMatch):
         return ()
 
     def _between_tricks(self, winner: int) -> None:
-        self.face_up.draw_round(winner)
+        self.face_up.draw_round(winner, self.tricks_won)
 
     def _moves(self, seat: int) -> list[str]:
         moves = self._turn_moves() if seat == self.turn else []
@@ -66,4 +72,5 @@ class Brisca(TrickMatch):
         )
 
 
-GAMES = (Game("brisca", "Brisca", seats=(4,), rules={1: Brisca}, options=(AS_A_PAIR,), in_pairs=True),)
+VERSIONS: dict[int, Callable[[Setup], Match]] = {1: Brisca, 2: partial(Brisca, last_chance_swap=True)}
+GAMES = (Game("brisca", "Brisca", seats=(4,), rules=VERSIONS, options=(AS_A_PAIR,), in_pairs=True),)

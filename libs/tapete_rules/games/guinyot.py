@@ -1,9 +1,11 @@
 """Guinyot: four free tricks while the stock lasts, then six strict ones. Two pairs play for 101."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from tapete.games.v1.guinyot_pb2 import GuinyotView
 from tapete_rules.core.game import Game
+from tapete_rules.core.match import Match
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Flag, Setup
 from tapete_rules.core.refusal import IllegalMove
@@ -24,10 +26,10 @@ class Guinyot(TrickMatch):
     ranking = RANKING
     last_trick_bonus = 10
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, last_chance_swap: bool = False) -> None:
         super().__init__(setup)
         self.as_a_pair = setup.flag(AS_A_PAIR)
-        self.face_up = FaceUpTrump(self.deal, as_a_pair=self.as_a_pair)
+        self.face_up = FaceUpTrump(self.deal, as_a_pair=self.as_a_pair, last_chance_swap=last_chance_swap)
         self._start_deal()
 
     def _start_deal(self) -> None:
@@ -53,7 +55,7 @@ class Guinyot(TrickMatch):
         return super()._turn_moves() + self._declarations()
 
     def _between_tricks(self, winner: int) -> None:
-        self.face_up.draw_round(winner)
+        self.face_up.draw_round(winner, self.tricks_won)
 
     def _moves(self, seat: int) -> list[str]:
         moves = self._turn_moves() if seat == self.turn else []
@@ -106,4 +108,5 @@ class Guinyot(TrickMatch):
         )
 
 
-GAMES = (Game("guinyot", "Guinyot", seats=(4,), rules={1: Guinyot}, options=(AS_A_PAIR,), in_pairs=True),)
+VERSIONS: dict[int, Callable[[Setup], Match]] = {1: Guinyot, 2: partial(Guinyot, last_chance_swap=True)}
+GAMES = (Game("guinyot", "Guinyot", seats=(4,), rules=VERSIONS, options=(AS_A_PAIR,), in_pairs=True),)

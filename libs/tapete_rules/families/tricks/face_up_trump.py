@@ -13,8 +13,8 @@ from tapete_rules.pieces.cards import suit
 class FaceUpTrump:
     """The card under the stock, and the move `swap`, which a seat may make in or out of turn."""
 
-    def __init__(self, deal: Deal, *, as_a_pair: bool) -> None:
-        self.deal, self.as_a_pair = deal, as_a_pair
+    def __init__(self, deal: Deal, *, as_a_pair: bool, last_chance_swap: bool) -> None:
+        self.deal, self.as_a_pair, self.last_chance_swap = deal, as_a_pair, last_chance_swap
         self.card = ""  # empty once it has been drawn
         self.seven = ""
 
@@ -23,10 +23,12 @@ class FaceUpTrump:
         self.seven = f"7{suit(self.card)}"
         return self.card
 
-    def draw_round(self, winner: int) -> None:
+    def draw_round(self, winner: int, tricks_won: Sequence[int]) -> None:
         """Each seat draws a card, the trick's winner first. The face-up card goes last."""
         if not self.card:
             return
+        if self.last_chance_swap and len(self.deal.stock) < self.deal.seats:
+            self._swap_before_last_draw(winner, tricks_won)
         for seat in self.deal.seats_from(winner):
             if self.deal.stock:
                 self.deal.draw(seat)
@@ -52,6 +54,13 @@ class FaceUpTrump:
         hand = self.deal.hands[seat]
         self.deal.events.tell(TrumpSwapped(seat=seat, given=self.seven, taken=self.card))
         hand[hand.index(self.seven)], self.card = self.card, self.seven
+
+    def _swap_before_last_draw(self, winner: int, tricks_won: Sequence[int]) -> None:
+        """Swap for a seat that only this trick has entitled: the draw would leave it no time to do so."""
+        before = [tricks - (seat == winner) for seat, tricks in enumerate(tricks_won)]
+        for seat in self.deal.playing():
+            if self.gains_by_swap(seat, tricks_won) and not self._has_trick(seat, before):
+                self.swap(seat)
 
     def _has_trick(self, seat: int, tricks_won: Sequence[int]) -> bool:
         return bool(tricks_won[seat] or (self.as_a_pair and tricks_won[partner(seat)]))
