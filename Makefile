@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test floors chaos lint format protos docs release-data constraints
+.PHONY: install demo run test test-every-game floors chaos lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
@@ -22,6 +22,9 @@ test: install
 
 floors: install
 	tools/scripts/check_floors.sh
+
+test-every-game: install
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m every_game tests/terminal
 
 chaos: install
 	tools/scripts/install_servers.sh

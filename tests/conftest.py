@@ -4,8 +4,10 @@ import uuid
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tapete_runtime import clock
 from tapete_runtime.config.settings import Settings
 from testkit.servers import NotInstalled, shared_servers
+from tests.server_clock import ServerClock
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -59,3 +61,9 @@ def store(request):
 @pytest.fixture
 def settings(store):
     return Settings(**store)
+
+
+@pytest.fixture
+def server_clock(monkeypatch):
+    monkeypatch.setattr(clock, "time", driven := ServerClock())
+    return driven

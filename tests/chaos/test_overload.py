@@ -1,15 +1,23 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 from grpc_health.v1 import health
 
 from tapete_client import TapeteError
+from tapete_lobby.queues import load_shedding
 from testkit.harness import eventually
 from tests.lobby.running_lobby import error_of, reason_of, serving
 
 
+@pytest.fixture
+def no_backlog(monkeypatch):
+    """So that a slow machine does not bring the refusal early, or for another cause than the test's."""
+    monkeypatch.setattr(load_shedding, "_BACKLOG_S", 3600)
+
+
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
-async def test_an_overloaded_lobby_refuses_new_joins_without_waiting_for_its_writer(store):
+async def test_an_overloaded_lobby_refuses_new_joins_without_waiting_for_its_writer(store, no_backlog):
     async with serving(store, limits={"waiting_tickets": 1}) as lobby:
         ana, ben = await lobby.guests(2)
         first = await ana.queue(request_id="r")
@@ -17,23 +25,37 @@ async def test_an_overloaded_lobby_refuses_new_joins_without_waiting_for_its_wri
 
         async with lobby.runtime.db.write():
             repeat = asyncio.create_task(ana.queue(request_id="r"))
-            error = await asyncio.wait_for(error_of(ben.queue()), 2)
+            error = await asyncio.wait_for(error_of(ben.queue()), 30)
         assert (error.reason, error.retry_after) == ("OVERLOADED", 1)
         assert (await repeat).ticket.id == first.ticket.id
 
 
-async def test_joins_are_refused_while_ten_have_waited_a_second_to_be_admitted(tmp_path):
+async def test_joins_are_refused_while_ten_have_waited_a_second_to_be_admitted(
+    tmp_path, no_backlog, monkeypatch
+):
+    arrivals, clock = [], SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    admitting = load_shedding.LoadShedder.admitting
+
+    def counted(shedder, ticket):
+        arrivals.append(ticket)
+        return admitting(shedder, ticket)
+
+    monkeypatch.setattr(load_shedding, "time", clock)
+    monkeypatch.setattr(load_shedding.LoadShedder, "admitting", counted)
     async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as lobby:
         late, *early = await lobby.guests(11)
         async with lobby.runtime.db.write():
             waiting = asyncio.gather(*(player.queue("ludo") for player in early))
-            await asyncio.sleep(1.5)
-            assert await asyncio.wait_for(reason_of(late.queue()), 5) == "OVERLOADED"
+            await eventually(lambda: len(arrivals) == 10)
+            clock.now += 1.1
+            assert await asyncio.wait_for(reason_of(late.queue()), 30) == "OVERLOADED"
         await waiting
         assert (await late.queue()).ticket.id
 
 
-async def test_joins_are_refused_while_ten_tables_have_waited_a_second_to_be_opened(tmp_path):
+async def test_joins_are_refused_while_ten_tables_have_waited_a_second_to_be_opened(
+    tmp_path, no_backlog, server_clock
+):
     async with serving({"data": tmp_path, "port": 0, "log_level": "warning"}) as lobby:
         late, *early = await lobby.guests(11)
         answered = asyncio.Event()
@@ -44,7 +66,7 @@ async def test_joins_are_refused_while_ten_tables_have_waited_a_second_to_be_ope
 
         lobby.faults["OpenRequest"] = slowly
         streams = [await player.queue("solitaire") for player in early]
-        await asyncio.sleep(1.1)
+        server_clock.advance(1.1)
         assert await reason_of(late.queue()) == "OVERLOADED"
         answered.set()
         assert all([await stream.table() for stream in streams])

@@ -11,7 +11,8 @@ from tests.table.opened_tables import table_service
 
 
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
-async def test_an_event_that_always_fails_is_parked_alone_and_can_be_tried_again(store):
+async def test_an_event_that_always_fails_is_parked_alone_and_can_be_tried_again(store, server_clock):
+    server_clock.stop()  # so that nothing is tried a second time
     async with (
         table_service(store) as tables,
         serving(replica_of(tables.settings), WALLET) as money,
@@ -40,6 +41,7 @@ async def test_an_event_that_always_fails_is_parked_alone_and_can_be_tried_again
 
         await eventually(lambda: is_paid("ana", "cai"))
         assert not await parked()
+        server_clock.resume()
         (event,) = await eventually(parked)
         assert (event.id, event.consumer, await counted()) == ("bea:wallet", "wallet", 1)
         assert "The hold bea-bea was never placed." in event.error

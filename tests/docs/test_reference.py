@@ -9,7 +9,7 @@ import pytest
 
 from tests.docs.pages import ROOT, page, rows
 
-PAGES = ("tutorial.md", "concepts.md", "sdk.md", "limits.md", "api.md", "api-games.md")
+PAGES = ("tutorial.md", "concepts.md", "sdk.md", "limits.md", "api.md", "api-games.md", "glossary.md")
 
 
 def nodes(kind, *folders):

@@ -64,7 +64,8 @@ async def pry(client, method, values):
             async with asyncio.timeout(None) as quiet:
                 async for message in stream:
                     told |= words_in(message)
-                    quiet.reschedule(asyncio.get_running_loop().time() + QUIET_SECONDS)
+                    if not (hasattr(message, "update") and message.update.missed):  # the current one follows
+                        quiet.reschedule(asyncio.get_running_loop().time() + QUIET_SECONDS)
     except grpc.aio.AioRpcError as failure:
         error = TapeteError.of(failure)
         told |= words_in([error.reason, error.sentence, error.metadata])

@@ -19,6 +19,9 @@ GRANT = 10_000
 DEADLINE = 30
 """So that no call fails on a busy machine but those that a test loses."""
 
+LONG_CLOCKS = dict.fromkeys(("ready", "ticket", "short_start", "bots_after", "countdown"), 3600)
+"""So that no wait runs out but those that a test shortens."""
+
 on_postgresql = pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 on_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
 
@@ -147,8 +150,9 @@ async def answer_is_lost(request, call):
 
 
 @asynccontextmanager
-async def serving(store, **settings):
-    async with tapete(store, **settings) as system, contextlib.AsyncExitStack() as stack:
+async def serving(store, clocks=None, **settings):
+    clocks = LONG_CLOCKS | (clocks or {})
+    async with tapete(store, clocks=clocks, **settings) as system, contextlib.AsyncExitStack() as stack:
         yield RunningLobby(system, stack)
 
 
@@ -170,7 +174,7 @@ async def becomes(get, expected):
         return await get() == expected
 
     with contextlib.suppress(TimeoutError):
-        return await eventually(is_so, 20)
+        return await eventually(is_so)
     assert await get() == expected
     return True
 

@@ -76,13 +76,13 @@ async def test_a_seat_is_taken_up_again_and_given_up_on_quitting(store):
 
 
 async def test_quitting_the_queue_gives_the_stake_back(store):
-    async with tapete(store) as system:
+    async with tapete(store, clocks={"ticket": 3600}) as system:  # so that the refund is not an expiry's
         client = await system.guest()
         async with playing(client, "tute", stake=500, bots=False, is_seated=False) as player:
             await player.sees("Waiting for players")
             await player.press("q")
             await eventually(lambda: player.app.return_code == 0)
-        assert await asyncio.wait_for(settled([client]), 10) == [10_000]
+        assert await settled([client]) == [10_000]
 
 
 async def test_cashing_out_and_playing_again_in_a_window_that_was_too_small(store):

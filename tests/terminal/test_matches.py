@@ -1,9 +1,8 @@
 """Matches played to the end in the real app, against the real services.
 
-With PLAY_EVERY_GAME=1, every game is played too, at full length.
+`make test-every-game` plays every game too, at full length.
 """
 
-import os
 from contextlib import AsyncExitStack
 
 import pytest
@@ -11,6 +10,7 @@ import pytest
 from tapete.v1.events_pb2 import END_KIND_FINISHED
 from tapete_client import Client
 from tapete_rules import GAMES
+from tapete_table.match.house import HouseBots
 from testkit.harness import eventually, tapete
 from tests.terminal.player import QUICK, playing
 
@@ -46,8 +46,20 @@ def slips_at_two(view, legal):
 HABITS = {"bingo60": marks_by_hand, "solitaire": resigns_soon, "simon": slips_at_two}
 
 
+@pytest.fixture(autouse=True)
+def _the_player_takes_dobbles_first_card(monkeypatch):
+    """Or on a slow machine the bots would take them all."""
+    next_move = HouseBots.next_move
+
+    def after_the_player(bots, log):
+        is_first = log.opening.game == "dobble" and not any(entry.kind == "move" for entry in log.entries)
+        return () if is_first else next_move(bots, log)
+
+    monkeypatch.setattr(HouseBots, "next_move", after_the_player)
+
+
 async def play_out(store, game, terms, choose=None):
-    clocks = {**QUICK["clocks"], "bot_delay": 0.05 * (game == "dobble")}  # or the bots take every card
+    clocks = {**QUICK["clocks"], "bot_delay": 0.05 * (game == "dobble")}  # to leave the player some cards
     async with (
         tapete(store, **{**QUICK, "clocks": clocks}, games={game: terms}) as system,
         playing(await system.guest(), game) as player,
@@ -69,12 +81,11 @@ async def test_a_short_match(store, game):
     await play_out(store, game, SHORT[game], HABITS.get(game))
 
 
-if os.environ.get("PLAY_EVERY_GAME"):
-
-    @pytest.mark.timeout(900)
-    @pytest.mark.parametrize("game", GAMES)
-    async def test_a_whole_match(store, game):
-        await play_out(store, game, {"clock_percent": 3} if GAMES[game].room else {})
+@pytest.mark.every_game
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_whole_match(store, game):
+    await play_out(store, game, {"clock_percent": 3} if GAMES[game].room else {})
 
 
 async def test_a_match_of_tricks_outlives_its_server(store):
@@ -93,15 +104,17 @@ async def test_a_match_of_tricks_outlives_its_server(store):
                     assert sum(move.startswith("play") for move in player.table.confirmed.values()) == 10
 
 
-async def test_in_a_race_the_house_plays_for_an_away_seat_until_it_is_back(store):
+async def test_in_a_race_the_house_plays_for_an_away_seat_until_it_is_back(store, server_clock):
     """The race is long, so the player goes away again and leaves the rest to the house."""
     async with (
         tapete(store, **QUICK, games={"horses": {"clock_percent": 2}}) as system,
         playing(await system.guest(), "horses") as player,
     ):
         await player.sees("the house plays for you")
+        server_clock.stop()
         await player.press("i")
         await eventually(lambda: not player.state.is_away)
         await player.play(until=lambda: len(player.table.confirmed) >= 10)
+        server_clock.resume()
         await eventually(lambda: player.state.is_over, 120)
         await assert_finished(player)

@@ -1,12 +1,14 @@
 """Whatever is lost between Join and Open, each ticket ends in a match or a refund."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from tapete.v1 import lobby_pb2 as pb
 from tapete.v1 import table_pb2
 from tapete_lobby.handoff import table_opener
+from tapete_lobby.model.tickets import Progress
 from tapete_lobby.storage import schema
 from tapete_runtime.auth.tokens import Role
 from testkit.harness import eventually, tapete
@@ -27,8 +29,9 @@ DOMINO = {"game": "domino", "stake": 100, "seats": 2}
 
 
 @pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(table_opener, "PATIENCE_MS", 0)
+def patience(monkeypatch):
+    """Sets the milliseconds after which the lobby aborts a table that will not open."""
+    return partial(monkeypatch.setattr, table_opener, "PATIENCE_MS")
 
 
 class Late:
@@ -46,7 +49,12 @@ async def is_stalled(lobby):
     return any(row.stalled for row in await lobby.rows(schema.planned_tables))
 
 
-async def test_a_lobby_that_stops_at_each_step_leaves_what_the_next_one_finishes(store):
+async def is_aborting(lobby):
+    return any(row.progress == Progress.ABORTING for row in await lobby.rows(schema.planned_tables))
+
+
+async def test_a_lobby_that_stops_at_each_step_leaves_what_the_next_one_finishes(store, server_clock):
+    server_clock.stop()
     async with tapete(store, services=["table", "wallet", "jackpot"]) as others:
         async with lobby_beside(store, others, clocks={"ticket": 0.5}) as first:
             unheld, held, repeating, queued, cancelled, *paired = players = await first.guests(9)
@@ -79,6 +87,8 @@ async def test_a_lobby_that_stops_at_each_step_leaves_what_the_next_one_finishes
             await eventually(lambda: "reached" in first.faults)
             assert len(await first.rows(schema.planned_tables)) == 2
 
+        server_clock.advance(2)
+        server_clock.resume()
         async with lobby_beside(store, others) as second:
             players = [second.same(each) for each in players]
             for player in players[:5]:
@@ -117,7 +127,8 @@ async def test_a_hold_that_arrives_after_its_release_takes_nothing(lobby):
     assert (await ana.coins(), list(await ana.tickets())) == ((GRANT, 0), [])
 
 
-async def test_an_opening_that_arrives_after_its_abort_opens_nothing(lobby, impatient):
+async def test_an_opening_that_arrives_after_its_abort_opens_nothing(lobby, patience):
+    patience(0)
     ana, ben, cy = await lobby.guests(3)
     late = Late()
 
@@ -126,7 +137,8 @@ async def test_an_opening_that_arrives_after_its_abort_opens_nothing(lobby, impa
 
     lobby.faults = {"OpenRequest": only_the_first_is_late, "AbortRequest": never_arrives}
     streams = [await each.queue(**DOMINO) for each in (ana, ben)]
-    await eventually(lambda: is_stalled(lobby))
+    await eventually(lambda: is_aborting(lobby))
+    patience(3_600_000)  # the next table is to open, however many tries it takes
     error = await error_of(cy.queue("hearts"))
     assert (error.reason, error.retry_after) == ("OVERLOADED", 1)
 
@@ -142,10 +154,19 @@ async def test_an_opening_that_arrives_after_its_abort_opens_nothing(lobby, impa
 
 
 @on_sqlite
-async def test_an_abort_that_comes_second_seats_the_players_and_a_refused_plan_refunds_them(lobby, impatient):
+async def test_an_abort_that_comes_second_seats_the_players_and_a_refused_plan_refunds_them(lobby, patience):
+    patience(0)
     ana, ben, cy, di = await lobby.guests(4)
-    lobby.faults["OpenRequest"] = answer_is_lost
+
+    async def opens_unheard(request, call):
+        async def is_opened():
+            return list((await call()).states) == [table_pb2.OPEN_STATE_OPENED]
+
+        await answer_is_lost(request, lambda: eventually(is_opened))
+
+    lobby.faults["OpenRequest"] = opens_unheard
     assert [await lobby.seat([ana, ben], **DOMINO)] == list(lobby.plans)
+    patience(3_600_000)
 
     async def of_an_unknown_game(request, call):
         request.plans[0].game = "newer-game"

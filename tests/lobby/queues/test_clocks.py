@@ -5,6 +5,8 @@ from tapete.v1 import table_pb2
 from tapete.v1.events_pb2 import END_KIND_VOIDED, MatchEnded, SeatResult
 from tapete_lobby.queues import seating, ticket_service
 from tapete_lobby.storage import schema
+from tapete_runtime.clock import now_ms
+from testkit.harness import eventually
 from tests.lobby.running_lobby import (
     GRANT,
     becomes,
@@ -18,7 +20,10 @@ from tests.money import event_of
 
 
 @on_postgresql
-async def test_a_ticket_lives_while_a_stream_on_any_replica_attends_it_but_not_for_ever(store, monkeypatch):
+async def test_a_ticket_lives_while_a_stream_on_any_replica_attends_it_but_not_for_ever(
+    store, monkeypatch, server_clock
+):
+    server_clock.stop()
     monkeypatch.setattr(ticket_service, "HEARTBEAT_S", 0.1)
     clocks = {"ticket": 0.8}
     async with (
@@ -33,17 +38,27 @@ async def test_a_ticket_lives_while_a_stream_on_any_replica_attends_it_but_not_f
         bens = await ben.queue(stake=100)
         bens.stream.cancel()
 
-        await becomes(ben.coins, (GRANT, 0))
+        async def is_renewed():
+            """For 0.8 s, and the 0.2 s until the next renewal."""
+            rows = await lobby.rows(schema.tickets)
+            return (ana.player_id, now_ms() + 1000) in [(row.player, row.attended_until) for row in rows]
+
+        async def only_ben_is_refunded():
+            return await eventually(is_renewed) and await ben.coins() == (GRANT, 0)
+
+        await server_clock.advance_until(only_ben_is_refunded, step=0.5)
         assert (await ben.attend(bens.ticket.id).last()).state == pb.TICKET_STATE_EXPIRED
         assert [ticket.id for ticket in await ana.tickets()] == [anas.ticket.id]
 
         monkeypatch.setattr(seating, "LONGEST_QUEUE_MS", 500)
+        server_clock.resume()
         assert (await moved.last()).state == pb.TICKET_STATE_EXPIRED
         await becomes(ana.coins, (GRANT, 0))
 
 
 @on_sqlite
-async def test_time_starts_short_tables_rooms_and_bots(store):
+async def test_time_starts_short_tables_rooms_and_bots(store, server_clock):
+    server_clock.stop()
     async with serving(store, clocks={"short_start": 0.3, "countdown": 0.6, "bots_after": 0.3}) as lobby:
         ana, ben, cy, di, ed = await lobby.guests(5)
         alone = ana.ask("blackjack", stake=500)
@@ -54,6 +69,7 @@ async def test_time_starts_short_tables_rooms_and_bots(store):
         assert listed == pb.Room(game="bingo75", stake=100, players=1, entries=3)
         room.append(await di.queue("bingo75", stake=100))
         assert (await room[0].next()).starts_ms == room[1].ticket.starts_ms >= room[1].ticket.created_ms + 600
+        server_clock.resume()
 
         assert [seat.entry for seat in lobby.plans[await alone.table()].seats] == [500]
         assert sorted(seat.entry for seat in lobby.plans[await one_table(room)].seats) == [1, 3]
@@ -69,12 +85,14 @@ async def test_time_starts_short_tables_rooms_and_bots(store):
 
 
 @on_sqlite
-async def test_a_seat_that_was_ready_keeps_its_place_when_another_never_came(store):
+async def test_a_seat_that_was_ready_keeps_its_place_when_another_never_came(store, server_clock):
+    server_clock.stop()
     async with serving(store, clocks={"ready": 1}) as lobby:
         lobby.stop_events()
         ana, ben, cy = await lobby.guests(3)
         table_id = await lobby.seat([ana, ben], "domino", seats=2)
         await ana.act(table_id, ready=table_pb2.Ready())
+        server_clock.resume()
         await becomes(lambda: is_seated(ana), False)
 
         async def order():

@@ -24,6 +24,26 @@ async def to_the_end(table):
     return await table.play(lambda view, legal: None)
 
 
+async def inspected(system, planned):
+    operator, request = system.operator(), pb.InspectTableRequest(table_id=planned.table_id)
+    return (await operator.call(operator.table.InspectTable, request)).update
+
+
+async def all_but_the_last_sit_down(system, planned, server_clock):
+    """Their tables, once the wait for the last seat has run out. It cannot run out before they are ready."""
+    server_clock.stop()
+    await open_table(system, planned)
+    *coming, _ = players_of(system, planned)
+    sitting = asyncio.gather(*(player.resume(planned.table_id) for player in coming))
+
+    async def are_ready():
+        return list((await inspected(system, planned)).waiting_for) == [len(coming)]
+
+    await eventually(are_ready)
+    server_clock.resume()
+    return await sitting
+
+
 async def test_three_late_turns_make_a_seat_away_and_the_house_stops_waiting(store):
     planned = plan(bots=3, clock_percent=1)
     async with table_service(store, clocks={"bot_delay": 0}) as system:
@@ -37,17 +57,17 @@ async def test_three_late_turns_make_a_seat_away_and_the_house_stops_waiting(sto
         assert late["at"] >= deadline
 
 
-async def test_an_away_seat_is_back_when_its_player_is(store):
+async def test_an_away_seat_is_back_when_its_player_is(store, server_clock):
+    server_clock.stop()
     planned = plan("bingo90", 2, clock_percent=2)
     async with table_service(store) as system:
         tables = await sit_down(system, planned)
         tables[0].close()
-        operator, inspecting = system.operator(), pb.InspectTableRequest(table_id=planned.table_id)
 
         async def is_away():
-            return (await operator.call(operator.table.InspectTable, inspecting)).update.table.seats[0].away
+            return (await inspected(system, planned)).table.seats[0].away
 
-        await eventually(is_away)
+        await server_clock.advance_until(is_away, step=0.1)
         await players_of(system, planned)[0].resume(planned.table_id)
         assert not await is_away()
 
@@ -74,26 +94,22 @@ async def test_a_seat_that_has_left_is_played_by_the_house_and_its_share_goes_to
     assert told[f"left:{planned.table_id}:0:lobby"].seat_left.player_id == planned.seats[0].player_id
 
 
-async def test_a_missed_ready_voids_the_match_and_refunds_it(store):
+async def test_a_missed_ready_voids_the_match_and_refunds_it(store, server_clock):
     planned = plan(stake=100, ready_ms=1000)
     async with table_service(store) as system:
-        await open_table(system, planned)
-        tables = await asyncio.gather(
-            *(each.resume(planned.table_id) for each in players_of(system, planned)[:3])
-        )
+        tables = await all_but_the_last_sit_down(system, planned, server_clock)
         ended = (await news(system))[f"ended:{planned.table_id}:wallet"].match_ended
     assert {(table.ending.void_reason, tuple(table.ending.paid)) for table in tables} == {
         ("not_ready", (100,) * 4)
     }
-    assert not ended.seats[3].ready
+    assert [seat.ready for seat in ended.seats] == [True, True, True, False]
     assert not any(table.latest.HasField("view") for table in tables)
 
 
-async def test_bingo_goes_on_without_a_seat_that_never_came_and_marks_for_it(store):
+async def test_bingo_goes_on_without_a_seat_that_never_came_and_marks_for_it(store, server_clock):
     planned = plan("bingo90", 2, stake=100, ready_ms=1000, clock_percent=1)
     async with table_service(store) as system:
-        await open_table(system, planned)
-        idle = await players_of(system, planned)[0].resume(planned.table_id)
+        (idle,) = await all_but_the_last_sit_down(system, planned, server_clock)
         ending = await to_the_end(idle)
         log = await log_of(system, planned)
     marks = [entry for entry in log if entry["kind"] == "auto"]

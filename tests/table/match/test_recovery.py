@@ -78,13 +78,14 @@ async def is_opened(system, planned):
     return await open_table(system, planned) == OPENED
 
 
-async def test_a_restart_brings_a_match_back_and_costs_no_turn(store):
+async def test_a_restart_brings_a_match_back_and_costs_no_turn(store, server_clock):
+    server_clock.stop()
     planned = plan(clock_percent=10)
     async with table_service(store) as system:
         tables = await sit_down(system, planned)
         await make_moves(tables, 5)
         before = (await on_turn(tables)).latest
-    await asyncio.sleep((before.deadline_ms - now_ms()) / 1000 + 0.1)
+    server_clock.advance((before.deadline_ms - now_ms()) / 1000 + 0.1)
     async with table_service(store) as system:
         tables = [await player.resume(planned.table_id) for player in players_of(system, planned)]
         after = (await on_turn(tables)).latest
