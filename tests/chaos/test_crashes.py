@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import AsyncExitStack
 
-from chaos.closing import take_stock
-from chaos.cluster import cluster
-from chaos.steps import STEPS
+from chaos.checks.final_state import read_final_state
+from chaos.deployment.cluster import cluster
+from chaos.deployment.steps import STEPS
 from tapete.v1.lobby_pb2 import JoinRequest
 from tapete_audit import audit
 from tapete_runtime.config.settings import SERVICES
@@ -31,7 +31,7 @@ async def test_a_match_is_played_and_paid_once_through_a_crash_at_every_step(tmp
         crashes = [asyncio.create_task(crash_after(step)) for step in STEPS]
         await asyncio.sleep(0.1)
         tables, *_ = await asyncio.gather(played(players, "bingo60", 100), *crashes)
-        stock = await take_stock(running, system.operator(), [each.player_id for each in players], 30)
+        final = await read_final_state(running, system.operator(), [each.player_id for each in players], 30)
         report = audit(await system.export(tmp_path / "export"))
         assert running.complaints() == []
 
@@ -41,9 +41,9 @@ async def test_a_match_is_played_and_paid_once_through_a_crash_at_every_step(tmp
     assert 186 - 6 < sum(ending.paid) <= 186  # each of three prizes is rounded down, and so is a tie's share
     for player, table in zip(players, tables, strict=True):
         won = ending.paid[table.seat] + jackpot * (table.seat in ending.jackpot_seats)
-        balance = stock.balances[player.player_id]
+        balance = final.balances[player.player_id]
         assert (balance.available, balance.held) == (10_000 - 100 + won, 0)
-    assert (stock.stuck_matches, stock.stuck_events, report.findings) == ([], [], [])
+    assert (final.stuck_matches, final.stuck_events, report.findings) == ([], [], [])
     assert report.jackpots_paid == 1
 
 
@@ -64,9 +64,9 @@ async def test_players_who_never_come_back_after_a_crash_are_refunded(tmp_path):
                 stream.cancel()
             await replica.ended()
             await replica.start()
-        stock = await take_stock(running, system.operator(), ids, 30)
+        final = await read_final_state(running, system.operator(), ids, 30)
         kinds = [[line.kind async for line in system.operator().statement(player)] for player in ids]
 
-    assert [(each.available, each.held) for each in stock.balances.values()] == [(10_000, 0)] * 3
+    assert [(each.available, each.held) for each in final.balances.values()] == [(10_000, 0)] * 3
     assert kinds == [["release", "hold", "grant"], *[["settlement", "hold", "grant"]] * 2]
-    assert (stock.stuck_matches, stock.stuck_events) == ([], [])
+    assert (final.stuck_matches, final.stuck_events) == ([], [])

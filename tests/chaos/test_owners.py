@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from chaos.cluster import cluster
+from chaos.deployment.cluster import cluster
 from tapete.v1 import table_pb2 as pb
 from tapete_client import Client, TapeteError
 from tapete_client.connection import read

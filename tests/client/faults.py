@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import grpc
 
-from chaos.links import network
+from chaos.deployment.links import network
 
 
 @asynccontextmanager

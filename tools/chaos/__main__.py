@@ -1,13 +1,13 @@
-"""Deal faults to a real deployment while clients play for coins. Exits with 1 if anything was lost."""
+"""Inject faults into a real deployment while clients play for coins. Exits with 1 if anything was lost."""
 
 import argparse
 from functools import partial
 from pathlib import Path
 
-from chaos.crowd import FEWEST
-from chaos.outcome import conduct
+from chaos.clients.crowd import FEWEST
+from chaos.faults.schedule import AIMED
+from chaos.outcome import run_command
 from chaos.run import Plan, run
-from chaos.schedule import AIMED
 
 
 def main() -> None:
@@ -27,7 +27,7 @@ def main() -> None:
         parser.error("--faults must be 0 or more.")
     if clients < FEWEST:
         parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
-    conduct(partial(run, Plan(asked.seed, faults, clients, asked.sabotage)), asked.report)
+    run_command(partial(run, Plan(asked.seed, faults, clients, asked.sabotage)), asked.report)
 
 
 if __name__ == "__main__":

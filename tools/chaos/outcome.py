@@ -35,7 +35,7 @@ def percentile(samples: Sequence[float], percent: int) -> float:
     return round(sorted(samples)[math.ceil(len(samples) * percent / 100) - 1], 3) if samples else 0
 
 
-def conduct(trial: Trial, report: Path) -> NoReturn:
+def run_command(trial: Trial, report: Path) -> NoReturn:
     """Logs and exports go into the folder named as the report is, with `.run` in place of its suffix."""
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import psutil
 
-from chaos.arrivals import Arrivals, Visit
-from chaos.closing import take_stock
-from chaos.cluster import Cluster, Replica, cluster
-from chaos.outcome import Outcome, conduct, percentile
+from chaos.checks.final_state import read_final_state
+from chaos.clients.arrivals import Arrivals, JoinAttempt
+from chaos.deployment.cluster import Cluster, Replica, cluster
+from chaos.outcome import Outcome, percentile, run_command
 from tapete.v1.table_pb2 import ListKeysRequest
 from tapete_client import Client
 from tapete_runtime.config.settings import SERVICES
@@ -96,25 +96,25 @@ async def overload(seconds: float, share: float, folder: Path, say: Callable[[st
                 await arrivals.at_rate(capacity / 2, 2)
             await arrivals.finish(60)
         operator = await stack.enter_async_context(system.operator())
-        stock = await take_stock(system, operator, [client.player_id for client in clients], 30)
+        final = await read_final_state(system, operator, [client.player_id for client in clients], 30)
         figures = _figures(arrivals, began, ended) | {
             "capacity_per_s": round(capacity, 1),
             **dict(zip(("memory_before_mb", "memory_halfway_mb", "memory_after_mb"), memory, strict=True)),
-            "stuck_matches": len(stock.stuck_matches),
-            "stuck_holds": sum(bool(each.held) for each in stock.balances.values()),
+            "stuck_matches": len(final.stuck_matches),
+            "stuck_holds": sum(bool(each.held) for each in final.balances.values()),
         }
         return Outcome(figures, [*_problems(figures, arrivals), *system.complaints()])
 
 
 def _last_refusal(arrivals: Arrivals, since: float) -> float:
-    return max([since, *(visit.answered for visit in arrivals.visits if visit.was_refused)])
+    return max([since, *(attempt.answered for attempt in arrivals.attempts if attempt.was_refused)])
 
 
 def _figures(arrivals: Arrivals, began: float, ended: float) -> dict[str, float]:
-    during = [visit for visit in arrivals.visits if began <= visit.arrived < ended]
-    refused = [visit.answered - visit.arrived for visit in during if visit.was_refused]
-    seated = [visit.answered - visit.arrived for visit in during if visit.finished]
-    served = sum(began <= visit.finished < ended for visit in arrivals.visits)
+    during = [attempt for attempt in arrivals.attempts if began <= attempt.arrived < ended]
+    refused = [attempt.answered - attempt.arrived for attempt in during if attempt.was_refused]
+    seated = [attempt.answered - attempt.arrived for attempt in during if attempt.finished]
+    served = sum(began <= attempt.finished < ended for attempt in arrivals.attempts)
     return {
         "offered_per_s": round(len(during) / (ended - began), 1),
         "served_per_s": round(served / (ended - began), 1),
@@ -123,19 +123,19 @@ def _figures(arrivals: Arrivals, began: float, ended: float) -> dict[str, float]
         "refusal_p99_s": percentile(refused, 99),
         "seating_p99_s": percentile(seated, 99),
         "move_p99_s": percentile([took for sent, took in arrivals.move_seconds if began <= sent < ended], 99),
-        "unfinished": sum(map(_is_let_down, arrivals.visits)),
-        "lost_turns": sum(visit.late_turns for visit in arrivals.visits),
+        "unfinished": sum(map(_is_let_down, arrivals.attempts)),
+        "lost_turns": sum(attempt.late_turns for attempt in arrivals.attempts),
         "recovery_s": round(_last_refusal(arrivals, ended) - ended, 1),
     }
 
 
-def _is_let_down(visit: Visit) -> bool:
-    return not (visit.finished or visit.was_refused)
+def _is_let_down(attempt: JoinAttempt) -> bool:
+    return not (attempt.finished or attempt.was_refused)
 
 
 def _problems(figures: dict[str, float], arrivals: Arrivals) -> Iterator[str]:
-    for visit in filter(_is_let_down, arrivals.visits):
-        yield f"A player was neither refused with a time to retry nor played a match out: {visit.error!r}"
+    for attempt in filter(_is_let_down, arrivals.attempts):
+        yield f"A player was neither refused with a time to retry nor played a match out: {attempt.error!r}"
     checks = {
         "It took in every player that there was, so its queues have no bound.": arrivals.not_offered,
         "It served too little to be measured. Raise --cpu.": figures["capacity_per_s"] < 2,
@@ -170,7 +170,7 @@ def main() -> None:
         parser.error("--seconds must be 10 or more.")
     if not 5 <= asked.cpu <= 100:
         parser.error("--cpu must be from 5 to 100.")
-    conduct(partial(overload, asked.seconds, asked.cpu / 100), asked.report)
+    run_command(partial(overload, asked.seconds, asked.cpu / 100), asked.report)
 
 
 if __name__ == "__main__":

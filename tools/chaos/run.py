@@ -1,4 +1,4 @@
-"""One run: start everything, deal the faults, let it come to rest, and judge it."""
+"""One run: start everything, inject the faults, let it come to rest, and judge it."""
 
 import asyncio
 import itertools
@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from chaos import sabotage, schedule
-from chaos.closing import Exports, Stock, take_stock
-from chaos.cluster import Cluster, cluster
-from chaos.crowd import GRANT, SETTINGS, Crowd
-from chaos.faults import Dealer
-from chaos.history import History
+from chaos.checks.exports import Exports
+from chaos.checks.final_state import FinalState, read_final_state
+from chaos.checks.history import History
+from chaos.checks.verdict import Verdict
+from chaos.clients.crowd import GRANT, SETTINGS, Crowd
+from chaos.clients.player import Player
+from chaos.deployment import sabotage
+from chaos.deployment.cluster import Cluster, cluster
+from chaos.faults import schedule
+from chaos.faults.injector import FaultInjector
 from chaos.outcome import Outcome, percentile
-from chaos.verdict import Verdict
 from chaos.waiting import comes_true
 from tapete_audit import audit
 from testkit.processes import TAPETE
@@ -38,30 +41,30 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     patience = 1 if plan.sabotage else _PATIENCE
     async with cluster(folder, SETTINGS, counts, program) as system, system.operator() as operator:
         crowd = Crowd(system.addresses, plan.clients, plan.seed)
-        dealer, exports = Dealer(system, crowd, say), Exports(operator, folder)
+        injector, exports = FaultInjector(system, crowd, say), Exports(operator, folder)
         async with asyncio.TaskGroup() as group:
             await comes_true(system.is_balanced, 30)
-            lives = [group.create_task(player.live()) for player in crowd.players]
-            exporting = group.create_task(exports.take_until(crowd.closing))
+            lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
+            exporting = group.create_task(exports.take_until(crowd.stopping))
             await comes_true(crowd.is_connected, 30)
             say(f"{plan.clients} clients are playing")
             rounds = _rounds(plan, system)
-            while (to_deal := plan.faults - dealer.dealt.total()) > 0:
-                await dealer.deal(next(rounds)[:to_deal])
+            while (to_inject := plan.faults - injector.injected.total()) > 0:
+                await injector.inject(next(rounds)[:to_inject])
             say("playing the last matches out")
-            crowd.closing.set()
+            crowd.stopping.set()
             await asyncio.wait(lives, timeout=patience)
             await exporting
             players = [player.record.player for player in crowd.players]
-            stock = await take_stock(system, operator, players, patience / 3)
+            final = await read_final_state(system, operator, players, patience / 3)
             waiting = sum(life.cancel() for life in lives)
         if plan.sabotage:  # it was cut short, and must fail for the sabotage alone
-            stock.stuck_matches.clear()
+            final.stuck_matches.clear()
         elif waiting:
-            dealer.problems.append(f"{waiting} clients were still waiting for something at the end.")
+            injector.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
         say("auditing")
-        return _judge(plan, system, crowd, dealer, stock, exports.taken)
+        return _judge(plan, system, crowd, injector, final, exports.taken)
 
 
 def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:
@@ -71,9 +74,9 @@ def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:
 
 
 def _judge(
-    plan: Plan, system: Cluster, crowd: Crowd, dealer: Dealer, stock: Stock, exports: list[Path]
+    plan: Plan, system: Cluster, crowd: Crowd, injector: FaultInjector, final: FinalState, exports: list[Path]
 ) -> Outcome:
-    gains = {player: each.available + each.held - GRANT for player, each in stock.balances.items()}
+    gains = {player: each.available + each.held - GRANT for player, each in final.balances.items()}
     verdict = Verdict(History(exports), [player.record for player in crowd.players], gains)
     report = audit(exports, system.deployment.tokens.keys.public)
     findings = [
@@ -83,20 +86,20 @@ def _judge(
             for what, count in report.in_flight.items()
             if count
         ),
-        *(f"The event {event} was never delivered." for event in stock.stuck_events),
+        *(f"The event {event} was never delivered." for event in final.stuck_events),
         *verdict.problems,
-        *dealer.problems,
-        *(f"Table {table} did not resume in time." for table in crowd.stopwatch.never_resumed),
+        *injector.problems,
+        *(f"Table {table} did not resume in time." for table in crowd.resume_timer.never_resumed),
         *system.complaints(),
     ]
     holds = [
-        f"{player} still has {each.held} coins held." for player, each in stock.balances.items() if each.held
+        f"{player} still has {each.held} coins held." for player, each in final.balances.items() if each.held
     ]
-    kills, stops = dealer.resumed[signal.SIGKILL], dealer.resumed[signal.SIGTERM]
+    kills, stops = injector.resumed[signal.SIGKILL], injector.resumed[signal.SIGTERM]
     figures = {
         "seed": plan.seed,
-        "faults": dealer.dealt.total(),
-        "fault_kinds": len(dealer.dealt),
+        "faults": injector.injected.total(),
+        "fault_kinds": len(injector.injected),
         "clients": plan.clients,
         "matches": report.matches,
         "jackpots_paid": report.jackpots_paid,
@@ -105,7 +108,7 @@ def _judge(
         "lost_moves": verdict.lost_moves,
         "lost_turns": verdict.lost_turns,
         "coin_drift": verdict.coin_drift,
-        "stuck_matches": len(stock.stuck_matches),
+        "stuck_matches": len(final.stuck_matches),
         "stuck_holds": len(holds),
         "findings": len(findings),
         "takeovers": len(kills),
@@ -113,5 +116,5 @@ def _judge(
         "handovers": len(stops),
         "handover_p99_s": percentile(stops, 99),
     }
-    stuck = [f"Table {table} was still in play at the end." for table in stock.stuck_matches]
+    stuck = [f"Table {table} was still in play at the end." for table in final.stuck_matches]
     return Outcome(figures, [*verdict.losses, *stuck, *holds, *findings])

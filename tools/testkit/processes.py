@@ -5,8 +5,10 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 from tapete_client import Addresses
 from tapete_runtime.auth.keys import Keys, create_keys
@@ -19,7 +21,7 @@ from testkit.servers import free_port, listens, wait_until
 TAPETE = [sys.executable, "-m", "tapete_cli"]
 
 
-def environment(settings):
+def environment(settings: Mapping[str, Any]) -> dict[str, str]:
     """Settings as variables. Sections are dicts."""
     own = {
         variable_of(name): json.dumps(value) if isinstance(value, dict | list) else str(value)
@@ -28,7 +30,9 @@ def environment(settings):
     return {**os.environ, **own}
 
 
-def command(*arguments, settings=None, **options):
+def command(
+    *arguments: object, settings: Mapping[str, Any] | None = None, **options: Any
+) -> subprocess.CompletedProcess[str]:
     """Run `tapete` to its end."""
     run = [*TAPETE, *map(str, arguments)]
     return subprocess.run(
@@ -37,46 +41,66 @@ def command(*arguments, settings=None, **options):
 
 
 class Process:
-    def __init__(self, arguments, settings, log, port=None, program=TAPETE):
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        settings: Mapping[str, Any],
+        log: Path,
+        port: int | None = None,
+        program: Sequence[str] = TAPETE,
+    ) -> None:
         self.port = port or free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.log = Path(log)
         self.settings = {"metrics_port": 0, "web": {"port": 0}, **settings, "port": self.port}
         self._command = [*program, *arguments]
-        self.process = None
+        self.process: subprocess.Popen[bytes] | None = None
 
-    def launch(self):
+    @property
+    def pid(self) -> int:
+        assert self.process, "It has not been started."
+        return self.process.pid
+
+    def launch(self) -> None:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self._command, env=environment(self.settings), stdout=log, stderr=log
             )
 
-    def is_serving(self):
+    def is_serving(self) -> bool:
+        assert self.process, "It has not been started."
         if self.process.poll() is not None:
             raise RuntimeError(f"{' '.join(self._command)} has ended:\n{self.log.read_text()[-3000:]}")
         return listens(self.port)
 
-    def start(self):
+    def start(self) -> None:
         self.launch()
         wait_until(self.is_serving, " ".join(self._command))
 
-    def stop(self, how=signal.SIGKILL):
+    def stop(self, how: signal.Signals = signal.SIGKILL) -> int | None:
         """Gives the exit status."""
         if self.process and self.process.poll() is None:
             self.process.send_signal(how)
             self.process.send_signal(signal.SIGCONT)
-        return self.process and self.process.wait(30)
+        return self.process.wait(30) if self.process else None
 
 
 class Deployment:
     """`replicas` of each service, by `tapete serve`; or with `replicas` 0, one `tapete up`."""
 
-    def __init__(self, folder, settings, replicas=1, program=TAPETE):
+    def __init__(
+        self,
+        folder: Path,
+        settings: Mapping[str, Any],
+        replicas: int | dict[str, int] = 1,
+        program: Sequence[str] = TAPETE,
+    ) -> None:
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         create_keys(folder / "keys.json")
         self.tokens = Tokens(Keys(folder / "keys.json"))
         self.settings = {**settings, "keys": folder / "keys.json"}
+        self.address: str | Addresses
         if replicas == 0:
             self.processes = {"up": [Process(["up"], self.settings, folder / "up.log", program=program)]}
             self.address = self.settings["address"] = self.processes["up"][0].address
@@ -95,10 +119,10 @@ class Deployment:
         }
 
     @property
-    def all(self):
+    def all(self) -> list[Process]:
         return [process for replicas in self.processes.values() for process in replicas]
 
-    def start(self):
+    def start(self) -> None:
         if "up" not in self.processes:
             migrated = command("admin", "migrate", settings=self.settings)
             assert migrated.returncode == 0, migrated.stderr
@@ -106,18 +130,29 @@ class Deployment:
             process.launch()
         wait_until(lambda: all(process.is_serving() for process in self.all), "Tapete", 120)
 
-    def stop(self):
+    def stop(self) -> None:
         for process in self.all:
             process.stop()
 
 
+class DeployedClients(Clients):
+    """Clients of services that run in processes of their own."""
+
+    def __init__(self, deployment: Deployment, stack: AsyncExitStack) -> None:
+        super().__init__(deployment.address, deployment.tokens, stack)
+        self.deployment = deployment
+
+
 @asynccontextmanager
-async def deployed(folder, settings, replicas=1, program=TAPETE):
-    """Gives `Clients`, with the Deployment as `.deployment`."""
+async def deployed(
+    folder: Path,
+    settings: Mapping[str, Any],
+    replicas: int | dict[str, int] = 1,
+    program: Sequence[str] = TAPETE,
+) -> AsyncIterator[DeployedClients]:
+    """Starts a Deployment, and kills it when the block ends."""
     deployment = Deployment(folder, settings, replicas, program)
     async with AsyncExitStack() as stack:
         stack.callback(deployment.stop)
         deployment.start()
-        system = Clients(deployment.address, deployment.tokens, stack)
-        system.deployment = deployment
-        yield system
+        yield DeployedClients(deployment, stack)

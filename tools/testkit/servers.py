@@ -10,8 +10,11 @@ import socket
 import subprocess
 import tempfile
 import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any, Self
 
 import psycopg
 
@@ -23,7 +26,7 @@ class NotInstalled(Exception):
     pass
 
 
-def free_port():
+def free_port() -> int:
     """Below the range that the system gives to connections, so that it is still free after a restart.
 
     They are given in turn, because one that was given before may not be listened on yet.
@@ -38,7 +41,7 @@ def free_port():
             return port
 
 
-def wait_until(is_ready, what, seconds=60):
+def wait_until(is_ready: Callable[[], object], what: str, seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while not is_ready():
         if time.monotonic() > deadline:
@@ -46,12 +49,12 @@ def wait_until(is_ready, what, seconds=60):
         time.sleep(0.05)
 
 
-def listens(port):
+def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def postgres_program(name):
+def postgres_program(name: str) -> str:
     folders = sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)
     if shutil.which("pg_config"):
         folders.append(
@@ -60,21 +63,34 @@ def postgres_program(name):
     return _program(name, folders)
 
 
-def _program(name, folders):
+def _program(name: str, folders: Sequence[str]) -> str:
     if found := shutil.which(name, path=os.pathsep.join([*folders, os.environ.get("PATH", "")])):
         return found
     raise NotInstalled(f"{name} is not installed. {HOW_TO_GET}")
 
 
-class Server:
+class Server(ABC):
     """A process with a folder and a port of its own, which can be stopped and started again."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="tapete-"))
         self.port = free_port()
-        self.process = None
+        self.process: subprocess.Popen[bytes] | None = None
 
-    def __enter__(self):
+    @property
+    def pid(self) -> int:
+        assert self.process, "It has not been started."
+        return self.process.pid
+
+    @abstractmethod
+    def start(self) -> None:
+        """Returns once it answers."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Keeps its folder, so that it can be started again."""
+
+    def __enter__(self) -> Self:
         try:
             self.start()
         except BaseException:
@@ -82,15 +98,15 @@ class Server:
             raise
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _launch(self, command, **options):
+    def _launch(self, command: Sequence[str], **options: Any) -> None:
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, **options)
 
-    def _end(self, how):
+    def _end(self, how: signal.Signals) -> None:
         if self.process and self.process.poll() is None:
             self.process.send_signal(how)
             self.process.wait()
@@ -99,17 +115,17 @@ class Server:
 class Postgres(Server):
     """With its default durability: `fsync` and `synchronous_commit` are on."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self._initdb, self._postgres = postgres_program("initdb"), postgres_program("postgres")
         super().__init__()
         self.url = f"postgresql://tapete@127.0.0.1:{self.port}/postgres"
-        self._user = {}
+        self._user: dict[str, Any] = {}
         if os.geteuid() == 0:  # it will not run as root
             nobody = pwd.getpwnam("nobody")
             self._user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
 
-    def start(self):
+    def start(self) -> None:
         if not (self.folder / "data").exists():
             init = [
                 self._initdb,
@@ -129,11 +145,11 @@ class Postgres(Server):
         self._launch([self._postgres, "-D", "data", *options], **self._user)
         wait_until(self._answers, "PostgreSQL")
 
-    def stop(self):
+    def stop(self) -> None:
         """At once, with no checkpoint: the next start recovers as after a crash."""
         self._end(signal.SIGQUIT)
 
-    def _answers(self):
+    def _answers(self) -> bool:
         try:
             psycopg.connect(self.url, connect_timeout=2).close()
         except psycopg.OperationalError:
@@ -142,33 +158,33 @@ class Postgres(Server):
 
 
 class Nats(Server):
-    def __init__(self):
+    def __init__(self) -> None:
         self._program = _program("nats-server", ["/usr/sbin"])
         super().__init__()
         self.url = f"nats://127.0.0.1:{self.port}"
 
-    def start(self):
+    def start(self) -> None:
         self._launch([self._program, "-js", "-sd", "store", "-a", "127.0.0.1", "-p", str(self.port)])
         wait_until(lambda: listens(self.port), "NATS")
 
-    def stop(self):
+    def stop(self) -> None:
         self._end(signal.SIGKILL)
 
-    def wipe(self):
+    def wipe(self) -> None:
         shutil.rmtree(self.folder / "store")
 
 
-def docker_answers():
+def docker_answers() -> bool:
     try:
         import docker
 
-        return docker.from_env(timeout=2).ping()
+        return bool(docker.from_env(timeout=2).ping())
     except Exception:
         return False
 
 
 @contextmanager
-def shared_servers():
+def shared_servers() -> Iterator[tuple[str, str]]:
     """Gives PostgreSQL's URL and NATS's, for tests that stop neither."""
     with ExitStack() as stack:
         if docker_answers():

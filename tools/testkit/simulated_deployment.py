@@ -3,6 +3,9 @@
 import hashlib
 import random
 from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED
 from tapete.v1.table_pb2 import TablePlan
@@ -15,13 +18,16 @@ from tapete_log.export_format import (
     LiveMatch,
     MatchStart,
     OpenHold,
+    Part,
     Transfer,
+    TransferKind,
     line_of,
 )
 from tapete_log.jackpots.arrivals import Arrival, arrive
-from tapete_log.jackpots.pools import Pool
+from tapete_log.jackpots.pools import Pool, PoolEntry
 from tapete_log.jackpots.streaks import Streaks
 from tapete_log.opening import opening_of, playable_opening
+from tapete_log.record import Record
 from tapete_log.results import match_ended
 from tapete_log.signing import PublicKeys, Signer, seal
 from tapete_log.table_log import TableLog
@@ -31,18 +37,22 @@ KEYS = PublicKeys([SIGNER.public])
 MINUTE = 60_000
 GRANT = 100_000
 
+Line = dict[str, Any]
+"""A record, as one line of an export holds it."""
+Positioned = TypeVar("Positioned", bound=Transfer | Arrival | PoolEntry)
 
-def seed_of(table, player):
+
+def seed_of(table: str, player: str) -> bytes:
     return hashlib.sha256(f"{table} {player}".encode()).digest()
 
 
-def log_records(log, carried=False, signer=SIGNER):
+def log_records(log: TableLog, carried: bool = False, signer: Signer = SIGNER) -> Iterator[Line]:
     yield MatchStart(table=log.table, carried=carried).model_dump()
     yield from (entry.record() for entry in log.entries)
     yield seal(signer, log.table, log.last).model_dump()
 
 
-def write_part(path, records, signer=SIGNER, keys=KEYS):
+def write_part(path: Path, records: Iterable[Line], signer: Signer = SIGNER, keys: PublicKeys = KEYS) -> str:
     """Signs the records, of which the first is the header, and gives their digest."""
     digest = Digest()
     with path.open("wb") as file:
@@ -53,9 +63,10 @@ def write_part(path, records, signer=SIGNER, keys=KEYS):
     return digest.hex()
 
 
-def play_on(log, rng, at, steps=10**9):
+def play_on(log: TableLog, rng: random.Random, at: int, steps: int = 10**9) -> int:
     """Random moves, and the house's step where no seat is waited for. Gives the time afterwards."""
     for _ in range(steps):
+        assert log.match, "It has not started."
         if log.match.outcome():
             break
         if waiting := log.match.waiting_for():
@@ -69,28 +80,44 @@ def play_on(log, rng, at, steps=10**9):
 
 
 class SimulatedDeployment:
-    def __init__(self):
+    def __init__(self) -> None:
         self.now = 1_750_000_000_000
         self.rng = random.Random(1)
         self.signer, self.keys = SIGNER, KEYS
-        self.balances, self.numbers = Counter(), Counter()
-        self.holds, self.cashouts, self.live, self.pools = {}, {}, {}, {}
+        self.balances: Counter[str] = Counter()
+        self.numbers: Counter[str] = Counter()
+        self.holds: dict[str, OpenHold] = {}
+        self.cashouts: dict[str, Transfer] = {}
+        self.live: dict[str, TableLog] = {}
+        self.pools: dict[str, Pool] = {}
         self.streaks = Streaks()
-        self.ended, self.earlier, self.moved = [], [], []
-        self.own = {part: [] for part in PARTS}
-        self.carried = {part: [] for part in PARTS}
-        self.headers, self.digests = {}, {}
-        self.positions = Counter()
+        self.ended: list[TableLog] = []
+        self.earlier: list[TableLog] = []
+        self.moved: list[Record] = []
+        self.own: dict[Part, list[Line]] = {part: [] for part in PARTS}
+        self.carried: dict[Part, list[Line]] = {part: [] for part in PARTS}
+        self.headers: dict[Part, Header] = {}
+        self.digests: dict[Part, str] = {}
+        self.positions: Counter[Part] = Counter()
         self.tables = 0
         self.between_tables = 10_000
 
-    def post(self, key, kind, postings, holds=(), table="", by="", why=""):
+    def post(
+        self,
+        key: str,
+        kind: TransferKind,
+        postings: Mapping[str, int],
+        holds: Iterable[str] = (),
+        table: str = "",
+        by: str = "",
+        why: str = "",
+    ) -> Transfer:
         self.balances.update(postings)
         postings = {account: amount for account, amount in postings.items() if amount}
-        fields = {"key": key, "kind": kind, "postings": postings, "holds": list(holds), "table": table}
+        fields: Line = {"key": key, "kind": kind, "postings": postings, "holds": list(holds), "table": table}
         return self.add("ledger", Transfer(position=0, at=0, by=by, why=why, **fields))
 
-    def credit(self, player, amount, by, why="goodwill"):
+    def credit(self, player: str, amount: int, by: str, why: str = "goodwill") -> None:
         postings = {f"player:{player}": amount, "issued": -amount}
         self.post(
             f"adjust:{self.positions['ledger']}",
@@ -100,23 +127,31 @@ class SimulatedDeployment:
             why=why,
         )
 
-    def hold(self, hold, player, amount):
+    def hold(self, hold: str, player: str, amount: int) -> None:
         if f"player:{player}" not in self.balances:
             self.post(f"grant:{player}", "grant", {f"player:{player}": GRANT, "issued": -GRANT})
         self.post(f"hold:{hold}", "hold", {f"player:{player}": -amount, "held": amount}, [hold])
         self.holds[hold] = OpenHold(hold=hold, player=player, amount=amount, at=self.now)
 
-    def release(self, name):
+    def release(self, name: str) -> None:
         hold = self.holds.pop(name)
         self.post(
             f"release:{name}", "release", {f"player:{hold.player}": hold.amount, "held": -hold.amount}, [name]
         )
 
-    def set_terms(self, pool, start, ceiling=10_000, by="settings"):
+    def set_terms(self, pool: str, start: int, ceiling: int = 10_000, by: str = "settings") -> None:
         entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "")
         self.pay_pool(self.add("jackpots", entry))
 
-    def open(self, game, players, stake=100, entry=1, abort=False, **options):
+    def open(
+        self,
+        game: str,
+        players: Sequence[str],
+        stake: int = 100,
+        entry: int = 1,
+        abort: bool = False,
+        **options: int,
+    ) -> TableLog:
         self.tables += 1
         self.now += self.between_tables
         table = f"t{self.tables}"
@@ -124,7 +159,9 @@ class SimulatedDeployment:
         plan.MergeFrom(TablePlan(clock_percent=100, ready_ms=15_000, streak_opponents=1))
         for player in players:
             self.numbers[player] += bool(stake)
-            staked = {"hold_id": f"{table}-{player}", "match_number": self.numbers[player]} if stake else {}
+            staked: dict[str, Any] = (
+                {"hold_id": f"{table}-{player}", "match_number": self.numbers[player]} if stake else {}
+            )
             seed_hash = hashlib.sha256(seed_of(table, player)).digest()
             plan.seats.add(
                 player_id=player, entry=entry, jackpot_eligible=True, seed_hash=seed_hash, **staked
@@ -136,7 +173,7 @@ class SimulatedDeployment:
         log = self.live[table] = TableLog(table, secret, opening, self.now, abort=abort)
         return self.close(log) if abort else log
 
-    def start(self, log):
+    def start(self, log: TableLog) -> TableLog:
         for number, seat in enumerate(log.opening.seats):
             log.append(self.now, "ready", number, seed_of(log.table, seat.player).hex())
         log.append(self.now, "start")
@@ -144,28 +181,29 @@ class SimulatedDeployment:
             log.append(self.now, "move", number, "auto on")
         return log
 
-    def finish(self, log):
+    def finish(self, log: TableLog) -> TableLog:
         self.now = play_on(log, self.rng, self.now)
         log.append(self.now, "end")
         return self.close(log)
 
-    def void(self, log, by="olga", why="a complaint"):
+    def void(self, log: TableLog, by: str = "olga", why: str = "a complaint") -> TableLog:
         log.append(self.now, "void", data={"by": by, "why": why})
         return self.close(log)
 
-    def close(self, log):
+    def close(self, log: TableLog) -> TableLog:
         self.ended.append(self.live.pop(log.table))
         return log
 
-    def cash_out(self, log, seat):
+    def cash_out(self, log: TableLog, seat: int) -> None:
         log.append(self.now, "move", seat, "leave")
+        assert log.match
         hold, chips = self.holds.pop(log.opening.seats[seat].hold), log.match.cashed_out()[seat]
         postings = {"held": -hold.amount, f"player:{hold.player}": chips, "house": hold.amount - chips}
         self.cashouts[hold.hold] = self.post(
             f"cashout:{hold.hold}", "cashout", postings, [hold.hold], log.table
         )
 
-    def settle(self, log):
+    def settle(self, log: TableLog) -> TableLog:
         result = match_ended(log)
         seats = [] if result.kind == END_KIND_ABORTED else result.seats
         seats = [seat for seat in seats if not self.cashouts.pop(seat.hold_id, None)]
@@ -176,7 +214,7 @@ class SimulatedDeployment:
         self.post(f"settle:{log.table}", "settlement", postings, [seat.hold_id for seat in seats], log.table)
         return log
 
-    def arrive(self, log):
+    def arrive(self, log: TableLog) -> list[PoolEntry]:
         """Gives the journal's new entries, unpaid."""
         result = match_ended(log)
         if result.pool and result.pool not in self.pools:
@@ -184,25 +222,25 @@ class SimulatedDeployment:
         self.add("jackpots", Arrival(position=0, at=0, table=log.table))
         return [self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks)]
 
-    def pay_pool(self, entry):
+    def pay_pool(self, entry: PoolEntry) -> None:
         if entry.moves_coins:
             postings = Counter({f"player:{player}": prize for player, prize in entry.prizes.items()})
             postings["house"] = entry.remainder - entry.funded
             postings[f"pool:{entry.pool}"] = -postings.total()
-            kind = "jackpot" if entry.table else "funding"
+            kind: TransferKind = "jackpot" if entry.table else "funding"
             self.post(f"pool:{entry.pool}:{entry.seq}", kind, postings, table=entry.table)
 
-    def deliver(self, log):
+    def deliver(self, log: TableLog) -> TableLog:
         for entry in self.arrive(self.settle(log)):
             self.pay_pool(entry)
         return log
 
-    def play(self, game, players, **terms):
+    def play(self, game: str, players: Sequence[str], **terms: Any) -> TableLog:
         """A whole match, from its holds to its jackpot."""
         log = self.finish(self.start(self.open(game, players, **terms)))
         return self.deliver(log) if log.opening.stake else log
 
-    def cut(self, folder, part):
+    def cut(self, folder: Path, part: Part) -> None:
         """Writes one part. It carries in every earlier match, and every pool entry that moves coins."""
         folder.mkdir(parents=True, exist_ok=True)
         before = self.headers.get(part)
@@ -215,19 +253,19 @@ class SimulatedDeployment:
             cut_position=self.positions[part],
             previous=self.digests.get(part, ""),
         )
-        records = [header.model_dump(), *self.carried[part], *self.own[part]]
+        records: Iterable[Line] = [header.model_dump(), *self.carried[part], *self.own[part]]
         self.carried[part] = [record.model_dump() for record in self._state(part)]
         if part == "tables":
             records = self._tables(records)
         self.digests[part] = write_part(folder / f"{part}.jsonl", records, self.signer, self.keys)
         self.own[part] = []
 
-    def export(self, folder):
+    def export(self, folder: Path) -> Path:
         for part in PARTS:
             self.cut(folder, part)
         return folder
 
-    def _state(self, part):
+    def _state(self, part: Part) -> list[Record]:
         if part == "ledger":
             balances = (
                 Balance(account=name, amount=amount) for name, amount in self.balances.items() if amount
@@ -238,7 +276,7 @@ class SimulatedDeployment:
             return [*self.pools.values(), *streaks.tallies.values(), *streaks.waiting.values(), *self.moved]
         return []
 
-    def _tables(self, header):
+    def _tables(self, header: Iterable[Line]) -> Iterator[Line]:
         yield from header
         for log in self.live.values():
             holds = [seat.hold for seat in log.opening.seats if seat.hold]
@@ -248,7 +286,7 @@ class SimulatedDeployment:
                 yield from log_records(log, carried, self.signer)
         self.earlier, self.ended = self.earlier + self.ended, []
 
-    def add(self, part, record):
+    def add(self, part: Part, record: Positioned) -> Positioned:
         self.positions[part] += 1
         record.position, record.at = self.positions[part], self.now
         self.own[part].append(record.model_dump())

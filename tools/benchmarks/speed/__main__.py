@@ -9,39 +9,39 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import crowds, growth, moves, report, soak, wallet
-from benchmarks.speed.rig import Rig, Row
+from benchmarks.speed import growth, many_connections, moves, report, soak, wallet
+from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
 PARTS = ("moves", "wallet", "crowd", "balls", "growth", "soak")
 
 
-async def beside_the_peers(rig: Rig, options: argparse.Namespace) -> AsyncIterator[Row]:
+async def beside_the_peers(env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
     sizes = options.tables, options.warmup, options.seconds
     for run in range(1, options.runs + 1):
-        rig.sql("CHECKPOINT")
-        yield {**await moves.measure_tapete(rig, *sizes, options.table_replicas), "run": run}
+        env.sql("CHECKPOINT")
+        yield {**await moves.measure_tapete(env, *sizes, options.table_replicas), "run": run}
         for peer in moves.PEERS if options.peers else ():
-            rig.sql("CHECKPOINT")
-            yield {**moves.measure_peer(rig, options.peers, peer, *sizes), "run": run}
+            env.sql("CHECKPOINT")
+            yield {**moves.measure_peer(env, options.peers, peer, *sizes), "run": run}
 
 
-async def rows_of(part: str, rig: Rig, options: argparse.Namespace) -> AsyncIterator[Row]:
+async def rows_of(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
     if part == "moves":
-        async for row in beside_the_peers(rig, options):
+        async for row in beside_the_peers(env, options):
             yield row
     elif part == "wallet":
-        for row in await wallet.measure(rig, options.runs, options.seconds / 2):
+        for row in await wallet.measure(env, options.runs, options.seconds / 2):
             yield row
     elif part == "crowd":
-        yield await crowds.measure_crowd(rig, options.connections, options.seconds)
+        yield await many_connections.measure_crowd(env, options.connections, options.seconds)
     elif part == "balls":
-        yield await crowds.measure_balls(rig, options.seconds * 2)
+        yield await many_connections.measure_balls(env, options.seconds * 2)
     elif part == "growth":
-        for row in await growth.measure(rig, options.matches):
+        for row in await growth.measure(env, options.matches):
             yield row
     else:
-        async for row in soak.measure(rig, options.minutes):
+        async for row in soak.measure(env, options.minutes):
             yield row
 
 
@@ -50,7 +50,7 @@ async def main(options: argparse.Namespace) -> None:
     for part in options.parts or ["moves"]:
         rows = []
         with Postgres() as postgres, Nats() as nats:
-            async for row in rows_of(part, Rig(postgres, nats), options):
+            async for row in rows_of(part, Environment(postgres, nats), options):
                 print(json.dumps(row), flush=True)
                 rows.append(row)
         name = "bench.json" if part == "moves" else f"bench-{part}.json"

@@ -12,11 +12,11 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-from benchmarks.speed.rig import Rig, Row, micros_each, percentiles, rss_mib
+from benchmarks.speed.environment import Environment, Row, micros_each, percentiles, rss_mib
 from tapete_client import Client
 from testkit.harness import eventually
+from testkit.processes import DeployedClients
 
 STAKE = 100
 PEERS = ("boardgameio-postgres", "boardgameio-memory", "colyseus")
@@ -66,12 +66,14 @@ class Load:
             await self.play_a_match(player)
 
 
-async def measure_tapete(rig: Rig, tables: int, warmup: float, seconds: float, table_replicas: int) -> Row:
-    async with rig.tapete(table_replicas=table_replicas) as system:
+async def measure_tapete(
+    env: Environment, tables: int, warmup: float, seconds: float, table_replicas: int
+) -> Row:
+    async with env.tapete(table_replicas=table_replicas) as system:
         load = Load()
         async with load.of(await system.guests(4 * tables)):
             await asyncio.sleep(warmup)
-            row = await window(rig, system, load, seconds)
+            row = await window(env, system, load, seconds)
         return {
             "peer": "tapete",
             "version": version("tapete"),
@@ -83,12 +85,12 @@ async def measure_tapete(rig: Rig, tables: int, warmup: float, seconds: float, t
         }
 
 
-async def window(rig: Rig, system: Any, load: Load, seconds: float) -> Row:
+async def window(env: Environment, system: DeployedClients, load: Load, seconds: float) -> Row:
     load.latencies, load.joins = [], []
-    before, began = rig.cpu_seconds(system), time.perf_counter()
+    before, began = env.cpu_seconds(system), time.perf_counter()
     await asyncio.sleep(seconds)
     moves, took = len(load.latencies), time.perf_counter() - began
-    cpu = micros_each(before, rig.cpu_seconds(system), moves)
+    cpu = micros_each(before, env.cpu_seconds(system), moves)
     driver = cpu.pop("driver")
     return {
         "moves_per_s": round(moves / took),
@@ -101,10 +103,12 @@ async def window(rig: Rig, system: Any, load: Load, seconds: float) -> Row:
     }
 
 
-def measure_peer(rig: Rig, folder: Path, peer: str, tables: int, warmup: float, seconds: float) -> Row:
+def measure_peer(
+    env: Environment, folder: Path, peer: str, tables: int, warmup: float, seconds: float
+) -> Row:
     sizes = {"tables": tables, "warmup": round(warmup), "seconds": round(seconds)}
     flags = [f"--{name}={value}" for name, value in sizes.items()]
-    run = ["bash", str(folder / "run"), f"--database-url={rig.new_database()}", *flags, peer]
+    run = ["bash", str(folder / "run"), f"--database-url={env.new_database()}", *flags, peer]
     path = os.pathsep.join([*_node_22(), os.environ["PATH"]])
     printed = subprocess.run(run, env={**os.environ, "PATH": path}, check=True, stdout=subprocess.PIPE).stdout
     row: Row = json.loads(printed.splitlines()[-1])

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator
 
-from benchmarks.speed.rig import Row
+from benchmarks.speed.environment import Row
 
 _FIGURES = {
     "moves_per_s": "Moves a second",

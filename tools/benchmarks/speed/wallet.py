@@ -7,12 +7,12 @@ import re
 import subprocess
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
 
-from benchmarks.speed.lean import LeanConnection
-from benchmarks.speed.rig import Rig, Row, micros_each
+from benchmarks.speed.environment import Environment, Row, micros_each
+from benchmarks.speed.raw_grpc import RawGrpcConnection
 from tapete.v1 import wallet_pb2 as pb
 from tapete_runtime.auth.tokens import Role
+from testkit.processes import DeployedClients
 from testkit.servers import postgres_program
 
 CALLERS = 64
@@ -21,18 +21,20 @@ PLAYERS = 10_000
 _PATH = "/tapete.v1.WalletService/"
 
 
-async def measure(rig: Rig, runs: int, seconds: float) -> list[Row]:
-    pgbench, url = postgres_program("pgbench"), rig.new_database()
+async def measure(env: Environment, runs: int, seconds: float) -> list[Row]:
+    pgbench, url = postgres_program("pgbench"), env.new_database()
     await asyncio.to_thread(
         subprocess.run, [pgbench, "-i", "-q", "-s", "50", url], check=True, capture_output=True
     )
     rows = []
-    async with rig.tapete() as system:
+    async with env.tapete() as system:
         lobby, players = system.client(Role.SERVICE), [f"player{number}" for number in range(PLAYERS)]
         for start in range(0, PLAYERS, 500):
             opening = (pb.OpenAccountRequest(player_id=player) for player in players[start : start + 500])
             await asyncio.gather(*(lobby.call(lobby.wallet.OpenAccount, request) for request in opening))
-        back_end = await LeanConnection.to(system.address.wallet, system.operator().token)
+        back_end = await RawGrpcConnection.to(
+            system.deployment.processes["wallet"][0].address, system.operator().token
+        )
         keys = map(str, itertools.count())
 
         def credit() -> pb.Adjustment:
@@ -50,7 +52,7 @@ async def measure(rig: Rig, runs: int, seconds: float) -> list[Row]:
             return sum(not result.reason for result in results)
 
         for run in range(1, runs + 1):
-            rig.sql("CHECKPOINT")
+            env.sql("CHECKPOINT")
             command = [pgbench, "-c16", "-j2", f"-T{round(seconds)}", url]
             printed = await asyncio.to_thread(
                 subprocess.check_output, command, text=True, stderr=subprocess.DEVNULL
@@ -59,14 +61,16 @@ async def measure(rig: Rig, runs: int, seconds: float) -> list[Row]:
                 {"run": run, "work": "pgbench", "per_s": int(re.findall(r"tps = (\d+)", printed)[-1])}
             )
             for work in (single, batch):
-                rig.sql("CHECKPOINT")
-                rows.append({"run": run, "work": work.__name__, **await _rate(rig, system, work, seconds)})
+                env.sql("CHECKPOINT")
+                rows.append({"run": run, "work": work.__name__, **await _rate(env, system, work, seconds)})
         back_end.close()
     return rows
 
 
-async def _rate(rig: Rig, system: Any, work: Callable[[], Awaitable[int]], seconds: float) -> Row:
-    before, began = rig.cpu_seconds(system), time.perf_counter()
+async def _rate(
+    env: Environment, system: DeployedClients, work: Callable[[], Awaitable[int]], seconds: float
+) -> Row:
+    before, began = env.cpu_seconds(system), time.perf_counter()
 
     async def caller() -> int:
         made = 0
@@ -75,7 +79,7 @@ async def _rate(rig: Rig, system: Any, work: Callable[[], Awaitable[int]], secon
         return made
 
     made = sum(await asyncio.gather(*(caller() for _ in range(CALLERS))))
-    rate, cpu = made / (time.perf_counter() - began), micros_each(before, rig.cpu_seconds(system), made)
+    rate, cpu = made / (time.perf_counter() - began), micros_each(before, env.cpu_seconds(system), made)
     return {
         "per_s": round(rate),
         "cpu_us_each": {name: cpu[name] for name in ("wallet", "postgresql", "driver")},

@@ -12,7 +12,7 @@ from tapete_runtime.clock import now_ms
 _LONGEST = 30
 
 
-class Stopwatch:
+class ResumeTimer:
     def __init__(self) -> None:
         self.hurry: defaultdict[str, asyncio.Event] = defaultdict(asyncio.Event)
         """By table. Set while it is timed, so that its players' thinking is no part of the figure."""

@@ -1,13 +1,13 @@
-"""Which faults are dealt, and when. It follows from the seed alone."""
+"""Which faults are injected, and when. It follows from the seed alone."""
 
 import itertools
 import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from chaos.steps import STEPS
+from chaos.deployment.steps import STEPS
 
-Card = TypeVar("Card")
+Item = TypeVar("Item")
 
 _STORM_SIZE = 11
 _STORM_SECONDS = 6
@@ -15,7 +15,7 @@ _STORM_SECONDS = 6
 
 class Fault(NamedTuple):
     kind: str
-    """The method of `Dealer` that deals it."""
+    """The method of `FaultInjector` that injects it."""
     target: str = ""
     seconds: float = 0
     after: float = 0
@@ -47,13 +47,13 @@ def rounds(seed: int, replicas: Sequence[str]) -> Iterator[Round]:
         "repeat": ([""], 5, 15),
         "stop_reading": ([""], 2, 15),
     }
-    deck = _dealt(rng, [*kinds, "kill", "cut_after_commit", "cut_after_commit"])
-    targets = {kind: _dealt(rng, choices) for kind, (choices, _, _) in kinds.items()}
+    order = _shuffled_for_ever(rng, [*kinds, "kill", "cut_after_commit", "cut_after_commit"])
+    targets = {kind: _shuffled_for_ever(rng, choices) for kind, (choices, _, _) in kinds.items()}
     while True:
         yield [Fault("time_kill", rng.choice(tables))]
         yield [
             Fault(kind, next(targets[kind]), rng.uniform(*kinds[kind][1:]), rng.uniform(0, _STORM_SECONDS))
-            for kind in itertools.islice(deck, _STORM_SIZE)
+            for kind in itertools.islice(order, _STORM_SIZE)
         ]
         yield [Fault("time_terminate", rng.choice(tables))]
 
@@ -67,10 +67,10 @@ def _links(replicas: Sequence[str]) -> list[str]:
     ]
 
 
-def _dealt(rng: random.Random, cards: Sequence[Card]) -> Iterator[Card]:
-    """As from a deck that is shuffled when it runs out, so that even a short run sees every kind."""
+def _shuffled_for_ever(rng: random.Random, items: Sequence[Item]) -> Iterator[Item]:
+    """Each once before any comes again, so that even a short run sees every kind."""
     while True:
-        yield from rng.sample(cards, len(cards))
+        yield from rng.sample(items, len(items))
 
 
 AIMED = {

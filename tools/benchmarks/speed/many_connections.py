@@ -8,13 +8,15 @@ import time
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from benchmarks.speed.lean import LeanConnection
-from benchmarks.speed.rig import Rig, Row, micros_each, percentiles, rss_mib
+from benchmarks.speed.environment import Environment, Row, micros_each, percentiles, rss_mib
+from benchmarks.speed.raw_grpc import RawGrpcConnection
 from tapete.v1 import table_pb2 as pb
 from tapete_runtime.auth.tokens import Role
 from testkit.harness import eventually
+from testkit.processes import DeployedClients
 
 _PLAY = "/tapete.v1.TableService/Play"
 _WARMUP_SECONDS = 3
@@ -22,15 +24,15 @@ _ROOMS, _ROOM_SEATS = 10, 200
 
 
 class Seat:
-    def __init__(self, system: Any, table: str, player: str) -> None:
+    def __init__(self, system: DeployedClients, table: str, player: str) -> None:
         self.latest = pb.Update()
         self.on_update: Callable[[pb.Update], object] | None = None
-        self._address, self._table = system.address.table, table
+        self._address, self._table = system.deployment.processes["table"][0].address, table
         self._token = system.tokens.issue(Role.PLAYER, player, 3600)
         self._waiting: asyncio.Future[None] | None = None
 
     async def attach(self) -> None:
-        self.connection = await LeanConnection.to(self._address, self._token)
+        self.connection = await RawGrpcConnection.to(self._address, self._token)
         self.latest, self._waiting = pb.Update(), asyncio.get_running_loop().create_future()
         self._stream = self.connection.open(
             _PLAY, pb.PlayRequest(attach=pb.Attach(table_id=self._table)), self._take
@@ -59,7 +61,7 @@ class Seat:
 
 
 async def _open(
-    system: Any, game: str, tables: int, seats: int, entry: int, clock_percent: int
+    system: DeployedClients, game: str, tables: int, seats: int, entry: int, clock_percent: int
 ) -> list[list[Seat]]:
     """Every seat attached, and none ready."""
     lobby, opened = system.client(Role.SERVICE), []
@@ -93,7 +95,7 @@ async def _on_turn(seats: list[Seat]) -> Seat:
         await asyncio.sleep(0.005)
 
 
-async def measure_crowd(rig: Rig, connections: int, seconds: float) -> Row:
+async def measure_crowd(env: Environment, connections: int, seconds: float) -> Row:
     """A move is timed from when it was due, so one that a slow answer holds up counts as slow too."""
     latencies, moves_each = [], min(round(seconds), 35 - _WARMUP_SECONDS)
 
@@ -105,15 +107,15 @@ async def measure_crowd(rig: Rig, connections: int, seconds: float) -> Row:
             if number >= 0:
                 latencies.append(time.perf_counter() - first - number)
 
-    async with rig.tapete() as system:
+    async with env.tapete() as system:
         tables = await _open(system, "brisca", connections // 4, 4, 1, 1000)
         await _all([seat for seats in tables for seat in seats], ready=pb.Ready())
-        before, first = rig.cpu_seconds(system), time.perf_counter() + 1 + _WARMUP_SECONDS
+        before, first = env.cpu_seconds(system), time.perf_counter() + 1 + _WARMUP_SECONDS
         await asyncio.gather(
             *(play(seats, first + place / len(tables)) for place, seats in enumerate(tables))
         )
         took = time.perf_counter() - first
-        cpu = micros_each(before, rig.cpu_seconds(system), len(tables) * (moves_each + _WARMUP_SECONDS))
+        cpu = micros_each(before, env.cpu_seconds(system), len(tables) * (moves_each + _WARMUP_SECONDS))
         return {
             "connections": connections,
             "moves_per_s": round(len(latencies) / took),
@@ -124,7 +126,7 @@ async def measure_crowd(rig: Rig, connections: int, seconds: float) -> Row:
         }
 
 
-async def _restart(system: Any, tables: list[list[Seat]]) -> Row:
+async def _restart(system: DeployedClients, tables: list[list[Seat]]) -> Row:
     """From SIGKILL until every table has confirmed a move of the seat whose turn it was, on a new connection."""
     movers, (process,) = [await _on_turn(seats) for seats in tables], system.deployment.processes["table"]
     at_once = asyncio.Semaphore(200)
@@ -141,7 +143,7 @@ async def _restart(system: Any, tables: list[list[Seat]]) -> Row:
     return {"restart_matches": len(tables), "restart_s": round(time.perf_counter() - began, 2)}
 
 
-async def measure_balls(rig: Rig, seconds: float) -> Row:
+async def measure_balls(env: Environment, seconds: float) -> Row:
     """Four cards a seat, marked by the house, and a ball a second. A ball is timed from when it was due."""
     due: dict[tuple[int, int], int] = {}
     heard: dict[tuple[int, int], list[float]] = defaultdict(list)
@@ -152,11 +154,11 @@ async def measure_balls(rig: Rig, seconds: float) -> Row:
             heard[room, call].append(time.time())
             due[room, call + 1] = update.deadline_ms
 
-    async with rig.tapete() as system:
+    async with env.tapete() as system:
         rooms = await _open(system, "bingo90", _ROOMS, _ROOM_SEATS, 4, 25)
         for room, seats in enumerate(rooms):
             for seat in seats:
-                seat.on_update = lambda update, room=room: hear(room, update)  # type: ignore[misc]
+                seat.on_update = partial(hear, room)
         await _all([seat for seats in rooms for seat in seats[1:]], ready=pb.Ready())
         await _all([seats[0] for seats in rooms], ready=pb.Ready())  # so that all ten start together
         await _all([seat for seats in rooms for seat in seats], move="auto on")

@@ -3,29 +3,28 @@
 import asyncio
 import secrets
 import time
-from typing import TYPE_CHECKING
 
-from chaos.records import Sitting
+from chaos.clients.crowd import Crowd
+from chaos.clients.player_state import PlayerState
+from chaos.clients.records import TableSession
 from chaos.waiting import rest
 from tapete.v1 import table_pb2 as pb
 from tapete_bots import new_bot
 from tapete_client import Client, MoveRefused
 from tapete_rules import GAMES
 
-if TYPE_CHECKING:
-    from chaos.player import Player
-
 _LEAVES = 0.04
 """The chance, at each move of Blackjack, that a player walks out."""
 
 
 class Seat:
-    def __init__(self, player: "Player", client: Client, sitting: Sitting) -> None:
+    def __init__(self, crowd: Crowd, player: PlayerState, client: Client, session: TableSession) -> None:
+        self._crowd = crowd
         self._player = player
         self._client = client
-        self._sitting = sitting
-        self._table = table = sitting.table
-        self._stopwatch = player.crowd.stopwatch
+        self._session = session
+        self._table = table = session.table
+        self._resume_timer = crowd.resume_timer
         self._news = asyncio.Event()
         self._thought_of = 0
         game = GAMES[table.info.game]
@@ -42,8 +41,8 @@ class Seat:
                 else:
                     await self._news.wait()
             await reader
-            if self._table.ending or self._player.crowd.seated_at(self._table.id) == 1:
-                self._stopwatch.forget(self._table.id)
+            if self._table.ending or self._crowd.seated_at(self._table.id) == 1:
+                self._resume_timer.forget(self._table.id)
         finally:
             reader.cancel()
             self._table.close()
@@ -51,7 +50,7 @@ class Seat:
     async def _read(self) -> None:
         try:
             async for update in self._table.updates():
-                self._sitting.attached_ms = update.table.server_time_ms or self._sitting.attached_ms
+                self._session.attached_ms = update.table.server_time_ms or self._session.attached_ms
                 self._news.set()
         finally:
             self._news.set()
@@ -65,34 +64,34 @@ class Seat:
     async def _think(self) -> None:
         """Once a turn, though it can have many moves."""
         turn = self._table.latest.deadline_ms
-        if turn != self._thought_of and not self._player.crowd.closing.is_set():
+        if turn != self._thought_of and not self._crowd.stopping.is_set():
             self._thought_of = turn
-            seconds = self._player.crowd.thinking * self._player.rng.uniform(0.5, 1.5)
-            await rest(seconds, self._stopwatch.hurry[self._table.id])
+            seconds = self._crowd.thinking * self._player.rng.uniform(0.5, 1.5)
+            await rest(seconds, self._resume_timer.hurry[self._table.id])
 
     async def _act(self) -> None:
-        table, sitting = self._table, self._sitting
+        table, session = self._table, self._session
         seen, move = table.latest, self._choice()
         if move is None:
             return
         if table.info.game == "blackjack" and self._player.rng.random() < _LEAVES:
             await table.leave()
             return
-        sitting.unanswered += 1
+        session.unanswered += 1
         try:
             await (self._repeat(move) if time.monotonic() < self._player.repeats_until else table.move(move))
             await asyncio.sleep(0)  # for the reader to note a new stream
-            self._stopwatch.confirmed(table, sitting.attached_ms)
+            self._resume_timer.confirmed(table, session.attached_ms)
         except MoveRefused:
             pass  # overtaken by another entry
-        sitting.unanswered -= 1
+        session.unanswered -= 1
         if table.latest is seen and not table.ending:
             self._news.clear()
             await rest(5, self._news)
 
     async def _repeat(self, move: str) -> None:
         """Three times at once, to whichever replicas, and then an old move again."""
-        repeated = self._sitting.repeated
+        repeated = self._session.repeated
         action = pb.Action(id=secrets.token_hex(8), move=move, seq=self._table.latest.seq)
         answers = await asyncio.gather(*(self._send(action) for _ in range(3)))
         accepted = [answer for answer in answers if answer.seq]

@@ -1,18 +1,18 @@
-"""Dealing faults to the cluster and the crowd, and healing them."""
+"""Injecting faults into the cluster and the crowd, and healing them."""
 
 import asyncio
 import signal
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from typing import Any
 
-from chaos.cluster import Cluster, Replica
-from chaos.crowd import Crowd
-from chaos.links import Link
-from chaos.schedule import Fault, Round
-from chaos.steps import STEPS
+from chaos.clients.crowd import Crowd
+from chaos.deployment.cluster import Cluster, Replica
+from chaos.deployment.links import Link
+from chaos.deployment.steps import STEPS
+from chaos.faults.schedule import Fault, Round
 from chaos.waiting import comes_true
+from testkit.servers import Server
 
 _LATENCY = 0.15
 _COMMIT_WAIT = 5
@@ -22,26 +22,26 @@ class Missed(Exception):
     """What the fault was aimed at did not come by, so it does not count."""
 
 
-class Dealer:
+class FaultInjector:
     def __init__(self, cluster: Cluster, crowd: Crowd, say: Callable[[str], object]) -> None:
-        self.dealt: Counter[str] = Counter()
+        self.injected: Counter[str] = Counter()
         self.resumed: dict[signal.Signals, list[float]] = {signal.SIGKILL: [], signal.SIGTERM: []}
         """For each table of an owner that got the signal, the seconds until it confirmed a move again."""
         self.problems: list[str] = []
         self._cluster = cluster
         self._crowd = crowd
         self._say = say
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         """A process is stopped by one fault at a time."""
 
-    async def deal(self, faults: Round) -> None:
+    async def inject(self, faults: Round) -> None:
         async with asyncio.TaskGroup() as group:
             for fault in faults:
-                group.create_task(self._deal(fault))
+                group.create_task(self._inject(fault))
         if not await comes_true(self._cluster.is_balanced, 30):
             self.problems.append("The shards were not evenly spread 30 s after a round of faults.")
 
-    async def _deal(self, fault: Fault) -> None:
+    async def _inject(self, fault: Fault) -> None:
         await asyncio.sleep(fault.after)
         self._say(f"{fault.kind} {fault.target} {fault.seconds:.1f} s")
         try:
@@ -49,7 +49,7 @@ class Dealer:
         except Missed:
             self._say(f"{fault.kind} {fault.target} missed")
         else:
-            self.dealt[fault.kind] += 1
+            self.injected[fault.kind] += 1
 
     async def time_kill(self, name: str, _: float) -> None:
         await self._time(self._cluster.replicas[name], signal.SIGKILL)
@@ -58,7 +58,7 @@ class Dealer:
         await self._time(self._cluster.replicas[name], signal.SIGTERM)
 
     async def kill(self, name: str, seconds: float, how: signal.Signals = signal.SIGKILL) -> None:
-        async with self._turns[name]:
+        async with self._locks[name]:
             self._cluster.replicas[name].signal(how)
             await self._restart(self._cluster.replicas[name], how, seconds)
 
@@ -66,7 +66,7 @@ class Dealer:
         await self.kill(name, seconds, signal.SIGTERM)
 
     async def freeze(self, name: str, seconds: float) -> None:
-        async with self._turns[name]:
+        async with self._locks[name]:
             self._cluster.replicas[name].signal(signal.SIGSTOP)
             await asyncio.sleep(seconds)
             self._cluster.replicas[name].signal(signal.SIGCONT)
@@ -74,7 +74,7 @@ class Dealer:
     async def kill_unheard(self, name: str, seconds: float) -> None:
         """Nothing that it wrote in its last moments reaches the database."""
         replica = self._cluster.replicas[name]
-        async with self._turns[name]:
+        async with self._locks[name]:
             await replica.links["postgres"].stall(seconds + 10)
             await asyncio.sleep(seconds)
             replica.signal(signal.SIGKILL)
@@ -88,7 +88,7 @@ class Dealer:
     async def kill_after_commit(self, step: str, seconds: float) -> None:
         replicas = self._cluster.of(STEPS[step].service)
         for each in replicas:
-            await self._turns[each.name].acquire()
+            await self._locks[each.name].acquire()
         try:
             replica = await self._cluster.cut_after(STEPS[step], _COMMIT_WAIT, kill=True)
             if replica is None:
@@ -96,7 +96,7 @@ class Dealer:
             await self._restart(replica, signal.SIGKILL, seconds)
         finally:
             for each in replicas:
-                self._turns[each.name].release()
+                self._locks[each.name].release()
 
     async def crash_postgres(self, _: str, seconds: float) -> None:
         await self._bounce("postgres", self._cluster.postgres, seconds)
@@ -105,7 +105,7 @@ class Dealer:
         await self._bounce("nats", self._cluster.nats, seconds)
 
     async def wipe_nats(self, _: str, seconds: float) -> None:
-        await self._bounce("nats", self._cluster.nats, seconds, wipe=True)
+        await self._bounce("nats", self._cluster.nats, seconds, meanwhile=self._cluster.nats.wipe)
 
     async def cut(self, link: str, _: float) -> None:
         await self._link(link).cut()
@@ -135,7 +135,7 @@ class Dealer:
         await comes_true(self._crowd.is_connected, 15)
         tables = self._crowd.tables_in((await self._cluster.shards_of())[replica])
         replica.signal(how)
-        times = await self._crowd.stopwatch.time(tables)
+        times = await self._crowd.resume_timer.time(tables)
         self._say(f"{len(times)} tables resumed, the last after {max(times, default=0):.2f} s")
         self.resumed[how] += times
         await self._restart(replica, how, 0)
@@ -146,11 +146,13 @@ class Dealer:
         await asyncio.sleep(seconds)
         await replica.start()
 
-    async def _bounce(self, name: str, server: Any, seconds: float, *, wipe: bool = False) -> None:
-        async with self._turns[name]:
+    async def _bounce(
+        self, name: str, server: Server, seconds: float, *, meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        async with self._locks[name]:
             await asyncio.to_thread(server.stop)
-            if wipe:
-                server.wipe()
+            if meanwhile:
+                meanwhile()
             await asyncio.sleep(seconds)
             await asyncio.to_thread(server.start)
 

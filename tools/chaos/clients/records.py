@@ -7,7 +7,7 @@ from tapete_client import Table
 
 
 @dataclass
-class Sitting:
+class TableSession:
     """One `Table` of the SDK. A player who vanishes and comes back has two for one match."""
 
     table: Table
@@ -28,7 +28,7 @@ class Sitting:
 @dataclass
 class Record:
     player: str = ""
-    sittings: list[Sitting] = field(default_factory=list)
+    sessions: list[TableSession] = field(default_factory=list)
     absences: list[tuple[int, int]] = field(default_factory=list)
     """From when until when, in milliseconds since 1970, it was not trying to play."""
     problems: list[str] = field(default_factory=list)

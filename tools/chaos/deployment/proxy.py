@@ -19,16 +19,16 @@ _IDLE = b"Z\x00\x00\x00\x05I"
 
 
 @dataclass(eq=False)
-class _Trap:
+class _AwaitedCommit:
     marker: bytes
-    sprung: asyncio.Future[int] = field(default_factory=asyncio.Future)
+    seen_on_port: asyncio.Future[int] = field(default_factory=asyncio.Future)
 
 
 @dataclass(eq=False)
 class _Connection:
     ends: list[asyncio.StreamWriter]
-    trap: _Trap | None = None
-    is_deaf: bool = False
+    awaited: _AwaitedCommit | None = None
+    is_muted: bool = False
 
     def cut(self) -> None:
         for end in self.ends:
@@ -41,7 +41,7 @@ class _Link:
     target: int
     latency: float = 0
     stalled_until: float = 0
-    traps: list[_Trap] = field(default_factory=list)
+    awaited_commits: list[_AwaitedCommit] = field(default_factory=list)
     connections: set[_Connection] = field(default_factory=set)
 
     async def serve(self, requests: asyncio.StreamReader, caller: asyncio.StreamWriter) -> None:
@@ -72,13 +72,15 @@ class _Link:
                 if any(end.is_closing() for end in connection.ends):
                     break
                 if not is_answer:
-                    connection.trap = next(
-                        (each for each in self.traps if each.marker in data), connection.trap
+                    connection.awaited = next(
+                        (each for each in self.awaited_commits if each.marker in data), connection.awaited
                     )
-                elif connection.trap and not connection.trap.sprung.done() and data.endswith(_IDLE):
-                    connection.trap.sprung.set_result(self.port)
-                    connection.is_deaf = True
-                if not connection.is_deaf:
+                elif (
+                    connection.awaited and not connection.awaited.seen_on_port.done() and data.endswith(_IDLE)
+                ):
+                    connection.awaited.seen_on_port.set_result(self.port)
+                    connection.is_muted = True
+                if not connection.is_muted:
                     sink.write(data)
                     await sink.drain()
         sink.close()
@@ -107,14 +109,14 @@ class _Orders:
         self._links[port].stalled_until = time.monotonic() + seconds
 
     async def hide_commit(self, ports: list[int], marker: str, seconds: float) -> int | None:
-        trap = _Trap(marker.encode())
+        awaited = _AwaitedCommit(marker.encode())
         for port in ports:
-            self._links[port].traps.append(trap)
+            self._links[port].awaited_commits.append(awaited)
         with suppress(TimeoutError):
-            await asyncio.wait_for(trap.sprung, seconds)
+            await asyncio.wait_for(awaited.seen_on_port, seconds)
         for port in ports:
-            self._links[port].traps.remove(trap)
-        return None if trap.sprung.cancelled() else trap.sprung.result()
+            self._links[port].awaited_commits.remove(awaited)
+        return None if awaited.seen_on_port.cancelled() else awaited.seen_on_port.result()
 
 
 async def _obey() -> None:

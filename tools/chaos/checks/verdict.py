@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from chaos.history import History
-from chaos.records import Record, Sitting
+from chaos.checks.history import History
+from chaos.clients.records import Record, TableSession
 from tapete.v1.table_pb2 import Ending
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry
@@ -21,12 +21,12 @@ class Verdict:
         """A sentence for each lost move, lost turn and wrong balance."""
         self._history = history
         self._records = {record.player: record for record in records}
-        self._sittings: dict[tuple[str, str], list[Sitting]] = {}
+        self._sessions: dict[tuple[str, str], list[TableSession]] = {}
         self._owed: Counter[str] = Counter()
         for record in records:
-            for sitting in record.sittings:
-                self._sittings.setdefault((sitting.table.id, record.player), []).append(sitting)
-                self._check_sitting(sitting)
+            for session in record.sessions:
+                self._sessions.setdefault((session.table.id, record.player), []).append(session)
+                self._check_session(session)
         for table, log in history.logs.items():
             if log[0].kind == kinds.OPEN:
                 self._check_match(table, log)
@@ -35,10 +35,10 @@ class Verdict:
         self.coin_drift = sum(map(abs, drifts.values()))
         self.losses += [f"{player} is off by {drift} coins." for player, drift in drifts.items() if drift]
 
-    def _check_sitting(self, sitting: Sitting) -> None:
-        table = sitting.table
+    def _check_session(self, session: TableSession) -> None:
+        table = session.table
         logged = {entry.seq: entry for entry in self._history.logs.get(table.id, ())}
-        for seq, move, receipt in sitting.confirmed:
+        for seq, move, receipt in session.confirmed:
             self.confirmed_moves += 1
             entry = logged.get(seq)
             found = entry and (entry.kind, entry.seat, entry.data, entry.hash)
@@ -65,12 +65,12 @@ class Verdict:
         opening = logged_opening(log[0])
         moves = Counter(entry.seat for entry in log if entry.kind == kinds.MOVE)
         for seat, terms in enumerate(opening.seats):
-            sittings = self._sittings.get((table, terms.player), [])
+            sessions = self._sessions.get((table, terms.player), [])
             # One who left or vanished before the end was told nothing, so the audited log speaks for them.
-            told = [each.table.ending.paid for each in sittings if each.table.ending]
+            told = [each.table.ending.paid for each in sessions if each.table.ending]
             paid = told[0] if told else cast(dict[str, Any], log[-1].data)["payout"]["seats"]
             self._owed[terms.player] += paid[seat] - opening.cost(seat)
-            if moves[seat] > sum(len(each.confirmed) + each.unanswered for each in sittings):
+            if moves[seat] > sum(len(each.confirmed) + each.unanswered for each in sessions):
                 self.problems.append(f"Table {table} logged more moves for seat {seat} than it made.")
         self._owed.update(self._history.prizes.get(table, {}))
         self._count_lost_turns(table, log, [terms.player for terms in opening.seats])

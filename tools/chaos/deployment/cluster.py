@@ -12,8 +12,8 @@ from typing import Any
 
 import psycopg
 
-from chaos.links import Link, Network, network
-from chaos.steps import Step
+from chaos.deployment.links import Link, Network, network
+from chaos.deployment.steps import Step
 from tapete_client import Addresses, Client
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import SERVICES
@@ -39,8 +39,7 @@ class Replica:
 
     @property
     def pid(self) -> int:
-        assert self.process.process
-        return int(self.process.process.pid)
+        return self.process.pid
 
     @property
     def is_running(self) -> bool:
@@ -53,7 +52,7 @@ class Replica:
     async def ended(self) -> int:
         """Gives the exit status."""
         assert self.process.process
-        return int(await asyncio.to_thread(self.process.process.wait, 30))
+        return await asyncio.to_thread(self.process.process.wait, 30)
 
     async def start(self) -> None:
         """Until it serves. One that finds no database says so and ends, and is started again as a supervisor would."""

@@ -40,7 +40,7 @@ def _header_block(path: str, token: str) -> bytes:
     )
 
 
-class LeanConnection(asyncio.Protocol):
+class RawGrpcConnection(asyncio.Protocol):
     """It reads no status: a call that fails shows as a stream that ends too soon. It takes a gigabyte at most."""
 
     def __init__(self, token: str) -> None:
@@ -75,7 +75,12 @@ class LeanConnection(asyncio.Protocol):
 
     async def call(self, path: str, request: Message) -> bytes:
         answer: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
-        self.open(path, request, lambda message: answer.done() or answer.set_result(message), is_last=True)
+
+        def take_first(message: bytes | None) -> None:
+            if not answer.done():
+                answer.set_result(message)
+
+        self.open(path, request, take_first, is_last=True)
         if (response := await answer) is None:
             raise RuntimeError(f"{path} failed.")
         return response

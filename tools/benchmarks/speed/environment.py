@@ -6,13 +6,14 @@ import uuid
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import psutil
 import psycopg
 
 from tapete_runtime.config.settings import SERVICES
-from testkit.processes import deployed
+from testkit.processes import DeployedClients, deployed
 from testkit.servers import Nats, Postgres
 
 Row = dict[str, Any]
@@ -22,7 +23,7 @@ RICH = {"money": {"starting_grant": 10**9}, "limits": {"guests_per_hour": 10**6}
 
 
 @dataclass
-class Rig:
+class Environment:
     postgres: Postgres
     nats: Nats
 
@@ -37,23 +38,38 @@ class Rig:
             return cursor.fetchall() if cursor.description else []
 
     @asynccontextmanager
-    async def tapete(self, database_url: str = "", table_replicas: int = 1) -> AsyncIterator[Any]:
+    async def tapete(self, database_url: str = "", table_replicas: int = 1) -> AsyncIterator[DeployedClients]:
         """On a new database, unless one is given."""
         url = database_url or self.new_database()
         own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
         replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas}
         with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
-            async with deployed(folder, {**RICH, **own}, replicas) as system:
+            async with deployed(Path(folder), {**RICH, **own}, replicas) as system:
                 yield system
 
-    def cpu_seconds(self, system: Any) -> dict[str, float]:
+    def cpu_seconds(self, system: DeployedClients) -> dict[str, float]:
         """So far, by each service, NATS, PostgreSQL with all its processes, and this one."""
         spent = {name: sum(map(_cpu_of, _replicas(system, name))) for name in SERVICES}
-        postmaster = psutil.Process(self.postgres.process.pid)
+        postmaster = psutil.Process(self.postgres.pid)
         spent["postgresql"] = sum(postmaster.cpu_times()[:4]) + sum(map(_cpu_of, postmaster.children()))
-        spent["nats"] = _cpu_of(psutil.Process(self.nats.process.pid))
+        spent["nats"] = _cpu_of(psutil.Process(self.nats.pid))
         spent["driver"] = _cpu_of(psutil.Process())
         return spent
+
+    def stored(self, url: str) -> Row:
+        """How much the database at this URL holds."""
+        schema = namespace_of(url)
+        counts = {
+            "matches": f"SELECT count(*) FROM {schema}_table.matches",
+            "transfers": f"SELECT max(position) FROM {schema}_wallet.transfers",
+            "open_holds": f"SELECT count(*) FROM {schema}_wallet.holds WHERE settled = {2**62}",
+            "outbox": "SELECT "
+            + " + ".join(f"(SELECT count(*) FROM {schema}_{name}.outbox)" for name in SERVICES),
+            "database_mib": "SELECT pg_database_size(current_database()) >> 20",
+            "wal_mib": "SELECT (pg_current_wal_lsn() - '0/0')::bigint >> 20",
+        }
+        (row,) = self.sql("SELECT " + ", ".join(f"({query})" for query in counts.values()), url)
+        return dict(zip(counts, row, strict=True))
 
 
 def namespace_of(database_url: str) -> str:
@@ -67,11 +83,11 @@ def _cpu_of(process: psutil.Process) -> float:
         return 0
 
 
-def _replicas(system: Any, service: str) -> list[psutil.Process]:
-    return [psutil.Process(replica.process.pid) for replica in system.deployment.processes[service]]
+def _replicas(system: DeployedClients, service: str) -> list[psutil.Process]:
+    return [psutil.Process(replica.pid) for replica in system.deployment.processes[service]]
 
 
-def rss_mib(system: Any) -> dict[str, int]:
+def rss_mib(system: DeployedClients) -> dict[str, int]:
     return {
         name: round(sum(each.memory_info().rss for each in _replicas(system, name)) / 2**20)
         for name in SERVICES

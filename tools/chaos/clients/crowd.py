@@ -6,12 +6,13 @@ import random
 from collections.abc import Collection
 from typing import Any
 
-from chaos.player import STAKE, Player, Taste
-from chaos.stopwatch import Stopwatch
+from chaos.clients.player_state import GameChoice, PlayerState
+from chaos.clients.resume_timer import ResumeTimer
 from tapete_client import Addresses
 from tapete_rules import GAMES
 from tapete_table.shards import shard_of
 
+STAKE = 100
 GRANT = 1_000_000
 SETTINGS: dict[str, Any] = {
     "money": {"starting_grant": GRANT, "stakes": [STAKE]},
@@ -23,13 +24,13 @@ SETTINGS: dict[str, Any] = {
         "blackjack": {"options": {"rounds": 6, "max_bet": 20}},
     },
 }
-_TASTES = (
-    *[Taste("domino-express", 2)] * 6,
-    *[Taste("bingo60", 0)] * 3,
-    *[Taste("blackjack", 3)] * 3,
-    *[Taste("brisca", 4)] * 8,
+_GAME_CHOICES = (
+    *[GameChoice("domino-express", 2)] * 6,
+    *[GameChoice("bingo60", 0)] * 3,
+    *[GameChoice("blackjack", 3)] * 3,
+    *[GameChoice("brisca", 4)] * 8,
 )
-FEWEST = len(_TASTES)
+FEWEST = len(_GAME_CHOICES)
 _CLIENTS_A_SECOND = 130
 
 
@@ -38,16 +39,16 @@ class Crowd:
         self.addresses = addresses
         self.thinking = size / _CLIENTS_A_SECOND
         """Seconds a move. A small crowd plays faster, so that it too keeps every step busy."""
-        self.closing = asyncio.Event()
+        self.stopping = asyncio.Event()
         """Once it is set nobody joins or thinks, and the missing come back."""
-        self.stopwatch = Stopwatch()
+        self.resume_timer = ResumeTimer()
         self._rng = random.Random(f"crowd {seed}")
         self.players = [
-            Player(self, taste, random.Random(self._rng.random()))
-            for taste in itertools.islice(itertools.cycle(_TASTES), size)
+            PlayerState(choice, random.Random(self._rng.random()))
+            for choice in itertools.islice(itertools.cycle(_GAME_CHOICES), size)
         ]
 
-    def some(self) -> list[Player]:
+    def some(self) -> list[PlayerState]:
         return self._rng.sample(self.players, 1 + len(self.players) // 40)
 
     def tables_in(self, shards: Collection[int]) -> set[str]:

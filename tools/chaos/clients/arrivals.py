@@ -15,7 +15,7 @@ _THINKING = 0.1
 
 
 @dataclass
-class Visit:
+class JoinAttempt:
     arrived: float
     answered: float = 0
     """When it was seated or refused."""
@@ -34,14 +34,14 @@ class Visit:
 
 class Arrivals:
     def __init__(self, clients: Sequence[Client], stake: int) -> None:
-        self.visits: list[Visit] = []
+        self.attempts: list[JoinAttempt] = []
         self.move_seconds: list[tuple[float, float]] = []
         """When each move was sent, and how long it took to be confirmed."""
         self.not_offered = 0
         """Arrivals that found every client queued or playing."""
         self._idle = deque(clients)
         self._stake = stake
-        self._tasks: dict[asyncio.Task[None], Visit] = {}
+        self._tasks: dict[asyncio.Task[None], JoinAttempt] = {}
 
     async def at_rate(self, per_second: float, seconds: float) -> None:
         """They keep coming, however the system copes."""
@@ -62,44 +62,44 @@ class Arrivals:
         """An odd player has nobody to play, and gives up."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while len(self._tasks) > 1 or any(visit.answered for visit in self._tasks.values()):
+                while len(self._tasks) > 1 or any(attempt.answered for attempt in self._tasks.values()):
                     await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
                 if self._tasks:
-                    self.visits.remove(*self._tasks.values())
+                    self.attempts.remove(*self._tasks.values())
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def served_since(self, then: float) -> float:
         """Players a second."""
-        return sum(visit.finished > then for visit in self.visits) / (time.monotonic() - then)
+        return sum(attempt.finished > then for attempt in self.attempts) / (time.monotonic() - then)
 
     def _arrive(self) -> None:
         if not self._idle:
             self.not_offered += 1
             return
-        self.visits.append(visit := Visit(time.monotonic()))
-        task = asyncio.create_task(self._visit(self._idle.popleft(), visit))
-        self._tasks[task] = visit
+        self.attempts.append(attempt := JoinAttempt(time.monotonic()))
+        task = asyncio.create_task(self._attempt(self._idle.popleft(), attempt))
+        self._tasks[task] = attempt
         task.add_done_callback(self._tasks.pop)
 
-    async def _visit(self, client: Client, visit: Visit) -> None:
+    async def _attempt(self, client: Client, attempt: JoinAttempt) -> None:
         def on_ticket(_: object) -> None:
-            visit.has_ticket, client.patience = True, 60
+            attempt.has_ticket, client.patience = True, 60
 
         client.patience = 0  # or the SDK would wait out a refusal, and hide it
         try:
             table = await client.join("domino-express", self._stake, seats=2, on_ticket=on_ticket)
-            visit.answered = time.monotonic()
-            await self._play(table, visit)
+            attempt.answered = time.monotonic()
+            await self._play(table, attempt)
         except Exception as error:
-            visit.error, visit.answered = error, visit.answered or time.monotonic()
+            attempt.error, attempt.answered = error, attempt.answered or time.monotonic()
         client.patience = 60
         self._idle.append(client)
 
-    async def _play(self, table: Table, visit: Visit) -> None:
+    async def _play(self, table: Table, attempt: JoinAttempt) -> None:
         async for update in table.updates():
-            visit.late_turns += (
+            attempt.late_turns += (
                 update.notice.kind == SeatNotice.KIND_LATE and update.notice.seat == table.seat
             )
             if update is table.latest and update.legal_moves:
@@ -109,4 +109,4 @@ class Arrivals:
                     await table.move(update.legal_moves[0])
                 self.move_seconds.append((sent, time.monotonic() - sent))
         if table.ending and table.ending.kind == END_KIND_FINISHED:
-            visit.finished = time.monotonic()
+            attempt.finished = time.monotonic()

@@ -1,0 +1,1 @@
+"""Collecting the exports and the final state, and judging them against what the clients saw."""

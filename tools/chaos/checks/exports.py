@@ -1,0 +1,36 @@
+"""Taking exports while play goes on."""
+
+import asyncio
+from pathlib import Path
+
+from chaos.waiting import rest
+from tapete_client import Client, TapeteError
+
+_EXPORT_EVERY = 15
+
+
+class Exports:
+    def __init__(self, operator: Client, folder: Path) -> None:
+        self.taken: list[Path] = []
+        self._operator = operator
+        self._folder = folder
+
+    async def take_until(self, stopping: asyncio.Event) -> None:
+        while not stopping.is_set():
+            await self.take()
+            await rest(_EXPORT_EVERY, stopping)
+
+    async def take(self) -> None:
+        """A fault can break one off, and the same period is then asked for again."""
+        period = len(self.taken) + 1
+        folder = self._folder / f"period-{period}"
+        async with asyncio.timeout(120):
+            while True:
+                try:
+                    await self._operator.export(folder, period)
+                except TapeteError as error:
+                    if not error.is_passing:
+                        raise
+                    await asyncio.sleep(0.5)
+                else:
+                    return self.taken.append(folder)

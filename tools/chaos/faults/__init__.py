@@ -1,0 +1,1 @@
+"""Choosing the faults of a run, and injecting them."""
