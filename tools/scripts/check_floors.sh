@@ -15,6 +15,9 @@ install_lowest() {
 
 install_lowest tapete .
 "$work/tapete/bin/tapete" demo --export "$work/export"
+# The demo has no required option, and some pairs of Typer and Click ignore a missing one.
+refusal=$("$work/tapete/bin/tapete" admin restored --data "$work/data" 2>&1 || true)
+[[ $refusal == *"Missing option '--why'"* ]] || { echo "A missing --why was not refused: $refusal"; exit 1; }
 
 install_lowest tapete-sdk ./libs
 "$work/tapete-sdk/bin/tapete-audit" "$work/export" --html "$work/report.html" --csv "$work/csv" | tail -n 1
