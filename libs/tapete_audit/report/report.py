@@ -74,6 +74,10 @@ class Report:
     def tables(self) -> dict[str, ReportTable]:
         return {name: ReportTable(name, *about, getattr(self, name)) for name, about in _SHEETS.items()}
 
+    def sheets(self) -> dict[str, ReportTable]:
+        """`tables`, under the name that release 0.1.0 made public."""
+        return self.tables()
+
     def document(self) -> dict[str, Any]:
         """For JSON."""
         return {"format": FORMAT, **asdict(self)}
