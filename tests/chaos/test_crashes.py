@@ -17,6 +17,12 @@ SETTINGS = {
 }
 
 
+async def armed(running):
+    """Until the proxy watches for the commits that tasks have just asked it to. It takes its orders in turn."""
+    await asyncio.sleep(0)
+    await running.network.hide_commit([], "", 0)
+
+
 async def test_a_match_is_played_and_paid_once_through_a_crash_at_every_step(tmp_path):
     async with cluster(tmp_path, SETTINGS, dict.fromkeys(SERVICES, 1)) as running, AsyncExitStack() as stack:
         system = Clients(running.addresses, running.deployment.tokens, stack)
@@ -29,7 +35,7 @@ async def test_a_match_is_played_and_paid_once_through_a_crash_at_every_step(tmp
             await replica.start()
 
         crashes = [asyncio.create_task(crash_after(step)) for step in STEPS]
-        await asyncio.sleep(0.1)
+        await armed(running)
         tables, *_ = await asyncio.gather(played(players, "bingo60", 100), *crashes)
         final = await read_final_state(running, system.operator(), [each.player_id for each in players], 30)
         report = audit(await system.export(tmp_path / "export"))
@@ -56,7 +62,7 @@ async def test_players_who_never_come_back_after_a_crash_are_refunded(tmp_path):
             players = await system.guests(count)
             ids += [player.player_id for player in players]
             crash = asyncio.create_task(running.cut_after(STEPS[step], 60, kill=True))
-            await asyncio.sleep(0.1)
+            await armed(running)
             request = JoinRequest(game="domino-express", stake=100, seats=2)
             streams = [player.lobby.Join(request, metadata=player.metadata) for player in players]
             replica = await crash
