@@ -103,7 +103,13 @@ def _coins(state: MatchState, ending: Ending) -> str:
         return "Played for no coins."
     staked = info.stake if state.is_banked else info.stake * info.seats[seat].entry
     jackpot = " The jackpot is yours too!" * (seat in ending.jackpot_seats)
-    return f"You staked {staked:,} and are paid {ending.paid[seat]:,}.{jackpot}"
+    forfeit = _paid(ending, seat) - ending.paid[seat]
+    forfeited = f" The winner left, so {forfeit:,} of that passed to you." * bool(forfeit)
+    return f"You staked {staked:,} and are paid {_paid(ending, seat):,}.{forfeited}{jackpot}"
+
+
+def _paid(ending: Ending, seat: int) -> int:
+    return ending.paid[seat] + (ending.forfeits[seat] if ending.forfeits else 0)
 
 
 def _ranking(state: MatchState, ending: Ending) -> list[Words]:
@@ -117,7 +123,7 @@ def _ranking(state: MatchState, ending: Ending) -> list[Words]:
         seats.insert(_MOST_RANKED - 1, scene.seat)
     lines = [_row("", 20, [state.layout.unit, *["coins"] * has_coins], 15, QUIET)]
     for seat in seats[:_MOST_RANKED]:
-        cells = [f"{ending.scores[seat]:,}"] + ([f"{ending.paid[seat]:,}"] if has_coins else [])
+        cells = [f"{ending.scores[seat]:,}"] + ([f"{_paid(ending, seat):,}"] if has_coins else [])
         has_won = seat in ending.winners
         lines.append(
             _row(

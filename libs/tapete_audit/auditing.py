@@ -173,6 +173,8 @@ class _Audit:
             withheld_seeds=[rows.WithheldSeeds(*each) for each in figures.withheld.most_common()],
             adjustments=sorted(figures.adjustments.values(), key=lambda row: -abs(row.coins)),
             pairs=figures.largest_pairs(),
+            grant_terms=figures.grant_terms,
+            grants=list(figures.grants.values()),
         )
 
     def _notes(
@@ -180,6 +182,7 @@ class _Audit:
     ) -> list[str]:
         due = ", ".join(counted(count, *_IN_FLIGHT[name]) for name, count in in_flight.items() if count)
         first, left_out = self._periods[0].period, self.findings.left_out
+        unchecked = sum(row.count for row in self._figures.grants.values() if row.checked == "no")
         notes = (
             (
                 not keys_given,
@@ -189,6 +192,11 @@ class _Audit:
             (
                 first > 1,
                 f"What period {first} opens with is taken on trust. Add the earlier exports to check it.",
+            ),
+            (
+                unchecked,
+                f"{counted(unchecked, 'grant')} came before the ledger had terms, as in release 0.1.0. "
+                "Their sizes are listed under Grants, but cannot be checked.",
             ),
             (due, f"Left for the next export to show: {due}."),
             (seals_checked, f"Compared with {counted(seals_checked, 'seal')} kept by players."),

@@ -103,19 +103,28 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     async def claim_daily_grant(self) -> wallet_pb2.ClaimDailyGrantResponse:
         return await self.call(self.wallet.ClaimDailyGrant, wallet_pb2.ClaimDailyGrantRequest())
 
-    async def pools(self, game: str = "") -> Sequence[jackpot_pb2.Pool]:
-        return (await self.call(self.jackpot.ListPools, jackpot_pb2.ListPoolsRequest(game=game))).pools
+    async def pools(
+        self, game: str = "", *, seats: int = 0, all_seats: bool = False
+    ) -> Sequence[jackpot_pb2.Pool]:
+        """In streak games each seat count has a pool. By default those of four seats are given."""
+        request = jackpot_pb2.ListPoolsRequest(game=game, seats=seats, all_seats=all_seats)
+        return (await self.call(self.jackpot.ListPools, request)).pools
 
-    async def watch_pools(self, game: str = "") -> AsyncIterator[Sequence[jackpot_pb2.Pool]]:
+    async def watch_pools(
+        self, game: str = "", *, seats: int = 0, all_seats: bool = False
+    ) -> AsyncIterator[Sequence[jackpot_pb2.Pool]]:
         """The jackpots now, and whenever one changes."""
-        last, request = None, jackpot_pb2.WatchPoolsRequest(game=game)
+        last, request = None, jackpot_pb2.WatchPoolsRequest(game=game, seats=seats, all_seats=all_seats)
         async with aclosing(self.follow(self.jackpot.WatchPools, lambda: request)) as responses:
             async for response in responses:
                 if response != last:
                     yield (last := response).pools
 
-    async def streaks(self, player_id: str = "") -> Sequence[jackpot_pb2.Streak]:
-        request = jackpot_pb2.ListStreaksRequest(player_id=player_id)
+    async def streaks(
+        self, player_id: str = "", *, seats: int = 0, all_seats: bool = False
+    ) -> Sequence[jackpot_pb2.Streak]:
+        """Each seat count has its own streak. By default those of four seats are given."""
+        request = jackpot_pb2.ListStreaksRequest(player_id=player_id, seats=seats, all_seats=all_seats)
         return (await self.call(self.jackpot.ListStreaks, request)).streaks
 
     async def adjust(self, player_id: str, amount: int, why: str, key: str | None = None) -> int:

@@ -112,6 +112,7 @@ def _check_opening(table: Table, log: TableLog) -> None:
         raise Unverified("wrong_seed", "This seat's seed is not the one that this client chose.")
     terms: dict[str, tuple[Any, Any]] = {
         **{name: (getattr(info, name), getattr(opening, name)) for name in _TERMS},
+        "rules": (info.rules_version or 1, opening.rules),  # a server of 0.1.0 does not say
         "options": (dict(info.options), opening.options),
         "seats": (
             [(seat.player_id, seat.entry) for seat in info.seats],
@@ -130,6 +131,8 @@ def _check_ending(ending: pb.Ending, log: TableLog, seal: Seal) -> None:
     winners = [number for number, seat in enumerate(seats) if seat.winner]
     if (list(ending.winners), list(ending.paid)) != (winners, [seat.paid for seat in seats]):
         raise Unverified("wrong_outcome", "The winners or prizes that were announced are not the log's.")
+    if ending.forfeits and list(ending.forfeits) != [seat.forfeit for seat in seats]:
+        raise Unverified("wrong_outcome", "The forfeits that were announced are not the log's.")
 
 
 def _spelled(log: TableLog, move: str) -> str:

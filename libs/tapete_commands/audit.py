@@ -95,7 +95,7 @@ def _write(report: "Report", html: Path | None, csv: Path | None) -> None:
 
 
 def _show(report: "Report") -> None:
-    tables = report.tables()
+    tables = report.sheets()
     say(f"{report.span}.")
     for name in ("games", "coin_flow"):
         _show_table(tables[name], None)

@@ -10,6 +10,8 @@ RAKE = "rake"
 
 PLAYER_PREFIX = "player:"
 POOL_PREFIX = "pool:"
+SEATS_MARK = "/"
+"""In the journal's name for a pool, before its seat count: `domino:100/2`."""
 
 
 def of_player(player: str) -> str:
@@ -17,8 +19,11 @@ def of_player(player: str) -> str:
 
 
 def of_pool(pool: str) -> str:
-    """A pool is the house's: an award can reach the wallet before the funding that it spends."""
-    return POOL_PREFIX + pool
+    """A pool is the house's: an award can reach the wallet before the funding that it spends.
+
+    The pools of one game and stake share an account, whatever their seat counts.
+    """
+    return POOL_PREFIX + pool.partition(SEATS_MARK)[0]
 
 
 def may_go_below_zero(account: str) -> bool:

@@ -1,7 +1,7 @@
-"""An export's three files, version 1: their records, and the signature that closes each.
+"""An export's three files: their records, and the signature that closes each.
 
 A part is a header, what is carried in from earlier periods, the period's own records, and a signature.
-The jackpot's records are those of `pools` and `streaks`.
+The jackpot's records are those of `tapete_log.jackpots`.
 """
 
 import hashlib
@@ -12,7 +12,8 @@ from tapete_log.canonical import canonical
 from tapete_log.record import Record
 from tapete_log.signing import PublicKeys, Signer
 
-FORMAT = 1
+FIRST_FORMAT, FORMAT = 1, 2
+"""A part is of format 2 if it was cut after its service's upgrade from 0.1.0 was finished, and keeps its format."""
 
 IN_FLIGHT_MS = 10 * 60_000
 """A payment or journal entry that is still due at its part's cut is a finding once its cause is this old."""
@@ -36,6 +37,7 @@ TransferKind = Literal[
     "release",
     "cashout",
     "settlement",
+    "forfeit",
     "jackpot",
     "funding",
 ]
@@ -43,7 +45,7 @@ TransferKind = Literal[
 
 class Header(Record):
     type: Literal["header"] = "header"
-    format: int = FORMAT
+    format: int
     part: Part
     period: int
     opened_at: int
@@ -95,13 +97,31 @@ class Transfer(Record):
     at: int
     key: str
     """`grant:PLAYER`, `daily:PLAYER:DAY`, `adjust:KEY`, `hold:HOLD`, `release:HOLD`, `cashout:HOLD`,
-    `settle:TABLE`, or `pool:POOL:SEQ` for a jackpot or a funding."""
+    `settle:TABLE`, `forfeit:TABLE`, or `pool:POOL:SEQ` for a jackpot or a funding."""
     kind: TransferKind
     postings: dict[str, int]
     """By account. They sum to zero, and none is zero."""
     holds: list[str]
     """The hold that it opens, or those that it closes."""
     table: str
+    by: str
+    why: str
+
+
+class Terms(Record):
+    """What the wallet grants from here on. The first in a ledger marks the point from which rulings 2 apply.
+
+    It takes a position, as a transfer does. The latest at or before the header's `opened_position` is carried in.
+    """
+
+    type: Literal["terms"] = "terms"
+    position: int
+    at: int
+    rulings: Literal[2]
+    since: int
+    """The `at` of the ledger's first terms."""
+    starting_grant: int
+    daily_grant: int
     by: str
     why: str
 

@@ -140,9 +140,9 @@ def opening_of(plan: TablePlan, commitment: str) -> Opening:
 
 
 def playable_opening(plan: TablePlan, commitment: str) -> Opening:
-    """The plan with rules version 1, every option, and those of its money terms that apply to the game."""
+    """The plan with its rules, every option, and those of its money terms that apply to the game."""
     game, opening = find_game(plan.game), opening_of(plan, commitment)
-    opening.rules = 1
+    opening.rules = plan.rules_version or 1
     opening.options = game.from_numbers(plan.options)
     if plan.stake and game.stake is not StakeKind.BANKED:
         opening.rake = plan.rake

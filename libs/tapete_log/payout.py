@@ -1,6 +1,6 @@
-"""Who gets which coins when a match ends: version 1 of the payout."""
+"""Who gets which coins when a match ends: version 1 of the payout, and the forfeits beside it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from tapete_log.opening import Opening
 from tapete_log.record import Record
@@ -19,16 +19,40 @@ class Payout(Record):
 def payout_of(opening: Opening, outcome: Outcome, left: Collection[int]) -> Payout:
     if not opening.stake or opening.kind.stake is StakeKind.BANKED:
         return refund_of(opening, {won.seat: won.amount for won in outcome.prizes if isinstance(won, Chips)})
-    pot = sum(opening.cost(seat) for seat in range(len(opening.seats)))
-    rake, jackpot = pot * opening.rake // WHOLE, pot * opening.jackpot_share // WHOLE
+    _, rake, jackpot = _pot_and_cuts(opening)
     paid = [0] * len(opening.seats)
-    for share in outcome.prizes:
-        assert isinstance(share, Share)
-        prize = (pot - rake - jackpot) * share.basis_points // WHOLE
-        winners = [seat for seat in share.seats if seat not in left]
+    for prize, winners in _prizes(opening, outcome, left):
         for seat in winners:
             paid[seat] += prize // len(winners)
     return Payout(seats=paid, rake=rake, jackpot=jackpot)
+
+
+def forfeits_of(opening: Opening, outcome: Outcome, left: Sequence[int]) -> list[int]:
+    """Each seat's part of the prizes whose winners all left. `left` is in the order of leaving.
+
+    Such a prize goes equally to all who stayed, or else to the last to leave. The log's payout leaves it with the
+    house, and has to: clients of 0.1.0 check that. So the wallet passes it on, in a transfer of its own.
+    """
+    forfeits = [0] * len(opening.seats)
+    if left and opening.stake and opening.kind.stake is not StakeKind.BANKED:
+        heirs = sorted(set(range(len(opening.seats))) - set(left)) or [left[-1]]
+        for prize, winners in _prizes(opening, outcome, left):
+            for seat in () if winners else heirs:
+                forfeits[seat] += prize // len(heirs)
+    return forfeits
+
+
+def _pot_and_cuts(opening: Opening) -> tuple[int, int, int]:
+    pot = sum(opening.cost(seat) for seat in range(len(opening.seats)))
+    return pot, pot * opening.rake // WHOLE, pot * opening.jackpot_share // WHOLE
+
+
+def _prizes(opening: Opening, outcome: Outcome, left: Collection[int]) -> Iterator[tuple[int, list[int]]]:
+    """Each share of the pot in coins, with those of its winners who stayed."""
+    pot, rake, jackpot = _pot_and_cuts(opening)
+    for share in outcome.prizes:
+        assert isinstance(share, Share)
+        yield (pot - rake - jackpot) * share.basis_points // WHOLE, [s for s in share.seats if s not in left]
 
 
 def refund_of(opening: Opening, chips: Mapping[int, int]) -> Payout:

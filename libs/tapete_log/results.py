@@ -4,6 +4,7 @@ from typing import Any
 
 from tapete.v1 import events_pb2 as events
 from tapete_log import entries as kinds
+from tapete_log.payout import forfeits_of
 from tapete_log.table_log import TableLog
 from tapete_rules import JackpotKind, StakeKind
 
@@ -48,6 +49,7 @@ def match_ended(log: TableLog) -> events.MatchEnded:
         _add_money(ended, log, data["payout"])
     if last.kind == kinds.END:
         _add_outcome(ended, data)
+        _add_forfeits(ended, log)
     return ended
 
 
@@ -68,6 +70,13 @@ def _add_outcome(ended: events.MatchEnded, data: dict[str, Any]) -> None:
         seat.winner = number in data["winners"]
         may_win = bool(ended.pool) and seat.jackpot_eligible and not seat.left
         seat.jackpot_winner = may_win and number in data["jackpot_seats"]
+
+
+def _add_forfeits(ended: events.MatchEnded, log: TableLog) -> None:
+    if log.left and log.match and (outcome := log.match.outcome()):
+        left = [entry.seat for entry in log.entries if entry.kind == kinds.LEFT]
+        for seat, coins in zip(ended.seats, forfeits_of(log.opening, outcome, left), strict=True):
+            seat.forfeit = coins
 
 
 def seat_cashed_out(log: TableLog, seat: int, chips: int) -> events.SeatCashedOut:

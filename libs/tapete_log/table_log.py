@@ -18,6 +18,9 @@ from tapete_rules.core.steps import TIMEOUT
 LATE_TURNS_UNTIL_AWAY = 3
 THE_HOUSE = "house"
 NOT_READY = "not_ready"
+STALL, TAKEOVER = "stall", "takeover"
+"""The house's reasons, in place of NOT_READY, when the server was interrupted while it waited for the seats."""
+UNSTARTED = frozenset({NOT_READY, STALL, TAKEOVER})
 
 
 class TableLog:
@@ -196,7 +199,7 @@ class TableLog:
         by, why = str(given.get("by", "")), str(given.get("why", ""))
         if not (by and why):
             raise LogFault("bad_entry", "A void does not say who made it and why.")
-        if (by, why) == (THE_HOUSE, NOT_READY):
+        if by == THE_HOUSE and why in UNSTARTED:
             if self.match or self.all_ready:
                 raise LogFault("bad_entry", "The match is voided as not ready, but every seat was.")
             if not self.left:

@@ -7,13 +7,14 @@ import sqlalchemy as sa
 from grpc import StatusCode
 
 from tapete.v1.exports_pb2 import ExportChunk, ExportPeriod
-from tapete_log.export_format import Digest, Header, Part, line_of
+from tapete_log.export_format import FIRST_FORMAT, FORMAT, Digest, Header, Part, line_of
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.schema import periods
 from tapete_runtime.db.statements import AnyRow, Connection
+from tapete_runtime.db.upgrade import is_finished
 
 _CHUNK_BYTES = 64 * 1024
 _PERIOD = sa.select(periods).where(periods.c.number == sa.bindparam("wanted"))
@@ -78,8 +79,10 @@ async def _cut(db: Database, source: PartSource, asked: ExportPeriod) -> tuple[H
         while (period := await connection.row(_PERIOD, wanted=asked.number)) is None:
             position = await source.cut(connection, asked.number)
             cut = {"cut_at": now_ms(), "position": position, "carry_since": asked.carry_since_ms or now_ms()}
+            cut["format"] = FORMAT if await is_finished(connection) else FIRST_FORMAT
             await connection.insert(periods, [{"number": asked.number, "digest": "", **cut}])
     header = Header(
+        format=period.format,
         part=source.part,
         period=asked.number,
         opened_at=before.cut_at if before else 0,

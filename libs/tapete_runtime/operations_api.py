@@ -74,6 +74,21 @@ class OperationsApi:
         ]
         return pb.ListChangesResponse(changes=listed, next_page_token=token)
 
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def get_upgrade(self, request: pb.GetUpgradeRequest, caller: Caller) -> pb.GetUpgradeResponse:
+        upgrade = self._runtime(request.service).upgrade
+        await upgrade.refresh()
+        return pb.GetUpgradeResponse(
+            finished=upgrade.finished_at is not None, old_replicas=await upgrade.has_old_replicas()
+        )
+
+    @allow(Role.OPERATOR)
+    async def finish_upgrade(
+        self, request: pb.FinishUpgradeRequest, caller: Caller
+    ) -> pb.FinishUpgradeResponse:
+        upgrade = self._runtime(request.service).upgrade
+        return pb.FinishUpgradeResponse(changed=await upgrade.finish(caller.id, checked_why(request.why)))
+
     def _runtime(self, service: str) -> ServiceRuntime:
         if service not in self._runtimes:
             raise invalid("service", f"This address serves {', '.join(self._runtimes)}.")

@@ -13,6 +13,7 @@ from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.database import Database
+from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.events.consumer import Consumer
 from tapete_runtime.events.outbox import Outbox
 from tapete_runtime.restore_steps import RestoreSteps
@@ -43,10 +44,14 @@ class ServiceRuntime:
     """Where other replicas reach this process."""
     stopping: asyncio.Event
     """Set as the process begins to stop. A stream that would go on for ever then ends with UNAVAILABLE."""
+    upgrade: Upgrade = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
     consumer: Consumer | None = None
     jobs: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.upgrade = Upgrade(self.db)
 
     def serve(self, service: ServiceDescriptor, api: object) -> None:
         self.apis.append((service, api))

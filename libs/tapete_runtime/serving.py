@@ -22,6 +22,7 @@ from tapete_runtime.config.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICE
 from tapete_runtime.db.database import DATABASE_DOWN, Database
 from tapete_runtime.db.migrate import check_schema, migrate
 from tapete_runtime.db.restore_guard import refuse_if_newly_restored
+from tapete_runtime.db.upgrade import OLD_REPLICAS
 from tapete_runtime.events.bus import Bus, LocalBus
 from tapete_runtime.events.consumer import consume
 from tapete_runtime.events.nats_bus import NatsBus
@@ -57,7 +58,7 @@ async def running(
     bus: Bus | None = None,
     after_restore: bool = False,
 ) -> AsyncIterator[Running]:
-    """Serve until the block ends. An embedded process makes its own keys and migrates its own stores."""
+    """Serve until the block ends. An embedded process makes its own keys, and migrates and upgrades its stores."""
     async with AsyncExitStack() as stack:
         tokens = _prepare(settings, stack, embedded=embedded)
         usual_port = EMBEDDED_PORT if embedded else SERVICE_PORTS[services[0].name]
@@ -134,13 +135,17 @@ async def _start(
         await (migrate if embedded else check_schema)(runtime.db, service.migrations)
         if not after_restore:
             await refuse_if_newly_restored(runtime.db)
+        await runtime.upgrade.refresh()
         await service.start(runtime)
+        if embedded and not after_restore:
+            await runtime.upgrade.finish("tapete up", "It has no other replicas.")
     bus.attach(
         service.name, partial(consume, runtime.consumer or _expect_no_events), runtime.outbox.take_receipt
     )
     runtime.every(0, runtime.outbox.relay)
     runtime.every(5, runtime.outbox.measure)
     runtime.every(2, reload_keys)
+    runtime.every(1, runtime.upgrade.refresh)
 
 
 @asynccontextmanager
@@ -149,6 +154,8 @@ async def reaching_database() -> AsyncIterator[None]:
     try:
         yield
     except TapeteError as error:
+        if error.reason == OLD_REPLICAS:
+            raise SetupError(error.sentence) from None
         if error.reason != DATABASE_DOWN:
             raise
         cause = str(getattr(error.__cause__, "orig", error.__cause__)).splitlines()[0]

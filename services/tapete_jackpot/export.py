@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from tapete_jackpot.schema import carried, journal, pools, tallies, waiting
-from tapete_jackpot.store import LAST_POSITION
+from tapete_jackpot.store import LAST_POSITION, RULINGS_KEY
 from tapete_log.export_format import Header, Part
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.paging import Paged
@@ -18,6 +18,7 @@ _state = sa.union_all(
     sa.select(_period, "pool:" + pools.c.pool, pools.c.record),
     sa.select(_period, "tally:" + tallies.c.player, tallies.c.record),
     sa.select(_period, "waiting:" + waiting.c.table_id, waiting.c.record),
+    sa.select(_period, journal.c.key, journal.c.record).where(journal.c.key == RULINGS_KEY),
 )
 _CARRY = carried.insert().from_select(["period", "name", "record"], _state)
 _CARRIED = Paged(sa.select(carried).where(carried.c.period == _period), carried.c.name)

@@ -10,14 +10,15 @@ from tapete_jackpot import store
 from tapete_jackpot.journal import Journal
 from tapete_jackpot.metrics import AWARDED, AWARDS
 from tapete_jackpot.stored_streaks import StoredStreaks
-from tapete_jackpot.terms import game_and_stake, offered_pools, terms_of
+from tapete_jackpot.terms import BY_SETTINGS, id_of, offered_pools, terms_of
 from tapete_log.jackpots.arrivals import arrive
-from tapete_log.jackpots.pools import Pool
+from tapete_log.jackpots.pools import Pool, pool_of
 from tapete_log.jackpots.streaks import waiting_of
 from tapete_log.opening import pool_name
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.statements import Connection
+from tapete_runtime.db.upgrade import is_finished
 from tapete_runtime.service import ServiceRuntime
 
 _log = structlog.get_logger()
@@ -28,25 +29,25 @@ class Jackpots:
         self._settings, self._db, self._outbox = runtime.settings, runtime.db, runtime.outbox
 
     async def take_settings(self) -> None:
-        offered = offered_pools(self._settings)
         async with self._db.write() as connection:
-            journal = await Journal.load(connection, offered)
-            for name, terms in offered.items():
-                journal.configure(name, terms)
-            await journal.save(connection, self._outbox)
+            await self._configure(connection, BY_SETTINGS if await is_finished(connection) else None)
+
+    async def finish_upgrade(self, connection: Connection, by: str, why: str) -> None:
+        await self._configure(connection, by)
 
     async def set_pool(self, name: str, start: int | None, ceiling: int | None, by: str, why: str) -> Pool:
         async with self._db.write() as connection:
-            journal = await Journal.load(connection, [name])
+            journal = await Journal.open(connection)
+            await journal.load_pools([name])
             if (pool := journal.pools.get(name)) is None:
                 raise TapeteError(StatusCode.NOT_FOUND, "UNKNOWN_POOL", f"There is no pool {name}.")
             terms = pool.start if start is None else start, pool.ceiling if ceiling is None else ceiling
             if terms != (pool.start, pool.ceiling):  # so that a call that is made again adds nothing
                 try:
-                    journal.add_entry(pool.set_terms(*terms, by, why))
+                    journal.add_entry(pool.set_terms(*terms, by, why, journal.rulings))
                 except ValueError as error:
                     raise invalid("ceiling" if start is None else "start", str(error)) from None
-                await journal.save(connection, self._outbox)
+                await journal.save(self._outbox)
                 await record_change(connection, by, "set pool", name, why)
         return pool
 
@@ -56,21 +57,31 @@ class Jackpots:
             if tables := await store.not_arrived(connection, by_table):
                 await self._take(connection, [by_table[table] for table in tables])
 
+    async def _configure(self, connection: Connection, upgraded_by: str | None) -> None:
+        """Give each pool that is on offer the settings' terms. Once upgraded, the new rulings are marked first."""
+        journal = await Journal.open(connection)
+        if upgraded_by:
+            journal.mark_new_rulings(upgraded_by)
+        offered = offered_pools(self._settings, journal.rulings)
+        await journal.load_pools(offered)
+        for name, terms in offered.items():
+            journal.configure(name, terms)
+        await journal.save(self._outbox)
+
     async def _take(self, connection: Connection, matches: list[events.MatchEnded]) -> None:
-        stored = StoredStreaks(connection)
-        streaks = await stored.load([waiting_of(match) for match in matches])
-        pools = {match.pool for match in matches} | {result.pool for result in streaks.waiting.values()}
-        journal = await Journal.load(connection, pools - {""})
-        for match in matches:
-            if match.pool and match.pool not in journal.pools:
+        journal, stored = await Journal.open(connection), StoredStreaks(connection)
+        streaks = await stored.load([waiting_of(match, journal.rulings) for match in matches])
+        pools = [pool_of(match, journal.rulings) for match in matches]
+        await journal.load_pools({*pools, *(result.pool for result in streaks.waiting.values())} - {""})
+        for match, pool in zip(matches, pools, strict=True):
+            if pool and pool not in journal.pools:
                 is_streak = match.jackpot == events.JACKPOT_KIND_STREAK
-                terms = terms_of(self._settings.jackpots, match.stake, is_streak=is_streak)
-                journal.configure(match.pool, terms)
+                journal.configure(pool, terms_of(self._settings.jackpots, match.stake, is_streak=is_streak))
             journal.add_arrival(match)
-            for entry in arrive(match, journal.pools, streaks):
+            for entry in arrive(match, journal.pools, streaks, journal.rulings):
                 journal.add_entry(entry)
         await stored.save(streaks)
-        await journal.save(connection, self._outbox)
+        await journal.save(self._outbox)
         connection.after_commit.append(lambda: _report(journal, matches))
 
 
@@ -90,7 +101,7 @@ def _report(journal: Journal, matches: Sequence[events.MatchEnded]) -> None:
         _log.info("a match was counted", table_id=match.table_id, pool=match.pool, coins=match.jackpot_share)
     for entry in journal.entries:
         if entry.kind == "award":
-            (game, _), coins = game_and_stake(entry.pool), sum(entry.prizes.values())
+            game, coins = id_of(entry.pool).game, sum(entry.prizes.values())
             AWARDS.labels(game).inc()
             AWARDED.labels(game).inc(coins)
             _log.info("a jackpot was won", table_id=entry.table, pool=entry.pool, coins=coins)

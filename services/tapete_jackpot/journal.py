@@ -6,8 +6,9 @@ from typing import Any, Self
 from tapete.v1 import events_pb2 as events
 from tapete_jackpot import schema, store
 from tapete_jackpot.terms import BY_SETTINGS, Terms
-from tapete_log.jackpots.arrivals import Arrival
-from tapete_log.jackpots.pools import Pool, PoolEntry
+from tapete_log.jackpots.arrivals import Arrival, Rulings
+from tapete_log.jackpots.pools import Pool, PoolEntry, pool_and_seats
+from tapete_log.rulings import RULINGS
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import Connection, as_json
 from tapete_runtime.events.outbox import Outbox, outbox_rows
@@ -16,23 +17,35 @@ from tapete_runtime.events.outbox import Outbox, outbox_rows
 class Journal:
     """The records that one transaction adds. Load and save it inside the same `Database.write`."""
 
-    def __init__(self, position: int, pools: Collection[tuple[Pool, Terms]]) -> None:
-        self.pools = {pool.pool: pool for pool, _ in pools}
+    def __init__(self, connection: Connection, position: int, rulings: int) -> None:
+        self.rulings = rulings
+        self.pools: dict[str, Pool] = {}
         self.entries: list[PoolEntry] = []
-        self._configured = {pool.pool: terms for pool, terms in pools}
+        self._connection = connection
+        self._configured: dict[str, Terms] = {}
         self._position, self._now = position, now_ms()
         self._rows: list[dict[str, Any]] = []
         self._events: list[dict[str, Any]] = []
 
     @classmethod
-    async def load(cls, connection: Connection, pools: Collection[str]) -> Self:
-        return cls(await connection.value(store.LAST_POSITION), await store.pools_named(connection, pools))
+    async def open(cls, connection: Connection) -> Self:
+        return cls(connection, *await store.position_and_rulings(connection))
+
+    async def load_pools(self, names: Collection[str]) -> None:
+        for pool, terms in await store.pools_named(self._connection, names):
+            self.pools[pool.pool], self._configured[pool.pool] = pool, terms
+
+    def mark_new_rulings(self, by: str) -> None:
+        if self.rulings < RULINGS:
+            self.rulings = RULINGS
+            self._append(store.RULINGS_KEY, Rulings(position=0, at=0, version=2, by=by))
 
     def configure(self, name: str, terms: Terms) -> None:
         """Make a pool, or change it, unless these are the terms that it last took from settings."""
         if self._configured.get(name) != terms:
             self._configured[name] = terms
-            self.add_entry(self.pools.setdefault(name, Pool(pool=name)).set_terms(*terms, BY_SETTINGS, ""))
+            pool = self.pools.setdefault(name, Pool(pool=name))
+            self.add_entry(pool.set_terms(*terms, BY_SETTINGS, "", self.rulings))
 
     def add_arrival(self, match: events.MatchEnded) -> None:
         arrival = Arrival(position=0, at=0, table=match.table_id)
@@ -46,7 +59,8 @@ class Journal:
         if consumers := [consumer for consumer, is_told in told.items() if is_told]:
             self._events += outbox_rows(key, events.DomainEvent(pool_moved=_moved(entry)), *consumers)
 
-    async def save(self, connection: Connection, outbox: Outbox) -> None:
+    async def save(self, outbox: Outbox) -> None:
+        connection = self._connection
         await connection.insert(schema.journal, self._rows)
         changed = [
             {
@@ -62,7 +76,7 @@ class Journal:
     def _append(
         self,
         key: str,
-        record: Arrival | PoolEntry,
+        record: Arrival | PoolEntry | Rulings,
         *,
         caused_at: int | None = None,
         moved_at: int | None = None,
@@ -76,8 +90,10 @@ class Journal:
 
 
 def _moved(entry: PoolEntry) -> events.PoolMoved:
+    pool, seats = pool_and_seats(entry.pool)
     return events.PoolMoved(
-        pool=entry.pool,
+        pool=pool,
+        seats=seats,
         seq=entry.seq,
         time_ms=entry.at,
         table_id=entry.table,

@@ -5,13 +5,15 @@ from prometheus_client import Counter, Gauge
 
 from tapete_jackpot import store
 from tapete_jackpot.schema import waiting
-from tapete_jackpot.terms import game_and_stake
+from tapete_jackpot.terms import id_of
 from tapete_runtime.db.database import Database
 
 AWARDS = Counter("tapete_jackpots_won", "Jackpots awarded.", ["game"])
 AWARDED = Counter("tapete_jackpot_prize_coins", "The coins of their prizes.", ["game"])
-_POOL = Gauge("tapete_pool_coins", "What a winner would take now.", ["game", "stake"])
-_RESERVE = Gauge("tapete_pool_reserve_coins", "What has overflowed a pool's ceiling.", ["game", "stake"])
+_POOL = Gauge("tapete_pool_coins", "What a winner would take now.", ["game", "stake", "seats"])
+_RESERVE = Gauge(
+    "tapete_pool_reserve_coins", "What has overflowed a pool's ceiling.", ["game", "stake", "seats"]
+)
 _WAITING = Gauge(
     "tapete_jackpot_waiting_results", "Results that wait for a player's earlier match to be settled."
 )
@@ -24,5 +26,6 @@ async def measure(db: Database) -> None:
         pools = await store.all_pools(connection)
         _WAITING.set(await connection.value(_COUNT_WAITING))
     for pool in pools:
-        _POOL.labels(*game_and_stake(pool.pool)).set(pool.amount)
-        _RESERVE.labels(*game_and_stake(pool.pool)).set(pool.reserve)
+        game, stake, seats = id_of(pool.pool)
+        _POOL.labels(game, stake, seats or "").set(pool.amount)
+        _RESERVE.labels(game, stake, seats or "").set(pool.reserve)

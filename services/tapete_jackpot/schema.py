@@ -11,7 +11,9 @@ journal = Table(
     "journal",
     metadata,
     Column("position", BigInteger, primary_key=True, autoincrement=False),
-    Column("key", Text, nullable=False, index=True, unique=True),  # `arrival:TABLE` or `pool:POOL:SEQ`
+    Column(
+        "key", Text, nullable=False, index=True, unique=True
+    ),  # `arrival:TABLE`, `pool:POOL:SEQ`, `rulings:2`
     Column("record", Text, nullable=False),
     Column("caused_at", BigInteger),  # when an arrival's match ended
     Column("moved_at", BigInteger),  # the time of an entry that moves coins
@@ -45,4 +47,4 @@ carried = Table(
     Column("name", BYTEWISE_TEXT, primary_key=True),
     Column("record", Text, nullable=False),
 )
-"""The pools, tallies and waiting results with which each period opened."""
+"""The pools, tallies, waiting results and rulings with which each period opened."""

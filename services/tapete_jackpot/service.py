@@ -15,6 +15,7 @@ async def start(runtime: ServiceRuntime) -> None:
 
     jackpots = Jackpots(runtime)
     await jackpots.take_settings()
+    runtime.upgrade.steps.append(jackpots.finish_upgrade)
     runtime.serve(jackpot_pb2.DESCRIPTOR.services_by_name["JackpotService"], JackpotApi(runtime, jackpots))
     runtime.consumer = jackpots.consume
     runtime.every(5, measure_pools)

@@ -9,9 +9,14 @@ from tapete_jackpot.schema import journal, pools, tallies
 from tapete_jackpot.terms import Terms
 from tapete_log.jackpots.pools import Pool
 from tapete_log.jackpots.streaks import Tally
+from tapete_log.rulings import FIRST_RULINGS, RULINGS
 from tapete_runtime.db.statements import Connection, among
 
 LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(journal.c.position), 0))
+RULINGS_KEY = "rulings:2"
+_POSITION_AND_RULINGS = sa.select(
+    LAST_POSITION.scalar_subquery(), sa.exists().where(journal.c.key == RULINGS_KEY)
+)
 _KEYS = sa.select(journal.c.key).where(among(journal.c.key, "keys"))
 _ALL_POOLS = sa.select(pools.c.record)
 _POOLS = sa.select(pools).where(among(pools.c.pool, "names"))
@@ -20,6 +25,12 @@ _TALLY = sa.select(tallies.c.record).where(tallies.c.player == sa.bindparam("wan
 
 def arrival_key(table: str) -> str:
     return f"arrival:{table}"
+
+
+async def position_and_rulings(connection: Connection) -> tuple[int, int]:
+    """The journal's last position, and the version of the rulings that applies after it."""
+    ((position, is_marked),) = await connection.rows(_POSITION_AND_RULINGS)
+    return position, RULINGS if is_marked else FIRST_RULINGS
 
 
 async def not_arrived(connection: Connection, tables: Collection[str]) -> list[str]:

@@ -48,9 +48,7 @@ class StoredStreaks:
             for player, tally in streaks.tallies.items()
         ]
         await self._connection.upsert(tallies, rows)
-        kept = [
-            {"table_id": table, "record": each.model_dump_json()} for table, each in streaks.waiting.items()
-        ]
+        kept = [{"table_id": table, "record": each.stored()} for table, each in streaks.waiting.items()]
         await self._connection.upsert(waiting, kept)
         if counted := self._results.keys() - streaks.waiting.keys():
             await self._connection.run(_FORGET, tables=counted)

@@ -1,8 +1,10 @@
-"""The terms that the settings give each pool."""
+"""The pools that the settings call for, with their terms, and what a pool's name says."""
 
 from typing import NamedTuple
 
+from tapete_log.jackpots.pools import USUAL_SEATS, pool_and_seats, pool_for_seats
 from tapete_log.opening import pool_name
+from tapete_log.rulings import FIRST_RULINGS
 from tapete_rules import GAMES, JackpotKind
 from tapete_runtime.config.settings import Jackpots, Settings
 
@@ -14,24 +16,38 @@ class Terms(NamedTuple):
     ceiling: int
 
 
+class PoolId(NamedTuple):
+    game: str
+    stake: int
+    seats: int
+    """0 where tables of every size share the pool."""
+
+
 def terms_of(jackpots: Jackpots, stake: int, *, is_streak: bool) -> Terms:
     return Terms(
         stake * (jackpots.streak_start if is_streak else jackpots.call_start), stake * jackpots.ceiling
     )
 
 
-def offered_pools(settings: Settings) -> dict[str, Terms]:
+def offered_pools(settings: Settings, rulings: int) -> dict[str, Terms]:
     return {
-        pool_name(game.id, stake): terms_of(
-            settings.jackpots, stake, is_streak=game.jackpot is JackpotKind.STREAK
+        pool_for_seats(pool_name(game.id, stake), seats): terms_of(
+            settings.jackpots, stake, is_streak=is_streak_game(game.id)
         )
         for game in GAMES.values()
         if game.jackpot is not JackpotKind.NONE and settings.game(game.id).offered
         for stake in settings.stakes_of(game.id)
         if stake
+        for seats in (game.seats if is_streak_game(game.id) and rulings > FIRST_RULINGS else [0])
     }
 
 
-def game_and_stake(pool: str) -> tuple[str, int]:
+def is_streak_game(game: str) -> bool:
+    return game in GAMES and GAMES[game].jackpot is JackpotKind.STREAK
+
+
+def id_of(name: str) -> PoolId:
+    """For a name in the journal."""
+    pool, seats = pool_and_seats(name)
     game, _, stake = pool.rpartition(":")
-    return game, int(stake)
+    return PoolId(game, int(stake), (seats or USUAL_SEATS) if is_streak_game(game) else 0)

@@ -13,5 +13,5 @@ def not_found(reason: str, sentence: str) -> TapeteError:
     return TapeteError(StatusCode.NOT_FOUND, reason, sentence)
 
 
-def forbidden(reason: str, sentence: str) -> TapeteError:
-    return TapeteError(StatusCode.PERMISSION_DENIED, reason, sentence)
+def forbidden(reason: str, sentence: str, **metadata: object) -> TapeteError:
+    return TapeteError(StatusCode.PERMISSION_DENIED, reason, sentence, metadata=metadata)

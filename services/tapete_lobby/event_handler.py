@@ -10,6 +10,7 @@ from tapete_lobby.queues.admission import has_earned_its_place
 from tapete_lobby.records import feed
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_log.rulings import dodgers
 
 
 async def consume(store: LobbyStore, events: Sequence[DomainEvent]) -> None:
@@ -31,6 +32,8 @@ async def _free_seats(uow: UnitOfWork, ended: dict[str, MatchEnded], left: list[
     for ticket in await uow.tickets.having("player", {player for player, _ in seats}):
         if ticket.stage in (Stage.OPENING, Stage.SEATED) and (ticket.player, ticket.table_id) in seats:
             uow.finish(ticket)
+            if ticket.table_id in ended and ticket.player in dodgers(ended[ticket.table_id]):
+                await uow.note_dodge(ticket.player)
         elif ticket.requeued_from in ended and not has_earned_its_place(
             ended[ticket.requeued_from], ticket.player
         ):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
 from tapete_lobby import event_handler, metrics
+from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.after_restore import AFTER_RESTORE
@@ -12,6 +13,7 @@ from tapete_lobby.api.accounts import AccountApi
 from tapete_lobby.api.admin import LobbyAdminApi
 from tapete_lobby.api.lobby import LobbyApi
 from tapete_lobby.api.records import RecordApi
+from tapete_lobby.bars import Bars, note_every_bar
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.handoff.holds import StakeHolds
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
@@ -22,8 +24,9 @@ from tapete_lobby.queues.load_shedding import LoadShedder
 from tapete_lobby.queues.seating import Seating
 from tapete_lobby.queues.ticket_service import TicketService
 from tapete_lobby.queues.ticket_watchers import POLL_S, TicketWatchers
-from tapete_lobby.records.projections import Projections
+from tapete_lobby.records.projections import Projections, begin_rebuild
 from tapete_lobby.storage.store import LobbyStore
+from tapete_runtime.db.statements import Connection
 from tapete_runtime.rpc.backlog import Backlog
 from tapete_runtime.service import Service, ServiceRuntime
 
@@ -32,28 +35,31 @@ async def start(runtime: ServiceRuntime) -> None:
     settings = runtime.settings
     catalogue = Catalogue(settings)
     watchers = TicketWatchers(runtime.db, settings.clocks)
-    store = LobbyStore(runtime.db, Seating(settings, catalogue, watchers).seat_players, watchers.tell)
-    stakes, opener, seat_checker = (
-        StakeHolds(runtime, store),
-        TableOpener(runtime.service_client, store),
-        SeatChecker(runtime),
-    )
+    seating = Seating(settings, catalogue, watchers, runtime.upgrade)
+    store = LobbyStore(runtime.db, seating.seat_players, watchers.tell)
+    stakes, seat_checker = StakeHolds(runtime, store), SeatChecker(runtime)
+    opener, bars = TableOpener(runtime.service_client, store), Bars(runtime.service_client, store)
     backlog = Backlog(runtime.service_client.channel("lobby"))
     admission = Admission(
-        LoadShedder(settings.limits, store, backlog), catalogue, store, watchers, seat_checker
+        settings, LoadShedder(settings.limits, store, backlog), catalogue, store, watchers, seat_checker
     )
     ticket_service = TicketService(store, watchers, stakes, seat_checker, runtime.stopping)
-    sign_in = SignIn(runtime, store)
+    credentials = await Credentials.load(runtime.db)
+    sign_in = SignIn(runtime, store, credentials)
 
     for module, api in (
         (lobby_pb2, LobbyApi(catalogue, store, sign_in, admission, ticket_service)),
-        (accounts_pb2, AccountApi(store, sign_in, Jwts(settings.sign_in))),
+        (accounts_pb2, AccountApi(store, sign_in, Jwts(settings.sign_in), credentials, bars)),
         (records_pb2, RecordApi(runtime)),
-        (lobby_admin_pb2, LobbyAdminApi(store, ticket_service, RestoreCleanup(store, opener, seat_checker))),
+        (
+            lobby_admin_pb2,
+            LobbyAdminApi(store, ticket_service, RestoreCleanup(store, opener, seat_checker), bars),
+        ),
     ):
         (service,) = module.DESCRIPTOR.services_by_name.values()
         runtime.serve(service, api)
     runtime.consumer = partial(event_handler.consume, store)
+    runtime.upgrade.steps.append(_finish_upgrade)
     runtime.before_stop.append(watchers.wake_all)
 
     async def measure() -> None:
@@ -67,8 +73,15 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(0.25, backlog.measure)
     runtime.every(0.25, opener.try_again)
     runtime.every(0.5, Projections(runtime.db).catch_up)
+    runtime.every(1, bars.carry_changes)
     runtime.every(5, measure)
     runtime.every(30, store.delete_expired)
+
+
+async def _finish_upgrade(connection: Connection, who: str, why: str) -> None:
+    """0.1.0 ranked barred players and private tables."""
+    await note_every_bar(connection)
+    await begin_rebuild(connection)
 
 
 SERVICE = Service("lobby", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE)

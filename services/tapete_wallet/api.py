@@ -1,7 +1,7 @@
 """WalletService."""
 
 from collections.abc import AsyncIterator, Callable, Collection, Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import TypeVar
 
 from tapete.v1 import wallet_pb2 as pb
@@ -17,13 +17,15 @@ from tapete_runtime.service import ServiceRuntime
 from tapete_runtime.value_streams import ValueStreams
 from tapete_wallet import errors, store
 from tapete_wallet.export import LedgerPart
+from tapete_wallet.grants import DailyGrant, OpenAccount, SetBar
 from tapete_wallet.ledger import Ledger
-from tapete_wallet.orders import Adjust, DailyGrant, OpenAccount, PlaceHold, ReleaseHold
-from tapete_wallet.unit_of_work import NOT_YET, Order
+from tapete_wallet.orders import Adjust, PlaceHold, ReleaseHold
+from tapete_wallet.unit_of_work import NOT_YET, Bar, Order
 
 Item = TypeVar("Item")
 
 LARGEST_BATCH = 1000
+MOST_EARLIER_PLAYERS = 100
 _DAY_MS = 86_400_000
 
 
@@ -69,8 +71,7 @@ class WalletApi:
         self, request: pb.ClaimDailyGrantRequest, caller: Caller
     ) -> pb.ClaimDailyGrantResponse:
         now, player = now_ms(), checked_id("player_id", caller.id)
-        day = datetime.fromtimestamp(now // 1000, UTC).date()
-        granted = await self._ledger.submit(DailyGrant(player, day, self._runtime.settings.money.daily_grant))
+        granted = await self._ledger.submit(DailyGrant(player, _day_of(now), self._runtime.settings.money))
         return pb.ClaimDailyGrantResponse(
             granted=granted,
             balance=await self._balance(player, caller),
@@ -90,8 +91,23 @@ class WalletApi:
     @allow(Role.SERVICE)
     async def open_account(self, request: pb.OpenAccountRequest, caller: Caller) -> pb.OpenAccountResponse:
         player = checked_id("player_id", request.player_id)
-        await self._ledger.submit(OpenAccount(player, self._runtime.settings.money.starting_grant))
+        check_batch("earlier_player_ids", request.earlier_player_ids, MOST_EARLIER_PLAYERS)
+        earlier = [checked_id("earlier_player_ids", each) for each in request.earlier_player_ids]
+        await self._ledger.submit(
+            OpenAccount(player, earlier, _day_of(now_ms()), self._runtime.settings.money)
+        )
         return pb.OpenAccountResponse()
+
+    @allow(Role.SERVICE)
+    async def set_bars(self, request: pb.SetBarsRequest, caller: Caller) -> pb.SetBarsResponse:
+        check_batch("bars", request.bars, LARGEST_BATCH)
+        await self._ledger.do_all(
+            [
+                SetBar(checked_id("player_id", each.player_id), Bar(each.barred, each.version))
+                for each in request.bars
+            ]
+        )
+        return pb.SetBarsResponse()
 
     @allow(Role.SERVICE)
     async def hold(self, request: pb.HoldRequest, caller: Caller) -> pb.HoldResponse:
@@ -138,6 +154,10 @@ class WalletApi:
 async def _balances_of(connection: Connection, players: Collection[str], since: int) -> dict[str, pb.Balance]:
     found = await store.accounts_of(connection, players, since)
     return {player: pb.Balance(available=each.balance, held=each.held) for player, each in found.items()}
+
+
+def _day_of(time_ms: int) -> date:
+    return datetime.fromtimestamp(time_ms // 1000, UTC).date()
 
 
 def _adjust(asked: pb.Adjustment, caller: Caller) -> Adjust:

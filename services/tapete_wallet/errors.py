@@ -35,6 +35,11 @@ def no_daily_grant() -> TapeteError:
     return TapeteError(StatusCode.FAILED_PRECONDITION, "NO_DAILY_GRANT", "This server gives no daily grant.")
 
 
+def barred() -> TapeteError:
+    sentence = "This account is suspended or deleted, so it gets no grant."
+    return TapeteError(StatusCode.PERMISSION_DENIED, "PLAYER_BARRED", sentence)
+
+
 def event_does_not_fit(sentence: str) -> TapeteError:
     """For an event, which is then parked for an operator to look at."""
     return TapeteError(StatusCode.FAILED_PRECONDITION, "EVENT_DOES_NOT_FIT", sentence)

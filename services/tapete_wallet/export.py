@@ -12,7 +12,7 @@ from tapete_runtime.db.paging import Paged
 from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_wallet.past_balances import BALANCES
 from tapete_wallet.schema import holds, transfers
-from tapete_wallet.store import LAST_POSITION
+from tapete_wallet.store import LAST_POSITION, terms_at
 
 _then = sa.bindparam("then", type_=sa.BigInteger)
 _unsettled = sa.and_(holds.c.settled > _then, holds.c.opened <= _then)
@@ -44,10 +44,12 @@ class LedgerPart:
                 yield Balance(account=row.account, amount=row.balance).model_dump()
         async for row in _OPEN_HOLDS.rows(db, 0, then=then):
             yield OpenHold(hold=row.hold, player=row.player, amount=row.amount, at=row.at).model_dump()
+        for record in await self._terms_at(then):
+            yield record
         async for row in _CASHOUTS.rows(db, 0, then=then):
             yield _transfer(row)
         async for row in _TRANSFERS.rows(db, then, cut=header.cut_position):
-            yield _transfer(row)
+            yield (await self._terms_at(row.position))[0] if row.kind == "terms" else _transfer(row)
 
     async def oldest_cause(self, header: Header) -> int | None:
         async with self._db.read() as connection:
@@ -55,6 +57,11 @@ class LedgerPart:
                 _OLDEST_CAUSE, then=header.opened_position, cut=header.cut_position
             )
         return oldest
+
+    async def _terms_at(self, position: int) -> list[dict[str, Any]]:
+        async with self._db.read() as connection:
+            terms = await terms_at(connection, position)
+        return [terms.model_dump()] if terms else []
 
 
 def _transfer(row: AnyRow) -> dict[str, Any]:

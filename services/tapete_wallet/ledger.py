@@ -9,6 +9,7 @@ from tapete.v1.events_pb2 import DomainEvent
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
 from tapete_runtime.db.database import Database
+from tapete_runtime.db.statements import Connection
 from tapete_runtime.events.outbox import Outbox
 from tapete_wallet import store
 from tapete_wallet.metrics import TRANSFERS
@@ -33,29 +34,33 @@ class Ledger(Batcher[Order, int]):
     async def consume(self, events: Sequence[DomainEvent]) -> None:
         await self.do_all([payment for event in events if (payment := payment_of(event))])
 
-    async def _commit(self, orders: list[Order]) -> list[int | TapeteError]:
+    async def apply(self, connection: Connection, orders: Sequence[Order]) -> list[int | TapeteError]:
+        """Carry out orders inside a `Database.write`. Gives each one's answer or refusal."""
         wanted = Wanted()
         for order in orders:
             order.want(wanted)
+        uow = await store.load_unit_of_work(connection, wanted)
         results: list[int | TapeteError] = []
-        async with self._db.write() as connection:
-            uow = await store.load_unit_of_work(connection, wanted)
-            for order in orders:
-                try:
-                    results.append(order.apply(uow))
-                except TapeteError as refusal:
-                    results.append(refusal)
-            await store.save_unit_of_work(connection, uow)
-            await self._outbox.put(connection, uow.events)
-        _report(uow)
+        for order in orders:
+            try:
+                results.append(order.apply(uow))
+            except TapeteError as refusal:
+                results.append(refusal)
+        await store.save_unit_of_work(connection, uow)
+        await self._outbox.put(connection, uow.events)
+        connection.after_commit.append(lambda: _report(uow))
         return results
+
+    async def _commit(self, orders: list[Order]) -> list[int | TapeteError]:
+        async with self._db.write() as connection:
+            return await self.apply(connection, orders)
 
 
 def _report(uow: UnitOfWork) -> None:
     for kind, count in Counter(transfer["kind"] for transfer in uow.transfers).items():
         TRANSFERS.labels(kind).inc(count)
     for transfer in uow.transfers:
-        if transfer["kind"] in ("settlement", "jackpot"):
+        if transfer["kind"] in ("settlement", "forfeit", "jackpot"):
             _log.info(
                 f"paid a {transfer['kind']}", table_id=transfer["table_id"], position=transfer["position"]
             )

@@ -1,53 +1,11 @@
-"""What callers ask of the ledger: grants, adjustments and holds."""
+"""What callers ask of the ledger: adjustments and holds."""
 
 from dataclasses import dataclass
-from datetime import date
 
 from tapete_log.accounts import HELD, ISSUED, of_player
 from tapete_rpc.errors import TapeteError
 from tapete_wallet import errors
 from tapete_wallet.unit_of_work import UnitOfWork, Wanted, fingerprint
-
-
-@dataclass(slots=True)
-class OpenAccount:
-    player: str
-    grant: int
-
-    def want(self, wanted: Wanted) -> None:
-        wanted.accounts.update((of_player(self.player), ISSUED))
-
-    def apply(self, uow: UnitOfWork) -> int:
-        if (account := of_player(self.player)) not in uow.accounts:
-            uow.open_account(account)
-            if self.grant:
-                uow.post(f"grant:{self.player}", "grant", {account: self.grant, ISSUED: -self.grant})
-        return 0
-
-
-@dataclass(slots=True)
-class DailyGrant:
-    """Answers with the coins granted."""
-
-    player: str
-    day: date
-    grant: int
-
-    @property
-    def key(self) -> str:
-        return f"daily:{self.player}:{self.day}"
-
-    def want(self, wanted: Wanted) -> None:
-        wanted.keys.add(self.key)
-        wanted.accounts.update((of_player(self.player), ISSUED))
-
-    def apply(self, uow: UnitOfWork) -> int:
-        if self.key in uow.outcomes:
-            return 0
-        if not self.grant:
-            raise errors.no_daily_grant()
-        uow.post(self.key, "daily_grant", {of_player(self.player): self.grant, ISSUED: -self.grant})
-        return self.grant
 
 
 class Adjust:

@@ -1,10 +1,12 @@
-"""What events ask of the ledger: cash-outs, settlements and jackpots. One that does not fit pays nothing."""
+"""What events ask of the ledger: cash-outs, settlements, forfeits and jackpots. One that does not fit pays nothing."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from tapete.v1 import events_pb2 as events
 from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_pool
+from tapete_log.jackpots.pools import pool_for_seats
+from tapete_log.rulings import forfeits_due
 from tapete_runtime.events.outbox import outbox_rows
 from tapete_runtime.rpc.fields import checked_id
 from tapete_wallet.errors import event_does_not_fit
@@ -53,7 +55,8 @@ class Settle:
         self.seats = [] if match.kind == events.END_KIND_ABORTED else list(match.seats)
         self.hold_ids = [seat.hold_id for seat in self.seats]
         amounts = [match.rake, match.jackpot_share, *(seat.paid for seat in self.seats)]
-        _check_fields([match.table_id, *self.hold_ids], amounts)
+        self.forfeits = [seat.forfeit for seat in self.seats]
+        _check_fields([match.table_id, *self.hold_ids], [*amounts, *self.forfeits])
         if len(set(self.hold_ids)) < len(self.hold_ids):
             raise event_does_not_fit(f"Two seats at table {match.table_id} have one hold.")
         self.cuts = {RAKE: match.rake} if self.seats else {}
@@ -65,6 +68,7 @@ class Settle:
         wanted.keys.add(self.key)
         wanted.holds.update(self.hold_ids)
         wanted.accounts.update((HELD, HOUSE, *self.cuts))
+        wanted.terms |= any(self.forfeits)
 
     def apply(self, uow: UnitOfWork) -> int:
         if uow.recall(self.key, self.request) is not None:
@@ -75,8 +79,9 @@ class Settle:
         for seat in seats:
             postings[of_player(seat.player_id)] += seat.paid
         postings[HOUSE] = -postings.total()
-        if postings[HOUSE] < 0 and not match.banked:
-            raise event_does_not_fit(f"Table {table} pays out {-postings[HOUSE]} coins more than it held.")
+        forfeits = forfeits_due(match, uow.terms)
+        if (excess := sum(forfeits.values()) - postings[HOUSE]) > 0 and (forfeits or not match.banked):
+            raise event_does_not_fit(f"Table {table} pays out {excess} coins more than it held.")
         closing = [seat.hold_id for seat in seats]
         uow.post(
             self.key,
@@ -91,7 +96,13 @@ class Settle:
             uow.close_hold(hold_id, "settlement", table)
         for hold_id in self.hold_ids:
             uow.settle_hold(hold_id)
+        if forfeits:
+            passed_on = {of_player(player): coins for player, coins in forfeits.items()}
+            passed_on[HOUSE] = -sum(forfeits.values())
+            uow.post(f"forfeit:{table}", "forfeit", passed_on, table=table, caused_at=match.ended_ms)
         settled = events.DomainEvent(match_settled=events.MatchSettled(match=match, time_ms=uow.now))
+        for seat in settled.match_settled.match.seats:
+            seat.forfeit = forfeits.get(seat.player_id, 0)
         uow.events += outbox_rows(f"settled:{table}", settled, "jackpot", "lobby")
         return 0
 
@@ -110,7 +121,7 @@ class MovePool:
         if moved.table_id or moved.prizes:
             ids.append(moved.table_id)
         _check_fields(ids, [moved.funded, moved.remainder, *(prize.amount for prize in moved.prizes)])
-        self.moved, self.key = moved, f"pool:{moved.pool}:{moved.seq}"
+        self.moved, self.key = moved, f"pool:{pool_for_seats(moved.pool, moved.seats)}:{moved.seq}"
         self.postings = Counter({HOUSE: moved.remainder - moved.funded})
         for prize in moved.prizes:
             self.postings[of_player(prize.player_id)] += prize.amount

@@ -1,6 +1,6 @@
 """The wallet's SQL schema."""
 
-from sqlalchemy import BigInteger, Column, Index, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text
 
 from tapete_runtime.db.schema import BYTEWISE_TEXT
 
@@ -64,3 +64,25 @@ holds = Table(
     Column("table_id", Text, nullable=False),
     Index("ix_holds_settled", "settled", "opened"),
 )
+
+terms = Table(
+    "terms",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", BigInteger, nullable=False),
+    Column("since", BigInteger, nullable=False),
+    Column("starting_grant", BigInteger, nullable=False),
+    Column("daily_grant", BigInteger, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("why", Text, nullable=False),
+)
+"""Each also has a row in `transfers`, of the kind `terms` and with no postings, which holds its position."""
+
+bars = Table(
+    "bars",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("barred", Boolean, nullable=False),
+    Column("version", BigInteger, nullable=False),
+)
+"""What the lobby last said of each player who has ever been suspended or deleted."""

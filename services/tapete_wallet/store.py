@@ -6,10 +6,11 @@ from dataclasses import fields
 import sqlalchemy as sa
 
 from tapete_log.accounts import PLAYER_PREFIX, of_player
+from tapete_log.export_format import Terms
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import AnyRow, Connection, among
-from tapete_wallet.schema import accounts, holds, lines, refusals, transfers
-from tapete_wallet.unit_of_work import Account, Hold, Outcome, UnitOfWork, Wanted
+from tapete_wallet.schema import accounts, bars, holds, lines, refusals, terms, transfers
+from tapete_wallet.unit_of_work import NOT_YET, Account, Bar, Hold, Outcome, UnitOfWork, Wanted
 
 LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(transfers.c.position), 0))
 _HOLD_FIELDS = [each.name for each in fields(Hold)]
@@ -24,8 +25,18 @@ _OUTCOMES = sa.union_all(
 )
 _ACCOUNTS = sa.select(accounts).where(among(accounts.c.account, "names"))
 _CHANGED_ACCOUNTS = _ACCOUNTS.where(accounts.c.position > sa.bindparam("since"))
+_BARS = sa.select(bars).where(among(bars.c.player, "players"))
+_TERMS_AT = (
+    sa.select(terms)
+    .where(terms.c.position <= sa.bindparam("then"))
+    .order_by(terms.c.position.desc())
+    .limit(1)
+)
+# A stake is held before its table is decided, so its transfer names none. The hold does, once the match is paid.
+_table_of_hold = sa.select(holds.c.table_id).where(holds.c.hold == transfers.c.holds).scalar_subquery()
+_table = sa.case((transfers.c.kind == "hold", _table_of_hold), else_=transfers.c.table_id)
 _STATEMENT = (
-    sa.select(lines, *transfers.c["at", "kind", "table_id", "who", "why"])
+    sa.select(lines, *transfers.c["at", "kind", "who", "why"], _table.label("table_id"))
     .join(transfers, transfers.c.position == lines.c.position)
     .where(lines.c.account == sa.bindparam("name"), lines.c.position < sa.bindparam("before"))
     .order_by(lines.c.position.desc())
@@ -44,13 +55,23 @@ async def load_unit_of_work(connection: Connection, wanted: Wanted) -> UnitOfWor
     known_accounts = {name: Account() for name in names if not name.startswith(PLAYER_PREFIX)}
     for name, balance, held, position in await connection.rows(_ACCOUNTS, names=names):
         known_accounts[name] = Account(balance, held, position)
-    return UnitOfWork(await connection.value(LAST_POSITION), now_ms(), outcomes, known_accounts, known_holds)
+    rows = await connection.rows(_BARS, players=wanted.bars) if wanted.bars else []
+    known_bars = {row.player: Bar(row.barred, row.version) for row in rows}
+    latest = await terms_at(connection, NOT_YET) if wanted.terms else None
+    position = await connection.value(LAST_POSITION)
+    return UnitOfWork(position, now_ms(), outcomes, known_accounts, known_holds, known_bars, latest)
 
 
 async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
     await connection.insert(transfers, uow.transfers)
     await connection.insert(refusals, uow.refusals)
     await connection.insert(lines, uow.lines())
+    await connection.insert(
+        terms, [{"who": each.by, **each.model_dump(include=set(terms.c.keys()))} for each in uow.new_terms]
+    )
+    await connection.upsert(
+        bars, [{"player": player, **bar._asdict()} for player, bar in uow.changed_bars.items()]
+    )
     await connection.upsert(
         accounts,
         [
@@ -65,6 +86,14 @@ async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
             for hold_id, hold in uow.changed_holds.items()
         ],
     )
+
+
+async def terms_at(connection: Connection, position: int) -> Terms | None:
+    """The latest at or before a position."""
+    if (row := await connection.row(_TERMS_AT, then=position)) is None:
+        return None
+    fields = row._asdict()
+    return Terms(rulings=2, by=fields.pop("who"), **fields)
 
 
 async def accounts_of(

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from tapete_log.accounts import PLAYER_PREFIX, may_go_below_zero, of_player
-from tapete_log.export_format import TransferKind
+from tapete_log.export_format import Terms, TransferKind
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.db.statements import as_json
 from tapete_wallet import errors
@@ -42,6 +42,11 @@ class Hold:
         return self.closed == NOT_YET
 
 
+class Bar(NamedTuple):
+    barred: bool = False
+    version: int = 0
+
+
 class Outcome(NamedTuple):
     """What is stored with a key."""
 
@@ -57,13 +62,16 @@ class Wanted:
     keys: set[str] = field(default_factory=set)
     accounts: set[str] = field(default_factory=set)
     holds: set[str] = field(default_factory=set)
+    bars: set[str] = field(default_factory=set)
+    """By player."""
+    terms: bool = False
 
 
 class Order(Protocol):
     """One item of a batch."""
 
     def want(self, wanted: Wanted) -> None:
-        """Name every key, account and hold that `apply` may touch."""
+        """Name everything that `apply` may touch."""
 
     def apply(self, uow: "UnitOfWork") -> int:
         """Gives its caller's answer, or raises TapeteError having moved no coin."""
@@ -81,12 +89,19 @@ class UnitOfWork:
         outcomes: dict[str, Outcome],
         accounts: dict[str, Account],
         holds: dict[str, Hold],
+        bars: dict[str, Bar],
+        terms: Terms | None,
     ) -> None:
         self.position = position
         self.now = now
         self.outcomes = outcomes
         self.accounts = accounts
         self.holds = holds
+        self.bars = bars
+        self.terms = terms
+        """The latest, if they were wanted. There are none until the upgrade from 0.1.0 is finished."""
+        self.new_terms: list[Terms] = []
+        self.changed_bars: dict[str, Bar] = {}
         self.changed_accounts: dict[str, Account] = {}
         self.changed_holds: dict[str, Hold] = {}
         self.transfers: list[dict[str, Any]] = []
@@ -113,10 +128,29 @@ class UnitOfWork:
     def open_account(self, name: str) -> None:
         self.accounts[name] = self.changed_accounts[name] = Account()
 
+    def set_bar(self, player: str, bar: Bar) -> None:
+        """Unless a later one is known."""
+        if bar.version >= self.bars.get(player, Bar()).version:
+            self.bars[player] = self.changed_bars[player] = bar
+
+    def set_terms(self, starting_grant: int, daily_grant: int, by: str, why: str) -> None:
+        self.post(f"terms:{self.position + 1}", "terms", {}, by=by, why=why)
+        self.terms = Terms(
+            position=self.position,
+            at=self.now,
+            rulings=2,
+            since=self.terms.since if self.terms else self.now,
+            starting_grant=starting_grant,
+            daily_grant=daily_grant,
+            by=by,
+            why=why,
+        )
+        self.new_terms.append(self.terms)
+
     def post(
         self,
         key: str,
-        kind: TransferKind,
+        kind: TransferKind | Literal["terms"],
         postings: dict[str, int],
         *,
         request: int = 0,

@@ -29,6 +29,7 @@ from tapete_log.jackpots.streaks import Streaks
 from tapete_log.opening import opening_of, playable_opening
 from tapete_log.record import Record
 from tapete_log.results import match_ended
+from tapete_log.rulings import FIRST_RULINGS
 from tapete_log.signing import PublicKeys, Signer, seal
 from tapete_log.table_log import TableLog
 
@@ -140,7 +141,7 @@ class SimulatedDeployment:
         )
 
     def set_terms(self, pool: str, start: int, ceiling: int = 10_000, by: str = "settings") -> None:
-        entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "")
+        entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "", FIRST_RULINGS)
         self.pay_pool(self.add("jackpots", entry))
 
     def open(
@@ -220,7 +221,9 @@ class SimulatedDeployment:
         if result.pool and result.pool not in self.pools:
             self.set_terms(result.pool, 1_000 if log.opening.kind.room else 0)
         self.add("jackpots", Arrival(position=0, at=0, table=log.table))
-        return [self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks)]
+        return [
+            self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks, FIRST_RULINGS)
+        ]
 
     def pay_pool(self, entry: PoolEntry) -> None:
         if entry.moves_coins:
@@ -245,6 +248,7 @@ class SimulatedDeployment:
         folder.mkdir(parents=True, exist_ok=True)
         before = self.headers.get(part)
         header = self.headers[part] = Header(
+            format=1,
             part=part,
             period=before.period + 1 if before else 1,
             opened_at=before.cut_at if before else 0,

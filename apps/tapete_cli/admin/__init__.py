@@ -2,7 +2,7 @@
 
 import typer
 
-from tapete_cli.admin import access, games, matches, players, services, stores
+from tapete_cli.admin import access, games, matches, players, services, stores, upgrade
 
 app = typer.Typer(help="Look after a running system, its keys and its stores.", no_args_is_help=True)
 for command in (
@@ -31,3 +31,4 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(access.keys, name="keys")
+app.add_typer(upgrade.app, name="upgrade")

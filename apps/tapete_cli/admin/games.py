@@ -37,7 +37,7 @@ async def resume(client: "Client", game: str, why: Why) -> None:
 @as_operator
 async def pools(client: "Client", as_json: Json = False) -> None:
     """List the jackpots."""
-    found = await client.pools()
+    found = await client.pools(all_seats=True)
     if as_json:
         print_json([document(pool) for pool in found])
     else:
@@ -53,21 +53,27 @@ async def set_pool(
     start: Annotated[
         int | None, typer.Option(min=0, max=_MOST, help="Coins after each win. The house makes them up now.")
     ] = None,
-    ceiling: Annotated[int | None, typer.Option(min=0, max=_MOST, help="The most that it pays.")] = None,
+    ceiling: Annotated[int | None, typer.Option(min=0, max=_MOST, help="Where it stops growing.")] = None,
+    seats: Annotated[
+        int, typer.Option(min=0, max=1000, help="In a streak game, the size of table. By default, 4.")
+    ] = 0,
 ) -> None:
-    """Change the terms of one game's jackpot at one stake."""
+    """Change the terms of one game's jackpot at one stake. What players have been shown never falls."""
     from tapete.v1.jackpot_pb2 import SetPoolRequest
 
     if start is None and ceiling is None:
         raise Failure("Give --start, --ceiling or both.", 2)
-    request = SetPoolRequest(game=game, stake=stake, start=start, ceiling=ceiling, why=why)
+    request = SetPoolRequest(game=game, stake=stake, start=start, ceiling=ceiling, why=why, seats=seats)
     _print_pools([(await client.call(client.jackpot.SetPool, request)).pool])
 
 
 def _print_pools(found: "Iterable[Pool]") -> None:
     print_table(
-        ["Game", "Stake", "Coins", "Start", "Ceiling", "Reserve"],
-        [(pool.game, pool.stake, pool.amount, pool.start, pool.ceiling, pool.reserve) for pool in found],
+        ["Game", "Stake", "Seats", "Coins", "Start", "Ceiling", "Reserve"],
+        [
+            (pool.game, pool.stake, pool.seats or "any", pool.amount, pool.start, pool.ceiling, pool.reserve)
+            for pool in found
+        ],
     )
 
 

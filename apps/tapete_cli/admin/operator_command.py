@@ -12,6 +12,7 @@ from tapete_cli.options import Address, Config, Data, connected, run, settings_f
 
 if TYPE_CHECKING:
     from tapete.v1.lobby_admin_pb2_grpc import LobbyAdminServiceStub
+    from tapete.v1.operations_pb2_grpc import OperationsServiceStub
     from tapete_client import Client
     from tapete_runtime.config.settings import Settings
 
@@ -44,3 +45,14 @@ def lobby_admin(client: "Client") -> "LobbyAdminServiceStub":
     from tapete.v1.lobby_admin_pb2_grpc import LobbyAdminServiceStub
 
     return LobbyAdminServiceStub(client.channel("lobby"))
+
+
+def routed(service: str) -> tuple[tuple[str, str], ...]:
+    """The header by which a gateway sends a call of OperationsService to the right service."""
+    return (("tapete-service", service),)
+
+
+def operations(client: "Client", service: str) -> "OperationsServiceStub":
+    from tapete.v1.operations_pb2_grpc import OperationsServiceStub
+
+    return OperationsServiceStub(client.channel(service))

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tapete_cli.admin.formatting import document
-from tapete_cli.admin.operator_command import Why, as_operator
+from tapete_cli.admin.operator_command import Why, as_operator, operations, routed
 from tapete_cli.options import Address, Config, Data, run, settings_from, with_address
 from tapete_cli.run import ServiceName
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
-    from tapete.v1.operations_pb2_grpc import OperationsServiceStub
     from tapete_client import Client
     from tapete_runtime.config.settings import Settings
 
@@ -60,7 +59,7 @@ async def _health(settings: "Settings", service: str) -> str:
     ) as channel:
         stub: Any = health_pb2_grpc.HealthStub(channel)
         try:
-            answer = await stub.Check(asked, metadata=_routed(service), timeout=_HEALTH_SECONDS)
+            answer = await stub.Check(asked, metadata=routed(service), timeout=_HEALTH_SECONDS)
         except grpc.aio.AioRpcError:
             return "unreachable"
     return "serving" if answer.status == answer.SERVING else "stopping"
@@ -99,9 +98,7 @@ async def retry(
     retried = 0
     for name in _chosen(service):
         request = RetryParkedEventsRequest(service=name, ids=event, why=why)
-        answer = await client.call(
-            _operations(client, name).RetryParkedEvents, request, headers=_routed(name)
-        )
+        answer = await client.call(operations(client, name).RetryParkedEvents, request, headers=routed(name))
         retried += answer.retried
     if event and not retried:
         raise Failure("No such event is parked. `tapete admin parked` lists them.")
@@ -140,16 +137,6 @@ def _chosen(service: ServiceName | None) -> list[str]:
     return [each.value for each in ServiceName if service in (None, each)]
 
 
-def _routed(service: str) -> tuple[tuple[str, str], ...]:
-    return (("tapete-service", service),)
-
-
-def _operations(client: "Client", service: str) -> "OperationsServiceStub":
-    from tapete.v1.operations_pb2_grpc import OperationsServiceStub
-
-    return OperationsServiceStub(client.channel(service))
-
-
 def _pages(client: "Client", method: str, request: Any) -> AsyncIterator[Any]:
-    listing = getattr(_operations(client, request.service), method)
-    return client.pages(listing, request, headers=_routed(request.service))
+    listing = getattr(operations(client, request.service), method)
+    return client.pages(listing, request, headers=routed(request.service))

@@ -161,7 +161,9 @@ class MatchEnded(_message.Message):
     banked: _builtins.bool
     """The house banks this game, so seats can be paid more than they brought."""
     void_reason: _builtins.str
-    """Why it was voided: `not_ready`, or an operator's words."""
+    """Why it was voided: `not_ready` if a seat left or never said `ready`; `stall` or `takeover` if the server
+    was interrupted while it waited for that; or an operator's words.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
         """In seat order."""
@@ -213,6 +215,7 @@ class SeatResult(_message.Message):
     JACKPOT_WINNER_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    FORFEIT_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty for a house bot."""
     hold_id: _builtins.str
@@ -232,6 +235,10 @@ class SeatResult(_message.Message):
     ready: _builtins.bool
     """It said `ready`."""
     bot: _builtins.bool
+    forfeit: _builtins.int
+    """On top of `paid`: its part of the prizes whose winners had all left. It is no win. Until the operator has
+    finished the upgrade from 0.1.0 the wallet does not pay it, and it is 0 in `MatchSettled`.
+    """
     def __init__(
         self,
         *,
@@ -248,10 +255,11 @@ class SeatResult(_message.Message):
         jackpot_winner: _builtins.bool = ...,
         ready: _builtins.bool = ...,
         bot: _builtins.bool = ...,
+        forfeit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot", b"bot", "held", b"held", "hold_id", b"hold_id", "jackpot_eligible", b"jackpot_eligible", "jackpot_winner", b"jackpot_winner", "left", b"left", "match_number", b"match_number", "paid", b"paid", "player_id", b"player_id", "ready", b"ready", "score", b"score", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot", b"bot", "forfeit", b"forfeit", "held", b"held", "hold_id", b"hold_id", "jackpot_eligible", b"jackpot_eligible", "jackpot_winner", b"jackpot_winner", "left", b"left", "match_number", b"match_number", "paid", b"paid", "player_id", b"player_id", "ready", b"ready", "score", b"score", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -355,7 +363,9 @@ class PoolMoved(_message.Message):
     PRIZES_FIELD_NUMBER: _builtins.int
     FUNDED_FIELD_NUMBER: _builtins.int
     REMAINDER_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
     pool: _builtins.str
+    """As `game:stake`."""
     seq: _builtins.int
     """The entry's place in the pool's journal."""
     time_ms: _builtins.int
@@ -365,6 +375,8 @@ class PoolMoved(_message.Message):
     """From the house to the pool."""
     remainder: _builtins.int
     """From the pool to the house: the coins of a prize that do not divide."""
+    seats: _builtins.int
+    """In a streak game, the seat count whose pool this is. It is 0 for four seats, and in bingo."""
     @_builtins.property
     def prizes(self) -> _containers.RepeatedCompositeFieldContainer[Global___JackpotPrize]: ...
     def __init__(
@@ -377,10 +389,11 @@ class PoolMoved(_message.Message):
         prizes: _abc.Iterable[Global___JackpotPrize] | None = ...,
         funded: _builtins.int = ...,
         remainder: _builtins.int = ...,
+        seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["funded", b"funded", "pool", b"pool", "prizes", b"prizes", "remainder", b"remainder", "seq", b"seq", "table_id", b"table_id", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["funded", b"funded", "pool", b"pool", "prizes", b"prizes", "remainder", b"remainder", "seats", b"seats", "seq", b"seq", "table_id", b"table_id", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import exports_pb2 as tapete_dot_v1_dot_exports__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tapete/v1/jackpot.proto\x12\ttapete.v1\x1a\x17tapete/v1/exports.proto\"d\n\x04Pool\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\x12\r\n\x05start\x18\x04 \x01(\x03\x12\x0f\n\x07\x63\x65iling\x18\x05 \x01(\x03\x12\x0f\n\x07reserve\x18\x06 \x01(\x03\" \n\x10ListPoolsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"3\n\x11ListPoolsResponse\x12\x1e\n\x05pools\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Pool\"!\n\x11WatchPoolsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"4\n\x12WatchPoolsResponse\x12\x1e\n\x05pools\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Pool\"\'\n\x12ListStreaksRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"9\n\x13ListStreaksResponse\x12\"\n\x07streaks\x18\x01 \x03(\x0b\x32\x11.tapete.v1.Streak\"F\n\x06Streak\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x0c\n\x04wins\x18\x03 \x01(\x05\x12\x11\n\topponents\x18\x04 \x01(\x05\"z\n\x0eSetPoolRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x12\n\x05start\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07\x63\x65iling\x18\x04 \x01(\x03H\x01\x88\x01\x01\x12\x0b\n\x03why\x18\x05 \x01(\tB\x08\n\x06_startB\n\n\x08_ceiling\"0\n\x0fSetPoolResponse\x12\x1d\n\x04pool\x18\x01 \x01(\x0b\x32\x0f.tapete.v1.Pool\"?\n\x14\x45xportJournalRequest\x12\'\n\x06period\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ExportPeriod\">\n\x15\x45xportJournalResponse\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x16.tapete.v1.ExportChunk2\x8b\x03\n\x0eJackpotService\x12\x46\n\tListPools\x12\x1b.tapete.v1.ListPoolsRequest\x1a\x1c.tapete.v1.ListPoolsResponse\x12K\n\nWatchPools\x12\x1c.tapete.v1.WatchPoolsRequest\x1a\x1d.tapete.v1.WatchPoolsResponse0\x01\x12L\n\x0bListStreaks\x12\x1d.tapete.v1.ListStreaksRequest\x1a\x1e.tapete.v1.ListStreaksResponse\x12@\n\x07SetPool\x12\x19.tapete.v1.SetPoolRequest\x1a\x1a.tapete.v1.SetPoolResponse\x12T\n\rExportJournal\x12\x1f.tapete.v1.ExportJournalRequest\x1a .tapete.v1.ExportJournalResponse0\x01\x42\x34\n\rdev.tapete.v1B\x0cJackpotProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tapete/v1/jackpot.proto\x12\ttapete.v1\x1a\x17tapete/v1/exports.proto\"s\n\x04Pool\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\x12\r\n\x05start\x18\x04 \x01(\x03\x12\x0f\n\x07\x63\x65iling\x18\x05 \x01(\x03\x12\x0f\n\x07reserve\x18\x06 \x01(\x03\x12\r\n\x05seats\x18\x07 \x01(\x05\"B\n\x10ListPoolsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\x05\x12\x11\n\tall_seats\x18\x03 \x01(\x08\"3\n\x11ListPoolsResponse\x12\x1e\n\x05pools\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Pool\"C\n\x11WatchPoolsRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\x05\x12\x11\n\tall_seats\x18\x03 \x01(\x08\"4\n\x12WatchPoolsResponse\x12\x1e\n\x05pools\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Pool\"I\n\x12ListStreaksRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\x05\x12\x11\n\tall_seats\x18\x03 \x01(\x08\"9\n\x13ListStreaksResponse\x12\"\n\x07streaks\x18\x01 \x03(\x0b\x32\x11.tapete.v1.Streak\"U\n\x06Streak\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x0c\n\x04wins\x18\x03 \x01(\x05\x12\x11\n\topponents\x18\x04 \x01(\x05\x12\r\n\x05seats\x18\x05 \x01(\x05\"\x89\x01\n\x0eSetPoolRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x12\n\x05start\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07\x63\x65iling\x18\x04 \x01(\x03H\x01\x88\x01\x01\x12\x0b\n\x03why\x18\x05 \x01(\t\x12\r\n\x05seats\x18\x06 \x01(\x05\x42\x08\n\x06_startB\n\n\x08_ceiling\"0\n\x0fSetPoolResponse\x12\x1d\n\x04pool\x18\x01 \x01(\x0b\x32\x0f.tapete.v1.Pool\"?\n\x14\x45xportJournalRequest\x12\'\n\x06period\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ExportPeriod\">\n\x15\x45xportJournalResponse\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x16.tapete.v1.ExportChunk2\x8b\x03\n\x0eJackpotService\x12\x46\n\tListPools\x12\x1b.tapete.v1.ListPoolsRequest\x1a\x1c.tapete.v1.ListPoolsResponse\x12K\n\nWatchPools\x12\x1c.tapete.v1.WatchPoolsRequest\x1a\x1d.tapete.v1.WatchPoolsResponse0\x01\x12L\n\x0bListStreaks\x12\x1d.tapete.v1.ListStreaksRequest\x1a\x1e.tapete.v1.ListStreaksResponse\x12@\n\x07SetPool\x12\x19.tapete.v1.SetPoolRequest\x1a\x1a.tapete.v1.SetPoolResponse\x12T\n\rExportJournal\x12\x1f.tapete.v1.ExportJournalRequest\x1a .tapete.v1.ExportJournalResponse0\x01\x42\x34\n\rdev.tapete.v1B\x0cJackpotProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,29 +34,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.tapete.v1B\014JackpotProtoP\001\252\002\tTapete.V1\272\002\006Tapete'
   _globals['_POOL']._serialized_start=63
-  _globals['_POOL']._serialized_end=163
-  _globals['_LISTPOOLSREQUEST']._serialized_start=165
-  _globals['_LISTPOOLSREQUEST']._serialized_end=197
-  _globals['_LISTPOOLSRESPONSE']._serialized_start=199
-  _globals['_LISTPOOLSRESPONSE']._serialized_end=250
-  _globals['_WATCHPOOLSREQUEST']._serialized_start=252
-  _globals['_WATCHPOOLSREQUEST']._serialized_end=285
-  _globals['_WATCHPOOLSRESPONSE']._serialized_start=287
-  _globals['_WATCHPOOLSRESPONSE']._serialized_end=339
-  _globals['_LISTSTREAKSREQUEST']._serialized_start=341
-  _globals['_LISTSTREAKSREQUEST']._serialized_end=380
-  _globals['_LISTSTREAKSRESPONSE']._serialized_start=382
-  _globals['_LISTSTREAKSRESPONSE']._serialized_end=439
-  _globals['_STREAK']._serialized_start=441
-  _globals['_STREAK']._serialized_end=511
-  _globals['_SETPOOLREQUEST']._serialized_start=513
-  _globals['_SETPOOLREQUEST']._serialized_end=635
-  _globals['_SETPOOLRESPONSE']._serialized_start=637
-  _globals['_SETPOOLRESPONSE']._serialized_end=685
-  _globals['_EXPORTJOURNALREQUEST']._serialized_start=687
-  _globals['_EXPORTJOURNALREQUEST']._serialized_end=750
-  _globals['_EXPORTJOURNALRESPONSE']._serialized_start=752
-  _globals['_EXPORTJOURNALRESPONSE']._serialized_end=814
-  _globals['_JACKPOTSERVICE']._serialized_start=817
-  _globals['_JACKPOTSERVICE']._serialized_end=1212
+  _globals['_POOL']._serialized_end=178
+  _globals['_LISTPOOLSREQUEST']._serialized_start=180
+  _globals['_LISTPOOLSREQUEST']._serialized_end=246
+  _globals['_LISTPOOLSRESPONSE']._serialized_start=248
+  _globals['_LISTPOOLSRESPONSE']._serialized_end=299
+  _globals['_WATCHPOOLSREQUEST']._serialized_start=301
+  _globals['_WATCHPOOLSREQUEST']._serialized_end=368
+  _globals['_WATCHPOOLSRESPONSE']._serialized_start=370
+  _globals['_WATCHPOOLSRESPONSE']._serialized_end=422
+  _globals['_LISTSTREAKSREQUEST']._serialized_start=424
+  _globals['_LISTSTREAKSREQUEST']._serialized_end=497
+  _globals['_LISTSTREAKSRESPONSE']._serialized_start=499
+  _globals['_LISTSTREAKSRESPONSE']._serialized_end=556
+  _globals['_STREAK']._serialized_start=558
+  _globals['_STREAK']._serialized_end=643
+  _globals['_SETPOOLREQUEST']._serialized_start=646
+  _globals['_SETPOOLREQUEST']._serialized_end=783
+  _globals['_SETPOOLRESPONSE']._serialized_start=785
+  _globals['_SETPOOLRESPONSE']._serialized_end=833
+  _globals['_EXPORTJOURNALREQUEST']._serialized_start=835
+  _globals['_EXPORTJOURNALREQUEST']._serialized_end=898
+  _globals['_EXPORTJOURNALRESPONSE']._serialized_start=900
+  _globals['_EXPORTJOURNALRESPONSE']._serialized_end=962
+  _globals['_JACKPOTSERVICE']._serialized_start=965
+  _globals['_JACKPOTSERVICE']._serialized_end=1360
 # @@protoc_insertion_point(module_scope)

@@ -31,6 +31,7 @@ class Pool(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     CEILING_FIELD_NUMBER: _builtins.int
     RESERVE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     stake: _builtins.int
     amount: _builtins.int
@@ -40,6 +41,8 @@ class Pool(_message.Message):
     ceiling: _builtins.int
     reserve: _builtins.int
     """What has overflowed the ceiling, and will start the next pool."""
+    seats: _builtins.int
+    """The size of the tables that feed and win it. 0 in bingo, where all do."""
     def __init__(
         self,
         *,
@@ -49,10 +52,11 @@ class Pool(_message.Message):
         start: _builtins.int = ...,
         ceiling: _builtins.int = ...,
         reserve: _builtins.int = ...,
+        seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "ceiling", b"ceiling", "game", b"game", "reserve", b"reserve", "stake", b"stake", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "ceiling", b"ceiling", "game", b"game", "reserve", b"reserve", "seats", b"seats", "stake", b"stake", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -65,16 +69,24 @@ class ListPoolsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    ALL_SEATS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Empty means every game."""
+    seats: _builtins.int
+    """In streak games, the seat count to give. 0 means four."""
+    all_seats: _builtins.bool
+    """Give every seat count instead."""
     def __init__(
         self,
         *,
         game: _builtins.str = ...,
+        seats: _builtins.int = ...,
+        all_seats: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_seats", b"all_seats", "game", b"game", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -109,16 +121,24 @@ class WatchPoolsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    ALL_SEATS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Empty means every game."""
+    seats: _builtins.int
+    """In streak games, the seat count to give. 0 means four."""
+    all_seats: _builtins.bool
+    """Give every seat count instead."""
     def __init__(
         self,
         *,
         game: _builtins.str = ...,
+        seats: _builtins.int = ...,
+        all_seats: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_seats", b"all_seats", "game", b"game", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -153,16 +173,24 @@ class ListStreaksRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    ALL_SEATS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """A player leaves it empty."""
+    seats: _builtins.int
+    """The seat count to give. 0 means four."""
+    all_seats: _builtins.bool
+    """Give every seat count instead."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
+        seats: _builtins.int = ...,
+        all_seats: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_seats", b"all_seats", "player_id", b"player_id", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -194,7 +222,7 @@ Global___ListStreaksResponse: _TypeAlias = ListStreaksResponse  # noqa: Y015
 
 @_typing.final
 class Streak(_message.Message):
-    """Wins in a row at one game and stake."""
+    """Wins in a row at one game, stake and seat count."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -202,11 +230,13 @@ class Streak(_message.Message):
     STAKE_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
     OPPONENTS_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     stake: _builtins.int
     wins: _builtins.int
     opponents: _builtins.int
     """How many different opponents those wins were against."""
+    seats: _builtins.int
     def __init__(
         self,
         *,
@@ -214,10 +244,11 @@ class Streak(_message.Message):
         stake: _builtins.int = ...,
         wins: _builtins.int = ...,
         opponents: _builtins.int = ...,
+        seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "opponents", b"opponents", "stake", b"stake", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "opponents", b"opponents", "seats", b"seats", "stake", b"stake", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -225,7 +256,9 @@ Global___Streak: _TypeAlias = Streak  # noqa: Y015
 
 @_typing.final
 class SetPoolRequest(_message.Message):
-    """A pool's new terms. If it holds less than `start`, the house makes that up now."""
+    """A pool's new terms. If it holds less than `start`, the house makes that up now. If it holds more than
+    `ceiling`, it keeps that until it is won, and grows no further.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -234,6 +267,7 @@ class SetPoolRequest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     CEILING_FIELD_NUMBER: _builtins.int
     WHY_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     stake: _builtins.int
     start: _builtins.int
@@ -243,6 +277,8 @@ class SetPoolRequest(_message.Message):
     ceiling: _builtins.int
     why: _builtins.str
     """Kept in the pool's journal with the caller's name."""
+    seats: _builtins.int
+    """In a streak game, the seat count whose pool it is. 0 means four."""
     def __init__(
         self,
         *,
@@ -251,10 +287,11 @@ class SetPoolRequest(_message.Message):
         start: _builtins.int | None = ...,
         ceiling: _builtins.int | None = ...,
         why: _builtins.str = ...,
+        seats: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ceiling", b"_ceiling", "_start", b"_start", "ceiling", b"ceiling", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ceiling", b"_ceiling", "_start", b"_start", "ceiling", b"ceiling", "game", b"game", "stake", b"stake", "start", b"start", "why", b"why"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ceiling", b"_ceiling", "_start", b"_start", "ceiling", b"ceiling", "game", b"game", "seats", b"seats", "stake", b"stake", "start", b"start", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ceiling: _TypeAlias = _typing.Literal["ceiling"]  # noqa: Y015
     _WhichOneofArgType__ceiling: _TypeAlias = _typing.Literal["_ceiling", b"_ceiling"]  # noqa: Y015

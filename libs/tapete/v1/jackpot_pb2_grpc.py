@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class JackpotServiceStub:
-    """Keeps a pool for each game and stake that has a jackpot, and counts streaks.
+    """Keeps a pool for each game and stake that has a jackpot, and counts streaks. In streak games each seat count
+    has a pool and a streak of its own.
     """
 
     def __init__(self, channel):
@@ -63,7 +64,8 @@ class JackpotServiceStub:
 
 
 class JackpotServiceServicer:
-    """Keeps a pool for each game and stake that has a jackpot, and counts streaks.
+    """Keeps a pool for each game and stake that has a jackpot, and counts streaks. In streak games each seat count
+    has a pool and a streak of its own.
     """
 
     def ListPools(self, request, context):
@@ -138,7 +140,8 @@ def add_JackpotServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class JackpotService:
-    """Keeps a pool for each game and stake that has a jackpot, and counts streaks.
+    """Keeps a pool for each game and stake that has a jackpot, and counts streaks. In streak games each seat count
+    has a pool and a streak of its own.
     """
 
     @staticmethod

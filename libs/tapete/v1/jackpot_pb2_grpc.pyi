@@ -13,7 +13,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class JackpotServiceStub:
-    """Keeps a pool for each game and stake that has a jackpot, and counts streaks."""
+    """Keeps a pool for each game and stake that has a jackpot, and counts streaks. In streak games each seat count
+    has a pool and a streak of its own.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListPools: _aio.UnaryUnaryMultiCallable[_jackpot_pb2.ListPoolsRequest, _jackpot_pb2.ListPoolsResponse]
@@ -28,7 +30,9 @@ class JackpotServiceStub:
     """The jackpot's part of an export: take it after the wallet's. Roles: auditor, operator."""
 
 class JackpotServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Keeps a pool for each game and stake that has a jackpot, and counts streaks."""
+    """Keeps a pool for each game and stake that has a jackpot, and counts streaks. In streak games each seat count
+    has a pool and a streak of its own.
+    """
 
     @_abc_1.abstractmethod
     def ListPools(

@@ -313,6 +313,7 @@ class JoinRequest(_message.Message):
     HOST_FIELD_NUMBER: _builtins.int
     INVITATION_CODE_FIELD_NUMBER: _builtins.int
     REMATCH_TABLE_ID_FIELD_NUMBER: _builtins.int
+    SUPPORT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Your id for this request: up to 64 letters, digits, `-` or `_`. Repeating it attends the same ticket,
     until a day after that has closed. Without it, a repeat is a new request.
@@ -343,6 +344,10 @@ class JoinRequest(_message.Message):
     def host(self) -> Global___PrivateTable:
         """Sets up a private table. Its ticket has the code to pass on."""
 
+    @_builtins.property
+    def support(self) -> Global___ClientSupport:
+        """A client that leaves it out is taken to be of release 0.1.0."""
+
     def __init__(
         self,
         *,
@@ -358,16 +363,73 @@ class JoinRequest(_message.Message):
         host: Global___PrivateTable | None = ...,
         invitation_code: _builtins.str = ...,
         rematch_table_id: _builtins.str = ...,
+        support: Global___ClientSupport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "invitation_code", b"invitation_code", "private", b"private", "rematch_table_id", b"rematch_table_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "invitation_code", b"invitation_code", "private", b"private", "rematch_table_id", b"rematch_table_id", "support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entry", b"entry", "game", b"game", "host", b"host", "invitation_code", b"invitation_code", "partner_id", b"partner_id", "private", b"private", "rematch_table_id", b"rematch_table_id", "request_id", b"request_id", "requeue_table_id", b"requeue_table_id", "seats", b"seats", "seed_hash", b"seed_hash", "stake", b"stake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entry", b"entry", "game", b"game", "host", b"host", "invitation_code", b"invitation_code", "partner_id", b"partner_id", "private", b"private", "rematch_table_id", b"rematch_table_id", "request_id", b"request_id", "requeue_table_id", b"requeue_table_id", "seats", b"seats", "seed_hash", b"seed_hash", "stake", b"stake", "support", b"support"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_private: _TypeAlias = _typing.Literal["host", "invitation_code", "rematch_table_id"]  # noqa: Y015
     _WhichOneofArgType_private: _TypeAlias = _typing.Literal["private", b"private"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_private) -> _WhichOneofReturnType_private | None: ...
 
 Global___JoinRequest: _TypeAlias = JoinRequest  # noqa: Y015
+
+@_typing.final
+class ClientSupport(_message.Message):
+    """What a client can play and check. A table opens on the newest rules and log format that all its seats know."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RulesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    LEVEL_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    LOG_FORMAT_FIELD_NUMBER: _builtins.int
+    level: _builtins.int
+    """The level of the API that the client was written for: 1 is release 0.1.0's, and 2 is this one. Below the
+    operator's `limits.oldest_client`, Join is refused with `CLIENT_TOO_OLD`.
+    """
+    log_format: _builtins.int
+    """The newest log format that it can check. There is only 1 so far."""
+    @_builtins.property
+    def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The newest version of the rules that it knows, by game. It knows the earlier ones too. A game that is left out
+        means 1.
+        """
+
+    def __init__(
+        self,
+        *,
+        level: _builtins.int = ...,
+        rules: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        log_format: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "log_format", b"log_format", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClientSupport: _TypeAlias = ClientSupport  # noqa: Y015
 
 @_typing.final
 class PrivateTable(_message.Message):

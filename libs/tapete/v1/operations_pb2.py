@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/v1/operations.proto\x12\ttapete.v1\"Q\n\x17ListParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x18ListParkedEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.tapete.v1.ParkedEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x0bParkedEvent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\r\n\x05\x65rror\x18\x04 \x01(\t\"E\n\x18RetryParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\",\n\x19RetryParkedEventsResponse\x12\x0f\n\x07retried\x18\x01 \x01(\x05\"L\n\x12ListChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Z\n\x13ListChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"[\n\x0eOperatorChange\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t2\x9e\x02\n\x11OperationsService\x12[\n\x10ListParkedEvents\x12\".tapete.v1.ListParkedEventsRequest\x1a#.tapete.v1.ListParkedEventsResponse\x12^\n\x11RetryParkedEvents\x12#.tapete.v1.RetryParkedEventsRequest\x1a$.tapete.v1.RetryParkedEventsResponse\x12L\n\x0bListChanges\x12\x1d.tapete.v1.ListChangesRequest\x1a\x1e.tapete.v1.ListChangesResponseB7\n\rdev.tapete.v1B\x0fOperationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/v1/operations.proto\x12\ttapete.v1\"Q\n\x17ListParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x18ListParkedEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.tapete.v1.ParkedEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x0bParkedEvent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\r\n\x05\x65rror\x18\x04 \x01(\t\"E\n\x18RetryParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\",\n\x19RetryParkedEventsResponse\x12\x0f\n\x07retried\x18\x01 \x01(\x05\"L\n\x12ListChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Z\n\x13ListChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"[\n\x0eOperatorChange\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t\"$\n\x11GetUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"<\n\x12GetUpgradeResponse\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x14\n\x0cold_replicas\x18\x02 \x01(\x08\"4\n\x14\x46inishUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"(\n\x15\x46inishUpgradeResponse\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\x32\xbd\x03\n\x11OperationsService\x12[\n\x10ListParkedEvents\x12\".tapete.v1.ListParkedEventsRequest\x1a#.tapete.v1.ListParkedEventsResponse\x12^\n\x11RetryParkedEvents\x12#.tapete.v1.RetryParkedEventsRequest\x1a$.tapete.v1.RetryParkedEventsResponse\x12L\n\x0bListChanges\x12\x1d.tapete.v1.ListChangesRequest\x1a\x1e.tapete.v1.ListChangesResponse\x12I\n\nGetUpgrade\x12\x1c.tapete.v1.GetUpgradeRequest\x1a\x1d.tapete.v1.GetUpgradeResponse\x12R\n\rFinishUpgrade\x12\x1f.tapete.v1.FinishUpgradeRequest\x1a .tapete.v1.FinishUpgradeResponseB7\n\rdev.tapete.v1B\x0fOperationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,6 +48,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTCHANGESRESPONSE']._serialized_end=582
   _globals['_OPERATORCHANGE']._serialized_start=584
   _globals['_OPERATORCHANGE']._serialized_end=675
-  _globals['_OPERATIONSSERVICE']._serialized_start=678
-  _globals['_OPERATIONSSERVICE']._serialized_end=964
+  _globals['_GETUPGRADEREQUEST']._serialized_start=677
+  _globals['_GETUPGRADEREQUEST']._serialized_end=713
+  _globals['_GETUPGRADERESPONSE']._serialized_start=715
+  _globals['_GETUPGRADERESPONSE']._serialized_end=775
+  _globals['_FINISHUPGRADEREQUEST']._serialized_start=777
+  _globals['_FINISHUPGRADEREQUEST']._serialized_end=829
+  _globals['_FINISHUPGRADERESPONSE']._serialized_start=831
+  _globals['_FINISHUPGRADERESPONSE']._serialized_end=871
+  _globals['_OPERATIONSSERVICE']._serialized_start=874
+  _globals['_OPERATIONSSERVICE']._serialized_end=1319
 # @@protoc_insertion_point(module_scope)

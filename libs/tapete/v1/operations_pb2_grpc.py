@@ -51,6 +51,16 @@ class OperationsServiceStub:
                 request_serializer=tapete_dot_v1_dot_operations__pb2.ListChangesRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_operations__pb2.ListChangesResponse.FromString,
                 _registered_method=True)
+        self.GetUpgrade = channel.unary_unary(
+                '/tapete.v1.OperationsService/GetUpgrade',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.GetUpgradeRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.GetUpgradeResponse.FromString,
+                _registered_method=True)
+        self.FinishUpgrade = channel.unary_unary(
+                '/tapete.v1.OperationsService/FinishUpgrade',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeResponse.FromString,
+                _registered_method=True)
 
 
 class OperationsServiceServicer:
@@ -79,6 +89,22 @@ class OperationsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetUpgrade(self, request, context):
+        """Whether the upgrade from 0.1.0 has been finished at a service. Roles: operator, auditor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FinishUpgrade(self, request, context):
+        """Turns on, at one service, what replicas of 0.1.0 cannot handle. They cannot start again afterwards, and
+        while one is connected it is refused with `OLD_REPLICAS`. Call it for wallet, jackpot, table and lobby, in
+        that order. Safe to repeat. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OperationsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -96,6 +122,16 @@ def add_OperationsServiceServicer_to_server(servicer, server):
                     servicer.ListChanges,
                     request_deserializer=tapete_dot_v1_dot_operations__pb2.ListChangesRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_operations__pb2.ListChangesResponse.SerializeToString,
+            ),
+            'GetUpgrade': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetUpgrade,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.GetUpgradeRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.GetUpgradeResponse.SerializeToString,
+            ),
+            'FinishUpgrade': grpc.unary_unary_rpc_method_handler(
+                    servicer.FinishUpgrade,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -181,6 +217,60 @@ class OperationsService:
             '/tapete.v1.OperationsService/ListChanges',
             tapete_dot_v1_dot_operations__pb2.ListChangesRequest.SerializeToString,
             tapete_dot_v1_dot_operations__pb2.ListChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetUpgrade(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/GetUpgrade',
+            tapete_dot_v1_dot_operations__pb2.GetUpgradeRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.GetUpgradeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FinishUpgrade(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/FinishUpgrade',
+            tapete_dot_v1_dot_operations__pb2.FinishUpgradeRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.FinishUpgradeResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -24,6 +24,13 @@ class OperationsServiceStub:
     """Sends parked events again. Role: operator."""
     ListChanges: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListChangesRequest, _operations_pb2.ListChangesResponse]
     """Lists what operators have changed, newest first. Roles: operator, auditor."""
+    GetUpgrade: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetUpgradeRequest, _operations_pb2.GetUpgradeResponse]
+    """Whether the upgrade from 0.1.0 has been finished at a service. Roles: operator, auditor."""
+    FinishUpgrade: _aio.UnaryUnaryMultiCallable[_operations_pb2.FinishUpgradeRequest, _operations_pb2.FinishUpgradeResponse]
+    """Turns on, at one service, what replicas of 0.1.0 cannot handle. They cannot start again afterwards, and
+    while one is connected it is refused with `OLD_REPLICAS`. Call it for wallet, jackpot, table and lobby, in
+    that order. Safe to repeat. Role: operator.
+    """
 
 class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
     """What every service offers its operator. Behind a gateway, send the service's name in the `tapete-service`
@@ -53,5 +60,24 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_operations_pb2.ListChangesRequest, _abc.Awaitable[_operations_pb2.ListChangesResponse]],
     ) -> _abc.Awaitable[_operations_pb2.ListChangesResponse]:
         """Lists what operators have changed, newest first. Roles: operator, auditor."""
+
+    @_abc_1.abstractmethod
+    def GetUpgrade(
+        self,
+        request: _operations_pb2.GetUpgradeRequest,
+        context: _aio.ServicerContext[_operations_pb2.GetUpgradeRequest, _abc.Awaitable[_operations_pb2.GetUpgradeResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.GetUpgradeResponse]:
+        """Whether the upgrade from 0.1.0 has been finished at a service. Roles: operator, auditor."""
+
+    @_abc_1.abstractmethod
+    def FinishUpgrade(
+        self,
+        request: _operations_pb2.FinishUpgradeRequest,
+        context: _aio.ServicerContext[_operations_pb2.FinishUpgradeRequest, _abc.Awaitable[_operations_pb2.FinishUpgradeResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.FinishUpgradeResponse]:
+        """Turns on, at one service, what replicas of 0.1.0 cannot handle. They cannot start again afterwards, and
+        while one is connected it is refused with `OLD_REPLICAS`. Call it for wallet, jackpot, table and lobby, in
+        that order. Safe to repeat. Role: operator.
+        """
 
 def add_OperationsServiceServicer_to_server(servicer: OperationsServiceServicer, server: _aio.Server) -> None: ...

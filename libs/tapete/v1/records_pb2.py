@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import events_pb2 as tapete_dot_v1_dot_events__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tapete/v1/records.proto\x12\ttapete.v1\x1a\x16tapete/v1/events.proto\"R\n\x05\x42oard\x12\x0c\n\x04game\x18\x01 \x01(\t\x12,\n\x06period\x18\x02 \x01(\x0e\x32\x1c.tapete.v1.LeaderboardPeriod\x12\r\n\x05\x61t_ms\x18\x03 \x01(\x03\"\x90\x01\n\x0bLeaderboard\x12&\n\tstandings\x18\x01 \x03(\x0b\x32\x13.tapete.v1.Standing\x12\x10\n\x08\x62y_score\x18\x02 \x01(\x08\x12\x0f\n\x07players\x18\x03 \x01(\x03\x12\x11\n\tstarts_ms\x18\x04 \x01(\x03\x12\x0f\n\x07\x65nds_ms\x18\x05 \x01(\x03\x12\x12\n\nrebuilding\x18\x06 \x01(\x08\"P\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\x03\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\x03\"_\n\x15GetLeaderboardRequest\x12\x1f\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x10.tapete.v1.Board\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"^\n\x16GetLeaderboardResponse\x12+\n\x0bleaderboard\x18\x01 \x01(\x0b\x32\x16.tapete.v1.Leaderboard\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x0eGetRankRequest\x12\x1f\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x10.tapete.v1.Board\x12\x0e\n\x06\x61round\x18\x02 \x01(\x05\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"L\n\x0fGetRankResponse\x12\x0c\n\x04rank\x18\x01 \x01(\x03\x12+\n\x0bleaderboard\x18\x02 \x01(\x0b\x32\x16.tapete.v1.Leaderboard\")\n\x14GetStatisticsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"A\n\x15GetStatisticsResponse\x12(\n\x05games\x18\x01 \x03(\x0b\x32\x19.tapete.v1.GameStatistics\"\xb9\x01\n\x0eGameStatistics\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0e\n\x06played\x18\x02 \x01(\x03\x12\x0b\n\x03won\x18\x03 \x01(\x03\x12\x11\n\tabandoned\x18\x04 \x01(\x03\x12\x11\n\twith_bots\x18\x05 \x01(\x03\x12\x0e\n\x06staked\x18\x06 \x01(\x03\x12\x0c\n\x04paid\x18\x07 \x01(\x03\x12\x10\n\x08jackpots\x18\x08 \x01(\x03\x12\x17\n\nbest_score\x18\t \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_best_score\"N\n\x12ListMatchesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.tapete.v1.PlayedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xb5\x02\n\x0bPlayedMatch\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12 \n\x04kind\x18\x03 \x01(\x0e\x32\x12.tapete.v1.EndKind\x12\x13\n\x0bvoid_reason\x18\x04 \x01(\t\x12\r\n\x05stake\x18\x05 \x01(\x03\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x11\n\topened_ms\x18\x07 \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\x08 \x01(\x03\x12\x12\n\nplayer_ids\x18\t \x03(\t\x12\x0c\n\x04seat\x18\n \x01(\x05\x12\r\n\x05score\x18\x0b \x01(\x03\x12\x0b\n\x03won\x18\x0c \x01(\x08\x12\x0c\n\x04left\x18\r \x01(\x08\x12\x0e\n\x06staked\x18\x0e \x01(\x03\x12\x0c\n\x04paid\x18\x0f \x01(\x03\x12\x0f\n\x07jackpot\x18\x10 \x01(\x03\x12\x0f\n\x07settled\x18\x11 \x01(\x08\"\xac\x01\n\tFeedEntry\x12\x10\n\x08position\x18\x01 \x01(\x03\x12,\n\x0bmatch_ended\x18\x02 \x01(\x0b\x32\x15.tapete.v1.MatchEndedH\x00\x12\x30\n\rmatch_settled\x18\x03 \x01(\x0b\x32\x17.tapete.v1.MatchSettledH\x00\x12%\n\x05\x61ward\x18\x04 \x01(\x0b\x32\x14.tapete.v1.PoolMovedH\x00\x42\x06\n\x04kind\"<\n\x0fReadFeedRequest\x12\x16\n\x0e\x61\x66ter_position\x18\x01 \x01(\x03\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"9\n\x10ReadFeedResponse\x12%\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x14.tapete.v1.FeedEntry\"*\n\x10WatchFeedRequest\x12\x16\n\x0e\x61\x66ter_position\x18\x01 \x01(\x03\":\n\x11WatchFeedResponse\x12%\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x14.tapete.v1.FeedEntry*p\n\x11LeaderboardPeriod\x12\"\n\x1eLEADERBOARD_PERIOD_UNSPECIFIED\x10\x00\x12\x1a\n\x16LEADERBOARD_PERIOD_DAY\x10\x01\x12\x1b\n\x17LEADERBOARD_PERIOD_WEEK\x10\x02\x32\xd9\x03\n\rRecordService\x12U\n\x0eGetLeaderboard\x12 .tapete.v1.GetLeaderboardRequest\x1a!.tapete.v1.GetLeaderboardResponse\x12@\n\x07GetRank\x12\x19.tapete.v1.GetRankRequest\x1a\x1a.tapete.v1.GetRankResponse\x12R\n\rGetStatistics\x12\x1f.tapete.v1.GetStatisticsRequest\x1a .tapete.v1.GetStatisticsResponse\x12L\n\x0bListMatches\x12\x1d.tapete.v1.ListMatchesRequest\x1a\x1e.tapete.v1.ListMatchesResponse\x12\x43\n\x08ReadFeed\x12\x1a.tapete.v1.ReadFeedRequest\x1a\x1b.tapete.v1.ReadFeedResponse\x12H\n\tWatchFeed\x12\x1b.tapete.v1.WatchFeedRequest\x1a\x1c.tapete.v1.WatchFeedResponse0\x01\x42\x34\n\rdev.tapete.v1B\x0cRecordsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tapete/v1/records.proto\x12\ttapete.v1\x1a\x16tapete/v1/events.proto\"R\n\x05\x42oard\x12\x0c\n\x04game\x18\x01 \x01(\t\x12,\n\x06period\x18\x02 \x01(\x0e\x32\x1c.tapete.v1.LeaderboardPeriod\x12\r\n\x05\x61t_ms\x18\x03 \x01(\x03\"\x90\x01\n\x0bLeaderboard\x12&\n\tstandings\x18\x01 \x03(\x0b\x32\x13.tapete.v1.Standing\x12\x10\n\x08\x62y_score\x18\x02 \x01(\x08\x12\x0f\n\x07players\x18\x03 \x01(\x03\x12\x11\n\tstarts_ms\x18\x04 \x01(\x03\x12\x0f\n\x07\x65nds_ms\x18\x05 \x01(\x03\x12\x12\n\nrebuilding\x18\x06 \x01(\x08\"P\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\x03\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\x03\"_\n\x15GetLeaderboardRequest\x12\x1f\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x10.tapete.v1.Board\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"^\n\x16GetLeaderboardResponse\x12+\n\x0bleaderboard\x18\x01 \x01(\x0b\x32\x16.tapete.v1.Leaderboard\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x0eGetRankRequest\x12\x1f\n\x05\x62oard\x18\x01 \x01(\x0b\x32\x10.tapete.v1.Board\x12\x0e\n\x06\x61round\x18\x02 \x01(\x05\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"L\n\x0fGetRankResponse\x12\x0c\n\x04rank\x18\x01 \x01(\x03\x12+\n\x0bleaderboard\x18\x02 \x01(\x0b\x32\x16.tapete.v1.Leaderboard\")\n\x14GetStatisticsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"A\n\x15GetStatisticsResponse\x12(\n\x05games\x18\x01 \x03(\x0b\x32\x19.tapete.v1.GameStatistics\"\xcb\x01\n\x0eGameStatistics\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0e\n\x06played\x18\x02 \x01(\x03\x12\x0b\n\x03won\x18\x03 \x01(\x03\x12\x11\n\tabandoned\x18\x04 \x01(\x03\x12\x11\n\twith_bots\x18\x05 \x01(\x03\x12\x0e\n\x06staked\x18\x06 \x01(\x03\x12\x0c\n\x04paid\x18\x07 \x01(\x03\x12\x10\n\x08jackpots\x18\x08 \x01(\x03\x12\x17\n\nbest_score\x18\t \x01(\x03H\x00\x88\x01\x01\x12\x10\n\x08\x66orfeits\x18\n \x01(\x03\x42\r\n\x0b_best_score\"N\n\x12ListMatchesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.tapete.v1.PlayedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xc6\x02\n\x0bPlayedMatch\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12 \n\x04kind\x18\x03 \x01(\x0e\x32\x12.tapete.v1.EndKind\x12\x13\n\x0bvoid_reason\x18\x04 \x01(\t\x12\r\n\x05stake\x18\x05 \x01(\x03\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x11\n\topened_ms\x18\x07 \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\x08 \x01(\x03\x12\x12\n\nplayer_ids\x18\t \x03(\t\x12\x0c\n\x04seat\x18\n \x01(\x05\x12\r\n\x05score\x18\x0b \x01(\x03\x12\x0b\n\x03won\x18\x0c \x01(\x08\x12\x0c\n\x04left\x18\r \x01(\x08\x12\x0e\n\x06staked\x18\x0e \x01(\x03\x12\x0c\n\x04paid\x18\x0f \x01(\x03\x12\x0f\n\x07jackpot\x18\x10 \x01(\x03\x12\x0f\n\x07settled\x18\x11 \x01(\x08\x12\x0f\n\x07\x66orfeit\x18\x12 \x01(\x03\"\xac\x01\n\tFeedEntry\x12\x10\n\x08position\x18\x01 \x01(\x03\x12,\n\x0bmatch_ended\x18\x02 \x01(\x0b\x32\x15.tapete.v1.MatchEndedH\x00\x12\x30\n\rmatch_settled\x18\x03 \x01(\x0b\x32\x17.tapete.v1.MatchSettledH\x00\x12%\n\x05\x61ward\x18\x04 \x01(\x0b\x32\x14.tapete.v1.PoolMovedH\x00\x42\x06\n\x04kind\"<\n\x0fReadFeedRequest\x12\x16\n\x0e\x61\x66ter_position\x18\x01 \x01(\x03\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"9\n\x10ReadFeedResponse\x12%\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x14.tapete.v1.FeedEntry\"*\n\x10WatchFeedRequest\x12\x16\n\x0e\x61\x66ter_position\x18\x01 \x01(\x03\":\n\x11WatchFeedResponse\x12%\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x14.tapete.v1.FeedEntry*p\n\x11LeaderboardPeriod\x12\"\n\x1eLEADERBOARD_PERIOD_UNSPECIFIED\x10\x00\x12\x1a\n\x16LEADERBOARD_PERIOD_DAY\x10\x01\x12\x1b\n\x17LEADERBOARD_PERIOD_WEEK\x10\x02\x32\xd9\x03\n\rRecordService\x12U\n\x0eGetLeaderboard\x12 .tapete.v1.GetLeaderboardRequest\x1a!.tapete.v1.GetLeaderboardResponse\x12@\n\x07GetRank\x12\x19.tapete.v1.GetRankRequest\x1a\x1a.tapete.v1.GetRankResponse\x12R\n\rGetStatistics\x12\x1f.tapete.v1.GetStatisticsRequest\x1a .tapete.v1.GetStatisticsResponse\x12L\n\x0bListMatches\x12\x1d.tapete.v1.ListMatchesRequest\x1a\x1e.tapete.v1.ListMatchesResponse\x12\x43\n\x08ReadFeed\x12\x1a.tapete.v1.ReadFeedRequest\x1a\x1b.tapete.v1.ReadFeedResponse\x12H\n\tWatchFeed\x12\x1b.tapete.v1.WatchFeedRequest\x1a\x1c.tapete.v1.WatchFeedResponse0\x01\x42\x34\n\rdev.tapete.v1B\x0cRecordsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.v1.records_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.tapete.v1B\014RecordsProtoP\001\252\002\tTapete.V1\272\002\006Tapete'
-  _globals['_LEADERBOARDPERIOD']._serialized_start=1911
-  _globals['_LEADERBOARDPERIOD']._serialized_end=2023
+  _globals['_LEADERBOARDPERIOD']._serialized_start=1946
+  _globals['_LEADERBOARDPERIOD']._serialized_end=2058
   _globals['_BOARD']._serialized_start=62
   _globals['_BOARD']._serialized_end=144
   _globals['_LEADERBOARD']._serialized_start=147
@@ -54,23 +54,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSTATISTICSRESPONSE']._serialized_start=775
   _globals['_GETSTATISTICSRESPONSE']._serialized_end=840
   _globals['_GAMESTATISTICS']._serialized_start=843
-  _globals['_GAMESTATISTICS']._serialized_end=1028
-  _globals['_LISTMATCHESREQUEST']._serialized_start=1030
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1108
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1110
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1197
-  _globals['_PLAYEDMATCH']._serialized_start=1200
-  _globals['_PLAYEDMATCH']._serialized_end=1509
-  _globals['_FEEDENTRY']._serialized_start=1512
-  _globals['_FEEDENTRY']._serialized_end=1684
-  _globals['_READFEEDREQUEST']._serialized_start=1686
-  _globals['_READFEEDREQUEST']._serialized_end=1746
-  _globals['_READFEEDRESPONSE']._serialized_start=1748
-  _globals['_READFEEDRESPONSE']._serialized_end=1805
-  _globals['_WATCHFEEDREQUEST']._serialized_start=1807
-  _globals['_WATCHFEEDREQUEST']._serialized_end=1849
-  _globals['_WATCHFEEDRESPONSE']._serialized_start=1851
-  _globals['_WATCHFEEDRESPONSE']._serialized_end=1909
-  _globals['_RECORDSERVICE']._serialized_start=2026
-  _globals['_RECORDSERVICE']._serialized_end=2499
+  _globals['_GAMESTATISTICS']._serialized_end=1046
+  _globals['_LISTMATCHESREQUEST']._serialized_start=1048
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1126
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1128
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1215
+  _globals['_PLAYEDMATCH']._serialized_start=1218
+  _globals['_PLAYEDMATCH']._serialized_end=1544
+  _globals['_FEEDENTRY']._serialized_start=1547
+  _globals['_FEEDENTRY']._serialized_end=1719
+  _globals['_READFEEDREQUEST']._serialized_start=1721
+  _globals['_READFEEDREQUEST']._serialized_end=1781
+  _globals['_READFEEDRESPONSE']._serialized_start=1783
+  _globals['_READFEEDRESPONSE']._serialized_end=1840
+  _globals['_WATCHFEEDREQUEST']._serialized_start=1842
+  _globals['_WATCHFEEDREQUEST']._serialized_end=1884
+  _globals['_WATCHFEEDRESPONSE']._serialized_start=1886
+  _globals['_WATCHFEEDRESPONSE']._serialized_end=1944
+  _globals['_RECORDSERVICE']._serialized_start=2061
+  _globals['_RECORDSERVICE']._serialized_end=2534
 # @@protoc_insertion_point(module_scope)

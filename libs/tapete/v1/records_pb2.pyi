@@ -311,6 +311,7 @@ class GameStatistics(_message.Message):
     PAID_FIELD_NUMBER: _builtins.int
     JACKPOTS_FIELD_NUMBER: _builtins.int
     BEST_SCORE_FIELD_NUMBER: _builtins.int
+    FORFEITS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     played: _builtins.int
     """Matches that were played to their end."""
@@ -324,6 +325,8 @@ class GameStatistics(_message.Message):
     jackpots: _builtins.int
     best_score: _builtins.int
     """Only in a game that is ranked by score."""
+    forfeits: _builtins.int
+    """Coins got from prizes whose winners had all left, on top of `paid`."""
     def __init__(
         self,
         *,
@@ -336,10 +339,11 @@ class GameStatistics(_message.Message):
         paid: _builtins.int = ...,
         jackpots: _builtins.int = ...,
         best_score: _builtins.int | None = ...,
+        forfeits: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "best_score", b"best_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "abandoned", b"abandoned", "best_score", b"best_score", "game", b"game", "jackpots", b"jackpots", "paid", b"paid", "played", b"played", "staked", b"staked", "with_bots", b"with_bots", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "abandoned", b"abandoned", "best_score", b"best_score", "forfeits", b"forfeits", "game", b"game", "jackpots", b"jackpots", "paid", b"paid", "played", b"played", "staked", b"staked", "with_bots", b"with_bots", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__best_score: _TypeAlias = _typing.Literal["best_score"]  # noqa: Y015
     _WhichOneofArgType__best_score: _TypeAlias = _typing.Literal["_best_score", b"_best_score"]  # noqa: Y015
@@ -424,6 +428,7 @@ class PlayedMatch(_message.Message):
     PAID_FIELD_NUMBER: _builtins.int
     JACKPOT_FIELD_NUMBER: _builtins.int
     SETTLED_FIELD_NUMBER: _builtins.int
+    FORFEIT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
     kind: _events_pb2.EndKind.ValueType
@@ -444,6 +449,8 @@ class PlayedMatch(_message.Message):
     """On top of `paid`."""
     settled: _builtins.bool
     """False until the wallet has paid a staked match."""
+    forfeit: _builtins.int
+    """On top of `paid`, once it is settled: this seat's part of the prizes whose winners had all left."""
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In seat order; empty for a house bot."""
@@ -468,10 +475,11 @@ class PlayedMatch(_message.Message):
         paid: _builtins.int = ...,
         jackpot: _builtins.int = ...,
         settled: _builtins.bool = ...,
+        forfeit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_ms", b"ended_ms", "game", b"game", "jackpot", b"jackpot", "kind", b"kind", "left", b"left", "opened_ms", b"opened_ms", "paid", b"paid", "player_ids", b"player_ids", "private", b"private", "score", b"score", "seat", b"seat", "settled", b"settled", "stake", b"stake", "staked", b"staked", "table_id", b"table_id", "void_reason", b"void_reason", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_ms", b"ended_ms", "forfeit", b"forfeit", "game", b"game", "jackpot", b"jackpot", "kind", b"kind", "left", b"left", "opened_ms", b"opened_ms", "paid", b"paid", "player_ids", b"player_ids", "private", b"private", "score", b"score", "seat", b"seat", "settled", b"settled", "stake", b"stake", "staked", b"staked", "table_id", b"table_id", "void_reason", b"void_reason", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -581,6 +581,7 @@ class TableInfo(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
     SERVER_TIME_MS_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
     your_seat: _builtins.int
@@ -594,6 +595,8 @@ class TableInfo(_message.Message):
     """SHA-256 of the table's secret. Keep it: the end reveals the secret."""
     server_time_ms: _builtins.int
     """The server's time as this was sent, to set your clock by."""
+    rules_version: _builtins.int
+    """The version of the game's rules: the newest that every seat's client knows."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatInfo]: ...
     @_builtins.property
@@ -614,10 +617,11 @@ class TableInfo(_message.Message):
         options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         commitment: _builtins.bytes = ...,
         server_time_ms: _builtins.int = ...,
+        rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "your_seat", b"your_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "commitment", b"commitment", "game", b"game", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "commitment", b"commitment", "game", b"game", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__your_seat: _TypeAlias = _typing.Literal["your_seat"]  # noqa: Y015
     _WhichOneofArgType__your_seat: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat"]  # noqa: Y015
@@ -681,10 +685,16 @@ class Ending(_message.Message):
     VOID_REASON_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
     SEAL_FIELD_NUMBER: _builtins.int
+    FORFEITS_FIELD_NUMBER: _builtins.int
+    INTERRUPTION_FIELD_NUMBER: _builtins.int
     kind: _events_pb2.EndKind.ValueType
     void_reason: _builtins.str
     """`not_ready` if a seat never came: Join again with a new seed and `requeue_table_id` to keep your place."""
     secret: _builtins.bytes
+    interruption: _builtins.str
+    """With `not_ready`: `stall` or `takeover` if the server was interrupted while it waited. That is the reason in
+    the log and the history, and nobody has dodged.
+    """
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -693,7 +703,7 @@ class Ending(_message.Message):
 
     @_builtins.property
     def paid(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The coins that each seat is paid, shortly after this. A jackpot comes on top."""
+        """The coins that each seat is paid, shortly after this. A forfeit or a jackpot comes on top."""
 
     @_builtins.property
     def jackpot_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -701,6 +711,10 @@ class Ending(_message.Message):
 
     @_builtins.property
     def seal(self) -> Global___Seal: ...
+    @_builtins.property
+    def forfeits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """One a seat, or none at all: its part of the prizes whose winners had all left."""
+
     def __init__(
         self,
         *,
@@ -712,10 +726,12 @@ class Ending(_message.Message):
         void_reason: _builtins.str = ...,
         secret: _builtins.bytes = ...,
         seal: Global___Seal | None = ...,
+        forfeits: _abc.Iterable[_builtins.int] | None = ...,
+        interruption: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["seal", b"seal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["jackpot_seats", b"jackpot_seats", "kind", b"kind", "paid", b"paid", "scores", b"scores", "seal", b"seal", "secret", b"secret", "void_reason", b"void_reason", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeits", b"forfeits", "interruption", b"interruption", "jackpot_seats", b"jackpot_seats", "kind", b"kind", "paid", b"paid", "scores", b"scores", "seal", b"seal", "secret", b"secret", "void_reason", b"void_reason", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1018,6 +1034,7 @@ class TablePlan(_message.Message):
     STREAK_OPPONENTS_FIELD_NUMBER: _builtins.int
     CLOCK_PERCENT_FIELD_NUMBER: _builtins.int
     READY_MS_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """Up to 64 letters, digits, `-` or `_`."""
     game: _builtins.str
@@ -1033,6 +1050,8 @@ class TablePlan(_message.Message):
     """The game's clocks run for this percentage of their usual time."""
     ready_ms: _builtins.int
     """How long seats have to say `ready`."""
+    rules_version: _builtins.int
+    """The version of the game's rules. 0 means 1."""
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """A flag is 0 or 1. Those left out take their defaults."""
@@ -1053,10 +1072,11 @@ class TablePlan(_message.Message):
         streak_opponents: _builtins.int = ...,
         clock_percent: _builtins.int = ...,
         ready_ms: _builtins.int = ...,
+        rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_percent", b"clock_percent", "game", b"game", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "ready_ms", b"ready_ms", "seats", b"seats", "stake", b"stake", "streak_opponents", b"streak_opponents", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock_percent", b"clock_percent", "game", b"game", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "ready_ms", b"ready_ms", "rules_version", b"rules_version", "seats", b"seats", "stake", b"stake", "streak_opponents", b"streak_opponents", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1219,6 +1239,7 @@ class CheckTablesResponse(_message.Message):
     ENDED_TABLE_IDS_FIELD_NUMBER: _builtins.int
     LEFT_FIELD_NUMBER: _builtins.int
     UNKNOWN_TABLE_IDS_FIELD_NUMBER: _builtins.int
+    DODGED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ended_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -1229,16 +1250,21 @@ class CheckTablesResponse(_message.Message):
     def unknown_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """No entry at all is logged for these."""
 
+    @_builtins.property
+    def dodged(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.SeatLeft]:
+        """The seats that stopped a public staked table from starting, at the tables that have ended."""
+
     def __init__(
         self,
         *,
         ended_table_ids: _abc.Iterable[_builtins.str] | None = ...,
         left: _abc.Iterable[_events_pb2.SeatLeft] | None = ...,
         unknown_table_ids: _abc.Iterable[_builtins.str] | None = ...,
+        dodged: _abc.Iterable[_events_pb2.SeatLeft] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_table_ids", b"ended_table_ids", "left", b"left", "unknown_table_ids", b"unknown_table_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dodged", b"dodged", "ended_table_ids", b"ended_table_ids", "left", b"left", "unknown_table_ids", b"unknown_table_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import exports_pb2 as tapete_dot_v1_dot_exports__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tapete/v1/wallet.proto\x12\ttapete.v1\x1a\x17tapete/v1/exports.proto\"*\n\x07\x42\x61lance\x12\x11\n\tavailable\x18\x01 \x01(\x03\x12\x0c\n\x04held\x18\x02 \x01(\x03\"&\n\x11GetBalanceRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"9\n\x12GetBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"\x15\n\x13WatchBalanceRequest\";\n\x14WatchBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"P\n\x14ListStatementRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Y\n\x15ListStatementResponse\x12\'\n\x05lines\x18\x01 \x03(\x0b\x32\x18.tapete.v1.StatementLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8d\x01\n\rStatementLine\x12\x10\n\x08position\x18\x01 \x01(\x03\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x61mount\x18\x04 \x01(\x03\x12\x0f\n\x07\x62\x61lance\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x0b\n\x03who\x18\x07 \x01(\t\x12\x0b\n\x03why\x18\x08 \x01(\t\"\x18\n\x16\x43laimDailyGrantRequest\"`\n\x17\x43laimDailyGrantResponse\x12\x0f\n\x07granted\x18\x01 \x01(\x03\x12#\n\x07\x62\x61lance\x18\x02 \x01(\x0b\x32\x12.tapete.v1.Balance\x12\x0f\n\x07next_ms\x18\x03 \x01(\x03\"I\n\nAdjustment\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\x12\x0b\n\x03why\x18\x04 \x01(\t\"C\n\x0eTransferResult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x0f\n\x07\x62\x61lance\x18\x03 \x01(\x03\":\n\rAdjustRequest\x12)\n\nadjustment\x18\x01 \x01(\x0b\x32\x15.tapete.v1.Adjustment\"!\n\x0e\x41\x64justResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\"?\n\x11\x41\x64justManyRequest\x12*\n\x0b\x61\x64justments\x18\x01 \x03(\x0b\x32\x15.tapete.v1.Adjustment\"@\n\x12\x41\x64justManyResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"\'\n\x12OpenAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x15\n\x13OpenAccountResponse\";\n\x05Stake\x12\x0f\n\x07hold_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"/\n\x0bHoldRequest\x12 \n\x06stakes\x18\x01 \x03(\x0b\x32\x10.tapete.v1.Stake\":\n\x0cHoldResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"\"\n\x0eReleaseRequest\x12\x10\n\x08hold_ids\x18\x01 \x03(\t\"\x11\n\x0fReleaseResponse\">\n\x13\x45xportLedgerRequest\x12\'\n\x06period\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ExportPeriod\"=\n\x14\x45xportLedgerResponse\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x16.tapete.v1.ExportChunk2\x81\x06\n\rWalletService\x12I\n\nGetBalance\x12\x1c.tapete.v1.GetBalanceRequest\x1a\x1d.tapete.v1.GetBalanceResponse\x12Q\n\x0cWatchBalance\x12\x1e.tapete.v1.WatchBalanceRequest\x1a\x1f.tapete.v1.WatchBalanceResponse0\x01\x12R\n\rListStatement\x12\x1f.tapete.v1.ListStatementRequest\x1a .tapete.v1.ListStatementResponse\x12X\n\x0f\x43laimDailyGrant\x12!.tapete.v1.ClaimDailyGrantRequest\x1a\".tapete.v1.ClaimDailyGrantResponse\x12=\n\x06\x41\x64just\x12\x18.tapete.v1.AdjustRequest\x1a\x19.tapete.v1.AdjustResponse\x12I\n\nAdjustMany\x12\x1c.tapete.v1.AdjustManyRequest\x1a\x1d.tapete.v1.AdjustManyResponse\x12L\n\x0bOpenAccount\x12\x1d.tapete.v1.OpenAccountRequest\x1a\x1e.tapete.v1.OpenAccountResponse\x12\x37\n\x04Hold\x12\x16.tapete.v1.HoldRequest\x1a\x17.tapete.v1.HoldResponse\x12@\n\x07Release\x12\x19.tapete.v1.ReleaseRequest\x1a\x1a.tapete.v1.ReleaseResponse\x12Q\n\x0c\x45xportLedger\x12\x1e.tapete.v1.ExportLedgerRequest\x1a\x1f.tapete.v1.ExportLedgerResponse0\x01\x42\x33\n\rdev.tapete.v1B\x0bWalletProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tapete/v1/wallet.proto\x12\ttapete.v1\x1a\x17tapete/v1/exports.proto\"*\n\x07\x42\x61lance\x12\x11\n\tavailable\x18\x01 \x01(\x03\x12\x0c\n\x04held\x18\x02 \x01(\x03\"&\n\x11GetBalanceRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"9\n\x12GetBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"\x15\n\x13WatchBalanceRequest\";\n\x14WatchBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"P\n\x14ListStatementRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Y\n\x15ListStatementResponse\x12\'\n\x05lines\x18\x01 \x03(\x0b\x32\x18.tapete.v1.StatementLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8d\x01\n\rStatementLine\x12\x10\n\x08position\x18\x01 \x01(\x03\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x61mount\x18\x04 \x01(\x03\x12\x0f\n\x07\x62\x61lance\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x0b\n\x03who\x18\x07 \x01(\t\x12\x0b\n\x03why\x18\x08 \x01(\t\"\x18\n\x16\x43laimDailyGrantRequest\"`\n\x17\x43laimDailyGrantResponse\x12\x0f\n\x07granted\x18\x01 \x01(\x03\x12#\n\x07\x62\x61lance\x18\x02 \x01(\x0b\x32\x12.tapete.v1.Balance\x12\x0f\n\x07next_ms\x18\x03 \x01(\x03\"I\n\nAdjustment\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\x12\x0b\n\x03why\x18\x04 \x01(\t\"C\n\x0eTransferResult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x0f\n\x07\x62\x61lance\x18\x03 \x01(\x03\":\n\rAdjustRequest\x12)\n\nadjustment\x18\x01 \x01(\x0b\x32\x15.tapete.v1.Adjustment\"!\n\x0e\x41\x64justResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\"?\n\x11\x41\x64justManyRequest\x12*\n\x0b\x61\x64justments\x18\x01 \x03(\x0b\x32\x15.tapete.v1.Adjustment\"@\n\x12\x41\x64justManyResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"C\n\x12OpenAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1a\n\x12\x65\x61rlier_player_ids\x18\x02 \x03(\t\"\x15\n\x13OpenAccountResponse\"9\n\x03\x42\x61r\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61rred\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\".\n\x0eSetBarsRequest\x12\x1c\n\x04\x62\x61rs\x18\x01 \x03(\x0b\x32\x0e.tapete.v1.Bar\"\x11\n\x0fSetBarsResponse\";\n\x05Stake\x12\x0f\n\x07hold_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"/\n\x0bHoldRequest\x12 \n\x06stakes\x18\x01 \x03(\x0b\x32\x10.tapete.v1.Stake\":\n\x0cHoldResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"\"\n\x0eReleaseRequest\x12\x10\n\x08hold_ids\x18\x01 \x03(\t\"\x11\n\x0fReleaseResponse\">\n\x13\x45xportLedgerRequest\x12\'\n\x06period\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ExportPeriod\"=\n\x14\x45xportLedgerResponse\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x16.tapete.v1.ExportChunk2\xc3\x06\n\rWalletService\x12I\n\nGetBalance\x12\x1c.tapete.v1.GetBalanceRequest\x1a\x1d.tapete.v1.GetBalanceResponse\x12Q\n\x0cWatchBalance\x12\x1e.tapete.v1.WatchBalanceRequest\x1a\x1f.tapete.v1.WatchBalanceResponse0\x01\x12R\n\rListStatement\x12\x1f.tapete.v1.ListStatementRequest\x1a .tapete.v1.ListStatementResponse\x12X\n\x0f\x43laimDailyGrant\x12!.tapete.v1.ClaimDailyGrantRequest\x1a\".tapete.v1.ClaimDailyGrantResponse\x12=\n\x06\x41\x64just\x12\x18.tapete.v1.AdjustRequest\x1a\x19.tapete.v1.AdjustResponse\x12I\n\nAdjustMany\x12\x1c.tapete.v1.AdjustManyRequest\x1a\x1d.tapete.v1.AdjustManyResponse\x12L\n\x0bOpenAccount\x12\x1d.tapete.v1.OpenAccountRequest\x1a\x1e.tapete.v1.OpenAccountResponse\x12@\n\x07SetBars\x12\x19.tapete.v1.SetBarsRequest\x1a\x1a.tapete.v1.SetBarsResponse\x12\x37\n\x04Hold\x12\x16.tapete.v1.HoldRequest\x1a\x17.tapete.v1.HoldResponse\x12@\n\x07Release\x12\x19.tapete.v1.ReleaseRequest\x1a\x1a.tapete.v1.ReleaseResponse\x12Q\n\x0c\x45xportLedger\x12\x1e.tapete.v1.ExportLedgerRequest\x1a\x1f.tapete.v1.ExportLedgerResponse0\x01\x42\x33\n\rdev.tapete.v1B\x0bWalletProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -66,23 +66,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ADJUSTMANYRESPONSE']._serialized_start=1034
   _globals['_ADJUSTMANYRESPONSE']._serialized_end=1098
   _globals['_OPENACCOUNTREQUEST']._serialized_start=1100
-  _globals['_OPENACCOUNTREQUEST']._serialized_end=1139
-  _globals['_OPENACCOUNTRESPONSE']._serialized_start=1141
-  _globals['_OPENACCOUNTRESPONSE']._serialized_end=1162
-  _globals['_STAKE']._serialized_start=1164
-  _globals['_STAKE']._serialized_end=1223
-  _globals['_HOLDREQUEST']._serialized_start=1225
-  _globals['_HOLDREQUEST']._serialized_end=1272
-  _globals['_HOLDRESPONSE']._serialized_start=1274
-  _globals['_HOLDRESPONSE']._serialized_end=1332
-  _globals['_RELEASEREQUEST']._serialized_start=1334
-  _globals['_RELEASEREQUEST']._serialized_end=1368
-  _globals['_RELEASERESPONSE']._serialized_start=1370
-  _globals['_RELEASERESPONSE']._serialized_end=1387
-  _globals['_EXPORTLEDGERREQUEST']._serialized_start=1389
-  _globals['_EXPORTLEDGERREQUEST']._serialized_end=1451
-  _globals['_EXPORTLEDGERRESPONSE']._serialized_start=1453
-  _globals['_EXPORTLEDGERRESPONSE']._serialized_end=1514
-  _globals['_WALLETSERVICE']._serialized_start=1517
-  _globals['_WALLETSERVICE']._serialized_end=2286
+  _globals['_OPENACCOUNTREQUEST']._serialized_end=1167
+  _globals['_OPENACCOUNTRESPONSE']._serialized_start=1169
+  _globals['_OPENACCOUNTRESPONSE']._serialized_end=1190
+  _globals['_BAR']._serialized_start=1192
+  _globals['_BAR']._serialized_end=1249
+  _globals['_SETBARSREQUEST']._serialized_start=1251
+  _globals['_SETBARSREQUEST']._serialized_end=1297
+  _globals['_SETBARSRESPONSE']._serialized_start=1299
+  _globals['_SETBARSRESPONSE']._serialized_end=1316
+  _globals['_STAKE']._serialized_start=1318
+  _globals['_STAKE']._serialized_end=1377
+  _globals['_HOLDREQUEST']._serialized_start=1379
+  _globals['_HOLDREQUEST']._serialized_end=1426
+  _globals['_HOLDRESPONSE']._serialized_start=1428
+  _globals['_HOLDRESPONSE']._serialized_end=1486
+  _globals['_RELEASEREQUEST']._serialized_start=1488
+  _globals['_RELEASEREQUEST']._serialized_end=1522
+  _globals['_RELEASERESPONSE']._serialized_start=1524
+  _globals['_RELEASERESPONSE']._serialized_end=1541
+  _globals['_EXPORTLEDGERREQUEST']._serialized_start=1543
+  _globals['_EXPORTLEDGERREQUEST']._serialized_end=1605
+  _globals['_EXPORTLEDGERRESPONSE']._serialized_start=1607
+  _globals['_EXPORTLEDGERRESPONSE']._serialized_end=1668
+  _globals['_WALLETSERVICE']._serialized_start=1671
+  _globals['_WALLETSERVICE']._serialized_end=2506
 # @@protoc_insertion_point(module_scope)

@@ -200,12 +200,14 @@ class StatementLine(_message.Message):
     """The transfer's place in the ledger."""
     time_ms: _builtins.int
     kind: _builtins.str
-    """`grant`, `daily_grant`, `credit`, `debit`, `hold`, `release`, `cashout`, `settlement` or `jackpot`."""
+    """`grant`, `daily_grant`, `credit`, `debit`, `hold`, `release`, `cashout`, `settlement`, `forfeit` or
+    `jackpot`.
+    """
     amount: _builtins.int
     balance: _builtins.int
     """The available balance afterwards."""
     table_id: _builtins.str
-    """The match that it came from, if any."""
+    """The match that it belongs to, if any. A `hold` has it once its match is paid."""
     who: _builtins.str
     """Who made a credit or a debit, and why. Only operators are shown them."""
     why: _builtins.str
@@ -435,15 +437,23 @@ class OpenAccountRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    EARLIER_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
+    @_builtins.property
+    def earlier_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Deleted players who had the same credential, up to 100. With any, there is no starting grant, and no daily
+        grant today if one of them has had it. The account may be open already, as when a credential is linked.
+        """
+
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
+        earlier_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_player_ids", b"earlier_player_ids", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -465,6 +475,73 @@ class OpenAccountResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___OpenAccountResponse: _TypeAlias = OpenAccountResponse  # noqa: Y015
+
+@_typing.final
+class Bar(_message.Message):
+    """Whether one player is barred."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BARRED_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    barred: _builtins.bool
+    version: _builtins.int
+    """Rises with each change. The highest stands, in whatever order they come."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        barred: _builtins.bool = ...,
+        version: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["barred", b"barred", "player_id", b"player_id", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bar: _TypeAlias = Bar  # noqa: Y015
+
+@_typing.final
+class SetBarsRequest(_message.Message):
+    """Up to 1,000 players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BARS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bars(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bar]: ...
+    def __init__(
+        self,
+        *,
+        bars: _abc.Iterable[Global___Bar] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bars", b"bars"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetBarsRequest: _TypeAlias = SetBarsRequest  # noqa: Y015
+
+@_typing.final
+class SetBarsResponse(_message.Message):
+    """They are stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetBarsResponse: _TypeAlias = SetBarsResponse  # noqa: Y015
 
 @_typing.final
 class Stake(_message.Message):

@@ -70,6 +70,11 @@ class WalletServiceStub:
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.OpenAccountRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_wallet__pb2.OpenAccountResponse.FromString,
                 _registered_method=True)
+        self.SetBars = channel.unary_unary(
+                '/tapete.v1.WalletService/SetBars',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.SetBarsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.SetBarsResponse.FromString,
+                _registered_method=True)
         self.Hold = channel.unary_unary(
                 '/tapete.v1.WalletService/Hold',
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.HoldRequest.SerializeToString,
@@ -114,7 +119,8 @@ class WalletServiceServicer:
 
     def ClaimDailyGrant(self, request, context):
         """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
-        operator gives none, it is refused with `NO_DAILY_GRANT`. Role: player.
+        operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
+        `PLAYER_BARRED`. Role: player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -136,6 +142,13 @@ class WalletServiceServicer:
 
     def OpenAccount(self, request, context):
         """Opens a player's account with the starting grant, once. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetBars(self, request, context):
+        """Says which players are suspended or deleted, and so get no grant. Safe to repeat. Role: service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -199,6 +212,11 @@ def add_WalletServiceServicer_to_server(servicer, server):
                     servicer.OpenAccount,
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.OpenAccountRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_wallet__pb2.OpenAccountResponse.SerializeToString,
+            ),
+            'SetBars': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetBars,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.SetBarsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.SetBarsResponse.SerializeToString,
             ),
             'Hold': grpc.unary_unary_rpc_method_handler(
                     servicer.Hold,
@@ -406,6 +424,33 @@ class WalletService:
             '/tapete.v1.WalletService/OpenAccount',
             tapete_dot_v1_dot_wallet__pb2.OpenAccountRequest.SerializeToString,
             tapete_dot_v1_dot_wallet__pb2.OpenAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetBars(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/SetBars',
+            tapete_dot_v1_dot_wallet__pb2.SetBarsRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.SetBarsResponse.FromString,
             options,
             channel_credentials,
             insecure,

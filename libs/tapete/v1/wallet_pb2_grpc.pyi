@@ -24,7 +24,8 @@ class WalletServiceStub:
     """What changed a balance, newest first. Roles: a player, for their own; operator, for anyone's."""
     ClaimDailyGrant: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ClaimDailyGrantRequest, _wallet_pb2.ClaimDailyGrantResponse]
     """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
-    operator gives none, it is refused with `NO_DAILY_GRANT`. Role: player.
+    operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
+    `PLAYER_BARRED`. Role: player.
     """
     Adjust: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustRequest, _wallet_pb2.AdjustResponse]
     """Credits or debits a player. Safe to repeat with the same key. Role: operator."""
@@ -32,6 +33,8 @@ class WalletServiceStub:
     """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Role: operator."""
     OpenAccount: _aio.UnaryUnaryMultiCallable[_wallet_pb2.OpenAccountRequest, _wallet_pb2.OpenAccountResponse]
     """Opens a player's account with the starting grant, once. Role: service."""
+    SetBars: _aio.UnaryUnaryMultiCallable[_wallet_pb2.SetBarsRequest, _wallet_pb2.SetBarsResponse]
+    """Says which players are suspended or deleted, and so get no grant. Safe to repeat. Role: service."""
     Hold: _aio.UnaryUnaryMultiCallable[_wallet_pb2.HoldRequest, _wallet_pb2.HoldResponse]
     """Takes stakes out of balances until their matches are settled. Safe to repeat. Role: service."""
     Release: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ReleaseRequest, _wallet_pb2.ReleaseResponse]
@@ -73,7 +76,8 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_wallet_pb2.ClaimDailyGrantRequest, _abc.Awaitable[_wallet_pb2.ClaimDailyGrantResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ClaimDailyGrantResponse]:
         """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
-        operator gives none, it is refused with `NO_DAILY_GRANT`. Role: player.
+        operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
+        `PLAYER_BARRED`. Role: player.
         """
 
     @_abc_1.abstractmethod
@@ -99,6 +103,14 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_wallet_pb2.OpenAccountRequest, _abc.Awaitable[_wallet_pb2.OpenAccountResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.OpenAccountResponse]:
         """Opens a player's account with the starting grant, once. Role: service."""
+
+    @_abc_1.abstractmethod
+    def SetBars(
+        self,
+        request: _wallet_pb2.SetBarsRequest,
+        context: _aio.ServicerContext[_wallet_pb2.SetBarsRequest, _abc.Awaitable[_wallet_pb2.SetBarsResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.SetBarsResponse]:
+        """Says which players are suspended or deleted, and so get no grant. Safe to repeat. Role: service."""
 
     @_abc_1.abstractmethod
     def Hold(

@@ -61,7 +61,7 @@ class Bookkeeping:
 
     def check_issue(self, place: Place, transfer: Transfer) -> None:
         """A grant, a credit or a debit."""
-        player, amount = _only_player(transfer)
+        player, amount = only_player(transfer)
         amount = -abs(amount) if transfer.kind == "debit" else abs(amount)
         prefix = {"grant": "", "daily_grant": f"daily:{player}:"}.get(transfer.kind, "adjust:")
         key = f"{prefix}{transfer.key.removeprefix(prefix)}" if prefix else f"grant:{player}"
@@ -72,7 +72,7 @@ class Bookkeeping:
             self.report("wrong_transfer", place, transfer, f"The {transfer.kind} does not say who made it.")
 
     def check_hold(self, place: Place, transfer: Transfer) -> None:
-        hold, (player, amount) = transfer.key.removeprefix("hold:"), _only_player(transfer)
+        hold, (player, amount) = transfer.key.removeprefix("hold:"), only_player(transfer)
         amount = abs(amount)
         paid = postings((accounts.of_player(player), -amount), (HELD, amount))
         self.expect(place, transfer, key=f"hold:{hold}", paid=paid, holds=[hold])
@@ -149,7 +149,7 @@ class Bookkeeping:
         )
 
 
-def _only_player(transfer: Transfer) -> tuple[str, int]:
+def only_player(transfer: Transfer) -> tuple[str, int]:
     for account, amount in transfer.postings.items():
         if account.startswith(PLAYER_PREFIX):
             return account.removeprefix(PLAYER_PREFIX), amount

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tapete_audit.findings import Findings
 from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.exports import Export, PartFile, Placed
-from tapete_log.export_format import PARTS
+from tapete_log.export_format import FIRST_FORMAT, FORMAT, PARTS
 from tapete_log.record import Record
 
 R = TypeVar("R", bound=Record)
@@ -50,8 +50,19 @@ def check_follows(part: PartFile, before: PartFile, findings: Findings) -> None:
         "opened_position": was.cut_position,
     }
     found = part.header.model_dump(include=set(expected))
+    if part.header.format < was.format:
+        sentence = f"The file goes back to an older format than {before.name}, and so to older rulings."
+        findings.add("wrong_header", part.top, sentence, expected=was.format, found=part.header.format)
     sentence = f"The file does not follow on from {before.name}."
     findings.add_difference("rewritten_period", part.top, sentence, expected, found)
+
+
+def check_marked(part: PartFile, findings: Findings, *, is_marked: bool) -> None:
+    """A ledger or journal is of format 2 exactly if it marks the point from which the new rulings apply."""
+    expected = FORMAT if is_marked else FIRST_FORMAT
+    if part.header.format != expected:
+        sentence = "The file's format does not fit its records: only format 2 has, and must have, the upgrade's mark."
+        findings.add("wrong_header", part.top, sentence, expected=expected, found=part.header.format)
 
 
 def carried_in(

@@ -110,9 +110,9 @@ class Dues(NamedTuple):
 
     def check_pool_accounts(self) -> None:
         """Only right when nothing from before the audit's first period can still be in flight."""
-        expected = Counter(
-            {of_pool(name): pool.amount + pool.reserve for name, pool in self.journal.pools.items()}
-        )
+        expected: Counter[str] = Counter()
+        for name, pool in self.journal.pools.items():
+            expected[of_pool(name)] += pool.amount + pool.reserve
         for match in self.match_index.finished.values():
             if ahead := (match.settled_at is not None) - match.has_arrived:
                 result = match.result

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from tapete.v1.events_pb2 import MatchEnded
-from tapete_audit.checks.carry_over import R, carried_in
+from tapete_audit.checks.carry_over import R, carried_in, check_marked
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.findings import Findings, Place
 from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
-from tapete_log.jackpots.arrivals import Arrival, arrive
+from tapete_log.jackpots.arrivals import Arrival, Rulings, arrive
 from tapete_log.jackpots.pools import Pool, PoolEntry
 from tapete_log.jackpots.streaks import Streaks, Tally, Waiting
 from tapete_log.record import Record
+from tapete_log.rulings import FIRST_RULINGS
 
 _KINDS: Mapping[str, type[Record]] = {
     "pool": Pool,
@@ -22,6 +23,7 @@ _KINDS: Mapping[str, type[Record]] = {
     "waiting": Waiting,
     "arrival": Arrival,
     "pool_entry": PoolEntry,
+    "rulings": Rulings,
 }
 _AS_STORED = {"position", "at"}
 
@@ -46,6 +48,7 @@ class Journal:
         """By the key of its transfer."""
         self.arrivals: list[tuple[Place, Arrival]] = []
         """This period's."""
+        self._mark: Rulings | None = None
         self._due: deque[tuple[Place, PoolEntry]] = deque()
         self._first_position = -1
         """Entries up to this are from before the audit's first period."""
@@ -60,9 +63,18 @@ class Journal:
             if isinstance(record, Arrival):
                 self._report_due()
                 self._arrive(place, record)
+            elif isinstance(record, Rulings):
+                if self._mark:
+                    self._findings.add("bad_record", place, "The journal has marked these rulings before.")
+                self._mark = self._mark or record
             else:
                 self._enter(place, record)
         self._report_due()
+        check_marked(part, self._findings, is_marked=self._mark is not None)
+
+    @property
+    def _rulings(self) -> int:
+        return self._mark.version if self._mark else FIRST_RULINGS
 
     def _open(self, part: PartFile, carried: list[Placed], knows_opening: bool) -> None:
         def opening(kind: type[R], key: str, ours: Mapping[str, R]) -> dict[str, R]:
@@ -73,6 +85,7 @@ class Journal:
         carried = [each for each in carried if not (isinstance(each[1], Tally) and _is_blank(each[1]))]
         tallies = {player: tally for player, tally in self.streaks.tallies.items() if not _is_blank(tally)}
         self.pools = opening(Pool, "pool", self.pools)
+        self._mark = opening(Rulings, "type", {"rulings": self._mark} if self._mark else {}).get("rulings")
         self.streaks = Streaks(
             opening(Tally, "player", tallies).values(),
             opening(Waiting, "table", self.streaks.waiting).values(),
@@ -118,7 +131,7 @@ class Journal:
 
     def _entries_for(self, place: Place, result: MatchEnded) -> list[PoolEntry]:
         try:
-            return arrive(result, self.pools, self.streaks)
+            return arrive(result, self.pools, self.streaks, self._rulings)
         except (ValueError, KeyError) as error:  # a KeyError is a carried-in result whose pool is not there
             self._findings.add(
                 "bad_arrival", place, f"The match cannot be counted: {error}", table=result.table_id
@@ -143,7 +156,7 @@ class Journal:
         if found.kind == "terms":
             pool = self.pools.setdefault(found.pool, Pool(pool=found.pool))
             try:
-                return pool.set_terms(found.start, found.ceiling, found.by, found.why)
+                return pool.set_terms(found.start, found.ceiling, found.by, found.why, self._rulings)
             except ValueError as error:
                 self._findings.add("wrong_pool_entry", place, str(error))
                 return None

@@ -5,7 +5,8 @@ from operator import attrgetter
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED, MatchEnded, SeatResult
 from tapete_audit.checks.bookkeeping import Bookkeeping, postings
-from tapete_audit.checks.carry_over import carried_in
+from tapete_audit.checks.carry_over import carried_in, check_marked
+from tapete_audit.checks.grants import Grants
 from tapete_audit.checks.journal import Journal
 from tapete_audit.checks.match_index import Finished, MatchIndex
 from tapete_audit.findings import Findings, Place
@@ -13,10 +14,16 @@ from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
 from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_pool
-from tapete_log.export_format import Balance, OpenHold, Transfer
+from tapete_log.export_format import Balance, OpenHold, Terms, Transfer
 from tapete_log.record import Record
+from tapete_log.rulings import forfeits_due
 
-_KINDS: Mapping[str, type[Record]] = {"balance": Balance, "hold": OpenHold, "transfer": Transfer}
+_KINDS: Mapping[str, type[Record]] = {
+    "balance": Balance,
+    "hold": OpenHold,
+    "terms": Terms,
+    "transfer": Transfer,
+}
 
 
 class Ledger:
@@ -30,11 +37,17 @@ class Ledger:
             figures,
         )
         self.bookkeeping = Bookkeeping(findings)
+        self._grants = Grants(findings, self.bookkeeping, figures)
+        self._forfeits: dict[str, tuple[Place, dict[str, int]]] = {}
+        """By table: what its settlement has left to be passed on."""
         self.cashouts: dict[str, tuple[Place, Transfer]] = {}
         """By key: those of tables that are not settled yet."""
         self.last_position_paid = 0
         """The journal had got this far before the ledger was cut, whatever the clocks say."""
         self._checks: dict[str, Callable[[Place, Transfer], None]] = {
+            "grant": self._grants.check,
+            "daily_grant": self._grants.check,
+            "forfeit": self._forfeit,
             "hold": self.bookkeeping.check_hold,
             "release": self._release,
             "cashout": self._cash_out,
@@ -47,15 +60,17 @@ class Ledger:
         carried, own = part.records(_KINDS, self._findings)
         self._open(part, carried, knows_opening)
         self._figures.open_with(self.bookkeeping.balances)
-        for place, transfer in own:
-            if self.bookkeeping.is_repeat(transfer):
-                self.bookkeeping.report(
-                    "paid_twice", place, transfer, "A transfer with this key has been made before."
-                )
+        for place, record in own:
+            if isinstance(record, Terms):
+                self._grants.take_terms(place, record)
             else:
-                self._checks.get(transfer.kind, self.bookkeeping.check_issue)(place, transfer)
-            self.bookkeeping.post(place, transfer)
-            self._figures.add_transfer(transfer)
+                self._take(place, record)
+            self._grants.latest_at = max(self._grants.latest_at, record.at)
+        check_marked(part, self._findings, is_marked=self._grants.terms is not None)
+        while self._forfeits:  # a forfeit is committed with its settlement, so it is never in flight
+            table, (place, due) = self._forfeits.popitem()
+            sentence = "The house kept a prize whose winners had left."
+            self._findings.add("never_paid", place, sentence, table=table, expected=due)
         for place, cashout in self.cashouts.values():
             if match := self._match_index.finished.get(cashout.table):
                 self._check_cashout(place, cashout, match)
@@ -66,6 +81,16 @@ class Ledger:
                 self.bookkeeping.report(
                     "no_such_match", place, cashout, "The export has no such match, live or finished."
                 )
+
+    def _take(self, place: Place, transfer: Transfer) -> None:
+        if self.bookkeeping.is_repeat(transfer):
+            self.bookkeeping.report(
+                "paid_twice", place, transfer, "A transfer with this key has been made before."
+            )
+        else:
+            self._checks.get(transfer.kind, self.bookkeeping.check_issue)(place, transfer)
+        self.bookkeeping.post(place, transfer)
+        self._figures.add_transfer(transfer)
 
     def check_stakes(self, match: Finished, result: MatchEnded) -> list[SeatResult]:
         """Holds each open hold to its seat, and gives the seats whose hold is neither open nor cashed out."""
@@ -79,6 +104,7 @@ class Ledger:
 
     def _open(self, part: PartFile, carried: list[Placed], knows_opening: bool) -> None:
         self.bookkeeping.open(part, carried, knows_opening=knows_opening)
+        self._grants.open(part, carried, knows_opening=knows_opening)
         ours = {key: cashout for key, (_, cashout) in self.cashouts.items()} if knows_opening else None
         theirs = carried_in(part, carried, Transfer, attrgetter("key"), ours, self._findings)
         for place, record in carried:
@@ -149,9 +175,24 @@ class Ledger:
         seats = [] if result.kind == END_KIND_ABORTED else list(result.seats)
         if match.is_whole:
             self._check_settlement(place, transfer, match, result, seats)
+            if due := forfeits_due(result, self._grants.terms):
+                self._forfeits[transfer.table] = place, due
         for seat in seats:
             if cashed := self.cashouts.pop(f"cashout:{seat.hold_id}", None):
                 self._check_cashout(*cashed, match)
+
+    def _forfeit(self, place: Place, transfer: Transfer) -> None:
+        table = transfer.table
+        if table in self._forfeits:
+            _, due = self._forfeits.pop(table)
+            paid = postings(
+                *((of_player(player), coins) for player, coins in due.items()), (HOUSE, -sum(due.values()))
+            )
+            self.bookkeeping.expect(place, transfer, key=f"forfeit:{table}", paid=paid, table=table)
+            self._figures.add_forfeits(self._match_index.finished[table].result, due)
+        elif not self._is_unreadable(table):
+            sentence = "No match that has just been paid has a prize whose winners all left."
+            self.bookkeeping.report("unearned_forfeit", place, transfer, sentence, found=transfer.postings)
 
     def _check_settlement(
         self, place: Place, transfer: Transfer, match: Finished, result: MatchEnded, seats: list[SeatResult]

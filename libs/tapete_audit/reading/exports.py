@@ -11,7 +11,7 @@ from tapete_audit.findings import Findings, Place, UnusableInput
 from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.parsing import BadRecord, parse, record_of
 from tapete_audit.reading.sources import Line, Source, find_exports, lines_of
-from tapete_log.export_format import FORMAT, PARTS, Digest, Header, Signature
+from tapete_log.export_format import FIRST_FORMAT, FORMAT, PARTS, Digest, Header, Signature
 from tapete_log.record import Record
 from tapete_log.signing import PublicKeys
 
@@ -107,11 +107,11 @@ class PartFile:
             if (
                 fields["type"] == "header"
                 and type(version := fields.get("format")) is int
-                and version != FORMAT
+                and not FIRST_FORMAT <= version <= FORMAT
             ):
                 advice = "Audit it with a newer Tapete." if version > FORMAT else "No Tapete writes that."
                 raise UnusableInput(
-                    f"{self.name} is in format {version}, and this reads format {FORMAT}. {advice}"
+                    f"{self.name} is in format {version}, and this reads {FIRST_FORMAT} to {FORMAT}. {advice}"
                 )
             return record_of(fields, {"header": Header}), form
         except BadRecord as problem:

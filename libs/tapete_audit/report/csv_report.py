@@ -12,7 +12,7 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@")
 def write_csv(report: Report, folder: Path) -> None:
     """One file a table. The BOM makes Excel read them as UTF-8."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, table in report.tables().items():
+    for name, table in report.sheets().items():
         with (folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
             # With all text quoted, a spreadsheet that splits at semicolons cannot start a cell inside it.
             writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)

@@ -5,11 +5,11 @@ import sys
 from collections import Counter
 from collections.abc import Mapping
 
-from tapete.v1.events_pb2 import END_KIND_ABORTED, END_KIND_FINISHED, END_KIND_VOIDED, MatchEnded
+from tapete.v1.events_pb2 import END_KIND_ABORTED, END_KIND_VOIDED, MatchEnded
 from tapete_audit.report import rows
 from tapete_audit.report.conduct import Conduct
 from tapete_log import accounts
-from tapete_log.export_format import Transfer
+from tapete_log.export_format import Terms, Transfer
 from tapete_log.jackpots.pools import PoolEntry
 from tapete_rules import GAMES
 
@@ -26,6 +26,8 @@ class Figures:
         self.interruptions: dict[str, rows.Interruptions] = {}
         self.voids: dict[tuple[str, str], rows.Voids] = {}
         self.adjustments: dict[tuple[str, str], rows.Adjustments] = {}
+        self.grant_terms: list[rows.GrantTerms] = []
+        self.grants: dict[tuple[str, int, bool], rows.Grants] = {}
         self.pools: list[rows.PoolPoint] = []
         self.jackpots: list[rows.Jackpot] = []
         self.terms: Counter[tuple[str, int, str]] = Counter()
@@ -62,8 +64,27 @@ class Figures:
             voids = self.voids.setdefault(cause, rows.Voids(*cause))
             voids.matches += 1
             voids.stakes += stakes
-        elif result.kind == END_KIND_FINISHED and not result.banked and not GAMES[result.game].room:
-            self._add_pairs(result)
+        else:
+            self._add_pairs(result, {})
+
+    def add_forfeits(self, result: MatchEnded, forfeits: Mapping[str, int]) -> None:
+        """For a match that has been added. Only the ledger shows that its forfeits were paid."""
+        game = self.games.setdefault(result.game, rows.GameTotal(result.game))
+        game.forfeits += sum(forfeits.values())
+        game.to_house -= sum(forfeits.values())
+        self._add_pairs(result, {}, sign=-1)
+        self._add_pairs(result, forfeits)
+
+    def add_terms(self, terms: Terms) -> None:
+        self.grant_terms.append(
+            rows.GrantTerms(terms.at, terms.by, terms.why, terms.starting_grant, terms.daily_grant)
+        )
+
+    def add_grant(self, transfer: Transfer, amount: int, *, is_checked: bool) -> None:
+        new = rows.Grants(transfer.kind, amount, "yes" if is_checked else "no", first_at=transfer.at)
+        grants = self.grants.setdefault((transfer.kind, amount, is_checked), new)
+        grants.count += 1
+        grants.last_at = transfer.at
 
     def add_pool_entry(self, entry: PoolEntry) -> None:
         self.pools.append(
@@ -108,16 +129,21 @@ class Figures:
         adjustments.count += 1
         adjustments.coins += coins
 
-    def _add_pairs(self, result: MatchEnded) -> None:
-        """Each winner's gain is put down to the losers, in proportion to what they lost."""
-        gains = {sys.intern(seat.player_id): seat.paid - seat.held for seat in result.seats}
+    def _add_pairs(self, result: MatchEnded, forfeits: Mapping[str, int], sign: int = 1) -> None:
+        """Each winner's gain is put down to the losers, in proportion to what they lost. A `sign` of -1 undoes it."""
+        if result.banked or GAMES[result.game].room:
+            return
+        gains = {
+            sys.intern(seat.player_id): seat.paid + forfeits.get(seat.player_id, 0) - seat.held
+            for seat in result.seats
+        }
         losses = {player: -gain for player, gain in gains.items() if gain < 0}
         for winner, gain in gains.items():
             for loser, loss in losses.items() if gain > 0 else ():
                 coins = gain * loss // sum(losses.values())
                 pair, coins = ((loser, winner), coins) if loser < winner else ((winner, loser), -coins)
                 matches, net = self._pairs.get(pair, (0, 0))
-                self._pairs[pair] = matches + 1, net + coins
+                self._pairs[pair] = matches + sign, net + sign * coins
 
 
 def _post(flow: rows.CoinFlow, postings: Mapping[str, int]) -> None:

@@ -1,7 +1,7 @@
 """What an audit gives back, and its tables as every kind of output shows them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -59,6 +59,8 @@ class Report:
     withheld_seeds: list[rows.WithheldSeeds]
     adjustments: list[rows.Adjustments]
     pairs: list[rows.PairFlow]
+    grant_terms: list[rows.GrantTerms] = field(default_factory=list)
+    grants: list[rows.Grants] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -71,8 +73,9 @@ class Report:
         periods = f"Period {first.period}" if first is last else f"Periods {first.period} to {last.period}"
         return f"{periods}, from {utc(first.opened_at) or 'the start'} to {utc(last.cut_at)} UTC"
 
-    def tables(self) -> dict[str, ReportTable]:
-        return {name: ReportTable(name, *about, getattr(self, name)) for name, about in _SHEETS.items()}
+    def sheets(self) -> dict[str, ReportTable]:
+        """The report's tables, by name."""
+        return {name: ReportTable(name, *about, getattr(self, name)) for name, about in _TABLES.items()}
 
     def sheets(self) -> dict[str, ReportTable]:
         """`tables`, under the name that release 0.1.0 made public."""
@@ -83,7 +86,7 @@ class Report:
         return {"format": FORMAT, **asdict(self)}
 
 
-_SHEETS: dict[str, tuple[str, str, type[Any]]] = {
+_TABLES: dict[str, tuple[str, str, type[Any]]] = {
     "findings": (
         "Findings",
         "Within a period, those in the logs come first: later ones may follow from them.",
@@ -97,7 +100,7 @@ _SHEETS: dict[str, tuple[str, str, type[Any]]] = {
     ),
     "games": (
         "By game",
-        "From the replayed logs. Prizes include refunds and chips, but not jackpots.",
+        "From the replayed logs. Prizes include refunds and chips, but not forfeits or jackpots.",
         rows.GameTotal,
     ),
     "pools": ("Pools over time", "What each pool offered. A dot marks where it was won.", rows.PoolPoint),
@@ -106,6 +109,16 @@ _SHEETS: dict[str, tuple[str, str, type[Any]]] = {
         "Terms of staked tables",
         "The operator sets these. Compare them with what players were promised; defaults are left out.",
         rows.Terms,
+    ),
+    "grant_terms": (
+        "Terms of grants",
+        "Each grant was held to the terms before it in the ledger. The operator sets them.",
+        rows.GrantTerms,
+    ),
+    "grants": (
+        "Grants",
+        "Each size of grant. Those made before the ledger had terms cannot be checked, so read them here.",
+        rows.Grants,
     ),
     "interruptions": (
         "Interruptions",
@@ -125,7 +138,16 @@ _SHEETS: dict[str, tuple[str, str, type[Any]]] = {
         rows.PairFlow,
     ),
 }
-UNPROVABLE = ("voids", "withheld_seeds", "adjustments", "pairs", "interruptions", "terms")
+UNPROVABLE = (
+    "voids",
+    "withheld_seeds",
+    "adjustments",
+    "pairs",
+    "interruptions",
+    "terms",
+    "grant_terms",
+    "grants",
+)
 """The tables of what is within the rules, and can still hide cheating."""
 
 

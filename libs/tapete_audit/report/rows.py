@@ -40,6 +40,7 @@ class GameTotal:
     rake: int = 0
     to_pools: int = 0
     to_house: int = 0
+    forfeits: int = 0
 
 
 @dataclass(slots=True)
@@ -105,3 +106,23 @@ class PairFlow:
     winner: str
     matches: int
     coins: int
+
+
+@dataclass
+class GrantTerms:
+    at: int
+    by: str
+    why: str
+    starting_grant: int
+    daily_grant: int
+
+
+@dataclass
+class Grants:
+    kind: str
+    amount: int
+    checked: str
+    """`yes` if the ledger had terms to hold them to, and otherwise `no`."""
+    count: int = 0
+    first_at: int = 0
+    last_at: int = 0

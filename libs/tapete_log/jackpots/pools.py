@@ -2,7 +2,30 @@
 
 from typing import Literal
 
+from tapete.v1.events_pb2 import JACKPOT_KIND_STREAK, MatchEnded
+from tapete_log.accounts import SEATS_MARK
 from tapete_log.record import Record
+from tapete_log.rulings import FIRST_RULINGS
+
+USUAL_SEATS = 4
+"""The seat count whose pool has the plain name, and so inherits what all seat counts shared in 0.1.0."""
+
+
+def pool_for_seats(pool: str, seats: int) -> str:
+    """The journal's name for one seat count's part of `GAME:STAKE`."""
+    return pool if seats in (0, USUAL_SEATS) else f"{pool}{SEATS_MARK}{seats}"
+
+
+def pool_and_seats(name: str) -> tuple[str, int]:
+    """The reverse of `pool_for_seats`, with 0 seats for the plain name."""
+    pool, _, seats = name.partition(SEATS_MARK)
+    return pool, int(seats or 0)
+
+
+def pool_of(match: MatchEnded, rulings: int) -> str:
+    """The journal's name for the pool and the streak that a match counts for, or ""."""
+    is_split = rulings > FIRST_RULINGS and match.jackpot == JACKPOT_KIND_STREAK
+    return pool_for_seats(match.pool, len(match.seats)) if is_split else match.pool
 
 
 class PoolEntry(Record):
@@ -46,11 +69,16 @@ class Pool(Record):
     amount: int = 0
     reserve: int = 0
 
-    def set_terms(self, start: int, ceiling: int, by: str, why: str) -> PoolEntry:
-        """A pool's first entry, or a change. The house makes up a pool that holds less than its start."""
+    def set_terms(self, start: int, ceiling: int, by: str, why: str, rulings: int) -> PoolEntry:
+        """A pool's first entry, or a change. The house makes up a pool that holds less than its start.
+
+        A pool that holds more than its ceiling keeps that until it is won. Under the first rulings it fell.
+        """
         if not 0 <= start <= ceiling:
             raise ValueError(f"A pool's start must be from 0 to its ceiling, {ceiling}, not {start}.")
         self.start, self.ceiling = start, ceiling
+        if rulings == FIRST_RULINGS:
+            self.amount, self.reserve = 0, self.amount + self.reserve
         funded = max(0, start - self.amount - self.reserve)
         return self._add(funded, "terms").model_copy(update={"funded": funded, "by": by, "why": why})
 
@@ -66,7 +94,7 @@ class Pool(Record):
 
     def _add(self, coins: int, kind: Literal["terms", "contribution", "award"]) -> PoolEntry:
         total = self.amount + self.reserve + coins
-        self.amount = min(total, self.ceiling)
+        self.amount = max(self.amount, min(total, self.ceiling))
         self.reserve = total - self.amount
         self.seq += 1
         return PoolEntry(kind=kind, **self.model_dump(exclude={"type"}))

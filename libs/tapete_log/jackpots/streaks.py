@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from tapete.v1 import events_pb2 as events
+from tapete_log.jackpots.pools import pool_of
 from tapete_log.record import Record
+from tapete_log.rulings import FIRST_RULINGS, dodgers
 
 
 class Tally(Record):
@@ -32,20 +34,29 @@ class Waiting(Record):
     winners: list[str]
     wins_needed: int
     opponents_needed: int
+    dodgers: list[str] | None = None
+    """Only in a match that was dodged: whose streaks it resets. The others' stay as they are."""
+
+    def stored(self) -> str:
+        """Its JSON. Without dodgers it is the record that 0.1.0 reads."""
+        return self.model_dump_json(exclude_none=True)
 
 
-def waiting_of(match: events.MatchEnded) -> Waiting:
-    counts = match.jackpot == events.JACKPOT_KIND_STREAK and match.kind == events.END_KIND_FINISHED
+def waiting_of(match: events.MatchEnded, rulings: int) -> Waiting:
+    is_streak = match.jackpot == events.JACKPOT_KIND_STREAK
+    counts = is_streak and match.kind == events.END_KIND_FINISHED
+    dodged_by = dodgers(match) if is_streak and rulings > FIRST_RULINGS else []
     won = (
         seat for seat in match.seats if seat.winner and seat.jackpot_eligible and not (seat.away or seat.left)
     )
     return Waiting(
         table=match.table_id,
         numbers={seat.player_id: seat.match_number for seat in match.seats},
-        pool=match.pool if counts else "",
+        pool=pool_of(match, rulings) if counts or dodged_by else "",
         winners=[seat.player_id for seat in won] if counts else [],
         wins_needed=match.streak_wins,
         opponents_needed=match.streak_opponents,
+        dodgers=dodged_by or None,
     )
 
 
@@ -127,7 +138,8 @@ class Streaks:
     def _count(self, result: Waiting, player: str, *, is_champion: bool) -> None:
         tally, wins = self.tally(player), self._wins_with(result, player)
         if is_champion or not wins:
-            tally.streaks.pop(result.pool, None)
+            if result.dodgers is None or player in result.dodgers:
+                tally.streaks.pop(result.pool, None)
         else:
             # With too few opponents a streak stays one win short: the next is judged on the last five.
             tally.streaks[result.pool] = wins if len(wins) < result.wins_needed else wins[1:]

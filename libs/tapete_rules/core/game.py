@@ -43,6 +43,8 @@ class Game:
     """Raises ValueError for options that are each in range but do not go together."""
     lowest_entry: Number | None = None
     """The option that an entry must reach, for its seat to be able to play at all."""
+    house_risk: tuple[Number, ...] = ()
+    """In a banked game, the options that raise what the house can lose. Only the operator may raise them."""
 
     @property
     def version(self) -> int:

@@ -188,5 +188,6 @@ GAMES = (
         stake=StakeKind.BANKED,
         check_options=check_limits,
         lowest_entry=MIN_BET,
+        house_risk=(MAX_BET,),
     ),
 )

@@ -19,8 +19,8 @@ from tapete_runtime.config.settings import SERVICES, Settings
 _DUMP = "postgresql.dump"
 _SCHEMAS = "SELECT nspname FROM pg_namespace WHERE nspname = ANY(%s)"
 _CONNECTED = (
-    "SELECT DISTINCT application_name FROM pg_stat_activity"
-    " WHERE datname = current_database() AND application_name = ANY(%s) ORDER BY 1"
+    "SELECT DISTINCT split_part(application_name, '/', 1) FROM pg_stat_activity"
+    " WHERE datname = current_database() AND split_part(application_name, '/', 1) = ANY(%s) ORDER BY 1"
 )
 _SET_ASIDE = sql.SQL("ALTER SCHEMA {} RENAME TO {};")
 _RECORD = sql.SQL(

@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from tapete_rpc.client_level import CLIENT_LEVEL
+
 SERVICES = ("lobby", "table", "wallet", "jackpot")
 EMBEDDED_PORT = 7400
 SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
@@ -43,6 +45,8 @@ class Money(Section):
     """The stakes of public tables. In Blackjack the stake is the buy-in."""
     rake: BasisPoints = 500
     """The house's part of each pot, in basis points."""
+    matches_before_private_stakes: Annotated[int, Field(ge=0, le=10_000)] = 0
+    """How many public matches against people an account must finish before it may stake at a private table."""
 
 
 class Jackpots(Section):
@@ -98,6 +102,8 @@ class Limits(Section):
     """New guests from one network address. Each gets the starting grant."""
     trusted_proxies: Annotated[int, Field(ge=0, le=10)] = 0
     """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
+    oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL)] = 1
+    """The lowest level of client that may join a table: 1 is release 0.1.0's, and 2 is this release's."""
 
 
 class GameSettings(Section):

@@ -15,6 +15,8 @@ from tapete_runtime.db.postgres import PostgresConnection
 from tapete_runtime.db.sqlite import SqliteConnection
 from tapete_runtime.db.statements import Connection
 
+REVISION = 2
+"""Of this release's stores."""
 DATABASE_DOWN = "DATABASE_UNAVAILABLE"
 _POOL_SIZE = 8
 _LOST_CONNECTIONS = {
@@ -78,7 +80,7 @@ class Database:
 
     def _postgres(self, settings: Settings) -> AsyncEngine:
         url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
-        defaults = {**_LOST_CONNECTIONS, "application_name": self.schema}
+        defaults = {**_LOST_CONNECTIONS, "application_name": f"{self.schema}/{REVISION}"}
         engine = _engine(
             url,
             connect_args={name: value for name, value in defaults.items() if name not in url.query},

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.schema import oldest_reader
+from tapete_runtime.db.upgrade import FINISH
 
 _alembic_version = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.Text))
 
@@ -40,8 +41,11 @@ async def check_schema(db: Database, migrations: Path) -> None:
 
 
 async def migrate(db: Database, migrations: Path) -> None:
-    """Bring the store up to this program's revision, in one transaction. A newer one is left alone."""
-    if await stored_revision(db) < newest_revision(migrations):
+    """Bring the store up to this program's revision, in one transaction. A newer one is left alone.
+
+    A new store has no old replicas to wait for, so its upgrade is finished from the start.
+    """
+    if (stored := await stored_revision(db)) < newest_revision(migrations):
         async with db.write() as connection:
             await connection.allow_long_pauses()
             if db.schema:
@@ -49,6 +53,8 @@ async def migrate(db: Database, migrations: Path) -> None:
                     f"CREATE SCHEMA IF NOT EXISTS {db.schema}; SET LOCAL search_path = {db.schema}"
                 )
             await connection.raw.run_sync(_upgrade, migrations)
+            if not stored:
+                await connection.run(FINISH, at=0)
     await check_schema(db, migrations)
 
 

@@ -29,6 +29,7 @@ periods = Table(
     Column("position", BigInteger, nullable=False),
     Column("carry_since", BigInteger, nullable=False),
     Column("digest", Text, nullable=False),
+    Column("format", Integer, nullable=False, server_default="1"),
 )
 
 changes = Table(
@@ -42,5 +43,12 @@ changes = Table(
     Column("why", Text, nullable=False),
 )
 
-oldest_reader = Table("oldest_reader", metadata, Column("revision", Integer, nullable=False))
-"""One row: the oldest revision whose code can still run on this schema. A migration that removes raises it."""
+oldest_reader = Table(
+    "oldest_reader",
+    metadata,
+    Column("revision", Integer, nullable=False),
+    Column(
+        "finished_at", BigInteger, nullable=False, server_default="0"
+    ),  # 0 in a store that was made finished
+)
+"""One row: the oldest revision whose code can still run on this store. Finishing an upgrade raises it."""

@@ -4,12 +4,14 @@ import asyncio
 import hashlib
 import ipaddress
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from tapete.v1.lobby_pb2 import Session
 from tapete.v1.wallet_pb2 import OpenAccountRequest
 from tapete.v1.wallet_pb2_grpc import WalletServiceStub
+from tapete_lobby.accounts.credentials import MOST_EARLIER, Credentials, relatives_of
 from tapete_lobby.errors import forbidden
 from tapete_lobby.model.players import Player, in_good_standing
 from tapete_lobby.storage.allowances import Allowances, Limit
@@ -31,7 +33,8 @@ class _Credential(NamedTuple):
 
 
 class SignIn:
-    def __init__(self, runtime: ServiceRuntime, store: LobbyStore) -> None:
+    def __init__(self, runtime: ServiceRuntime, store: LobbyStore, credentials: Credentials) -> None:
+        self._credentials = credentials
         self._runtime = runtime
         self._store = store
         self._wallet = WalletServiceStub(runtime.service_client.channel("wallet"))
@@ -51,6 +54,16 @@ class SignIn:
     async def account(self, subject_hash: str) -> Session:
         return await self._session(_Credential(subject_hash, None))
 
+    async def open_accounts(self, players: Sequence[Player]) -> dict[str, TapeteError | None]:
+        """Have the wallet open an account for each who lacks one. Gives what failed, by player."""
+        new = {each.id: each for each in players if not each.has_wallet}
+        failures = dict(zip(new, await asyncio.gather(*map(self._open_account, new.values())), strict=True))
+        if opened := [player for player in new if not failures[player]]:
+            async with self._store.write() as uow:
+                for player in (await uow.players.by_id(opened)).values():
+                    player.has_wallet = True
+        return failures
+
     async def _session(self, credential: _Credential) -> Session:
         player = in_good_standing(await self._batches.submit(credential))
         seconds = self._runtime.settings.sign_in.token_hours * 3600
@@ -61,12 +74,7 @@ class SignIn:
     async def _sign_in_all(self, credentials: list[_Credential]) -> list[Player | Exception]:
         async with self._store.write() as uow:
             found = await self._find_or_make(uow, credentials)
-        new = list({each.id for each in found if isinstance(each, Player) and not each.has_wallet})
-        failures = dict(zip(new, await asyncio.gather(*map(self._open_account, new)), strict=True))
-        if opened := [player for player in new if not failures[player]]:
-            async with self._store.write() as uow:
-                for player in (await uow.players.by_id(opened)).values():
-                    player.has_wallet = True
+        failures = await self.open_accounts([each for each in found if isinstance(each, Player)])
         return [(isinstance(each, Player) and failures.get(each.id)) or each for each in found]
 
     async def _find_or_make(
@@ -90,15 +98,22 @@ class SignIn:
                 guests[digest] = uow.players.add(Player(secret_hash=digest))
             return guests[digest]
 
+        known = set(uow.players.known)
         found = [await player_of(*credential) for credential in credentials]
+        await self._credentials.inherit(
+            uow, [each for key, each in uow.players.known.items() if key not in known]
+        )
         await allowances.save()
         return found
 
-    async def _open_account(self, player: str) -> TapeteError | None:
+    async def _open_account(self, player: Player) -> TapeteError | None:
+        request = OpenAccountRequest(player_id=player.id)
         try:
-            await self._runtime.service_client.call(
-                self._wallet.OpenAccount, OpenAccountRequest(player_id=player)
-            )
+            if player.marks:
+                async with self._store.read() as uow:
+                    earlier = [each.id for each in await relatives_of(uow, player) if each.deleted]
+                request.earlier_player_ids.extend(earlier[: 2 * MOST_EARLIER])
+            await self._runtime.service_client.call(self._wallet.OpenAccount, request)
         except TapeteError as error:
             return error
         return None

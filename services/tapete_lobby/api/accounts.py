@@ -6,10 +6,12 @@ from grpc import StatusCode
 
 from tapete.v1 import accounts_pb2 as pb
 from tapete_lobby.accounts import blocking
+from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.accounts.names import checked_name, names_of
 from tapete_lobby.accounts.sign_in import SignIn
-from tapete_lobby.errors import refused
+from tapete_lobby.bars import Bars
+from tapete_lobby.errors import forbidden, refused
 from tapete_lobby.model.players import in_good_standing, known, present
 from tapete_lobby.model.tickets import Reason
 from tapete_lobby.storage.store import LobbyStore
@@ -27,6 +29,8 @@ class AccountApi:
     store: LobbyStore
     sign_in: SignIn
     jwts: Jwts
+    credentials: Credentials
+    bars: Bars
 
     @without_token
     async def sign_in_with_jwt(
@@ -51,6 +55,10 @@ class AccountApi:
                 sentence = "That account has a player already. Sign in with it instead."
                 raise TapeteError(StatusCode.ALREADY_EXISTS, "ACCOUNT_TAKEN", sentence)
             player.subject_hash = subject_hash
+            await self.credentials.inherit(uow, [player])
+            if player.suspended:  # raising undoes the link
+                raise forbidden("PLAYER_SUSPENDED", "The operator has suspended that account.")
+        await self.sign_in.open_accounts([player])  # if the wallet is away, the next sign-in tells it
         return pb.LinkAccountResponse(account=player.shown())
 
     @allow(Role.PLAYER)
@@ -116,7 +124,10 @@ class AccountApi:
                 await record_change(
                     uow.connection, caller.id, "delete account", player.id, checked_why(request.why)
                 )
-            player.secret_hash, player.subject_hash, player.name, player.deleted = None, None, "", True
+            self.credentials.erase(player)
+            player.name, player.deleted = "", True
+            uow.note_bar_change(player)
             await blocking.unblock_all(uow, player.id)
             await uow.withdraw_player(player.id, Reason.ACCOUNT_DELETED)
+        await self.bars.try_now()
         return pb.DeleteAccountResponse()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from tapete.v1 import lobby_admin_pb2 as pb
+from tapete_lobby.accounts.credentials import relatives_of
+from tapete_lobby.bars import Bars
 from tapete_lobby.catalogue import known_game
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
 from tapete_lobby.model.players import known
@@ -28,6 +30,7 @@ class LobbyAdminApi:
     store: LobbyStore
     ticket_service: TicketService
     restore_cleanup: RestoreCleanup
+    bars: Bars
 
     @allow(Role.OPERATOR)
     async def inspect_player(
@@ -98,12 +101,16 @@ class LobbyAdminApi:
         return await self.restore_cleanup.close_tickets()
 
     async def _set_suspended(self, player_id: str, caller: Caller, why: str, *, suspended: bool) -> None:
+        """It holds for everyone who has had the player's credentials, or deleting first would escape it."""
         checked_why(why)
         async with self.store.write() as uow:
             player = known(await uow.players.get(checked_id("player_id", player_id)))
-            if player.suspended != suspended:
-                player.suspended = suspended
-                action = "suspend player" if suspended else "reinstate player"
-                await record_change(uow.connection, caller.id, action, player.id, why)
-            if suspended:
-                await uow.withdraw_player(player.id, Reason.PLAYER_SUSPENDED)
+            for each in (player, *await relatives_of(uow, player)):
+                if each.suspended != suspended:
+                    each.suspended = suspended
+                    uow.note_bar_change(each)
+                    action = "suspend player" if suspended else "reinstate player"
+                    await record_change(uow.connection, caller.id, action, each.id, why)
+                if suspended:
+                    await uow.withdraw_player(each.id, Reason.PLAYER_SUSPENDED)
+        await self.bars.try_now()

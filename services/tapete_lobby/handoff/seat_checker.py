@@ -1,6 +1,7 @@
 """Asking the table service whether players are still at their tables, ahead of the events that would say so."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -21,14 +22,20 @@ _SEATS = sa.select(tickets.c.player, tickets.c.stage, tickets.c.table_id).where(
 )
 
 
+class TableLeft(NamedTuple):
+    """A table that a player is seated at in the store, but is done with in truth. Its id is "" if there is none."""
+
+    table_id: str = ""
+    dodged: bool = False
+
+
 class SeatChecker:
     def __init__(self, runtime: ServiceRuntime) -> None:
         self._runtime = runtime
         self._table = TableServiceStub(runtime.service_client.channel("table"))
         self._checks = Batcher("players joining", self._check_all, interval=_INTERVAL_S)
 
-    async def table_left_by(self, player: str) -> str:
-        """The table that the player is seated at in the store, but is done with in truth; or ""."""
+    async def table_left_by(self, player: str) -> TableLeft:
         return await self._checks.submit(player)
 
     async def check(self, table_ids: Collection[str]) -> CheckTablesResponse:
@@ -36,7 +43,7 @@ class SeatChecker:
             self._table.CheckTables, CheckTablesRequest(table_ids=table_ids)
         )
 
-    async def _check_all(self, players: list[str]) -> list[str | Exception]:
+    async def _check_all(self, players: list[str]) -> list[TableLeft | Exception]:
         async with self._runtime.db.read() as connection:
             rows = await connection.rows(_SEATS, players=players)
         seats = {row.player: row.table_id for row in rows if row.stage == Stage.SEATED}
@@ -44,7 +51,8 @@ class SeatChecker:
             truth = await self.check(set(seats.values())) if seats else CheckTablesResponse()
         except TapeteError as error:
             refusal = overloaded("tables to look after") if error.is_passing else error
-            return [refusal if player in seats else "" for player in players]
+            return [refusal if player in seats else TableLeft() for player in players]
         ended, left = set(truth.ended_table_ids), {(seat.player_id, seat.table_id) for seat in truth.left}
         done = {player: table for player, table in seats.items() if table in ended or (player, table) in left}
-        return [done.get(player, "") for player in players]
+        dodged = {(seat.player_id, seat.table_id) for seat in truth.dodged}
+        return [TableLeft(done.get(player, ""), (player, done.get(player)) in dodged) for player in players]

@@ -7,6 +7,9 @@ from tapete.v1.accounts_pb2 import Account
 from tapete_lobby.errors import forbidden, not_found
 from tapete_runtime.clock import now_ms
 
+DODGES_COUNT_FOR_MS = 60 * 60_000
+FIRST_DODGE_WAIT_MS, LONGEST_DODGE_WAIT_MS = 30_000, 15 * 60_000
+
 
 def new_id() -> str:
     """For a player, ticket or table. Nobody can guess one, and none looks like a command's flag."""
@@ -26,6 +29,33 @@ class Player:
     has_wallet: bool = False
     suspended: bool = False
     deleted: bool = False
+    secret_mark: str | None = None
+    subject_mark: str | None = None
+    """Keyed hashes of the two credentials. A deleted player has them, and so has whoever brings one again."""
+    bar_version: int = 0
+    """Rises whenever `is_barred` may have changed."""
+    dodged_at: str = ""
+    """The times of the dodges in the hour up to the last, oldest first, with spaces between."""
+
+    @property
+    def is_barred(self) -> bool:
+        return self.suspended or self.deleted
+
+    @property
+    def marks(self) -> list[str]:
+        return [mark for mark in (self.secret_mark, self.subject_mark) if mark]
+
+    @property
+    def waits_until(self) -> int:
+        """When the player may next join a public staked table. The first dodge in an hour costs no wait."""
+        times = self.dodged_at.split()
+        if len(times) < 2:
+            return 0
+        return int(times[-1]) + min(FIRST_DODGE_WAIT_MS << (len(times) - 2), LONGEST_DODGE_WAIT_MS)
+
+    def add_dodges(self, *times: int) -> None:
+        known = sorted({*map(int, self.dodged_at.split()), *times})
+        self.dodged_at = " ".join(str(time) for time in known if time > known[-1] - DODGES_COUNT_FOR_MS)
 
     def shown(self) -> Account:
         return Account(
@@ -53,5 +83,5 @@ def present(player: Player | None) -> Player:
 def in_good_standing(player: Player | None) -> Player:
     player = present(player)
     if player.suspended:
-        raise forbidden("PLAYER_SUSPENDED", "The operator has suspended this account.")
+        raise forbidden("PLAYER_SUSPENDED", "The operator has suspended this account.", player_id=player.id)
     return player

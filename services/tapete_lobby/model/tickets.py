@@ -62,6 +62,8 @@ class Ticket:
     """A private table's, as JSON."""
     partner: str = ""
     seed_hash: str = ""
+    rules: int = 1
+    """The newest version of the game's rules that its client knows."""
     queue: str = ""
     requeued_from: str = ""
     stage: int = Stage.HOLDING

@@ -6,10 +6,11 @@ from tapete.v1.events_pb2 import MatchEnded
 from tapete.v1.lobby_pb2 import JoinRequest
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.errors import refused
-from tapete_lobby.handoff.seat_checker import SeatChecker
+from tapete_lobby.handoff.seat_checker import SeatChecker, TableLeft
 from tapete_lobby.model.players import in_good_standing
 from tapete_lobby.model.tickets import KEPT_MS, Stage, Ticket
 from tapete_lobby.queues import invitations, join_terms
+from tapete_lobby.queues.eligibility import check_eligible
 from tapete_lobby.queues.load_shedding import LoadShedder, load_of
 from tapete_lobby.queues.seating import expires_at
 from tapete_lobby.queues.ticket_watchers import TicketWatchers
@@ -17,9 +18,10 @@ from tapete_lobby.records import feed
 from tapete_lobby.storage.allowances import Allowances
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
-from tapete_log.table_log import NOT_READY
+from tapete_log.table_log import NOT_READY, UNSTARTED
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
+from tapete_runtime.config.settings import Settings
 
 PLACE_KEPT_MS = 60_000
 
@@ -28,7 +30,7 @@ PLACE_KEPT_MS = 60_000
 class _Join:
     request: JoinRequest
     ticket: Ticket
-    table_left: str
+    left: TableLeft
 
 
 @dataclass
@@ -47,12 +49,14 @@ class _Batch:
 class Admission:
     def __init__(
         self,
+        settings: Settings,
         shedder: LoadShedder,
         catalogue: Catalogue,
         store: LobbyStore,
         watchers: TicketWatchers,
         seat_checker: SeatChecker,
     ) -> None:
+        self._settings = settings
         self._shedder = shedder
         self._catalogue = catalogue
         self._store = store
@@ -83,18 +87,21 @@ class Admission:
     async def _admit(self, batch: _Batch, join: _Join) -> Ticket:
         uow, ticket = batch.uow, join.ticket
         current = batch.by_player.get(ticket.player)
-        if current and current.stage == Stage.SEATED and current.table_id == join.table_left:
+        if current and current.stage == Stage.SEATED and current.table_id == join.left.table_id:
             uow.finish(current)
+            if join.left.dodged:
+                await uow.note_dodge(ticket.player)
         if earlier := batch.by_request.get(ticket.request):
             if earlier.stage < Stage.SEATED:
                 earlier.attended_until = self._watchers.until(uow.now)
             return earlier
-        in_good_standing(uow.players.known.get(ticket.player))
+        player = in_good_standing(uow.players.known.get(ticket.player))
         if current and current.stage != Stage.CLOSED:
             sentence = "You are queued or seated already. Finish that match, leave it, or cancel the ticket."
             raise refused("ALREADY_SEATED", sentence, ticket_id=current.id, table_id=current.shown().table_id)
         ticket.created_at = ticket.queued_at = uow.now
         await self._set_terms(batch, join.request, ticket)
+        await check_eligible(uow, self._settings, player, join.request, ticket)
         self._check_open(batch, ticket)
 
         ticket.attended_until = self._watchers.until(uow.now)
@@ -138,8 +145,10 @@ class Admission:
 
 
 def has_earned_its_place(match: MatchEnded, player: str) -> bool:
-    return match.void_reason == NOT_READY and any(
-        seat.player_id == player and seat.ready and not seat.left for seat in match.seats
+    """Whether a match failed to start through no fault of this player's."""
+    return match.void_reason in UNSTARTED and any(
+        seat.player_id == player and not seat.left and (seat.ready or match.void_reason != NOT_READY)
+        for seat in match.seats
     )
 
 

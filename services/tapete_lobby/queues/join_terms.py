@@ -76,6 +76,9 @@ def check_private_stake(offer: Offer, terms: Ticket) -> None:
         highest = offer.highest_private_stake
         sentence = f"{offer.game.name} cannot be played for that. Its highest private stake is {highest}."
         raise refused("STAKE_NOT_OFFERED", sentence, highest=highest)
+    for option in offer.game.house_risk if terms.stake else ():
+        if options[option.name] > (most := offer.options[option.name]):
+            raise invalid("options", f"At a table for coins, {option.name} can be {most} at most.")
 
 
 def _set_choices(ticket: Ticket, request: pb.JoinRequest, game: Game) -> None:
@@ -86,6 +89,7 @@ def _set_choices(ticket: Ticket, request: pb.JoinRequest, game: Game) -> None:
 
 
 def _set_own_part(ticket: Ticket, request: pb.JoinRequest, game: Game) -> None:
+    ticket.rules = max(1, min(request.support.rules.get(game.id, 1), game.version))
     if ticket.partner and not game.in_pairs:
         raise invalid("partner_id", f"{game.name} is not played in pairs.")
     if game.stake is StakeKind.BANKED:

@@ -15,6 +15,7 @@ from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_log.export_format import LONGEST_QUEUE_MS
 from tapete_rules import GAMES, StakeKind
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.upgrade import Upgrade
 
 _WAITS = Histogram(
     "tapete_queue_wait_seconds",
@@ -25,7 +26,10 @@ _WAITS = Histogram(
 
 
 class Seating:
-    def __init__(self, settings: Settings, catalogue: Catalogue, watchers: TicketWatchers) -> None:
+    def __init__(
+        self, settings: Settings, catalogue: Catalogue, watchers: TicketWatchers, upgrade: Upgrade
+    ) -> None:
+        self._upgrade = upgrade
         self._settings = settings
         self._catalogue = catalogue
         self._watchers = watchers
@@ -71,6 +75,8 @@ class Seating:
             for ticket in seated:
                 _unstake(uow, ticket)
         plan = self._empty_plan(seated[0])
+        if self._upgrade.finished_at is not None:  # a table replica of 0.1.0 knows only version 1
+            plan.rules_version = min(ticket.rules for ticket in seated)
         for seat, each in enumerate(lineup):
             if each is None:
                 plan.seats.add(entry=GAMES[plan.game].entry.default)

@@ -63,7 +63,7 @@ class TicketService:
         """While the table service cannot be asked, a seat stands as it is stored."""
         table_left = None
         with suppress(TapeteError):
-            table_left = await self._seat_checker.table_left_by(player) or None
+            table_left = (await self._seat_checker.table_left_by(player)).table_id or None
         async with self._store.read() as uow:
             return [ticket for ticket in await uow.tickets_of([player]) if ticket.table_id != table_left]
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from tapete.v1.events_pb2 import END_KIND_ABORTED, DomainEvent, MatchEnded
 from tapete_lobby.storage.repository import deleting
 from tapete_lobby.storage.schema import feed, unsettled
+from tapete_log.jackpots.pools import pool_for_seats
 from tapete_runtime.db.statements import Connection, among
 
 _KNOWN = sa.select(feed.c.key).where(among(feed.c.key, "keys"))
@@ -56,7 +57,8 @@ def _entries(event: DomainEvent) -> Iterator[tuple[str, DomainEvent]]:
     """A settlement tells of its match's end too, so the end always comes first in the feed."""
     kind = event.WhichOneof("kind")
     if kind == "pool_moved" and event.pool_moved.prizes:
-        yield f"award:{event.pool_moved.pool}:{event.pool_moved.seq}", event
+        moved = event.pool_moved
+        yield f"award:{pool_for_seats(moved.pool, moved.seats)}:{moved.seq}", event
     elif kind in ("match_ended", "match_settled"):
         match = event.match_ended if kind == "match_ended" else event.match_settled.match
         if match.kind != END_KIND_ABORTED:

@@ -11,7 +11,7 @@ from tapete_lobby.records.feed import Entry
 from tapete_lobby.records.results import counts, has_won, is_ranked_by_score
 from tapete_lobby.storage import schema
 from tapete_lobby.storage.repository import Repository
-from tapete_lobby.storage.schema import feed, history, prizes, unsettled
+from tapete_lobby.storage.schema import feed, forfeits, history, prizes, unsettled
 from tapete_rules import GAMES
 from tapete_runtime.db.statements import AnyRow, Connection
 
@@ -21,11 +21,15 @@ _order = (history.c.ended_at, history.c.table_id)
 _jackpot = sa.select(sa.func.sum(prizes.c.amount)).where(
     prizes.c.table_id == history.c.table_id, prizes.c.player == history.c.player
 )
+_forfeit = sa.select(forfeits.c.amount).where(
+    forfeits.c.table_id == history.c.table_id, forfeits.c.player == history.c.player
+)
 _MATCHES = (
     sa.select(
         *_order,
         feed.c.event,
         _jackpot.scalar_subquery().label("jackpot"),
+        _forfeit.scalar_subquery().label("forfeit"),
         sa.exists().where(unsettled.c.id == history.c.table_id).label("unsettled"),
     )
     .join(feed, feed.c.position == history.c.position)
@@ -49,6 +53,7 @@ class _Totals:
     staked: int = 0
     paid: int = 0
     jackpots: int = 0
+    forfeits: int = 0
     best_score: int | None = None
 
     def add(self, match: MatchEnded, seat: SeatResult) -> None:
@@ -77,8 +82,14 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
         for position, event in entries
         for prize in event.pool_moved.prizes
     ]
+    passed_on = [  # from the settlement, which tells what the wallet did pay
+        (f"{seat.player_id}/{event.match_settled.match.game}", event.match_settled.match.table_id, seat)
+        for _, event in entries
+        for seat in event.match_settled.match.seats
+        if seat.forfeit
+    ]
     totals = Repository(connection, schema.statistics, _Totals)
-    await totals.by_id(key for key, *_ in (*seats, *won))
+    await totals.by_id([key for key, *_ in (*seats, *won)] + [key for key, _, _ in passed_on])
     lines, awards = [], []
     for key, position, match, seat in seats:
         totals.add(_Totals(key)).add(match, seat)
@@ -88,6 +99,15 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
         totals.add(_Totals(key)).jackpots += prize.amount
         where = {"player": prize.player_id, "table_id": award.table_id, "position": position}
         awards.append({**where, "amount": prize.amount})
+    for key, _, seat in passed_on:
+        totals.add(_Totals(key)).forfeits += seat.forfeit
+    await connection.insert(
+        forfeits,
+        [
+            {"table_id": table, "player": seat.player_id, "amount": seat.forfeit}
+            for _, table, seat in passed_on
+        ],
+    )
     await connection.insert(history, lines)
     await connection.insert(prizes, awards)
     await totals.save()
@@ -128,5 +148,6 @@ def _played(row: AnyRow, player: str) -> pb.PlayedMatch:
         staked=own.held,
         paid=own.paid,
         jackpot=int(row.jackpot or 0),
+        forfeit=row.forfeit or 0,
         settled=not row.unsettled,
     )

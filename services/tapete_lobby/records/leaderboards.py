@@ -1,7 +1,7 @@
 """Each game's daily, weekly and all-time leaderboards. They come out the same in whatever order results arrive."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,14 +11,17 @@ from tapete.v1 import records_pb2 as pb
 from tapete.v1.events_pb2 import MatchEnded
 from tapete_lobby.accounts.names import names_of
 from tapete_lobby.records.feed import Entry
-from tapete_lobby.records.results import counts, has_won, is_ranked_by_score
+from tapete_lobby.records.results import has_won, is_ranked, is_ranked_by_score
 from tapete_lobby.storage.repository import Repository
-from tapete_lobby.storage.schema import standings, value_counts
-from tapete_runtime.db.statements import Connection
+from tapete_lobby.storage.schema import players, standings, value_counts
+from tapete_runtime.db.statements import Connection, among
 
 _DAY_MS = 24 * 3_600_000
 _SPANS = {pb.LEADERBOARD_PERIOD_DAY: ("day", _DAY_MS), pb.LEADERBOARD_PERIOD_WEEK: ("week", 7 * _DAY_MS)}
 _A_MONDAY_MS = 4 * _DAY_MS
+
+_HIDDEN = "barred/"
+"""Before the name of the board on which a barred player's standing waits, unseen, for their reinstatement."""
 
 Place = Sequence[int | str]
 TOP: Place = (-(2**62), 0, "")
@@ -28,6 +31,7 @@ _place = sa.tuple_(*(sa.bindparam(column.name, type_=column.type) for column in 
 _lines = sa.select(standings).where(standings.c.board == sa.bindparam("board")).limit(sa.bindparam("most"))
 _BELOW = _lines.where(sa.tuple_(*_order) > _place).order_by(*_order)
 _ABOVE = _lines.where(sa.tuple_(*_order) < _place).order_by(*(column.desc() for column in _order))
+_BARRED = sa.select(players.c.id).where(among(players.c.id, "ids"), players.c.suspended | players.c.deleted)
 _VALUE_COUNTS = (
     sa.select(value_counts.c.negated, value_counts.c.players)
     .where(value_counts.c.board == sa.bindparam("board"))
@@ -73,12 +77,15 @@ def board_of(game: str, period: pb.LeaderboardPeriod.ValueType, at_ms: int) -> B
 
 
 async def record(connection: Connection, entries: Sequence[Entry]) -> None:
-    matches = [event.match_ended for _, event in entries if counts(event.match_ended)]
+    matches = [event.match_ended for _, event in entries if is_ranked(event.match_ended)]
     marks = [(mark, is_ranked_by_score(match.game)) for match in matches for mark in _marks(match)]
     lines = Repository(connection, standings, Standing)
     await lines.by_id(mark.id for mark, _ in marks)
+    barred = await connection.rows(_BARRED, ids={mark.player for mark, _ in marks}) if marks else []
+    hidden = {row.id for row in barred}
     moves: Counter[tuple[str, int]] = Counter()
     for mark, by_score in marks:
+        mark.board = _HIDDEN * (mark.player in hidden) + mark.board
         line = lines.add(mark)
         if line is not mark:
             moves[line.board, line.negated] -= 1
@@ -88,6 +95,23 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
                 line.negated, line.reached_at = mark.negated, mark.reached_at
         moves[line.board, line.negated] += 1
     await lines.save()
+    await _recount(connection, moves)
+
+
+async def hide_barred(connection: Connection, is_barred: Mapping[str, bool]) -> None:
+    """Take these players' standings off their boards, or put them back."""
+    lines = Repository(connection, standings, Standing)
+    moves: Counter[tuple[str, int]] = Counter()
+    for line in await lines.having("player", is_barred):
+        moves[line.board, line.negated] -= 1
+        line.board = _HIDDEN * is_barred[line.player] + line.board.removeprefix(_HIDDEN)
+        moves[line.board, line.negated] += 1
+    await lines.save()
+    await _recount(connection, {place: change for place, change in moves.items() if change})
+
+
+async def _recount(connection: Connection, moves: Mapping[tuple[str, int], int]) -> None:
+    """`moves` is the change in how many players have each value, by board and negated value."""
 
     totals = Repository(connection, value_counts, _ValueCount)
     await totals.by_id(f"{board}/{negated}" for board, negated in moves)
@@ -102,7 +126,7 @@ async def below(connection: Connection, board: Board, place: Place, most: int) -
 
 async def around(connection: Connection, board: Board, player: str, each_side: int) -> list[Standing]:
     own = await Repository(connection, standings, Standing).get(f"{board.name}/{player}")
-    if own is None:
+    if own is None or own.board != board.name:
         return []
     above = await _read(connection, _ABOVE, board, own.place, each_side)
     return [*reversed(above), own, *await below(connection, board, own.place, each_side)]

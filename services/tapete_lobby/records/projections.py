@@ -8,14 +8,18 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from tapete_lobby.records import feed, history, leaderboards
+from tapete_lobby.records import feed, history, leaderboards, public_matches
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import cursors, standings, value_counts
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import Connection
 
 _LEADERBOARDS = "leaderboards"
-_RECORDERS = {"history": history.record, _LEADERBOARDS: leaderboards.record}
+_RECORDERS = {
+    "history": history.record,
+    _LEADERBOARDS: leaderboards.record,
+    "public_matches": public_matches.record,
+}
 _CLEARING = -1
 _MOST_ENTRIES = 200
 _MOST_CLEARED = 2000

@@ -9,7 +9,13 @@ def is_ranked_by_score(game: str) -> bool:
 
 
 def counts(match: MatchEnded) -> bool:
+    """Whether it counts in its players' own statistics."""
     return match.kind == END_KIND_FINISHED and not any(seat.bot for seat in match.seats)
+
+
+def is_ranked(match: MatchEnded) -> bool:
+    """Leaderboards count only what a player cannot arrange."""
+    return counts(match) and not match.private
 
 
 def has_won(seat: SeatResult) -> bool:

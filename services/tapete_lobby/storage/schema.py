@@ -21,6 +21,7 @@ def _ticket_columns() -> list[Column[Any]]:
         *required(BigInteger, "stake", "entry", "created_at", "queued_at", "attended_until"),
         *required(BigInteger, "starts_at", "due_at"),
         *required(Integer, "seats", "bots", "bot_seats", "stage", "seat", "table_size", "version"),
+        Column("rules", Integer, nullable=False, server_default="1"),
     ]
 
 
@@ -33,9 +34,19 @@ players = Table(
     *required(Text, "name"),
     *required(BigInteger, "created_at", "match_number"),
     *required(Boolean, "has_wallet", "suspended", "deleted"),
+    Column("secret_mark", Text, index=True),
+    Column("subject_mark", Text, index=True),
+    Column("bar_version", BigInteger, nullable=False, server_default="0"),
+    Column("dodged_at", Text, nullable=False, server_default=""),
     Index("ix_players_secret_hash", "secret_hash", unique=True),
     Index("ix_players_subject_hash", "subject_hash", unique=True),
 )
+
+mark_key = Table("mark_key", metadata, *required(Text, "secret"))
+"""One row: the key of the credentials' marks. It never changes, or every mark would be lost."""
+
+bar_changes = Table("bar_changes", metadata, _id())
+"""The players whose suspension, reinstatement or deletion has yet to reach the leaderboards and the wallet."""
 
 blocks = Table(
     "blocks", metadata, Column("player", Text, primary_key=True), Column("other", Text, primary_key=True)
@@ -118,12 +129,23 @@ prizes = Table(
     *required(BigInteger, "amount"),
 )
 
+forfeits = Table(
+    "forfeits",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("player", Text, primary_key=True),
+    *required(BigInteger, "amount"),
+)
+
+public_matches = Table("public_matches", metadata, _id(), *required(BigInteger, "finished"))
+
 statistics = Table(
     "statistics",
     metadata,
     _id(),
     *required(BigInteger, "played", "won", "abandoned", "with_bots", "staked", "paid", "jackpots"),
     Column("best_score", BigInteger),
+    Column("forfeits", BigInteger, nullable=False, server_default="0"),
 )
 
 standings = Table(
@@ -133,6 +155,7 @@ standings = Table(
     *required(Text, "board", "player"),
     *required(BigInteger, "negated", "reached_at"),
     Index("ix_standings_order", "board", "negated", "reached_at", "player"),
+    Index("ix_standings_player", "player"),
 )
 
 value_counts = Table(

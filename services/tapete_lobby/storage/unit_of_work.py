@@ -53,6 +53,7 @@ class UnitOfWork:
         """The queues in which tables may be decided before the commit."""
         self.ended_tables: set[str] = set()
         self.released: set[str] = set()
+        self.bar_changes: set[str] = set()
 
     async def tickets_by_id(self, ids: Collection[str]) -> list[Ticket]:
         return await self.tickets.load(_BY_ID, live=ids, closed=ids)
@@ -109,6 +110,15 @@ class UnitOfWork:
         for ticket in await self.tickets_of([player]):
             self.withdraw(ticket, reason)
 
+    async def note_dodge(self, player_id: str) -> None:
+        """Call it as the player's ticket is finished, which happens once, so that a dodge counts once."""
+        if player := await self.players.get(player_id):
+            player.add_dodges(self.now)
+
+    def note_bar_change(self, player: Player) -> None:
+        player.bar_version += 1
+        self.bar_changes.add(player.id)
+
     async def save(self) -> list[Ticket]:
         """Gives the tickets that changed."""
         changed = self.tickets.changed()
@@ -118,6 +128,7 @@ class UnitOfWork:
         await self.tickets.save(without=closed.keys())
         await self.connection.insert(closed_tickets, list(closed.values()))
         await self.connection.upsert(schema.releases, [{"id": hold} for hold in self.released])
+        await self.connection.upsert(schema.bar_changes, [{"id": player} for player in self.bar_changes])
         await self.tables.save(without=self.ended_tables)
         await self.players.save()
         return changed

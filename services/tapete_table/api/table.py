@@ -8,6 +8,8 @@ from tapete.v1 import table_pb2 as pb
 from tapete.v1.events_pb2 import SeatLeft
 from tapete_log import entries as kinds
 from tapete_log.opening import opening_of
+from tapete_log.results import match_ended
+from tapete_log.rulings import dodgers
 from tapete_log.table_log import NOT_READY
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
@@ -18,10 +20,11 @@ from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page
 from tapete_table import errors
 from tapete_table.api.play import PlayApi
 from tapete_table.match.house import Act
+from tapete_table.match.recovery import recover
 from tapete_table.match.registry import State
 from tapete_table.storage.export import TablesPart
+from tapete_table.storage.log_store import StoredLog
 from tapete_table.streams.subscriber import Subscriber
-from tapete_table.streams.updates import ending_of
 
 
 class TableApi(PlayApi):
@@ -38,8 +41,10 @@ class TableApi(PlayApi):
         check_batch("table_ids", request.table_ids, 1000)
         ended = await self._store.have_ended([checked_id("table_ids", table) for table in request.table_ids])
         leavers = await self._store.leavers([table for table, has_ended in ended.items() if not has_ended])
+        over = [table for table, has_ended in ended.items() if has_ended]
         return pb.CheckTablesResponse(
-            ended_table_ids=[table for table, has_ended in ended.items() if has_ended],
+            ended_table_ids=over,
+            dodged=[seat for stored in await self._store.voided_early(over) for seat in _dodged(stored)],
             left=[SeatLeft(table_id=table, player_id=player) for table, player in leavers if player],
             unknown_table_ids=[table for table in request.table_ids if table not in ended],
         )
@@ -82,7 +87,7 @@ class TableApi(PlayApi):
         if is_new:
             async with self._runtime.db.write() as connection:
                 await record_change(connection, caller.id, "void", request.table_id, request.why)
-        return pb.VoidResponse(ending=ending_of(runner.log, runner.state.seal))
+        return pb.VoidResponse(ending=runner.ending())
 
     @allow(Role.AUDITOR, Role.OPERATOR)
     async def get_last_period(
@@ -139,6 +144,15 @@ class TableApi(PlayApi):
         except TapeteError:
             return {}
         return {plan.table_id: state for plan, state in zip(plans, states, strict=True)}
+
+
+def _dodged(stored: StoredLog) -> list[SeatLeft]:
+    recovered = recover(stored)
+    if recovered is None or recovered[1].fault:
+        return []
+    return [
+        SeatLeft(table_id=stored.table, player_id=player) for player in dodgers(match_ended(recovered[0]))
+    ]
 
 
 def _check_loggable(plan: pb.TablePlan) -> None:

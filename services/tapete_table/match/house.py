@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tapete_bots import Bot, new_bot
 from tapete_log import entries as kinds
 from tapete_log.entries import NO_SEAT, Data
-from tapete_log.table_log import NOT_READY, THE_HOUSE, TableLog
+from tapete_log.table_log import THE_HOUSE, TableLog
 
 
 class Act(NamedTuple):
@@ -16,16 +16,16 @@ class Act(NamedTuple):
     data: Data = ""
 
 
-def _void_as_not_ready() -> Act:
-    return Act(kinds.VOID, data={"by": THE_HOUSE, "why": NOT_READY})
+def _void(why: str) -> Act:
+    return Act(kinds.VOID, data={"by": THE_HOUSE, "why": why})
 
 
-def consequences(log: TableLog) -> Iterator[Act]:
-    """What follows at once from the last entry."""
+def consequences(log: TableLog, why_unstarted: str) -> Iterator[Act]:
+    """What follows at once from the last entry. `why_unstarted` is the reason for a void before the start."""
     if log.is_over:
         return
     if log.match is None and log.left and not (log.opening.kind.room or log.all_ready):
-        yield _void_as_not_ready()
+        yield _void(why_unstarted)
     elif log.match is None and log.all_ready:
         yield Act(kinds.START)
     if log.match is None:
@@ -38,10 +38,10 @@ def consequences(log: TableLog) -> Iterator[Act]:
             yield Act(kinds.LEFT, seat)
 
 
-def at_the_deadline(log: TableLog, is_connected: Callable[[int], bool]) -> Iterator[Act]:
+def at_the_deadline(log: TableLog, is_connected: Callable[[int], bool], why_unstarted: str) -> Iterator[Act]:
     is_room, match, turn = log.opening.kind.room, log.match, log.turn_seq
     if match is None:
-        yield Act(kinds.START) if is_room else _void_as_not_ready()
+        yield Act(kinds.START) if is_room else _void(why_unstarted)
         return
     if is_room:
         yield from _cover_the_absent(log, is_connected)

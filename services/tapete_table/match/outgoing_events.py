@@ -23,7 +23,9 @@ class OutgoingEvents:
         if last.kind in kinds.LAST:
             consumers = ("lobby", "wallet") if self._is_staked else ("lobby",)
             return outbox_rows(f"ended:{log.table}", DomainEvent(match_ended=match_ended(log)), *consumers)
-        if last.kind == kinds.LEFT and (player := log.opening.seats[last.seat].player):
+        # Leaving before the start voids the match in the same commit. That event alone says whether it was a dodge.
+        left_a_live_match = last.kind == kinds.LEFT and (log.match or log.opening.kind.room)
+        if left_a_live_match and (player := log.opening.seats[last.seat].player):
             left = DomainEvent(seat_left=SeatLeft(table_id=log.table, player_id=player))
             return outbox_rows(f"left:{log.table}:{last.seat}", left, "lobby")
         rows = []

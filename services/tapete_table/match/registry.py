@@ -11,7 +11,7 @@ from tapete.v1 import table_pb2 as pb
 from tapete_log import entries as kinds
 from tapete_log.entries import commitment_to
 from tapete_log.opening import opening_of, playable_opening
-from tapete_log.table_log import TableLog
+from tapete_log.table_log import STALL, TAKEOVER, TableLog
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
 from tapete_runtime.clock import now_ms
@@ -40,7 +40,12 @@ class MatchRegistry:
         self._most = runtime.settings.limits.live_tables
         self._writer = LogWriter(runtime.db, runtime.outbox, self.lose)
         self._context = RunnerContext(
-            self._writer, runtime.tokens.keys, runtime.settings.clocks, may_time_out, self._retire
+            self._writer,
+            runtime.tokens.keys,
+            runtime.settings.clocks,
+            runtime.upgrade,
+            may_time_out,
+            self._retire,
         )
         self._unreadable: dict[str, ShardLease] = {}
         self._finished: dict[str, MatchRunner] = {}
@@ -103,7 +108,7 @@ class MatchRegistry:
             lease.is_serving = True
         for runner in loaded:
             self.runners[runner.log.table] = runner
-            runner.excuse()
+            runner.excuse(TAKEOVER)
             runner.give_grace()
         _log.info("took shards", shards=len(leases), matches=len(loaded))
 
@@ -128,12 +133,12 @@ class MatchRegistry:
 
     def give_grace(self) -> None:
         for runner in list(self.runners.values()):
-            runner.excuse()
+            runner.excuse(STALL)
             runner.give_grace()
 
     def excuse_those_stuck_on(self, replicas: Collection[str]) -> None:
         for runner in self.runners.values():
-            runner.excuse(replicas)
+            runner.excuse(STALL, replicas)
 
     async def send_heartbeats(self) -> None:
         runners = self.runners.values()

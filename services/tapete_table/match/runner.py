@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 import structlog
 
+from tapete.v1 import table_pb2 as pb
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry
 from tapete_log.replay import replay
 from tapete_log.signing import Seal, seal
-from tapete_log.table_log import TableLog
+from tapete_log.table_log import NOT_READY, TableLog
 from tapete_rules import Event, IllegalMove
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.settings import Clocks
+from tapete_runtime.db.upgrade import Upgrade
 from tapete_table.errors import set_aside
 from tapete_table.match import house
 from tapete_table.match.house import Act, HouseBots
@@ -38,6 +40,7 @@ class RunnerContext:
     writer: LogWriter
     keys: Keys
     clocks: Clocks
+    upgrade: Upgrade
     may_time_out: Callable[[], bool]
     """False while the database or this process has stalled. Every turn is given afresh when that ends."""
     on_over: Callable[["MatchRunner"], None]
@@ -71,6 +74,7 @@ class MatchRunner:
         self._bots = HouseBots(log) if not self.state.fault else None
         self._deadline = log.deadline
         self._timed_turn = 0
+        self._why_unstarted = NOT_READY
         self._excused_until: dict[int, int] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._bot_timer: asyncio.TimerHandle | None = None
@@ -101,7 +105,15 @@ class MatchRunner:
             self.send(subscriber, None)
 
     def describe(self, subscriber: Subscriber) -> None:
-        self.send(subscriber, updates.whole_table(self.log, subscriber.seat, self._deadline, self.state.seal))
+        self.send(subscriber, updates.whole_table(self.log, subscriber.seat, self._deadline, self.ending()))
+
+    def ending(self) -> pb.Ending | None:
+        """How the match ended, once it has."""
+        if self.state.seal is None:
+            return None
+        upgraded_at = self._context.upgrade.finished_at
+        pays_forfeits = upgraded_at is not None and self.log.last.at >= upgraded_at
+        return updates.ending_of(self.log, self.state.seal, pays_forfeits=pays_forfeits)
 
     def send(self, subscriber: Subscriber, message: bytes | None) -> None:
         """Once all that the table has done so far is committed."""
@@ -121,7 +133,7 @@ class MatchRunner:
             raise table_moving()
         self._publish(self._logged(act), action_id, answer_to)
         if not self.state.fault:
-            for following in house.consequences(self.log):
+            for following in house.consequences(self.log, self._why_unstarted):
                 self._publish(self._logged(following), "", None)
 
     def on_commit(self, seq: int) -> None:
@@ -140,11 +152,13 @@ class MatchRunner:
             self._start_turn(max(self.log.turn_ms, round(self._context.clocks.grace * 1000)))
             self._prompt_the_house()
 
-    def excuse(self, hung: Collection[str] = ()) -> None:
+    def excuse(self, why: str, hung: Collection[str] = ()) -> None:
         """For a while, or until it attaches again, no turn runs out for a seat that may be stuck on a hung replica.
 
         That is one connected through a replica named in `hung`, or one that is not connected at all.
+        If the match then fails to start, it is voided for the reason `why`, which is nobody's dodge.
         """
+        self._why_unstarted = why
         for seat in self.seat_of.values():
             if not self.broadcaster.is_connected(seat) or self.broadcaster.seats[seat].forwarder in hung:
                 self._excused_until[seat] = now_ms() + _EXCUSED_MS
@@ -183,7 +197,7 @@ class MatchRunner:
         subscribers = broadcaster.among(updates.told_seats(log, entry, log.events))
         if subscribers:
             current = updates.CurrentUpdate(
-                log, updates.heading(entry), log.events, self._deadline, self.state.seal
+                log, updates.heading(entry), log.events, self._deadline, self.ending()
             )
             for subscriber in subscribers:
                 broadcaster.send(
@@ -224,7 +238,7 @@ class MatchRunner:
         elif excused > 0:
             self._start_turn(excused)
         else:
-            self._do(house.at_the_deadline(self.log, self.broadcaster.is_connected))
+            self._do(house.at_the_deadline(self.log, self.broadcaster.is_connected, self._why_unstarted))
 
     def _prompt_the_house(self) -> None:
         if self.log.away or self.log.left:

@@ -24,6 +24,11 @@ _ENTRIES = (
 _FIRST_ENTRIES = _ENTRIES.where(entries.c.seq == 1)
 _FIRST_KINDS = _FIRST_ENTRIES.with_only_columns(entries.c.table_id, entries.c.kind)
 _LEAVINGS = _ENTRIES.where(entries.c.kind == kinds.LEFT).with_only_columns(entries.c.table_id, entries.c.seat)
+_MOST_BEFORE_START = 32
+"""The opening, each seat's `ready`, one seat's leaving, and the void. Only a room has more, and it has no dodging."""
+_EARLY_VOIDS = _ENTRIES.where(
+    entries.c.seq <= _MOST_BEFORE_START, entries.c.kind == kinds.VOID
+).with_only_columns(entries.c.table_id)
 _ENDS = _MATCHES.with_only_columns(matches.c.id, matches.c.ended_at)
 
 
@@ -102,6 +107,12 @@ class LogStore:
         """For each known table."""
         async with self._db.read() as connection:
             return {row.id: bool(row.ended_at) for row in await connection.rows(_ENDS, ids=tables)}
+
+    async def voided_early(self, tables: Collection[str]) -> list[StoredLog]:
+        """The logs of those that were voided soon enough to have been dodged."""
+        async with self._db.read() as connection:
+            voided = await connection.rows(_EARLY_VOIDS, ids=tables) if tables else []
+        return await self.logs([row.table_id for row in voided]) if voided else []
 
     async def leavers(self, tables: Collection[str]) -> list[tuple[str, str]]:
         """Each table and player who has left it."""

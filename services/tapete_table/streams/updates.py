@@ -7,7 +7,7 @@ from tapete_log import entries as kinds
 from tapete_log.entries import Entry
 from tapete_log.results import match_ended
 from tapete_log.signing import Seal
-from tapete_log.table_log import TableLog
+from tapete_log.table_log import NOT_READY, STALL, TAKEOVER, THE_HOUSE, TableLog
 from tapete_rules import Event, IllegalMove
 from tapete_rules.core.wire import event_bytes, nested, typed, view_bytes
 from tapete_runtime.clock import now_ms
@@ -58,11 +58,16 @@ class CurrentUpdate:
     """The table as it stands. What is public is serialised once, however many are told."""
 
     def __init__(
-        self, log: TableLog, update: pb.Update, events: Sequence[Event], deadline: int, seal: Seal | None
+        self,
+        log: TableLog,
+        update: pb.Update,
+        events: Sequence[Event],
+        deadline: int,
+        ending: pb.Ending | None,
     ) -> None:
-        if seal:
+        if ending:
             update.phase = pb.PHASE_OVER
-            update.ending.CopyFrom(ending_of(log, seal))
+            update.ending.CopyFrom(ending)
         elif log.match:
             update.phase, update.deadline_ms = pb.PHASE_PLAYING, deadline
             update.waiting_for.extend(log.match.waiting_for())
@@ -70,7 +75,7 @@ class CurrentUpdate:
             update.phase, update.deadline_ms = pb.PHASE_GATHERING, deadline
             update.waiting_for.extend(seat for seat in range(len(log.opening.seats)) if seat not in log.seeds)
         self._match = log.match
-        self._cannot_move = range(len(log.opening.seats)) if seal else log.left
+        self._cannot_move = range(len(log.opening.seats)) if ending else log.left
         self._public = update.SerializeToString()
         self._events = _VisibleEvents(events)
         self._for_spectators = b""
@@ -105,7 +110,7 @@ class _VisibleEvents:
         return told
 
 
-def whole_table(log: TableLog, seat: int | None, deadline: int, seal: Seal | None) -> bytes:
+def whole_table(log: TableLog, seat: int | None, deadline: int, ending: pb.Ending | None) -> bytes:
     """The first current update of a stream."""
     update, opening = heading(log.last), log.opening
     update.ClearField("notice")
@@ -121,6 +126,7 @@ def whole_table(log: TableLog, seat: int | None, deadline: int, seal: Seal | Non
             options={name: int(value) for name, value in opening.options.items()},
             commitment=bytes.fromhex(opening.commitment),
             server_time_ms=now_ms(),
+            rules_version=opening.rules,
         )
     )
     for number, terms in enumerate(opening.seats):
@@ -133,18 +139,25 @@ def whole_table(log: TableLog, seat: int | None, deadline: int, seal: Seal | Non
             left=number in log.left,
             seed_hash=bytes.fromhex(terms.seed_hash),
         )
-    return CurrentUpdate(log, update, (), deadline, seal).to(seat)
+    return CurrentUpdate(log, update, (), deadline, ending).to(seat)
 
 
-def ending_of(log: TableLog, seal: Seal) -> pb.Ending:
-    ended = match_ended(log)
+def ending_of(log: TableLog, seal: Seal, *, pays_forfeits: bool) -> pb.Ending:
+    """An interruption is given as `not_ready` too, since that is what tells a client to join again."""
+    ended, data = match_ended(log), log.last.data
+    forfeits = [seat.forfeit for seat in ended.seats]
+    is_interrupted = (
+        ended.void_reason in (STALL, TAKEOVER) and isinstance(data, dict) and data["by"] == THE_HOUSE
+    )
     return pb.Ending(
         kind=ended.kind,
         winners=[number for number, seat in enumerate(ended.seats) if seat.winner],
         scores=[seat.score for seat in ended.seats],
         paid=[seat.paid for seat in ended.seats],
         jackpot_seats=[number for number, seat in enumerate(ended.seats) if seat.jackpot_winner],
-        void_reason=ended.void_reason,
+        forfeits=forfeits if pays_forfeits and any(forfeits) else [],
+        void_reason=NOT_READY if is_interrupted else ended.void_reason,
+        interruption=ended.void_reason if is_interrupted else "",
         secret=log.secret,
         seal=pb.Seal(
             table_id=seal.table,

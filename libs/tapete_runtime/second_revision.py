@@ -1,0 +1,16 @@
+"""What every service's second migration does to the shared SQL tables. A later change is a migration of its own."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+
+def extend_shared_tables() -> None:
+    add_column("periods", "format", sa.Integer, "1")
+    add_column("oldest_reader", "finished_at", sa.BigInteger, "0")
+
+
+def add_column(table: str, name: str, kind: type[sa.types.TypeEngine[Any]], default: str) -> None:
+    """With a default, which the rows that replicas of 0.1.0 write will get."""
+    op.add_column(table, sa.Column(name, kind, nullable=False, server_default=default))
