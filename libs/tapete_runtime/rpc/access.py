@@ -7,6 +7,7 @@ from grpc import StatusCode
 
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.rpc.budget import Budget
 from tapete_runtime.rpc.fields import checked_id
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -21,6 +22,21 @@ class Caller(NamedTuple):
     headers: Mapping[str, Any]
     peer: Callable[[], str]
     """Gives the connection's address, as gRPC spells it: `ipv4:127.0.0.1:51234`."""
+    budget: Budget | None = None
+    """None for staff and services."""
+
+    def charge(self, seconds: float) -> None:
+        """Count work that is done for the caller outside the call's own task, such as in a shared one.
+
+        The call's own task, its messages and its statements are charged without this.
+        """
+        if self.budget:
+            self.budget.charge(seconds)
+
+    async def pace(self) -> None:
+        """Wait while the caller is in debt. Call it between the slices of long work, and hold no lock."""
+        if self.budget:
+            await self.budget.pace()
 
     def player(self, asked: str) -> str:
         """Whose data a request is about: a player's own, or whoever an operator names."""
