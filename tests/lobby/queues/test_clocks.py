@@ -87,7 +87,7 @@ async def test_time_starts_short_tables_rooms_and_bots(store, server_clock):
 @on_sqlite
 async def test_a_seat_that_was_ready_keeps_its_place_when_another_never_came(store, server_clock):
     server_clock.stop()
-    async with serving(store, clocks={"ready": 1}) as lobby:
+    async with serving(store, clocks={"ready": 0.2, "grace": 0}) as lobby:
         lobby.stop_events()
         ana, ben, cy = await lobby.guests(3)
         table_id = await lobby.seat([ana, ben], "domino", seats=2)
