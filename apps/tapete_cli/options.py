@@ -2,14 +2,16 @@
 
 import asyncio
 import getpass
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from tapete_commands.output import Failure
+from tapete_runtime.config.amounts import refuse_separators
 
 if TYPE_CHECKING:
     from tapete_client import Client
@@ -92,3 +94,19 @@ def user_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "operator"
+
+
+def coins_from(low: int, high: int) -> Callable[[str], int]:
+    """The `parser` of an amount of coins. Typer's own would read `1.000` as one coin."""
+
+    def coins(typed: str) -> int:
+        try:
+            refuse_separators(typed)
+        except ValueError as error:
+            raise typer.BadParameter(f"{error}.") from None
+        with suppress(InvalidOperation):
+            if low <= (amount := Decimal(typed)) <= high and amount == int(amount):
+                return int(amount)
+        raise typer.BadParameter(f"give a whole number from {low} to {high}, in digits alone.")
+
+    return coins

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.device_secrets import device_secret
-from tapete_cli.options import Config, run, settings_from
+from tapete_cli.options import Config, coins_from, run, settings_from
 from tapete_commands.output import Failure, progress
 
 if TYPE_CHECKING:
@@ -32,7 +32,9 @@ def play(
     address: Annotated[
         str | None, typer.Option(help="HOST:PORT of a server. Without it, you play bots on this machine.")
     ] = None,
-    stake: Annotated[int, typer.Option(min=0, max=10**9, help="Coins to play for, at a server.")] = 0,
+    stake: Annotated[
+        int, typer.Option(parser=coins_from(0, 10**9), help="Coins to play for, at a server.")
+    ] = 0,
     seats: Annotated[int | None, typer.Option(min=1, max=1000, help="The size of table.")] = None,
     cards: Annotated[int | None, typer.Option(min=1, max=1000, help="How many bingo cards to buy.")] = None,
     bots: Annotated[

@@ -7,6 +7,7 @@ import typer
 
 from tapete_cli.admin.formatting import document
 from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
+from tapete_cli.options import coins_from
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -48,12 +49,15 @@ async def pools(client: "Client", as_json: Json = False) -> None:
 async def set_pool(
     client: "Client",
     game: str,
-    stake: Annotated[int, typer.Argument(min=1, max=_MOST)],
+    stake: Annotated[int, typer.Argument(parser=coins_from(1, _MOST))],
     why: Why,
     start: Annotated[
-        int | None, typer.Option(min=0, max=_MOST, help="Coins after each win. The house makes them up now.")
+        int | None,
+        typer.Option(parser=coins_from(0, _MOST), help="Coins after each win. The house makes them up now."),
     ] = None,
-    ceiling: Annotated[int | None, typer.Option(min=0, max=_MOST, help="Where it stops growing.")] = None,
+    ceiling: Annotated[
+        int | None, typer.Option(parser=coins_from(0, _MOST), help="Where it stops growing.")
+    ] = None,
     seats: Annotated[
         int, typer.Option(min=0, max=1000, help="In a streak game, the size of table. By default, 4.")
     ] = 0,

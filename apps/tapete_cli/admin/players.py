@@ -7,13 +7,14 @@ import typer
 
 from tapete_cli.admin.formatting import document, word
 from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
+from tapete_cli.options import coins_from
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
     from tapete_client import Client
 
-Coins = Annotated[int, typer.Argument(min=1, max=10**12)]
+Coins = Annotated[int, typer.Argument(parser=coins_from(1, 10**12))]
 Key = Annotated[str | None, typer.Option(help="Your id for it. A repeat under the same key moves nothing.")]
 
 
@@ -80,7 +81,7 @@ async def _adjust(client: "Client", player: str, coins: int, why: str, key: str 
 
 @as_operator
 async def suspend(client: "Client", player: str, why: Why) -> None:
-    """Stop a player from signing in and joining. A match in play goes on."""
+    """Stop a player from signing in, joining, being ranked and getting grants. A match in play goes on."""
     from tapete.v1.lobby_admin_pb2 import SuspendPlayerRequest
 
     await client.call(lobby_admin(client).SuspendPlayer, SuspendPlayerRequest(player_id=player, why=why))

@@ -189,8 +189,8 @@ class SetDisplayNameRequest(_message.Message):
 
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     display_name: _builtins.str
-    """Up to 32 characters of any script, with no control or direction characters. Empty removes it. Names need not
-    be unique. Show them as text, never as markup.
+    """Up to 32 characters of any script, with at least one that can be seen, and no control or direction
+    characters. Empty removes it. Names need not be unique. Show them as text, never as markup.
     """
     def __init__(
         self,

@@ -3,23 +3,39 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from tapete_rpc.client_level import CLIENT_LEVEL
+from tapete_runtime.config.amounts import refuse_separators
 
 SERVICES = ("lobby", "table", "wallet", "jackpot")
 EMBEDDED_PORT = 7400
 SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
 MOST_COINS = 10**12
 
-Coins = Annotated[int, Field(ge=0, le=MOST_COINS)]
-Stake = Annotated[int, Field(ge=0, le=10**9)]
-BasisPoints = Annotated[int, Field(ge=0, le=5000)]
-Percent = Annotated[int, Field(ge=1, le=10_000)]
+
+def _without_separators(value: object) -> object:
+    refuse_separators(value)
+    return value
+
+
+_UNGROUPED = BeforeValidator(_without_separators)
+Coins = Annotated[int, Field(ge=0, le=MOST_COINS), _UNGROUPED]
+Stake = Annotated[int, Field(ge=0, le=10**9), _UNGROUPED]
+BasisPoints = Annotated[int, Field(ge=0, le=5000), _UNGROUPED]
+Percent = Annotated[int, Field(ge=1, le=10_000), _UNGROUPED]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Wait = Annotated[float, Field(ge=0.01, le=86_400)]
-Count = Annotated[int, Field(ge=1, le=10**9)]
-Port = Annotated[int, Field(ge=0, le=65_535)]
+Count = Annotated[int, Field(ge=1, le=10**9), _UNGROUPED]
+Port = Annotated[int, Field(ge=0, le=65_535), _UNGROUPED]
 
 
 class Section(BaseModel):
@@ -45,18 +61,18 @@ class Money(Section):
     """The stakes of public tables. In Blackjack the stake is the buy-in."""
     rake: BasisPoints = 500
     """The house's part of each pot, in basis points."""
-    matches_before_private_stakes: Annotated[int, Field(ge=0, le=10_000)] = 0
+    matches_before_private_stakes: Annotated[int, Field(ge=0, le=10_000), _UNGROUPED] = 0
     """How many public matches against people an account must finish before it may stake at a private table."""
 
 
 class Jackpots(Section):
     share: BasisPoints = 200
     """The part of each pot that goes to its game's pool, in basis points."""
-    call_start: Annotated[int, Field(ge=0, le=1000)] = 20
+    call_start: Annotated[int, Field(ge=0, le=1000), _UNGROUPED] = 20
     """What the house puts into a bingo pool at first and after each win, in stakes."""
-    streak_start: Annotated[int, Field(ge=0, le=1000)] = 0
+    streak_start: Annotated[int, Field(ge=0, le=1000), _UNGROUPED] = 0
     """The same for a streak pool. Two accounts can throw matches to each other, so take care in raising it."""
-    ceiling: Annotated[int, Field(ge=1000, le=10**6)] = 10_000
+    ceiling: Annotated[int, Field(ge=1000, le=10**6), _UNGROUPED] = 10_000
     """The most that a pool pays, in stakes. What overflows starts the next pool."""
     streak_opponents: Count = 1
     """How many different opponents the five wins of a streak need."""
@@ -100,9 +116,9 @@ class Limits(Section):
     """Tickets in all queues before Join is refused."""
     guests_per_hour: Count = 300
     """New guests from one network address. Each gets the starting grant."""
-    trusted_proxies: Annotated[int, Field(ge=0, le=10)] = 0
+    trusted_proxies: Annotated[int, Field(ge=0, le=10), _UNGROUPED] = 0
     """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
-    oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL)] = 1
+    oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL), _UNGROUPED] = 1
     """The lowest level of client that may join a table: 1 is release 0.1.0's, and 2 is this release's."""
 
 
@@ -117,7 +133,7 @@ class GameSettings(Section):
     """In place of `jackpots.share`."""
     clock_percent: Percent | None = None
     """In place of `clocks.percent`."""
-    options: dict[str, int | bool] = {}
+    options: dict[str, Annotated[int | bool, _UNGROUPED]] = {}
     """The game's options at public tables."""
 
 

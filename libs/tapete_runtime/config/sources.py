@@ -2,13 +2,16 @@
 
 import codecs
 import difflib
+import json
 import os
 import tomllib
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
@@ -23,6 +26,12 @@ _NOT_SETTINGS = {CONFIG_VARIABLE, "TAPETE_PEERS_CACHE"}
 
 class _Environment(Settings, BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_nested_delimiter="__", env_ignore_empty=True)
+
+
+class _Variables(EnvSettingsSource):
+    def decode_complex_value(self, field_name: str, field: FieldInfo, value: Any) -> Any:
+        """Here and in the file a number keeps its spelling, so that `1.000` can be told from `1`."""
+        return json.loads(value, parse_float=Decimal)
 
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
@@ -48,7 +57,7 @@ def _from_file(path: Path) -> dict[str, Any]:
     try:
         raw = path.read_bytes()
         is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(raw.decode("utf-16" if is_wide else "utf-8-sig"))
+        return tomllib.loads(raw.decode("utf-16" if is_wide else "utf-8-sig"), parse_float=Decimal)
     except OSError as error:
         raise SetupError(f"Cannot read the settings file {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -62,7 +71,7 @@ def _from_environment() -> dict[str, Any]:
         name = variable.removeprefix(PREFIX).lower().replace("__", ".")
         if variable.startswith(PREFIX) and name.partition(".")[0] not in Settings.model_fields:
             raise SetupError(f"{variable} is not a setting.{_suggestion(name)}")
-    source = EnvSettingsSource(_Environment)
+    source = _Variables(_Environment)
     own = {name: text for name, text in source.env_vars.items() if name.startswith(PREFIX.lower())}
     values: dict[str, Any] = {}
     for variable in sorted(own):  # one at a time, since the library's error does not say which

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection
 
+import regex
 import sqlalchemy as sa
 
 from tapete_lobby.storage.schema import players
@@ -14,6 +15,8 @@ LONGEST_NAME = 32
 _NEEDED_FORMATS = frozenset({"\u200c", "\u200d", "\u180e", *map(chr, range(0xE0020, 0xE0080))})
 """The invisible characters that Persian, Indic scripts, Mongolian and emoji are spelt with."""
 _CONTROLS = frozenset({"Cc", "Cf", "Zl", "Zp"})
+_VISIBLE = regex.compile(r"[^\p{C}\p{Z}\p{M}\p{Default_Ignorable_Code_Point}\u2800\U0001d159]")
+"""The last two, the blank Braille pattern and the null notehead, are symbols that have no ink."""
 _NAMES = sa.select(players.c.id, players.c.name).where(among(players.c.id, "ids"), players.c.name != "")
 
 
@@ -24,7 +27,7 @@ def checked_name(asked: str) -> str:
     kinds = {unicodedata.category(character) for character in asked if character not in _NEEDED_FORMATS}
     if kinds & _CONTROLS:
         raise invalid("display_name", "A display name cannot have control or direction characters.")
-    if asked and all(kind[0] in "ZM" for kind in kinds):
+    if asked and not _VISIBLE.search(asked):
         raise invalid("display_name", "A display name needs a character that can be seen.")
     name = unicodedata.normalize("NFC", asked).strip()
     if len(name) > LONGEST_NAME:
