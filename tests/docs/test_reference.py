@@ -9,7 +9,16 @@ import pytest
 
 from tests.docs.pages import ROOT, page, rows
 
-PAGES = ("tutorial.md", "concepts.md", "sdk.md", "limits.md", "api.md", "api-games.md", "glossary.md")
+PAGES = (
+    "tutorial.md",
+    "concepts.md",
+    "sdk.md",
+    "limits.md",
+    "api.md",
+    "api-games.md",
+    "glossary.md",
+    "contributing.md",
+)
 
 
 def nodes(kind, *folders):
@@ -76,3 +85,9 @@ def test_links_lead_somewhere(name):
         if anchor:
             headings = re.findall(r"^#+ (.*)", page(target or name), re.MULTILINE)
             assert anchor in {heading.lower().replace(".", "").replace(" ", "-") for heading in headings}
+
+
+def test_the_files_that_contributors_are_sent_to_exist():
+    named = re.findall(r"`((?:libs|services|apps|tools|tests)/[\w/.]*)`", page("contributing.md"))
+    assert len(named) > 30
+    assert [path for path in named if not (ROOT / path).exists()] == []

@@ -77,10 +77,6 @@ class Report:
         """The report's tables, by name."""
         return {name: ReportTable(name, *about, getattr(self, name)) for name, about in _TABLES.items()}
 
-    def sheets(self) -> dict[str, ReportTable]:
-        """`tables`, under the name that release 0.1.0 made public."""
-        return self.tables()
-
     def document(self) -> dict[str, Any]:
         """For JSON."""
         return {"format": FORMAT, **asdict(self)}
