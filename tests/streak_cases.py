@@ -22,6 +22,14 @@ def play(
     return match
 
 
+def not_ready(players="ab", *, ready="", left="", why="not_ready", **terms):
+    """A table that the house voided before its start."""
+    match = play("", players, left=left, kind=events.END_KIND_VOIDED, void_reason=why, **terms)
+    for seat in match.seats:
+        seat.ready = seat.player_id in ready
+    return match
+
+
 def numbered(history, prefix=""):
     """As the lobby would: tables t1, t2, ..., and each player's matches counted in the order they started."""
     numbers, matches = Counter(), []
@@ -41,10 +49,11 @@ class Case(NamedTuple):
     awards: dict[str, str]
     """The players who take a jackpot, by table."""
     wins_left: int
-    """What a's streak at domino for 100 then stands at."""
+    """What a's streak at two-seat domino for 100 then stands at."""
 
 
 WIN, LOSS = play("a", "b"), play("b", "a")
+WIN_OF_FOUR = play("a", "bef")
 VOIDED, ABORTED = (play("", "ab", kind=kind) for kind in (events.END_KIND_VOIDED, events.END_KIND_ABORTED))
 
 
@@ -60,8 +69,10 @@ CASES = {
     "a loss resets": Case([WIN] * 4 + [LOSS, WIN], {}, 1),
     "a void between": Case([WIN] * 4 + [VOIDED, WIN], {"t6": "a"}, 0),
     "an abort between": Case([WIN, ABORTED] + [WIN] * 4, {"t6": "a"}, 0),
-    "a shared fifth win": Case([WIN] * 4 + [play("ac", "bd")], {"t5": "a"}, 0),
-    "two streaks in one match": Case([WIN, play("c", "d")] * 4 + [play("ac", "bd")], {"t9": "ac"}, 0),
+    "a shared fifth win": Case([WIN_OF_FOUR] * 4 + [play("ac", "bd")], {"t5": "a"}, 0),
+    "two streaks in one match": Case(
+        [WIN_OF_FOUR, play("c", "def")] * 4 + [play("ac", "bd")], {"t9": "ac"}, 0
+    ),
     "partners throughout": Case([play("ac", "bd")] * 5, {"t5": "ac"}, 0),
     "the winner was away": Case([WIN] * 4 + [play(away="a"), WIN], {}, 1),
     "the winner had left": Case([WIN] * 4 + [play(left="a"), WIN], {}, 1),
@@ -80,6 +91,23 @@ CASES = {
     "a new opponent completes it": Case(against("bbbbbbc", 2), {"t7": "a"}, 0),
     "only the last five wins' opponents count": Case(against("cbbbbd", 3), {}, 4),
 }
+"""These come out the same under both versions of the rulings."""
+
+CHANGED_CASES = {
+    "leaving before the start resets": Case([WIN] * 4 + [not_ready(left="a"), WIN], {}, 1),
+    "never being ready resets": Case([WIN] * 4 + [not_ready(ready="b"), WIN], {}, 1),
+    "a dodge as the last thing": Case([WIN] * 4 + [not_ready(left="a")], {}, 0),
+    "five wins after a dodge": Case([WIN] * 2 + [not_ready(left="a")] + [WIN] * 5, {"t8": "a"}, 0),
+    "the opponent left first": Case([WIN] * 4 + [not_ready(left="b"), WIN], {"t6": "a"}, 0),
+    "the opponent was never ready": Case([WIN] * 4 + [not_ready(ready="a"), WIN], {"t6": "a"}, 0),
+    "a stall is nobody's dodge": Case([WIN] * 4 + [not_ready(why="stall"), WIN], {"t6": "a"}, 0),
+    "a dodge resets only its own streak": Case(
+        [WIN] * 4 + [not_ready("abcd", left="a"), not_ready(left="a", stake=500)], {}, 4
+    ),
+    "a win at four seats is no fifth at two": Case([WIN] * 4 + [WIN_OF_FOUR], {}, 4),
+    "a loss at four seats does not reset two": Case([WIN] * 4 + [play("b", "acd"), WIN], {"t6": "a"}, 0),
+}
+"""Dodges and seat counts, which only version 2 of the rulings knows."""
 
 
 def orders_of(matches):
@@ -101,14 +129,14 @@ def random_history(chance, length):
     return numbered(history)
 
 
-def awards_by_the_rule_book(matches):
-    """Worked out plainly, from matches in the order that they started."""
+def awards_by_the_rule_book(matches, *, by_seat_count=True):
+    """Worked out plainly, from matches in the order that they started. Release 0.1.0 had one streak for all sizes."""
     runs, awards = {}, {}
     for match in matches:
         if not match.pool or match.kind != events.END_KIND_FINISHED:
             continue
         for seat in match.seats:
-            run = runs.setdefault((seat.player_id, match.pool), [])
+            run = runs.setdefault((seat.player_id, match.pool, by_seat_count and len(match.seats)), [])
             run.append({other.player_id for other in match.seats} - {seat.player_id})
             if not seat.winner or seat.away:
                 run.clear()

@@ -121,6 +121,8 @@ def _details(frame: "Frame") -> Iterator[str]:
         yield from (f"{name}: {_brief(value)}" for name, value in terms.items())
         for number, seat in enumerate(seats):
             yield f"seat {number}: {seat['player'] or 'a house bot'}, entry {seat['entry']}"
+    if frame.forfeits:
+        yield f"forfeits: {_brief(frame.forfeits)} (release 0.1.0 paid none)"
     yield from (f"{name}: {_pairs(_set_only(fields))}".removesuffix(": ") for name, fields in frame.events)
     if frame.table:
         yield f"view: {_pairs(frame.table)}"

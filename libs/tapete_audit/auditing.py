@@ -14,6 +14,7 @@ from tapete_audit.checks.ledger import Ledger
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.checks.numbering import Numbering
 from tapete_audit.checks.parallel_replay import checked_stretches
+from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings
 from tapete_audit.reading.exports import Export, PartFile, keys_listed_in, open_exports, require_distinct
 from tapete_audit.report import rows
@@ -90,8 +91,9 @@ class _Audit:
         """Periods that follow one another."""
         findings, figures, first = self.findings, self._figures, periods[0]
         match_index = MatchIndex(findings, since=0 if first.period == 1 else first.tables.header.opened_at)
-        journal = Journal(findings, match_index, figures)
-        ledger = Ledger(findings, match_index, journal, figures)
+        upgrade = Upgrade(findings)
+        journal = Journal(findings, match_index, upgrade, figures)
+        ledger = Ledger(findings, match_index, journal, upgrade, figures)
         numbering = Numbering(findings, match_index, journal, ledger)
         for before, export in zip([None, *periods], periods, strict=False):
             match_index.close_period()
@@ -101,6 +103,7 @@ class _Audit:
             for reader, part in ((journal, export.jackpots), (ledger, export.ledger)):
                 reader.read(part, knows_opening=knows_opening)
                 self._advance(part)
+            upgrade.check(export)
             # A match can be in flight twice over: to the wallet, and from there to the jackpot service.
             is_past_settled = (
                 first.period == 1 or export.ledger.header.cut_at - match_index.since > 2 * IN_FLIGHT_MS
@@ -182,7 +185,8 @@ class _Audit:
     ) -> list[str]:
         due = ", ".join(counted(count, *_IN_FLIGHT[name]) for name, count in in_flight.items() if count)
         first, left_out = self._periods[0].period, self.findings.left_out
-        unchecked = sum(row.count for row in self._figures.grants.values() if row.checked == "no")
+        sizes = [row for row in self._figures.grants.values() if row.checked == "no"]
+        unchecked = sum(row.count for row in sizes)
         notes = (
             (
                 not keys_given,
@@ -197,6 +201,10 @@ class _Audit:
                 unchecked,
                 f"{counted(unchecked, 'grant')} came before the ledger had terms, as in release 0.1.0. "
                 "Their sizes are listed under Grants, but cannot be checked.",
+            ),
+            (
+                len(sizes) > len({row.kind for row in sizes}),
+                "Those grants are not all of one size. Ask the operator when the settings changed.",
             ),
             (due, f"Left for the next export to show: {due}."),
             (seals_checked, f"Compared with {counted(seals_checked, 'seal')} kept by players."),

@@ -13,6 +13,7 @@ from tapete_audit.findings import Findings, UnusableInput
 from tapete_audit.reading.exports import open_exports
 from tapete_log.entries import NO_SEAT, Data
 from tapete_log.replay import replay_steps
+from tapete_log.results import match_ended
 from tapete_log.table_log import TableLog
 
 Shown = dict[str, Any]
@@ -30,6 +31,8 @@ class Frame(NamedTuple):
     """The fields of the view that have changed: the chosen seat's, or else a spectator's."""
     hands: dict[int, Shown]
     """With no seat chosen: the changed fields that only each seat sees."""
+    forfeits: list[int]
+    """At the end of a match that has any: each seat's part of the prizes whose winners all left."""
 
 
 def finished_logs(path: Path, table: str = "") -> Iterator[Log]:
@@ -73,7 +76,22 @@ def frames(log: Log, seat: int | None = None) -> Iterator[Frame]:
             if changed := changes(each, own):
                 hands[each] = changed
         data = "" if is_hidden else entry.data
-        yield Frame(entry.seq, entry.at, entry.kind, entry.seat, data, events, changes(None, view), hands)
+        yield Frame(
+            entry.seq,
+            entry.at,
+            entry.kind,
+            entry.seat,
+            data,
+            events,
+            changes(None, view),
+            hands,
+            _forfeits(state),
+        )
+
+
+def _forfeits(state: TableLog) -> list[int]:
+    forfeits = [seat.forfeit for seat in match_ended(state).seats] if state.is_over else []
+    return forfeits if any(forfeits) else []
 
 
 def _view(state: TableLog, seat: int | None) -> Shown:

@@ -99,7 +99,7 @@ def _show(report: "Report") -> None:
     say(f"{report.span}.")
     for name in ("games", "coin_flow"):
         _show_table(tables[name], None)
-    for name in ("jackpots", "voids", "withheld_seeds", "adjustments", "pairs"):
+    for name in ("jackpots", "voids", "withheld_seeds", "adjustments", "pairs", "grant_terms", "grants"):
         _show_table(tables[name], _MOST_ROWS)
     for finding in report.findings[:_MOST_FINDINGS]:
         say()

@@ -7,6 +7,7 @@ It applies from the point that ledger and journal each mark when the upgrade is 
 from tapete.v1.events_pb2 import END_KIND_VOIDED, MatchEnded
 from tapete_log.export_format import Terms
 from tapete_log.table_log import NOT_READY
+from tapete_rules import GAMES
 
 FIRST_RULINGS, RULINGS = 1, 2
 
@@ -22,8 +23,13 @@ def forfeits_due(match: MatchEnded, terms: Terms | None) -> dict[str, int]:
 
 
 def dodgers(match: MatchEnded) -> list[str]:
-    """Who stopped a public staked table from starting: those who left it, or else those who were not ready."""
+    """Who stopped a public staked table from starting: those who left it, or else those who were not ready.
+
+    A room starts without them, so it has no dodgers.
+    """
     if match.kind != END_KIND_VOIDED or match.void_reason != NOT_READY or match.private or not match.stake:
+        return []
+    if match.game in GAMES and GAMES[match.game].room:
         return []
     left = [seat.player_id for seat in match.seats if seat.left]
     return left or [seat.player_id for seat in match.seats if not seat.ready]

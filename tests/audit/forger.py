@@ -45,6 +45,12 @@ class Forgery:
             if record.get("table") != table and f":{table}-" not in record.get("key", "")
         ]
 
+    def pass_off_as_format_1(self, part):
+        """Drops the upgrade's mark and all terms."""
+        records = getattr(self, part)
+        records[:] = [record for record in records if record["type"] not in ("terms", "rulings")]
+        records[0]["format"] = 1
+
     def where(self, part, record):
         """As a finding gives it."""
         (line,) = (line for line, each in enumerate(getattr(self, part), 1) if each is record)

@@ -9,10 +9,15 @@ FOUR = ["ana", "ben", "cai", "dee"]
 HOSTILE = '=A1"></td><img src=x onerror=alert(1)><script>document.title=1</script><marquee>[red]\x1b[2J\nClean\u202e'
 
 
-def won_by(deployment, player, players, game="cinquillo"):
-    """A finished match that this player alone has won: the moves are tried again until they do."""
+def won_by(deployment, player, players, game="cinquillo", *, leaves=False):
+    """A finished match that this player alone has won: the moves are tried again until they do.
+
+    With `leaves`, they leave at the start, and the house wins it for them.
+    """
     log = deployment.start(deployment.open(game, players))
     seat = players.index(player)
+    if leaves:
+        log.append(deployment.now, "left", seat)
     for attempt in range(200):
         trial = replay(log.table, log.entries, log.secret)
         at = play_on(trial, random.Random(attempt), deployment.now)
@@ -22,7 +27,7 @@ def won_by(deployment, player, players, game="cinquillo"):
             deployment.live[log.table] = trial
             return deployment.close(trial)
     deployment.deliver(deployment.void(log, why="a deal that cannot be won"))
-    return won_by(deployment, player, players, game)
+    return won_by(deployment, player, players, game, leaves=leaves)
 
 
 def a_bit_of_everything(deployment):

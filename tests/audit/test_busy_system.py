@@ -1,4 +1,7 @@
-"""Cuts through hundreds of live matches, with every message overtaking others, never look like a fault."""
+"""Cuts through hundreds of live matches, with every message overtaking others, never look like a fault.
+
+The deployment starts as release 0.1.0, and its services are upgraded one by one in the thick of it.
+"""
 
 import random
 
@@ -12,7 +15,7 @@ class Rush:
     """Each step does one of the things that are waiting to be done, picked at random."""
 
     def __init__(self, seed):
-        self.deployment, self.rng = SimulatedDeployment(), random.Random(seed)
+        self.deployment, self.rng = SimulatedDeployment(upgraded=False), random.Random(seed)
         self.deployment.between_tables = 20
         self.free = [f"p{number}" for number in range(500)]
         self.tables, self.messages, self.logs = [], [], {}
@@ -30,12 +33,17 @@ class Rush:
             self.messages += [lambda hold=seat.hold: deployment.release(hold) for seat in log.opening.seats]
             self.ended(log, players)
             return
+        if luck < 0.1:
+            self.ended(deployment.dodge(deployment.open("cinquillo", players), 0), players)
+            return
         if luck < 0.5:
             log = deployment.start(deployment.open("blackjack", players, stake=10, entry=500, rounds=1))
             deployment.cash_out(log, 0)
             self.free.append(players.pop(0))
         else:
             log = deployment.start(deployment.open("cinquillo", players))
+            if luck < 0.7:
+                log.append(deployment.now, "left", 0)
         self.tables.append(
             lambda: self.ended(deployment.void(log) if luck > 0.9 else deployment.finish(log), players)
         )
@@ -71,7 +79,10 @@ class Rush:
 
 def test_every_period_is_clean_alone_and_in_a_row(tmp_path):
     rush = Rush(seed=1)
-    folders = [rush.export(tmp_path / f"{period}", steps) for period, steps in enumerate((260, 3, 40, 60))]
+    folders = [rush.export(tmp_path / "old", steps=260)]
+    for part, steps in zip(PARTS, (3, 40, 60), strict=True):
+        rush.deployment.upgrade(part)
+        folders.append(rush.export(tmp_path / part, steps))
     while rush.messages:
         rush.messages.pop()()
     rush.deployment.now += 25 * MINUTE
@@ -81,4 +92,5 @@ def test_every_period_is_clean_alone_and_in_a_row(tmp_path):
     assert [finding for report in alone for finding in report.findings] == []
     assert min(report.in_flight["live_matches"] for report in alone) > 200
     assert all(report.in_flight["payments"] for report in alone[:-1])
+    assert any(flow.kind == "forfeit" for report in alone for flow in report.coin_flow)
     assert audit(folders, KEYS).findings == audit(folders[2:], KEYS).findings == []

@@ -1,16 +1,18 @@
-"""`tapete audit` and `tapete replay`, as a user runs them."""
+"""`tapete audit`, `tapete replay` and the public keys, as a user runs them."""
 
 import io
 import json
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from tapete_cli.main import main
 from tapete_rules.pieces.cards import SPANISH
+from tapete_runtime.auth.keys import Keys, create_keys
 from testkit.simulated_deployment import KEYS
-from tests.audit.histories import hostile_export
+from tests.audit.histories import hostile_export, won_by
 
 
 class Ran(NamedTuple):
@@ -125,3 +127,43 @@ def test_replay_lists_the_matches_and_steps_through_each(tapete, honest, monkeyp
 def test_replay_of_what_is_not_there(tapete, honest):
     assert tapete("replay", honest.folder, "t99").code == 2
     assert "seats 0 to 3" in tapete("replay", honest.folder, "t1", "--seat", 4).err
+
+
+def test_grants_and_forfeits_are_in_every_output(tapete, deployment, tmp_path):
+    log = deployment.deliver(won_by(deployment, "ana", ["ana", "ben"], leaves=True))
+    export = deployment.export(tmp_path / "export")
+    ran = tapete("audit", export, "--html", tmp_path / "a.html", "--csv", tmp_path)
+    for shown in (ran.out, (tmp_path / "a.html").read_text()):
+        assert all(text in shown for text in ("Forfeits", "186", "Terms of grants", "Checked", "100,000"))
+    tables = {
+        name: (tmp_path / f"{name}.csv").read_text().splitlines()
+        for name in ("games", "grant_terms", "grants")
+    }
+    assert [line.rpartition(",")[2] for line in tables["games"]] == ['"forfeits"', "186"]
+    assert tables["grant_terms"][1].endswith('"settings","",100000,500')
+    assert tables["grants"][1].startswith('"grant",100000,"yes",2,')
+    assert "forfeits: [0 186]" in tapete("replay", export, log.table).out
+    assert json.loads(tapete("replay", export, log.table, "--json").out)["entries"][-1]["forfeits"] == [
+        0,
+        186,
+    ]
+
+
+def test_writing_the_public_keys_never_overwrites_a_file(tapete, deployment, tmp_path):
+    create_keys(private := tmp_path / "keys.json")
+    secret, keys = private.read_bytes(), Keys(private)
+    refused = tapete("admin", "keys", "public", "--data", tmp_path, "--out", private)
+    assert (refused.code, private.read_bytes()) == (2, secret)
+    assert "exists already" in refused.err
+    assert tapete("admin", "keys", "public", "--data", tmp_path, "--out", tmp_path / "public.json").code == 0
+    deployment.signer = keys.signer
+    assert (
+        tapete("audit", deployment.export(tmp_path / "export"), "--key", tmp_path / "public.json").code == 0
+    )
+
+
+def test_no_page_redirects_output_over_a_file_of_private_keys():
+    root = Path(__file__).parents[2]
+    pages = [root / "README.md", *root.glob("docs/**/*.md")]
+    unguarded = re.compile(r"^(?!.*set -C).*>\s*\S*(?<![\w-])keys\.json.*", re.M)
+    assert [line for page in pages for line in unguarded.findall(page.read_text(encoding="utf-8"))] == []

@@ -31,7 +31,7 @@ def test_a_private_table_pays_rake_but_feeds_no_pool():
 @pytest.mark.parametrize(
     ("left", "seats"), [({0}, [0, 0, 380, 0]), ({0, 2}, [0] * 4), ({1}, [190, 0, 190, 0])]
 )
-def test_the_share_of_a_winner_who_left_goes_to_the_others_or_to_the_house(left, seats):
+def test_the_share_of_a_winner_who_left_goes_to_the_others_or_is_left_for_forfeits(left, seats):
     assert paid(opening(), won_by([0, 2], []), left) == (seats, 20, 0)
 
 

@@ -4,13 +4,17 @@ import hashlib
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED
 from tapete.v1.table_pb2 import TablePlan
+from tapete_log.accounts import of_pool
 from tapete_log.entries import commitment_to
 from tapete_log.export_format import (
+    FIRST_FORMAT,
+    FORMAT,
     PARTS,
     Balance,
     Digest,
@@ -19,28 +23,30 @@ from tapete_log.export_format import (
     MatchStart,
     OpenHold,
     Part,
+    Terms,
     Transfer,
     TransferKind,
     line_of,
 )
-from tapete_log.jackpots.arrivals import Arrival, arrive
-from tapete_log.jackpots.pools import Pool, PoolEntry
+from tapete_log.jackpots.arrivals import Arrival, Rulings, arrive
+from tapete_log.jackpots.pools import Pool, PoolEntry, pool_of
 from tapete_log.jackpots.streaks import Streaks
 from tapete_log.opening import opening_of, playable_opening
 from tapete_log.record import Record
 from tapete_log.results import match_ended
-from tapete_log.rulings import FIRST_RULINGS
+from tapete_log.rulings import FIRST_RULINGS, RULINGS, forfeits_due
 from tapete_log.signing import PublicKeys, Signer, seal
 from tapete_log.table_log import TableLog
 
 SIGNER = Signer(bytes(range(32)))
 KEYS = PublicKeys([SIGNER.public])
 MINUTE = 60_000
-GRANT = 100_000
+DAY = 24 * 60 * MINUTE
+GRANT, DAILY_GRANT = 100_000, 500
 
 Line = dict[str, Any]
 """A record, as one line of an export holds it."""
-Positioned = TypeVar("Positioned", bound=Transfer | Arrival | PoolEntry)
+Positioned = TypeVar("Positioned", bound=Transfer | Terms | Arrival | PoolEntry | Rulings)
 
 
 def seed_of(table: str, player: str) -> bytes:
@@ -64,13 +70,20 @@ def write_part(path: Path, records: Iterable[Line], signer: Signer = SIGNER, key
     return digest.hex()
 
 
+def day_of(time_ms: int) -> str:
+    return datetime.fromtimestamp(time_ms // 1000, UTC).date().isoformat()
+
+
 def play_on(log: TableLog, rng: random.Random, at: int, steps: int = 10**9) -> int:
     """Random moves, and the house's step where no seat is waited for. Gives the time afterwards."""
     for _ in range(steps):
         assert log.match, "It has not started."
         if log.match.outcome():
             break
-        if waiting := log.match.waiting_for():
+        waiting = log.match.waiting_for()
+        if waiting and waiting[0] in log.left:
+            log.append(at, "auto", waiting[0])
+        elif waiting:
             at += 10
             moves = log.match.legal_moves(waiting[0])
             log.append(at, "move", waiting[0], rng.choice([move for move in moves if move != "leave"]))
@@ -81,7 +94,8 @@ def play_on(log: TableLog, rng: random.Random, at: int, steps: int = 10**9) -> i
 
 
 class SimulatedDeployment:
-    def __init__(self) -> None:
+    def __init__(self, *, upgraded: bool = True) -> None:
+        """Unless `upgraded`, it behaves as release 0.1.0 until `upgrade` is called."""
         self.now = 1_750_000_000_000
         self.rng = random.Random(1)
         self.signer, self.keys = SIGNER, KEYS
@@ -102,6 +116,33 @@ class SimulatedDeployment:
         self.positions: Counter[Part] = Counter()
         self.tables = 0
         self.between_tables = 10_000
+        self.grants = GRANT, DAILY_GRANT
+        self.terms: Terms | None = None
+        self.mark: Rulings | None = None
+        self.upgraded: set[Part] = set()
+        if upgraded:
+            self.upgrade()
+
+    @property
+    def rulings(self) -> int:
+        """Those of the journal."""
+        return RULINGS if self.mark else FIRST_RULINGS
+
+    def upgrade(self, *parts: Part) -> None:
+        """Finishes the upgrade of the services that write these parts, or of all that are left."""
+        new = set(parts or PARTS) - self.upgraded
+        self.upgraded |= new
+        if "ledger" in new:
+            self.set_grants(*self.grants)
+        if "jackpots" in new:
+            self.mark = self.add("jackpots", Rulings(position=0, at=0, version=2, by="settings"))
+
+    def set_grants(self, starting: int, daily: int) -> None:
+        self.grants = starting, daily
+        if "ledger" in self.upgraded:
+            fields: Line = {"starting_grant": starting, "daily_grant": daily, "by": "settings", "why": ""}
+            since = self.terms.since if self.terms else self.now
+            self.terms = self.add("ledger", Terms(position=0, at=0, rulings=2, since=since, **fields))
 
     def post(
         self,
@@ -128,9 +169,19 @@ class SimulatedDeployment:
             why=why,
         )
 
-    def hold(self, hold: str, player: str, amount: int) -> None:
+    def open_account(self, player: str) -> None:
         if f"player:{player}" not in self.balances:
-            self.post(f"grant:{player}", "grant", {f"player:{player}": GRANT, "issued": -GRANT})
+            self.post(
+                f"grant:{player}", "grant", {f"player:{player}": self.grants[0], "issued": -self.grants[0]}
+            )
+
+    def claim_daily_grant(self, player: str) -> None:
+        self.open_account(player)
+        postings = {f"player:{player}": self.grants[1], "issued": -self.grants[1]}
+        self.post(f"daily:{player}:{day_of(self.now)}", "daily_grant", postings)
+
+    def hold(self, hold: str, player: str, amount: int) -> None:
+        self.open_account(player)
         self.post(f"hold:{hold}", "hold", {f"player:{player}": -amount, "held": amount}, [hold])
         self.holds[hold] = OpenHold(hold=hold, player=player, amount=amount, at=self.now)
 
@@ -141,7 +192,7 @@ class SimulatedDeployment:
         )
 
     def set_terms(self, pool: str, start: int, ceiling: int = 10_000, by: str = "settings") -> None:
-        entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "", FIRST_RULINGS)
+        entry = self.pools.setdefault(pool, Pool(pool=pool)).set_terms(start, ceiling, by, "", self.rulings)
         self.pay_pool(self.add("jackpots", entry))
 
     def open(
@@ -191,6 +242,10 @@ class SimulatedDeployment:
         log.append(self.now, "void", data={"by": by, "why": why})
         return self.close(log)
 
+    def dodge(self, log: TableLog, seat: int) -> TableLog:
+        log.append(self.now, "left", seat)
+        return self.void(log, "house", "not_ready")
+
     def close(self, log: TableLog) -> TableLog:
         self.ended.append(self.live.pop(log.table))
         return log
@@ -213,23 +268,31 @@ class SimulatedDeployment:
         postings.update({"rake": result.rake, f"pool:{result.pool}": result.jackpot_share})
         postings["house"] = -postings.total()
         self.post(f"settle:{log.table}", "settlement", postings, [seat.hold_id for seat in seats], log.table)
+        if forfeits := forfeits_due(result, self.terms):
+            passed_on = {f"player:{player}": coins for player, coins in forfeits.items()}
+            self.post(
+                f"forfeit:{log.table}",
+                "forfeit",
+                passed_on | {"house": -sum(forfeits.values())},
+                table=log.table,
+            )
         return log
 
     def arrive(self, log: TableLog) -> list[PoolEntry]:
         """Gives the journal's new entries, unpaid."""
         result = match_ended(log)
-        if result.pool and result.pool not in self.pools:
-            self.set_terms(result.pool, 1_000 if log.opening.kind.room else 0)
+        if (pool := pool_of(result, self.rulings)) and pool not in self.pools:
+            self.set_terms(pool, 1_000 if log.opening.kind.room else 0)
         self.add("jackpots", Arrival(position=0, at=0, table=log.table))
         return [
-            self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks, FIRST_RULINGS)
+            self.add("jackpots", entry) for entry in arrive(result, self.pools, self.streaks, self.rulings)
         ]
 
     def pay_pool(self, entry: PoolEntry) -> None:
         if entry.moves_coins:
             postings = Counter({f"player:{player}": prize for player, prize in entry.prizes.items()})
             postings["house"] = entry.remainder - entry.funded
-            postings[f"pool:{entry.pool}"] = -postings.total()
+            postings[of_pool(entry.pool)] = -postings.total()
             kind: TransferKind = "jackpot" if entry.table else "funding"
             self.post(f"pool:{entry.pool}:{entry.seq}", kind, postings, table=entry.table)
 
@@ -248,7 +311,7 @@ class SimulatedDeployment:
         folder.mkdir(parents=True, exist_ok=True)
         before = self.headers.get(part)
         header = self.headers[part] = Header(
-            format=1,
+            format=FORMAT if part in self.upgraded else FIRST_FORMAT,
             part=part,
             period=before.period + 1 if before else 1,
             opened_at=before.cut_at if before else 0,
@@ -258,7 +321,7 @@ class SimulatedDeployment:
             previous=self.digests.get(part, ""),
         )
         records: Iterable[Line] = [header.model_dump(), *self.carried[part], *self.own[part]]
-        self.carried[part] = [record.model_dump() for record in self._state(part)]
+        self.carried[part] = [record.model_dump(exclude_none=True) for record in self._state(part)]
         if part == "tables":
             records = self._tables(records)
         self.digests[part] = write_part(folder / f"{part}.jsonl", records, self.signer, self.keys)
@@ -274,10 +337,10 @@ class SimulatedDeployment:
             balances = (
                 Balance(account=name, amount=amount) for name, amount in self.balances.items() if amount
             )
-            return [*balances, *self.holds.values(), *self.cashouts.values()]
+            return [*balances, *self.holds.values(), *filter(None, [self.terms]), *self.cashouts.values()]
         if part == "jackpots":
-            streaks = self.streaks
-            return [*self.pools.values(), *streaks.tallies.values(), *streaks.waiting.values(), *self.moved]
+            tallies, waiting = self.streaks.tallies.values(), self.streaks.waiting.values()
+            return [*self.pools.values(), *filter(None, [self.mark]), *tallies, *waiting, *self.moved]
         return []
 
     def _tables(self, header: Iterable[Line]) -> Iterator[Line]:

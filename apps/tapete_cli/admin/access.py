@@ -97,11 +97,27 @@ def list_keys(file: KeyFile = None, data: Data = None, config: Config = None, as
 
 
 @keys.command()
-def public(file: KeyFile = None, data: Data = None, config: Config = None) -> None:
+def public(
+    file: KeyFile = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write them to this file, which must be new.")
+    ] = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
     """Print the public keys, for `tapete audit --key`."""
     from tapete_runtime.auth.keys import Keys
 
-    print_json(Keys(settings_from(config, keys=file, data=data).keys_file).public.document().model_dump())
+    document = Keys(settings_from(config, keys=file, data=data).keys_file).public.document()
+    if out is None:
+        print_json(document.model_dump())
+        return
+    try:
+        with out.open("x", encoding="utf-8") as written:
+            print(document.model_dump_json(indent=2), file=written)
+    except FileExistsError:
+        raise Failure(f"{out} exists already, and was left as it is. Name a new file.", 2) from None
+    say(f"The public keys are in {out}.")
 
 
 def token(

@@ -5,7 +5,9 @@ from datetime import UTC, date, datetime
 
 from tapete_audit.checks.bookkeeping import Bookkeeping, only_player
 from tapete_audit.checks.carry_over import carried_in
+from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings, Place
+from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
 from tapete_log.accounts import of_player
@@ -15,8 +17,11 @@ _DAY_MS = 86_400_000
 
 
 class Grants:
-    def __init__(self, findings: Findings, bookkeeping: Bookkeeping, figures: Figures) -> None:
+    def __init__(
+        self, findings: Findings, bookkeeping: Bookkeeping, upgrade: Upgrade, figures: Figures
+    ) -> None:
         self._findings, self._bookkeeping, self._figures = findings, bookkeeping, figures
+        self._upgrade = upgrade
         self.terms: Terms | None = None
         self.latest_at = 0
         """The latest time that the ledger has shown so far."""
@@ -27,7 +32,10 @@ class Grants:
         self.terms = carried_in(part, carried, Terms, lambda _: name, ours, self._findings).get(name)
         self.latest_at = max(self.latest_at, part.header.opened_at)
         if self.terms and not knows_opening:
-            self._figures.add_terms(self.terms)
+            if max(self.terms.since, self.terms.at) > part.header.opened_at + CLOCK_SKEW_MS:
+                sentence = "The terms that are carried in are dated after the period opened."
+                self._findings.add("wrong_carry", part.top, sentence, expected=part.header.opened_at)
+            self.take_terms(part.top, self.terms)
 
     def take_terms(self, place: Place, terms: Terms) -> None:
         since = self.terms.since if self.terms else terms.at
@@ -39,6 +47,7 @@ class Grants:
                 "wrong_terms", place, "The terms do not say who set them, or grant less than nothing."
             )
         self.terms = terms.model_copy(update={"since": since})
+        self._upgrade.was_finished_by(since)
         self._figures.add_terms(terms)
 
     def check(self, place: Place, transfer: Transfer) -> None:
@@ -55,6 +64,10 @@ class Grants:
             if amount != due:
                 sentence = "The grant is not of the size that the ledger's terms give."
                 self._bookkeeping.report("unearned_grant", place, transfer, sentence, due, amount)
+        else:
+            self._upgrade.add_old_ruling(
+                "The grant is made under no terms", max(self.latest_at, transfer.at), place
+            )
 
     def _check_day(self, place: Place, transfer: Transfer, day: str) -> None:
         """Its key names the day, so a day's grant cannot repeat as long as each is paid on its day.

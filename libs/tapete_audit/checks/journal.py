@@ -8,14 +8,15 @@ from operator import attrgetter
 from tapete.v1.events_pb2 import MatchEnded
 from tapete_audit.checks.carry_over import R, carried_in, check_marked
 from tapete_audit.checks.match_index import MatchIndex
+from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings, Place
 from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
 from tapete_log.jackpots.arrivals import Arrival, Rulings, arrive
 from tapete_log.jackpots.pools import Pool, PoolEntry
-from tapete_log.jackpots.streaks import Streaks, Tally, Waiting
+from tapete_log.jackpots.streaks import Streaks, Tally, Waiting, waiting_of
 from tapete_log.record import Record
-from tapete_log.rulings import FIRST_RULINGS
+from tapete_log.rulings import FIRST_RULINGS, RULINGS
 
 _KINDS: Mapping[str, type[Record]] = {
     "pool": Pool,
@@ -40,7 +41,9 @@ class Payable:
 
 
 class Journal:
-    def __init__(self, findings: Findings, match_index: MatchIndex, figures: Figures) -> None:
+    def __init__(
+        self, findings: Findings, match_index: MatchIndex, upgrade: Upgrade, figures: Figures
+    ) -> None:
         self._findings, self._match_index, self._figures = findings, match_index, figures
         self.pools: dict[str, Pool] = {}
         self.streaks = Streaks()
@@ -49,6 +52,9 @@ class Journal:
         self.arrivals: list[tuple[Place, Arrival]] = []
         """This period's."""
         self._mark: Rulings | None = None
+        self._upgrade = upgrade
+        self._latest_at = 0
+        """The latest time that the journal, or a match in it, has shown so far."""
         self._due: deque[tuple[Place, PoolEntry]] = deque()
         self._first_position = -1
         """Entries up to this are from before the audit's first period."""
@@ -59,7 +65,9 @@ class Journal:
             self._first_position = part.header.opened_position
         self._open(part, carried, knows_opening)
         self.arrivals = []
+        self._latest_at = max(self._latest_at, part.header.opened_at)
         for place, record in own:
+            self._latest_at = max(self._latest_at, record.at)
             if isinstance(record, Arrival):
                 self._report_due()
                 self._arrive(place, record)
@@ -70,6 +78,8 @@ class Journal:
             else:
                 self._enter(place, record)
         self._report_due()
+        if self._mark:
+            self._upgrade.was_finished_by(self._mark.at)
         check_marked(part, self._findings, is_marked=self._mark is not None)
 
     @property
@@ -130,6 +140,10 @@ class Journal:
         self._due.extend((place, entry) for entry in self._entries_for(place, match.result))
 
     def _entries_for(self, place: Place, result: MatchEnded) -> list[PoolEntry]:
+        self._latest_at = max(self._latest_at, result.ended_ms)
+        if not self._mark and waiting_of(result, FIRST_RULINGS) != waiting_of(result, RULINGS):
+            what = "The match is counted with no regard to dodging or its seat count"
+            self._upgrade.add_old_ruling(what, self._latest_at, place)
         try:
             return arrive(result, self.pools, self.streaks, self._rulings)
         except (ValueError, KeyError) as error:  # a KeyError is a carried-in result whose pool is not there
@@ -155,6 +169,8 @@ class Journal:
     def _expected(self, place: Place, found: PoolEntry) -> PoolEntry | None:
         if found.kind == "terms":
             pool = self.pools.setdefault(found.pool, Pool(pool=found.pool))
+            if not self._mark and found.amount < pool.amount:
+                self._upgrade.add_old_ruling("The pool falls without being won", self._latest_at, place)
             try:
                 return pool.set_terms(found.start, found.ceiling, found.by, found.why, self._rulings)
             except ValueError as error:

@@ -9,6 +9,7 @@ from tapete_audit.checks.carry_over import carried_in, check_marked
 from tapete_audit.checks.grants import Grants
 from tapete_audit.checks.journal import Journal
 from tapete_audit.checks.match_index import Finished, MatchIndex
+from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.exports import PartFile, Placed
@@ -28,7 +29,12 @@ _KINDS: Mapping[str, type[Record]] = {
 
 class Ledger:
     def __init__(
-        self, findings: Findings, match_index: MatchIndex, journal: Journal, figures: Figures
+        self,
+        findings: Findings,
+        match_index: MatchIndex,
+        journal: Journal,
+        upgrade: Upgrade,
+        figures: Figures,
     ) -> None:
         self._findings, self._match_index, self._journal, self._figures = (
             findings,
@@ -37,7 +43,10 @@ class Ledger:
             figures,
         )
         self.bookkeeping = Bookkeeping(findings)
-        self._grants = Grants(findings, self.bookkeeping, figures)
+        self._upgrade = upgrade
+        self._grants = Grants(findings, self.bookkeeping, upgrade, figures)
+        self._older_holds: set[str] = set()
+        """Those that were open at the ledger's first terms, or may have been."""
         self._forfeits: dict[str, tuple[Place, dict[str, int]]] = {}
         """By table: what its settlement has left to be passed on."""
         self.cashouts: dict[str, tuple[Place, Transfer]] = {}
@@ -62,6 +71,8 @@ class Ledger:
         self._figures.open_with(self.bookkeeping.balances)
         for place, record in own:
             if isinstance(record, Terms):
+                if self._grants.terms is None:
+                    self._older_holds = set(self.bookkeeping.holds)
                 self._grants.take_terms(place, record)
             else:
                 self._take(place, record)
@@ -105,6 +116,8 @@ class Ledger:
     def _open(self, part: PartFile, carried: list[Placed], knows_opening: bool) -> None:
         self.bookkeeping.open(part, carried, knows_opening=knows_opening)
         self._grants.open(part, carried, knows_opening=knows_opening)
+        if not knows_opening:
+            self._older_holds = set(self.bookkeeping.holds)
         ours = {key: cashout for key, (_, cashout) in self.cashouts.items()} if knows_opening else None
         theirs = carried_in(part, carried, Transfer, attrgetter("key"), ours, self._findings)
         for place, record in carried:
@@ -175,11 +188,30 @@ class Ledger:
         seats = [] if result.kind == END_KIND_ABORTED else list(result.seats)
         if match.is_whole:
             self._check_settlement(place, transfer, match, result, seats)
-            if due := forfeits_due(result, self._grants.terms):
-                self._forfeits[transfer.table] = place, due
+            self._expect_forfeits(place, result)
         for seat in seats:
             if cashed := self.cashouts.pop(f"cashout:{seat.hold_id}", None):
                 self._check_cashout(*cashed, match)
+
+    def _expect_forfeits(self, place: Place, result: MatchEnded) -> None:
+        terms = self._grants.terms
+        if due := forfeits_due(result, terms):
+            self._forfeits[result.table_id] = place, due
+        elif any(seat.forfeit for seat in result.seats):
+            self._upgrade.add_old_ruling("The house keeps a prize whose winners left", result.ended_ms, place)
+            is_staked_since = self._older_holds.isdisjoint(seat.hold_id for seat in result.seats)
+            if terms and is_staked_since and result.ended_ms + CLOCK_SKEW_MS < terms.since:
+                sentence = (
+                    "The ledger's first terms are dated after the end of a match that was staked under them."
+                )
+                self._findings.add(
+                    "wrong_terms",
+                    place,
+                    sentence,
+                    table=result.table_id,
+                    expected=result.ended_ms,
+                    found=terms.since,
+                )
 
     def _forfeit(self, place: Place, transfer: Transfer) -> None:
         table = transfer.table
@@ -189,7 +221,8 @@ class Ledger:
                 *((of_player(player), coins) for player, coins in due.items()), (HOUSE, -sum(due.values()))
             )
             self.bookkeeping.expect(place, transfer, key=f"forfeit:{table}", paid=paid, table=table)
-            self._figures.add_forfeits(self._match_index.finished[table].result, due)
+            if (match := self._match_index.finished[table]).is_audited:
+                self._figures.add_forfeits(match.result, due)
         elif not self._is_unreadable(table):
             sentence = "No match that has just been paid has a prize whose winners all left."
             self.bookkeeping.report("unearned_forfeit", place, transfer, sentence, found=transfer.postings)

@@ -66,12 +66,12 @@ def test_a_payment_with_no_cause_under_any_name(forgery, key, kind, table, code)
 
 def test_coins_from_nowhere(forgery):
     forgery.transfer("grant:ana")["postings"]["player:ana"] += 1
-    assert codes(forgery.findings()) == {"unbalanced", "wrong_amount"}
+    assert codes(forgery.findings()) == {"unbalanced", "wrong_amount", "unearned_grant"}
 
 
 def test_a_stake_that_the_player_did_not_have(forgery):
     forgery.transfer("grant:ana")["postings"] = {"player:ana": 99, "issued": -99}
-    assert forgery.findings()[0].code == "overdrawn"
+    assert [finding.code for finding in forgery.findings()[:2]] == ["unearned_grant", "overdrawn"]
 
 
 def test_a_seat_staked_with_anothers_coins(forgery):

@@ -10,10 +10,13 @@ from tests.audit.forger import Forgery, codes, only
 from tests.audit.histories import FOUR
 
 
-@pytest.fixture(scope="module")
-def periods(tmp_path_factory):
+@pytest.fixture(scope="module", params=["new", "never upgraded", "upgraded between two parts' cuts"])
+def periods(request, tmp_path_factory):
     """Three periods, the first of which is cut with something at every stage of its way."""
-    deployment, root = SimulatedDeployment(), tmp_path_factory.mktemp("periods")
+    deployment, root = (
+        SimulatedDeployment(upgraded=request.param == "new"),
+        tmp_path_factory.mktemp("periods"),
+    )
     deployment.play("brisca", FOUR)
     left = deployment.start(deployment.open("blackjack", ["ana", "fay"], stake=10, entry=500, rounds=3))
     deployment.cash_out(left, 0)
@@ -22,6 +25,8 @@ def periods(tmp_path_factory):
     unpaid = deployment.finish(deployment.start(deployment.open("cinquillo", FOUR)))
     deployment.hold("ticket", "ben", 100)
     deployment.cut(root / "1", "ledger")
+    if request.param.startswith("upgraded"):
+        deployment.upgrade()
     award = deployment.arrive(deployment.settle(bingo))[-1]
     deployment.cut(root / "1", "jackpots")
     late = deployment.finish(deployment.start(deployment.open("brisca", FOUR)))

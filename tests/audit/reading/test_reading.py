@@ -119,7 +119,7 @@ def bomb(folder):
         (lambda folder: [file.unlink() for file in folder.iterdir()], "holds no export"),
         (shutil.rmtree, "No such file"),
         (
-            lambda folder: replace(folder / "tables.jsonl", b'"format":1', b'"format":2,"new":1'),
+            lambda folder: replace(folder / "tables.jsonl", b'"format":2', b'"format":3,"new":1'),
             "newer Tapete",
         ),
         (

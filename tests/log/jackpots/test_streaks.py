@@ -3,20 +3,31 @@ import random
 import pytest
 
 from tapete_log.jackpots.streaks import Streaks, Tally, Waiting, waiting_of
-from tests.streak_cases import CASES, WIN, awards_by_the_rule_book, numbered, orders_of, play, random_history
+from tapete_log.rulings import FIRST_RULINGS, RULINGS
+from tests.streak_cases import (
+    CASES,
+    CHANGED_CASES,
+    WIN,
+    awards_by_the_rule_book,
+    not_ready,
+    numbered,
+    orders_of,
+    play,
+    random_history,
+)
 
 
 def stored_and_read(streaks):
     return Streaks(
         [Tally.model_validate_json(tally.model_dump_json()) for tally in streaks.tallies.values()],
-        [Waiting.model_validate_json(result.model_dump_json()) for result in streaks.waiting.values()],
+        [Waiting.model_validate_json(result.stored()) for result in streaks.waiting.values()],
     )
 
 
-def count(matches, *, restarting=False):
+def count(matches, rulings=FIRST_RULINGS, *, restarting=False):
     streaks, awards = Streaks(), {}
     for match in matches:
-        for result, players in streaks.arrive(waiting_of(match)):
+        for result, players in streaks.arrive(waiting_of(match, rulings)):
             assert result.table not in awards
             awards[result.table] = "".join(players)
         if restarting:
@@ -24,27 +35,54 @@ def count(matches, *, restarting=False):
     return streaks, awards
 
 
-def wins(streaks, player):
-    return len(streaks.tally(player).streaks.get("domino:100", []))
+def wins(streaks, player, pool="domino:100"):
+    return len(streaks.tally(player).streaks.get(pool, []))
 
 
+@pytest.mark.parametrize(("rulings", "pool"), [(FIRST_RULINGS, "domino:100"), (RULINGS, "domino:100/2")])
 @pytest.mark.parametrize("name", CASES)
-def test_a_streak_is_the_same_in_any_order_and_across_restarts(name):
+def test_a_streak_is_the_same_in_any_order_and_across_restarts(name, rulings, pool):
     history, expected, wins_left = CASES[name]
     for order in orders_of(numbered(history)):
-        streaks, awards = count(order, restarting=True)
-        assert (awards, wins(streaks, "a"), streaks.waiting) == (expected, wins_left, {})
+        streaks, awards = count(order, rulings, restarting=True)
+        assert (awards, wins(streaks, "a", pool), streaks.waiting) == (expected, wins_left, {})
 
 
-def test_any_order_of_arrival_gives_the_rule_books_winners():
+@pytest.mark.parametrize("name", CHANGED_CASES)
+def test_dodges_and_seat_counts_in_any_order_and_across_restarts(name):
+    history, expected, wins_left = CHANGED_CASES[name]
+    matches = numbered(history)
+    for order in orders_of(matches) + [
+        random.Random(seed).sample(matches, len(matches)) for seed in range(20)
+    ]:
+        streaks, awards = count(order, RULINGS, restarting=True)
+        assert (awards, wins(streaks, "a", "domino:100/2"), streaks.waiting) == (expected, wins_left, {})
+
+
+def test_the_first_rulings_know_neither_dodges_nor_seat_counts():
+    matches = numbered([WIN] * 4 + [not_ready(left="a"), play("a", "bcd")])
+    assert count(matches, FIRST_RULINGS)[1] == {"t6": "a"}
+    assert "dodgers" not in waiting_of(matches[4], FIRST_RULINGS).stored()
+
+
+def test_the_four_seat_streak_inherits_the_wins_from_before_the_upgrade():
+    *before, of_two, of_four = numbered([WIN] * 5 + [play("a", "bcd")])
+    streaks, _ = count(before, FIRST_RULINGS)
+    assert streaks.arrive(waiting_of(of_two, RULINGS)) == []
+    ((result, champions),) = streaks.arrive(waiting_of(of_four, RULINGS))
+    assert (result.pool, champions, wins(streaks, "a", "domino:100/2")) == ("domino:100", ["a"], 1)
+
+
+@pytest.mark.parametrize("rulings", [FIRST_RULINGS, RULINGS])
+def test_any_order_of_arrival_gives_the_rule_books_winners(rulings):
     shared = 0
     for seed in range(60):
         chance = random.Random(seed)
         matches = random_history(chance, 80)
-        expected = awards_by_the_rule_book(matches)
-        streaks, awards = count(chance.sample(matches, len(matches)))
+        expected = awards_by_the_rule_book(matches, by_seat_count=rulings == RULINGS)
+        streaks, awards = count(chance.sample(matches, len(matches)), rulings)
         assert {table: set(players) for table, players in awards.items()} == expected
-        assert (streaks.tallies, streaks.waiting) == (count(matches)[0].tallies, {})
+        assert (streaks.tallies, streaks.waiting) == (count(matches, rulings)[0].tallies, {})
         shared += sum(len(players) > 1 for players in expected.values())
     assert shared > 5
 
@@ -53,7 +91,7 @@ def test_five_wins_wait_for_a_late_result_that_may_be_a_loss():
     *wins_so_far, late, last = numbered([WIN] * 4 + [play("b", "a"), WIN])
     streaks, awards = count([*wins_so_far, last])
     assert (awards, wins(streaks, "a"), list(streaks.waiting)) == ({}, 4, ["t6"])
-    assert streaks.arrive(waiting_of(late)) == []
+    assert streaks.arrive(waiting_of(late, FIRST_RULINGS)) == []
 
 
 def test_a_missing_result_holds_up_only_its_own_players():
@@ -76,5 +114,5 @@ def test_a_match_number_cannot_be_used_twice(place):
     before = stored_and_read(streaks)
     matches[place].table_id = "another"
     with pytest.raises(ValueError, match=f"two matches with the number {place + 1}"):
-        streaks.arrive(waiting_of(matches[place]))
+        streaks.arrive(waiting_of(matches[place], FIRST_RULINGS))
     assert (streaks.tallies, streaks.waiting) == (before.tallies, before.waiting)
