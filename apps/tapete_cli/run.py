@@ -44,6 +44,7 @@ def serve(service: ServiceName, port: Port = None, host: Host = None, config: Co
 
 async def _up(settings: "Settings") -> None:
     from tapete_cli.wiring import embedded
+    from tapete_lobby.launch.running_server import log_worst
     from tapete_runtime.garbage_collection import collecting_garbage
 
     stop, all_four = _prepare_process(settings), embedded(settings)
@@ -54,6 +55,7 @@ async def _up(settings: "Settings") -> None:
         say(f"Tapete is up at {server.address}. Stop it with Ctrl-C.")
         scheme, host = "https" if settings.tls.certificate else "http", server.address.rpartition(":")[0]
         say(f"Browsers call {scheme}://{host}:{server.web_port}, by Connect or gRPC-Web.")
+        await log_worst(server.runtimes["lobby"])
         await stop.wait()
         if settings.keys is None:
             noted.unlink(missing_ok=True)
@@ -65,7 +67,11 @@ async def _serve(settings: "Settings", name: str) -> None:
     from tapete_runtime.serving import running
 
     stop, services = _prepare_process(settings), [service(name)]
-    async with collecting_garbage(), running(settings, services, embedded=False):
+    async with collecting_garbage(), running(settings, services, embedded=False) as server:
+        if lobby := server.runtimes.get("lobby"):
+            from tapete_lobby.launch.running_server import log_worst
+
+            await log_worst(lobby)
         await stop.wait()
 
 

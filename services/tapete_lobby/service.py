@@ -53,7 +53,7 @@ async def start(runtime: ServiceRuntime) -> None:
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,
-            LobbyAdminApi(store, ticket_service, RestoreCleanup(store, opener, seat_checker), bars),
+            LobbyAdminApi(store, ticket_service, RestoreCleanup(store, opener, seat_checker), bars, runtime),
         ),
     ):
         (service,) = module.DESCRIPTOR.services_by_name.values()

@@ -17,6 +17,7 @@ PAGES = (
     "api.md",
     "api-games.md",
     "glossary.md",
+    "economy.md",
     "contributing.md",
 )
 

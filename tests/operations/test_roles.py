@@ -23,7 +23,8 @@ OPEN_TO = {
     "auditor operator": "ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
-        InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents""",
+        InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
+        ListLaunchChecks""",
     "service": "Open Abort CheckTables OpenAccount Hold Release",
 }
 

@@ -2,11 +2,12 @@
 
 import typer
 
-from tapete_cli.admin import access, games, matches, players, services, stores, upgrade
+from tapete_cli.admin import access, games, launch_checks, matches, players, services, stores, upgrade
 
 app = typer.Typer(help="Look after a running system, its keys and its stores.", no_args_is_help=True)
 for command in (
     services.health,
+    launch_checks.check,
     matches.tables,
     matches.table,
     matches.void,

@@ -329,3 +329,76 @@ class CloseRestoredTicketsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CloseRestoredTicketsResponse: _TypeAlias = CloseRestoredTicketsResponse  # noqa: Y015
+
+@_typing.final
+class ListLaunchChecksRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLaunchChecksRequest: _TypeAlias = ListLaunchChecksRequest  # noqa: Y015
+
+@_typing.final
+class ListLaunchChecksResponse(_message.Message):
+    """Every check, the gravest first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHECKS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def checks(self) -> _containers.RepeatedCompositeFieldContainer[Global___LaunchCheck]: ...
+    def __init__(
+        self,
+        *,
+        checks: _abc.Iterable[Global___LaunchCheck] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLaunchChecksResponse: _TypeAlias = ListLaunchChecksResponse  # noqa: Y015
+
+@_typing.final
+class LaunchCheck(_message.Message):
+    """One check's result. A check of games that fails is listed once for each game that fails it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    OK_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Names the fault that is looked for, such as `house_loses`."""
+    ok: _builtins.bool
+    """The fault was not found."""
+    sentence: _builtins.str
+    """In English. Of a fault it says what would hurt, why, and which setting mends it."""
+    game: _builtins.str
+    """The game at fault, where it is one game."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        ok: _builtins.bool = ...,
+        sentence: _builtins.str = ...,
+        game: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "game", b"game", "ok", b"ok", "sentence", b"sentence"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LaunchCheck: _TypeAlias = LaunchCheck  # noqa: Y015

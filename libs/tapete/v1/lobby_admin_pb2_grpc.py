@@ -70,6 +70,11 @@ class LobbyAdminServiceStub:
                 request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.CloseRestoredTicketsRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.CloseRestoredTicketsResponse.FromString,
                 _registered_method=True)
+        self.ListLaunchChecks = channel.unary_unary(
+                '/tapete.v1.LobbyAdminService/ListLaunchChecks',
+                request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksResponse.FromString,
+                _registered_method=True)
 
 
 class LobbyAdminServiceServicer:
@@ -126,6 +131,14 @@ class LobbyAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListLaunchChecks(self, request, context):
+        """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
+        came through. It fails while the jackpot service cannot be asked. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LobbyAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -163,6 +176,11 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.CloseRestoredTickets,
                     request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.CloseRestoredTicketsRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.CloseRestoredTicketsResponse.SerializeToString,
+            ),
+            'ListLaunchChecks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLaunchChecks,
+                    request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -355,6 +373,33 @@ class LobbyAdminService:
             '/tapete.v1.LobbyAdminService/CloseRestoredTickets',
             tapete_dot_v1_dot_lobby__admin__pb2.CloseRestoredTicketsRequest.SerializeToString,
             tapete_dot_v1_dot_lobby__admin__pb2.CloseRestoredTicketsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLaunchChecks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyAdminService/ListLaunchChecks',
+            tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -32,6 +32,10 @@ class LobbyAdminServiceStub:
     """After a restore from backup: closes every ticket that is not at a live table, and refunds those whose table
     never opened. Void the live matches first. Role: operator.
     """
+    ListLaunchChecks: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ListLaunchChecksRequest, _lobby_admin_pb2.ListLaunchChecksResponse]
+    """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
+    came through. It fails while the jackpot service cannot be asked. Role: operator.
+    """
 
 class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What operators do in the lobby. Each change is safe to repeat, and is recorded with the caller's name and `why`."""
@@ -92,6 +96,16 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.Awaitable[_lobby_admin_pb2.CloseRestoredTicketsResponse]:
         """After a restore from backup: closes every ticket that is not at a live table, and refunds those whose table
         never opened. Void the live matches first. Role: operator.
+        """
+
+    @_abc_1.abstractmethod
+    def ListLaunchChecks(
+        self,
+        request: _lobby_admin_pb2.ListLaunchChecksRequest,
+        context: _aio.ServicerContext[_lobby_admin_pb2.ListLaunchChecksRequest, _abc.Awaitable[_lobby_admin_pb2.ListLaunchChecksResponse]],
+    ) -> _abc.Awaitable[_lobby_admin_pb2.ListLaunchChecksResponse]:
+        """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
+        came through. It fails while the jackpot service cannot be asked. Role: operator.
         """
 
 def add_LobbyAdminServiceServicer_to_server(servicer: LobbyAdminServiceServicer, server: _aio.Server) -> None: ...

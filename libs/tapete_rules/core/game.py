@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 
 from tapete_rules.core.chance import Chance
 from tapete_rules.core.match import Match
@@ -22,6 +23,16 @@ class JackpotKind(StrEnum):
     NONE = "none"
     CALL = "call"  # won inside a match: `Outcome.jackpot_seats`
     STREAK = "streak"  # won by winning several matches in a row
+
+
+@dataclass(frozen=True)
+class CallOdds:
+    """How likely a jackpot is that is won inside a match."""
+
+    option: Number
+    """The option that makes the jackpot likelier as it rises."""
+    chance: Callable[[int], Fraction]
+    """Given the option's value, the exact chance that one entry wins. With n entries it is at most n times that."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,10 @@ class Game:
     """The option that an entry must reach, for its seat to be able to play at all."""
     house_risk: tuple[Number, ...] = ()
     """In a banked game, the options that raise what the house can lose. Only the operator may raise them."""
+    house_edge: float = 0
+    """In a banked game, the part of its bets that good play loses on average. 0 if none has been shown."""
+    call_odds: CallOdds | None = None
+    """For a jackpot of the kind CALL."""
 
     @property
     def version(self) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 
 from tapete.games.v1 import bingo_pb2
 from tapete.games.v1.bingo_pb2 import BingoAutoMarkSet, BingoAward, BingoBallCalled, BingoMarked, BingoView
-from tapete_rules.core.game import Game, JackpotKind
+from tapete_rules.core.game import CallOdds, Game, JackpotKind
 from tapete_rules.core.match import Match
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Number, Setup
@@ -188,6 +188,7 @@ def _bingo(layout: Layout, *, jackpot_call: int) -> Game:
         jackpot=JackpotKind.CALL,
         room=True,
         check_options=_check_shares,
+        call_odds=CallOdds(last_call, layout.chance_of_full_card),
     )
 
 

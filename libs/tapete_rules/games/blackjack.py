@@ -189,5 +189,6 @@ GAMES = (
         check_options=check_limits,
         lowest_entry=MIN_BET,
         house_risk=(MAX_BET,),
+        house_edge=0.0039,  # measured in docs/odds.md; no option changes it
     ),
 )

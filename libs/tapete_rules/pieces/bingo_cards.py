@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from math import comb
 
 from tapete_rules.core.chance import Chance
 
@@ -51,6 +53,10 @@ class Layout:
         """The ways to make a line, a double line and a full card."""
         double_lines = tuple(one | other for one, other in combinations(self.lines, 2))
         return self.lines, double_lines, (_squares(range(self.rows * len(self.columns))),)
+
+    def chance_of_full_card(self, call: int) -> Fraction:
+        """That all a card's numbers are among the first `call` balls."""
+        return Fraction(comb(call, self.size), comb(self.balls, self.size))
 
     def draw(self, chance: Chance) -> Card:
         filled, width = self.filled(chance), len(self.columns)

@@ -9,6 +9,7 @@ from tapete_lobby.accounts.credentials import relatives_of
 from tapete_lobby.bars import Bars
 from tapete_lobby.catalogue import known_game
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
+from tapete_lobby.launch.running_server import check_server
 from tapete_lobby.model.players import known
 from tapete_lobby.model.tickets import Reason, Stage
 from tapete_lobby.queues.ticket_service import TicketService
@@ -21,6 +22,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import checked_id, checked_why
+from tapete_runtime.service import ServiceRuntime
 
 _OF_GAME = sa.select(tickets).where(UNSEATED, tickets.c.game == sa.bindparam("game"))
 
@@ -31,6 +33,7 @@ class LobbyAdminApi:
     ticket_service: TicketService
     restore_cleanup: RestoreCleanup
     bars: Bars
+    runtime: ServiceRuntime
 
     @allow(Role.OPERATOR)
     async def inspect_player(
@@ -99,6 +102,12 @@ class LobbyAdminApi:
                 uow.connection, caller.id, "close restored tickets", "all", checked_why(request.why)
             )
         return await self.restore_cleanup.close_tickets()
+
+    @allow(Role.OPERATOR)
+    async def list_launch_checks(
+        self, request: pb.ListLaunchChecksRequest, caller: Caller
+    ) -> pb.ListLaunchChecksResponse:
+        return pb.ListLaunchChecksResponse(checks=await check_server(self.runtime, caller))
 
     async def _set_suspended(self, player_id: str, caller: Caller, why: str, *, suspended: bool) -> None:
         """It holds for everyone who has had the player's credentials, or deleting first would escape it."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from math import comb
 
 from benchmarks.odds.estimates import estimate
 from benchmarks.odds.run import Row, Run
@@ -14,10 +13,10 @@ RAREST_SIMULATED = Fraction(1, 2_000)
 
 
 def calculated(game: str, call: int) -> Fraction:
-    """All the card's numbers must be among the first `call` balls."""
-    view = new_match(game, seats=2, seed=b"").view(0)
-    numbers = sum(number > 0 for number in view.cards[0].numbers)
-    return Fraction(comb(call, numbers), comb(view.balls, numbers))
+    """The game's own figure, which the launch checks use too."""
+    odds = GAMES[game].call_odds
+    assert odds
+    return odds.chance(call)
 
 
 def jackpot_cards(game: str, call: int, seed: str) -> int:

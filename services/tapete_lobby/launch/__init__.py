@@ -1,0 +1,1 @@
+"""The launch checks: what in a deployment would hurt in public."""
