@@ -94,7 +94,7 @@ async def _paid(client: Client, table: Table) -> Seat:
         score=ending.scores[table.seat],
         won=table.seat in ending.winners,
         staked=-coins.get("hold", 0),
-        paid=coins.get("settlement", 0) + coins.get("cashout", 0),
+        paid=sum(coins.get(kind, 0) for kind in ("settlement", "cashout", "forfeit")),
         jackpot=coins.get("jackpot", 0),
         balance=(await client.balance()).available,
     )

@@ -50,7 +50,8 @@ async def test_an_operators_terms_stand_until_the_settings_change(store):
         assert await pools(money) == {"bingo90:100": (2000, 2000, 1_000_000), "domino:100": (0, 0, 1_000_000)}
         for _ in range(2):
             assert (await set_pool(money, start=3000)).pool.amount == 3000
-        assert (await set_pool(money, start=0, ceiling=2500)).pool.reserve == 500
+        lowered = (await set_pool(money, start=0, ceiling=2500)).pool
+        assert (lowered.amount, lowered.reserve) == (3000, 0)
         changes = await OperationsApi(money.server.runtimes).list_changes(
             ListChangesRequest(service="jackpot"), None
         )
@@ -58,7 +59,7 @@ async def test_an_operators_terms_stand_until_the_settings_change(store):
             ("olga", "bingo90:100", "summer")
         ] * 2
     async with serving(offering(store, jackpots={"streak_start": 2}), SERVICE) as money:
-        assert await pools(money) == {"bingo90:100": (2500, 0, 2500), "domino:100": (200, 200, 1_000_000)}
+        assert await pools(money) == {"bingo90:100": (3000, 0, 2500), "domino:100": (200, 200, 1_000_000)}
     async with serving(offering(store, jackpots={"streak_start": 2, "call_start": 40}), SERVICE) as money:
         assert await pools(money, "bingo90") == {"bingo90:100": (4000, 4000, 1_000_000)}
         entries = [each for each in (await money.journal()).of("pool_entry") if each["pool"] == "bingo90:100"]
@@ -68,7 +69,8 @@ async def test_an_operators_terms_stand_until_the_settings_change(store):
             (3, "olga", 0),
             (4, "settings", 1000),
         ]
-        fundings = {"bingo90:100:1", "bingo90:100:2", "bingo90:100:4", "domino:100:2"}
+        fundings = {"bingo90:100:1", "bingo90:100:2", "bingo90:100:4"}
+        fundings |= {"domino:100:2", "domino:100/2:2", "domino:100/3:2"}
         assert set(await money.unsent("jackpot")) == {f"pool:{each}:wallet" for each in fundings}
 
 
@@ -83,6 +85,8 @@ async def test_what_is_refused_changes_nothing(store):
             (set_pool(money), "INVALID_FIELD"),
             (set_pool(money, start=5, why=""), "INVALID_FIELD"),
             (set_pool(money, game="a\0", start=5), "INVALID_FIELD"),
+            (set_pool(money, start=5, seats=2), "INVALID_FIELD"),
+            (set_pool(money, game="domino", start=5, seats=5), "UNKNOWN_POOL"),
             (set_pool(money, stake=7, start=5), "UNKNOWN_POOL"),
             (set_pool(money, start=5, role=Role.AUDITOR), "WRONG_ROLE"),
             (pools(money, "snap"), "INVALID_FIELD"),
@@ -102,7 +106,7 @@ async def test_what_is_refused_changes_nothing(store):
 async def test_a_pool_that_is_not_offered_is_made_when_a_match_names_it(store):
     async with serving(offering(store), SERVICE) as money:
         await money.tell_jackpot(bingo("t", 1, ["ana"], stake=50), *numbered([WIN] * 5))
-        records = (await money.journal())[3:7]
+        records = (await money.journal())[6:10]  # after the header, the rulings and the four offered pools
         assert [(each.get("kind", "arrival"), each.get("amount")) for each in records] == [
             ("terms", 1000),
             ("arrival", None),
@@ -116,7 +120,8 @@ async def test_a_pool_that_is_not_offered_is_made_when_a_match_names_it(store):
         )
         assert [unsent[f"pool:bingo90:50:3:{each}"].pool_moved for each in ("wallet", "lobby")] == [award] * 2
         await measure(money.server.runtimes["jackpot"].db)
-        assert REGISTRY.get_sample_value("tapete_pool_coins", {"game": "bingo90", "stake": "50"}) == 1000
+        labels = {"game": "bingo90", "stake": "50", "seats": ""}
+        assert REGISTRY.get_sample_value("tapete_pool_coins", labels) == 1000
 
 
 async def test_a_jackpot_goes_round_from_the_wallet_and_back_and_is_watched(store):
@@ -153,22 +158,24 @@ async def test_a_period_carries_in_the_state_and_the_entries_that_the_ledger_may
         await set_pool(money, start=2500)
         await money.tell_jackpot(third, first)
         one = await money.journal(1)
-        funding = one.of("pool_entry")[2]
+        funding = one.of("pool_entry")[4]
         await money.tell_jackpot(late)
         two = await money.journal(2, carry_since=funding["at"])
         await set_pool(money, start=2600)
 
-        carried = ["pool", "pool", "tally", "tally", "waiting", "pool_entry"]
+        carried = [*["pool"] * 4, "rulings", "tally", "tally", "waiting", "pool_entry"]
         assert [each["type"] for each in two] == ["header", *carried, "arrival", "pool_entry", "signature"]
         assert [(each["pool"], each["amount"]) for each in two.of("pool")] == [
             ("bingo90:100", 2500),
-            ("domino:100", 8),
+            ("domino:100", 0),
+            ("domino:100/2", 8),
+            ("domino:100/3", 0),
         ]
         assert [(each["player"], each["counted"], each["streaks"]) for each in two.of("tally")] == [
-            ("a", 1, {"domino:100": [["b"]]}),
+            ("a", 1, {"domino:100/2": [["b"]]}),
             ("b", 1, {}),
         ]
         assert two.of("waiting")[0]["numbers"] == {"a": 3, "b": 3}
-        assert (two[6], [each["position"] for each in two[6:9]]) == (funding, [3, 8, 9])
+        assert (two[9], [each["position"] for each in two[9:12]]) == (funding, [6, 11, 12])
         assert (one.carry_since, two.carry_since) == (first.ended_ms, late.ended_ms)
         assert (await money.journal(1), await money.journal(2)) == (one, two)

@@ -9,13 +9,16 @@ from tapete_jackpot.stored_streaks import StoredStreaks
 from tapete_log.jackpots.arrivals import arrive
 from tapete_log.jackpots.pools import Pool
 from tapete_log.jackpots.streaks import Streaks, waiting_of
+from tapete_log.rulings import RULINGS
 from tapete_runtime.auth.tokens import Role
 from tests.money import refusal, replica_of, serving
 from tests.streak_cases import CASES, WIN, awards_by_the_rule_book, numbered, orders_of, play, random_history
 
 
-async def streaks_of(money, player):
-    answer = await money.call(money.jackpot.ListStreaks, pb.ListStreaksRequest(), Role.PLAYER, player)
+async def streaks_of(money, player, seats=2):
+    answer = await money.call(
+        money.jackpot.ListStreaks, pb.ListStreaksRequest(seats=seats), Role.PLAYER, player
+    )
     return {f"{each.game}:{each.stake}": (each.wins, each.opponents) for each in answer.streaks}
 
 
@@ -49,14 +52,15 @@ async def test_every_case_with_results_twice_late_out_of_order_and_across_a_rest
 def assert_replays(journal, matches):
     """With every tally and result in memory, as the audit has them."""
     by_table, pools, streaks, due = {match.table_id: match for match in matches}, {}, Streaks(), []
-    for position, record in enumerate(journal[1:-1], 1):
+    assert journal[1]["type"] == "rulings"
+    for position, record in enumerate(journal[2:-1], 2):
         assert record["position"] == position
         if record["type"] == "arrival":
             assert due == []
-            due = arrive(by_table.pop(record["table"]), pools, streaks)
+            due = arrive(by_table.pop(record["table"]), pools, streaks, RULINGS)
         elif record["kind"] == "terms":
             pools[record["pool"]] = Pool(pool=record["pool"])
-            pools[record["pool"]].set_terms(record["start"], record["ceiling"], "", "")
+            pools[record["pool"]].set_terms(record["start"], record["ceiling"], "", "", RULINGS)
         else:
             assert record | {"position": 0, "at": 0} == due.pop(0).model_dump()
     assert (due, by_table) == ([], {})
@@ -76,7 +80,7 @@ async def test_a_shuffled_history_is_journalled_as_the_audit_replays_it(settings
 
 @pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 async def test_two_replicas_given_the_same_results_count_each_once(settings):
-    matches = random_history(random.Random(5), 60)
+    matches = random_history(random.Random(5), 120)
 
     async def tell(money, order):
         for start in range(0, len(order), 4):
@@ -95,13 +99,14 @@ async def test_a_backlog_is_loaded_only_by_the_result_that_frees_it(settings):
         await money.tell_jackpot(*backlog)
         async with money.server.runtimes["jackpot"].db.read() as connection:
             loaded = [
-                await StoredStreaks(connection).load([waiting_of(each)]) for each in (following, missing)
+                await StoredStreaks(connection).load([waiting_of(each, RULINGS)])
+                for each in (following, missing)
             ]
     assert [len(streaks.waiting) for streaks in loaded] == [0, 10]
 
 
 async def test_a_player_sees_their_own_streaks_and_a_reused_number_changes_none(settings):
-    matches = numbered([play("a", "b"), play("a", "cd"), play(stake=2000), play(stake=500), WIN, WIN])
+    matches = numbered([play("a", "b"), play("a", "c"), play(stake=2000), play(stake=500), WIN, WIN])
     async with serving(settings, SERVICE) as money:
         await money.tell_jackpot(*matches[:4], matches[5])
         for reused in (matches[0], matches[5]):
@@ -110,9 +115,10 @@ async def test_a_player_sees_their_own_streaks_and_a_reused_number_changes_none(
                 await money.tell_jackpot(matches[4], reused)
 
         mine = list((await streaks_of(money, "a")).items())
-        assert mine == [("domino:100", (2, 3)), ("domino:500", (1, 1)), ("domino:2000", (1, 1))]
+        assert mine == [("domino:100", (2, 2)), ("domino:500", (1, 1)), ("domino:2000", (1, 1))]
+        assert await streaks_of(money, "a", seats=0) == {}  # which asks for four
         assert await streaks_of(money, "b") == await streaks_of(money, "newcomer") == {}
-        about_a = pb.ListStreaksRequest(player_id="a")
+        about_a = pb.ListStreaksRequest(player_id="a", all_seats=True)
         assert len((await money.call(money.jackpot.ListStreaks, about_a)).streaks) == 3
         assert (
             await refusal(money.call(money.jackpot.ListStreaks, about_a, Role.PLAYER, "b"))

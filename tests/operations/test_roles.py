@@ -20,12 +20,13 @@ OPEN_TO = {
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant""",
     "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog",
-    "auditor operator": "ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal",
+    "auditor operator": """
+        ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade""",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
-        ListLaunchChecks""",
-    "service": "Open Abort CheckTables OpenAccount Hold Release",
+        ListLaunchChecks FinishUpgrade""",
+    "service": "Open Abort CheckTables OpenAccount SetBars Hold Release",
 }
 
 

@@ -28,7 +28,7 @@ async def test_a_statement_pages_newest_first_and_is_private(money):
     ] == [
         ("debit", -90, 10_000, "", ""),
         ("settlement", 190, 10_090, "t", ""),
-        ("hold", -100, 9900, "", ""),
+        ("hold", -100, 9900, "t", ""),
         ("grant", 10_000, 10_000, "", ""),
     ]
     assert second.next_page_token == ""

@@ -24,11 +24,12 @@ async def test_a_period_opens_as_the_last_one_closed_whatever_has_happened_since
     await money.adjust("later", "ana", 5)
     third = await money.ledger(3)
 
-    assert [each["type"] for each in first] == ["header", *["transfer"] * 11, "signature"]
+    assert [each["type"] for each in first] == ["header", "terms", *["transfer"] * 11, "signature"]
     assert [each["type"] for each in second] == [
         "header",
         *["balance"] * 5,
         "hold",
+        "terms",
         *["transfer"] * 3,
         "signature",
     ]
@@ -39,7 +40,7 @@ async def test_a_period_opens_as_the_last_one_closed_whatever_has_happened_since
         {"type": "hold", "hold": "on-ben", "player": "ben", "amount": 100, "at": placed}
     ]
     listed = [(each["position"], each["key"]) for each in second.of("transfer")]
-    assert listed == [(9, "cashout:on-ana"), (12, "settle:on"), (13, "grant:dan")]
+    assert listed == [(10, "cashout:on-ana"), (13, "settle:on"), (14, "grant:dan")]
     assert (third.of("hold"), [each["key"] for each in third.of("transfer")]) == ([], ["adjust:later"])
     assert (first.carry_since, second.carry_since) == (5000, 9000)
     assert (await money.ledger(1), await money.ledger(2)) == (first, second)
@@ -68,8 +69,9 @@ async def test_the_periods_of_a_busy_ledger_follow_from_each_other(money, monkey
     await busy
     parts += [await money.ledger(len(parts) + step) for step in (1, 2)]
 
-    balances, holds, cashouts, position = Counter(), set(), [], 0
+    balances, holds, cashouts, position = Counter(), set(), [], 1
     for part in parts:
+        assert [terms["position"] for terms in part.of("terms")] == [1]
         carried = [each for each in part.of("transfer") if each["position"] <= position]
         opening = [(each["account"], each["amount"]) for each in part.of("balance")]
         assert opening == sorted((account, amount) for account, amount in balances.items() if amount)

@@ -63,7 +63,7 @@ async def test_each_of_many_adjustments_stands_or_falls_alone(money):
     ]
     assert await adjust_many(money, *(each[0] for each in expected)) == [each[1:] for each in expected]
     last = (await money.ledger()).of("transfer")[-1]
-    assert (last["position"], last["kind"], last["by"], last["why"]) == (5, "debit", "olga", '«año» "\\ 100%')
+    assert (last["position"], last["kind"], last["by"], last["why"]) == (6, "debit", "olga", '«año» "\\ 100%')
 
     most = [adjustment(f"m{number}", "ben", 1) for number in range(1001)]
     assert "the limit is 1000" in (await refusal(adjust_many(money, *most))).sentence

@@ -61,7 +61,8 @@ def _seat(update: "Update", seat: int) -> tuple[object, ...]:
         "won": seat in ending.winners,
     }
     state = ", ".join(name for name, holds in states.items() if holds)
-    return seat, info.player_id or "a house bot", state, ending.paid[seat] if ending.paid else ""
+    forfeit = ending.forfeits[seat] if ending.forfeits else 0
+    return seat, info.player_id or "a house bot", state, ending.paid[seat] + forfeit if ending.paid else ""
 
 
 @as_operator

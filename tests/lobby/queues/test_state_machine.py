@@ -39,6 +39,7 @@ class Tickets(AsyncMachine):
         super().__init__(loop)
         self.lobby, self.operator = lobby, lobby.operator
         self.players, self.tickets, self.joins = [], [], 0
+        self.dodgers = set()
 
     def having(self, *states):
         return [ticket for ticket in self.tickets if ticket.state in states]
@@ -174,8 +175,9 @@ class Tickets(AsyncMachine):
 
     @on_loop
     async def _void(self, ticket, by_leaving):
-        """A seat that leaves before the start voids its table, as an operator can."""
-        if by_leaving:
+        """A seat that leaves before the start voids its table, as an operator can. Only its first dodge is free."""
+        if by_leaving and ticket.player not in self.dodgers:
+            self.dodgers.add(ticket.player)
             await self.players[ticket.player].act(ticket.table_id, leave=table_pb2.Leave())
         else:
             await self.lobby.void(ticket.table_id)

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
 
 from chaos.checks.history import History
 from chaos.clients.records import Record, TableSession
 from tapete.v1.table_pb2 import Ending
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry
-from tapete_log.replay import logged_opening
+from tapete_log.replay import logged_opening, replay
+from tapete_log.results import match_ended
 
 
 class Verdict:
@@ -67,9 +67,9 @@ class Verdict:
         for seat, terms in enumerate(opening.seats):
             sessions = self._sessions.get((table, terms.player), [])
             # One who left or vanished before the end was told nothing, so the audited log speaks for them.
-            told = [each.table.ending.paid for each in sessions if each.table.ending]
-            paid = told[0] if told else cast(dict[str, Any], log[-1].data)["payout"]["seats"]
-            self._owed[terms.player] += paid[seat] - opening.cost(seat)
+            told = next((each.table.ending for each in sessions if each.table.ending), None)
+            paid = _told_coins(told, seat) if told else _logged_coins(table, log, seat)
+            self._owed[terms.player] += paid - opening.cost(seat)
             if moves[seat] > sum(len(each.confirmed) + each.unanswered for each in sessions):
                 self.problems.append(f"Table {table} logged more moves for seat {seat} than it made.")
         self._owed.update(self._history.prizes.get(table, {}))
@@ -88,3 +88,12 @@ class Verdict:
         self.losses += [
             f"Seat {seat} of table {table} lost the turn that began at {seq}." for seat, seq in lost
         ]
+
+
+def _told_coins(ending: Ending, seat: int) -> int:
+    return ending.paid[seat] + (ending.forfeits[seat] if ending.forfeits else 0)
+
+
+def _logged_coins(table: str, log: list[Entry], seat: int) -> int:
+    result = match_ended(replay(table, log)).seats[seat]
+    return result.paid + result.forfeit

@@ -91,6 +91,11 @@ class Player:
             )
         except TicketClosed:
             return None
+        except TapeteError as error:
+            if error.reason != "DODGE_WAIT":  # one who goes missing before `ready` has dodged
+                raise
+            await rest(int(error.metadata["seconds"]), self._crowd.stopping)
+            return None
         finally:
             giving_up.cancel()
 
