@@ -36,29 +36,38 @@ class Bars:
     async def try_now(self) -> None:
         """So that a change usually holds everywhere by the time its call returns. The job sees to the rest."""
         with suppress(TapeteError):
-            await self._carry_page("")
+            await self._tell_wallet(await self._update_boards(after=""))
 
     async def carry_changes(self) -> None:
-        after = ""
-        while after := await self._carry_page(after):
-            pass
+        """The boards come first, so that they are right however many changes wait for a wallet that is down."""
+        pages, after = [], ""
+        while page := await self._update_boards(after):
+            pages.append(page)
+            after = page[-1].player_id
+        for page in pages:
+            await self._tell_wallet(page)
 
-    async def _carry_page(self, after: str) -> str:
-        """Gives the last player of the page, or "" if there was none."""
+    async def _update_boards(self, after: str) -> list[Bar]:
+        """For the next page of changes, which it gives."""
         async with self._store.read() as uow:
             due = [row.id for row in await uow.connection.rows(_DUE, after=after)]
         if not due:
-            return ""
+            return []
         async with self._store.write() as uow:
-            found = (await uow.players.by_id(due)).values()
-            await leaderboards.hide_barred(uow.connection, {each.id: each.is_barred for each in found})
-        bars = [Bar(player_id=each.id, barred=each.is_barred, version=each.bar_version) for each in found]
+            found = await uow.players.by_id(due)
+            await leaderboards.hide_barred(uow.connection, {key: found[key].is_barred for key in due})
+        return [
+            Bar(player_id=key, barred=found[key].is_barred, version=found[key].bar_version) for key in due
+        ]
+
+    async def _tell_wallet(self, bars: list[Bar]) -> None:
+        if not bars:
+            return
         await self._service_client.call(self._wallet.SetBars, SetBarsRequest(bars=bars))
         async with self._store.write() as uow:
-            now = await uow.players.by_id(due)
+            now = await uow.players.by_id([bar.player_id for bar in bars])
             done = [bar.player_id for bar in bars if now[bar.player_id].bar_version == bar.version]
             await uow.connection.run(deleting(bar_changes), ids=done)
-        return str(due[-1])
 
 
 async def note_every_bar(connection: Connection) -> None:

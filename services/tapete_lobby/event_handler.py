@@ -7,6 +7,7 @@ from tapete.v1.table_pb2 import OPEN_STATE_ABORTED
 from tapete_lobby.handoff.table_opener import record_openings
 from tapete_lobby.model.tickets import Stage
 from tapete_lobby.queues.admission import has_earned_its_place
+from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.records import feed
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -33,7 +34,7 @@ async def _free_seats(uow: UnitOfWork, ended: dict[str, MatchEnded], left: list[
         if ticket.stage in (Stage.OPENING, Stage.SEATED) and (ticket.player, ticket.table_id) in seats:
             uow.finish(ticket)
             if ticket.table_id in ended and ticket.player in dodgers(ended[ticket.table_id]):
-                await uow.note_dodge(ticket.player)
+                await note_dodge(uow, ticket)
         elif ticket.requeued_from in ended and not has_earned_its_place(
             ended[ticket.requeued_from], ticket.player
         ):

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from prometheus_client import Gauge
 
 from tapete_lobby.model.tickets import Stage
-from tapete_lobby.storage.schema import tickets, unsettled
+from tapete_lobby.storage.schema import bar_changes, tickets, unsettled
 from tapete_lobby.storage.unit_of_work import UNOPENED, UNSEATED, one_of
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
@@ -19,6 +19,9 @@ _COUNTS = {
     Gauge("tapete_unsettled_matches", "Staked matches ended, and not yet paid."): _count.select_from(
         unsettled
     ),
+    Gauge(
+        "tapete_pending_bars", "Suspensions, reinstatements and deletions that have yet to reach the wallet."
+    ): _count.select_from(bar_changes),
 }
 _OLDEST = Gauge("tapete_unsettled_oldest_seconds", "How long ago the oldest unpaid match ended.")
 _ALL = sa.select(

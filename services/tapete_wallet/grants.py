@@ -68,9 +68,8 @@ class OpenAccount:
             if grant and not any(of_player(player) in uow.accounts for player in self.earlier):
                 uow.post(f"grant:{self.player}", "grant", {account: grant, ISSUED: -grant})
         for player in self.earlier:
-            uow.set_bar(
-                player, _FOR_EVER
-            )  # their tokens are still good, and the lobby's own word may be late
+            # Their tokens are still good, and the lobby's own word may be late.
+            uow.set_bar(player, _FOR_EVER)
             own = _daily_key(self.player, self.day)
             if _daily_key(player, self.day) in uow.outcomes and own not in uow.outcomes:
                 uow.remember_refusal(own, 0, errors.key_reused(own))

@@ -10,6 +10,7 @@ from tapete_lobby.handoff.seat_checker import SeatChecker, TableLeft
 from tapete_lobby.model.players import in_good_standing
 from tapete_lobby.model.tickets import KEPT_MS, Stage, Ticket
 from tapete_lobby.queues import invitations, join_terms
+from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.queues.eligibility import check_eligible
 from tapete_lobby.queues.load_shedding import LoadShedder, load_of
 from tapete_lobby.queues.seating import expires_at
@@ -90,7 +91,7 @@ class Admission:
         if current and current.stage == Stage.SEATED and current.table_id == join.left.table_id:
             uow.finish(current)
             if join.left.dodged:
-                await uow.note_dodge(ticket.player)
+                await note_dodge(uow, current)
         if earlier := batch.by_request.get(ticket.request):
             if earlier.stage < Stage.SEATED:
                 earlier.attended_until = self._watchers.until(uow.now)

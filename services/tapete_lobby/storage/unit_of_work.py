@@ -110,11 +110,6 @@ class UnitOfWork:
         for ticket in await self.tickets_of([player]):
             self.withdraw(ticket, reason)
 
-    async def note_dodge(self, player_id: str) -> None:
-        """Call it as the player's ticket is finished, which happens once, so that a dodge counts once."""
-        if player := await self.players.get(player_id):
-            player.add_dodges(self.now)
-
     def note_bar_change(self, player: Player) -> None:
         player.bar_version += 1
         self.bar_changes.add(player.id)

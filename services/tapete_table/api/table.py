@@ -41,6 +41,8 @@ class TableApi(PlayApi):
         check_batch("table_ids", request.table_ids, 1000)
         ended = await self._store.have_ended([checked_id("table_ids", table) for table in request.table_ids])
         leavers = await self._store.leavers([table for table, has_ended in ended.items() if not has_ended])
+        if leavers:  # leaving may have voided a table since it was looked at, and that may be a dodge
+            ended |= await self._store.have_ended({table for table, _ in leavers})
         over = [table for table, has_ended in ended.items() if has_ended]
         return pb.CheckTablesResponse(
             ended_table_ids=over,
