@@ -8,11 +8,13 @@ import secrets
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import grpc
+from grpc import StatusCode
 
 from tapete.v1 import jackpot_pb2_grpc, lobby_pb2_grpc, table_pb2_grpc, wallet_pb2_grpc
 from tapete.v1.lobby_pb2 import Session
@@ -27,6 +29,8 @@ CALL_SECONDS = 10
 SILENCE_SECONDS = 12
 """Idle streams have a heartbeat every five seconds, so one that is silent for this long is dead."""
 _LONGEST_PAUSE = 1
+_RENEWING: "ContextVar[Connection | None]" = ContextVar("renewing", default=None)
+"""Set inside a renewal, whose own calls must not wait for it."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Connection:
             for each in set(astuple(self.addresses))
         }
         self._sign_in: Callable[[], Awaitable[Session]] | None = None
+        self._renewal: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._id, self._attempts = secrets.token_urlsafe(12), itertools.count(1)
 
@@ -174,19 +179,32 @@ class Connection:
 
     async def keep_signed_in(self, sign_in: Callable[[], Awaitable[Session]]) -> Session:
         """Sign in now, and in the same way whenever the token is refused."""
-        self._sign_in = None
+        self._sign_in = self._renewal = None
         session = await sign_in()
         self.token, self.player_id, self._sign_in = session.token, session.player_id, sign_in
         return session
 
     async def sign_in_again(self) -> bool:
-        sign_in = self._sign_in
-        if sign_in:
-            try:
-                await self.keep_signed_in(sign_in)
-            finally:
-                self._sign_in = sign_in
-        return sign_in is not None
+        """Renew the token, and tell whether that is possible. All who ask meanwhile share the one sign-in."""
+        if self._sign_in is None or _RENEWING.get() is self:
+            return False
+        if self._renewal is None or self._renewal.done():
+            self._renewal = self.spawn(self._renew(self._sign_in))
+        await asyncio.shield(self._renewal)
+        return True
+
+    async def _renew(self, sign_in: Callable[[], Awaitable[Session]]) -> None:
+        _RENEWING.set(self)
+        session = await sign_in()
+        if self._sign_in is not sign_in:  # the app has signed in by itself meanwhile
+            return
+        if session.player_id != self.player_id:
+            sentence = (
+                f"Signing in again gave another player than {self.player_id}, whose account may have been"
+                " deleted. Sign in anew to go on as someone else."
+            )
+            raise TapeteError(StatusCode.UNAUTHENTICATED, "PLAYER_CHANGED", sentence)
+        self.token = session.token
 
     def numbered(self, attach: Attach) -> Attach:
         """So that a stream that was given up, and arrives late, cannot take the seat from its successor."""
@@ -206,6 +224,8 @@ class Retries:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._token = connection.token
+        """The one that the last try was made with."""
         self.reset()
 
     def reset(self) -> None:
@@ -213,10 +233,17 @@ class Retries:
 
     async def after(self, error: TapeteError) -> None:
         """Returns when it is time to try again, or raises the error."""
-        if error.code is grpc.StatusCode.UNAUTHENTICATED and not self._signed_in:
-            self._signed_in = True
-            if await self._connection.sign_in_again():
-                return
+        if not (error.code is StatusCode.UNAUTHENTICATED and await self._has_new_token()):
+            await self._pause(error)
+        self._token = self._connection.token
+
+    async def _has_new_token(self) -> bool:
+        if self._token != self._connection.token:
+            return True
+        has_tried, self._signed_in = self._signed_in, True
+        return not has_tried and await self._connection.sign_in_again()
+
+    async def _pause(self, error: TapeteError) -> None:
         self._since = self._since or time.monotonic()
         backoff = min(_LONGEST_PAUSE, 0.025 * 1.5 ** min(self._failures, 20))
         pause = max(error.retry_after or 0, backoff) * random.uniform(1, 1.5)

@@ -4,6 +4,8 @@ import socket
 
 import grpc
 
+PROBLEM_HEADER = "tapete-problem"
+"""The trailer in which a health check says why a service is not serving."""
 SMALL_MESSAGES = (
     # Probing for a better window costs a ping and its answer beside most moves. A fixed one serves exports too.
     ("grpc.http2.bdp_probe", 0),

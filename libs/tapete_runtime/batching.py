@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
 from tapete_rpc.errors import overloaded
+from tapete_runtime.jobs import stray_cancellation_as_error
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -73,12 +74,14 @@ class Batcher(Generic[In, Out]):
             batch += items
         self._count -= len(batch)
         try:
-            results = await self._run(batch)
+            with stray_cancellation_as_error():
+                results = await self._run(batch)
+            shares = [(future, results[own]) for future, own in callers]
         except Exception as error:
             for future, _ in callers:
                 if not future.done():
                     future.set_exception(error)
         else:
-            for future, own in callers:
+            for future, share in shares:
                 if not future.done():
-                    future.set_result(results[own])
+                    future.set_result(share)

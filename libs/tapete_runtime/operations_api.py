@@ -9,6 +9,7 @@ from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.schema import changes, outbox
+from tapete_runtime.export.periods import period_numbered
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
@@ -88,6 +89,14 @@ class OperationsApi:
     ) -> pb.FinishUpgradeResponse:
         upgrade = self._runtime(request.service).upgrade
         return pb.FinishUpgradeResponse(changed=await upgrade.finish(caller.id, checked_why(request.why)))
+
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def get_period(self, request: pb.GetPeriodRequest, caller: Caller) -> pb.GetPeriodResponse:
+        async with self._runtime(request.service).db.read() as connection:
+            period = await period_numbered(connection, request.number)
+        if period is None:
+            return pb.GetPeriodResponse()
+        return pb.GetPeriodResponse(whole=bool(period.digest), carry_since_ms=period.passed_on)
 
     def _runtime(self, service: str) -> ServiceRuntime:
         if service not in self._runtimes:

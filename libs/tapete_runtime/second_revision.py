@@ -9,6 +9,14 @@ from alembic import op
 def extend_shared_tables() -> None:
     add_column("periods", "format", sa.Integer, "1")
     add_column("oldest_reader", "finished_at", sa.BigInteger, "0")
+    add_column("periods", "passed_on", sa.BigInteger, "0")
+    add_column("oldest_reader", "checks", sa.BigInteger, "0")
+    op.create_table(
+        "known_stores",
+        sa.Column("service", sa.Text, primary_key=True),
+        sa.Column("id", sa.Text, nullable=False),
+        sa.Column("is_own", sa.Boolean, nullable=False),
+    )
 
 
 def add_column(table: str, name: str, kind: type[sa.types.TypeEngine[Any]], default: str) -> None:

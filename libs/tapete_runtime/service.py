@@ -1,25 +1,21 @@
 """What the runtime gives one service in one process, and what the service hands back to be run."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import structlog
 from google.protobuf.descriptor import ServiceDescriptor
 
-from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Tokens
-from tapete_runtime.config.settings import Settings
+from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.events.consumer import Consumer
 from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.jobs import Job
 from tapete_runtime.restore_steps import RestoreSteps
 from tapete_runtime.rpc.service_client import ServiceClient
-
-_log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -31,6 +27,8 @@ class Service:
     start: Callable[["ServiceRuntime"], Awaitable[None]]
     """Wires the service to its runtime. No call reaches this process, and no job runs, until it returns."""
     after_restore: RestoreSteps = field(default_factory=RestoreSteps)
+    sign_of_use: str = ""
+    """A SQL table that is empty until the deployment has been used."""
 
 
 @dataclass
@@ -44,10 +42,12 @@ class ServiceRuntime:
     """Where other replicas reach this process."""
     stopping: asyncio.Event
     """Set as the process begins to stop. A stream that would go on for ever then ends with UNAVAILABLE."""
+    deployed: frozenset[str] = frozenset(SERVICES)
+    """The services that there are to call: all four, but for an embedded process that runs only some."""
     upgrade: Upgrade = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
     consumer: Consumer | None = None
-    jobs: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
+    jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -57,25 +57,8 @@ class ServiceRuntime:
         self.apis.append((service, api))
 
     def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
-        """Run a job from the start until the end, with this rest between runs, whatever it raises."""
-        self.jobs.append(lambda: _repeat(self.db.service, seconds, job))
+        """Run a job from the start until the end, with this rest between runs, whatever it raises.
 
-
-async def _repeat(service: str, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
-    problem = ""
-    while True:
-        try:
-            await job()
-            problem = ""
-        except Exception as error:
-            if repr(error) != problem:  # once for an outage, and not for each try
-                is_expected = isinstance(error, TapeteError) and error.is_passing
-                report = _log.warning if is_expected else _log.exception
-                report(
-                    "a job failed, and will be tried again",
-                    service=service,
-                    job=job.__name__,
-                    problem=str(error),
-                )
-            problem = repr(error)
-        await asyncio.sleep(max(seconds, 0.2) if problem else seconds)
+        A run must end within `LONGEST_RUN_SECONDS`, or the service is not healthy and the run is cancelled.
+        """
+        self.jobs.append(Job(self.db.service, seconds, job))

@@ -9,7 +9,7 @@ from functools import partial
 import grpc
 import structlog
 from google.protobuf.descriptor import ServiceDescriptor
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from tapete.v1 import operations_pb2
@@ -18,15 +18,18 @@ from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.keys import Keys, create_keys
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.log_output import write_kept_lines
 from tapete_runtime.config.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
-from tapete_runtime.db.database import DATABASE_DOWN, Database
-from tapete_runtime.db.migrate import check_schema, migrate
+from tapete_runtime.db.database import Database
+from tapete_runtime.db.failures import StoreFailure
 from tapete_runtime.db.restore_guard import refuse_if_newly_restored
 from tapete_runtime.db.upgrade import OLD_REPLICAS
 from tapete_runtime.events.bus import Bus, LocalBus
 from tapete_runtime.events.consumer import consume
 from tapete_runtime.events.nats_bus import NatsBus
 from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.health import Health
+from tapete_runtime.jobs import Job
 from tapete_runtime.operations_api import OperationsApi
 from tapete_runtime.rpc import ports
 from tapete_runtime.rpc.dispatcher import Dispatcher, methods_of
@@ -34,10 +37,12 @@ from tapete_runtime.rpc.grpc_handlers import grpc_handler
 from tapete_runtime.rpc.service_client import ServiceClient
 from tapete_runtime.rpc.web_port import WebPort
 from tapete_runtime.service import Service, ServiceRuntime
+from tapete_runtime.store_set import have_been_used, prepare_stores
 
 _log = structlog.get_logger()
 _OPERATIONS = operations_pb2.DESCRIPTOR.services_by_name["OperationsService"]
 _GRACE_SECONDS = 2
+_HEALTH_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,7 @@ async def running(
 ) -> AsyncIterator[Running]:
     """Serve until the block ends. An embedded process makes its own keys, and migrates and upgrades its stores."""
     async with AsyncExitStack() as stack:
-        tokens = _prepare(settings, stack, embedded=embedded)
+        tokens = await _prepare(settings, services, stack, embedded=embedded)
         usual_port = EMBEDDED_PORT if embedded else SERVICE_PORTS[services[0].name]
         server, port = ports.bind_grpc(settings, usual_port if settings.port is None else settings.port)
         web = WebPort(settings, port)
@@ -78,12 +83,21 @@ async def running(
             asyncio.Event(),
         )
 
+        async with reaching_database():
+            revisions = await prepare_stores(settings, services, may_migrate=embedded)
+        if made := [name for name, revision in revisions.items() if not revision]:
+            _log.info("made new stores", services=made)
+        deployed = frozenset(
+            name
+            for name in SERVICES
+            if not embedded or name in revisions or settings.address or getattr(settings, f"{name}_address")
+        )
         runtimes = {}
         for service in services:
             db = Database(settings, service.name)
             stack.push_async_callback(db.close)
             runtime = runtimes[service.name] = ServiceRuntime(
-                settings, db, Outbox(db, bus), tokens, service_client, advertised, stopping
+                settings, db, Outbox(db, bus), tokens, service_client, advertised, stopping, deployed
             )
             await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 
@@ -92,12 +106,20 @@ async def running(
             (_OPERATIONS, OperationsApi(runtimes)),
             *(api for runtime in runtimes.values() for api in runtime.apis),
         ]
-        checks = await _add_apis(server, dispatcher, apis)
+        checks = Health(runtimes, [_OPERATIONS.full_name])
+        await checks.start()
+        _add_apis(server, dispatcher, apis, checks)
         await server.start()
         web.start(dispatcher, [method for api in apis for method in methods_of(*api)], _GRACE_SECONDS)
         jobs = [
-            asyncio.create_task(job())
-            for job in (bus.run, *(job for runtime in runtimes.values() for job in runtime.jobs))
+            asyncio.create_task(job.run())
+            for job in (
+                Job("bus", 1, bus.run, longest=None),
+                Job("process", _HEALTH_SECONDS, checks.update_health),
+                Job("process", 1, write_kept_lines),
+                *(store.job for store in checks.stores.values()),
+                *(job for runtime in runtimes.values() for job in runtime.jobs),
+            )
         ]
         _log.info(
             "serving", services=list(runtimes), address=own, web_port=web.number, metrics_port=metrics_port
@@ -113,7 +135,9 @@ async def running(
             await _cancel(jobs)
 
 
-def _prepare(settings: Settings, stack: AsyncExitStack, *, embedded: bool) -> Tokens:
+async def _prepare(
+    settings: Settings, services: Sequence[Service], stack: AsyncExitStack, *, embedded: bool
+) -> Tokens:
     if not embedded:
         for name in ("database_url", "nats_url", "keys"):
             if not getattr(settings, name):
@@ -121,7 +145,15 @@ def _prepare(settings: Settings, stack: AsyncExitStack, *, embedded: bool) -> To
     if not (settings.database_url and settings.keys):
         stack.enter_context(ports.holding_folder(settings.data))
     if settings.keys is None and not settings.keys_file.exists():
+        async with reaching_database():
+            if await have_been_used(settings, services):
+                raise SetupError(
+                    f"{settings.keys_file} is missing, and the stores have been used with it. Put it back: a"
+                    " backup has a copy. If it is lost for good, `tapete admin keys new` makes another, with"
+                    " which no earlier seal can be checked."
+                )
         create_keys(settings.keys_file)
+        _log.info("made new keys", file=str(settings.keys_file))
     return Tokens(Keys(settings.keys_file))
 
 
@@ -132,7 +164,6 @@ async def _start(
         runtime.tokens.reload_keys()
 
     async with reaching_database():
-        await (migrate if embedded else check_schema)(runtime.db, service.migrations)
         if not after_restore:
             await refuse_if_newly_restored(runtime.db)
         await runtime.upgrade.refresh()
@@ -150,33 +181,31 @@ async def _start(
 
 @asynccontextmanager
 async def reaching_database() -> AsyncIterator[None]:
-    """Before it serves, a database that cannot be reached is the operator's to put right."""
+    """Before it serves, a database that cannot be used is the operator's to put right."""
     try:
         yield
+    except StoreFailure as failure:
+        raise SetupError(f"Cannot use the database: {failure.detail}. {failure.sentence}") from None
     except TapeteError as error:
         if error.reason == OLD_REPLICAS:
             raise SetupError(error.sentence) from None
-        if error.reason != DATABASE_DOWN:
-            raise
-        cause = str(getattr(error.__cause__, "orig", error.__cause__)).splitlines()[0]
-        raise SetupError(f"Cannot use the database: {cause}") from None
+        raise
 
 
 async def _expect_no_events(events: Sequence[DomainEvent]) -> None:
     raise ValueError("This service takes no events.")
 
 
-async def _add_apis(
-    server: grpc.aio.Server, dispatcher: Dispatcher, apis: Sequence[tuple[ServiceDescriptor, object]]
-) -> "health.aio.HealthServicer":
+def _add_apis(
+    server: grpc.aio.Server,
+    dispatcher: Dispatcher,
+    apis: Sequence[tuple[ServiceDescriptor, object]],
+    checks: Health,
+) -> None:
     server.add_generic_rpc_handlers([grpc_handler(dispatcher, service, api) for service, api in apis])
     names = [service.full_name for service, _ in apis]
-    checks = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    for name in ("", *names):
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
     reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-    return checks
 
 
 async def _cancel(jobs: list[asyncio.Task[None]]) -> None:

@@ -1,6 +1,7 @@
 """JackpotService."""
 
 from collections.abc import AsyncIterator, Collection
+from contextlib import aclosing
 
 from tapete.v1 import jackpot_pb2 as pb
 from tapete_jackpot import store
@@ -13,7 +14,7 @@ from tapete_rpc.errors import invalid
 from tapete_rules.catalogue import find_game
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.statements import Connection
-from tapete_runtime.export import export_part
+from tapete_runtime.export.exporter import Exporter
 from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
 from tapete_runtime.rpc.fields import checked_id, checked_why
 from tapete_runtime.service import ServiceRuntime
@@ -26,6 +27,7 @@ _ALL_SEATS = -1
 class JackpotApi:
     def __init__(self, runtime: ServiceRuntime, jackpots: Jackpots) -> None:
         self._runtime = runtime
+        self._exporter = Exporter(runtime, JournalPart(runtime.db))
         self._jackpots = jackpots
         self._pools = ValueStreams(runtime, store.LAST_POSITION, _chosen_pools)
 
@@ -74,9 +76,9 @@ class JackpotApi:
     async def export_journal(
         self, request: pb.ExportJournalRequest, caller: Caller
     ) -> AsyncIterator[pb.ExportJournalResponse]:
-        db = self._runtime.db
-        async for chunk in export_part(db, self._runtime.tokens.keys, JournalPart(db), request.period):
-            yield pb.ExportJournalResponse(chunk=chunk)
+        async with aclosing(self._exporter.chunks(request.period, caller)) as chunks:
+            async for chunk in chunks:
+                yield pb.ExportJournalResponse(chunk=chunk)
 
 
 def _seats_wanted(request: pb.ListPoolsRequest | pb.WatchPoolsRequest | pb.ListStreaksRequest) -> int:

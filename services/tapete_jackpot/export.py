@@ -6,22 +6,31 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from tapete_jackpot.past_tallies import tallies_at
 from tapete_jackpot.schema import carried, journal, pools, tallies, waiting
 from tapete_jackpot.store import LAST_POSITION, RULINGS_KEY
-from tapete_log.export_format import Header, Part
+from tapete_log.export_format import FIRST_FORMAT, Header, Part
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.paging import Paged
 from tapete_runtime.db.statements import Connection, among
+from tapete_runtime.db.upgrade import is_finished
+from tapete_runtime.export.periods import period_numbered
 
 _period = sa.bindparam("opening", type_=sa.BigInteger)
 _state = sa.union_all(
     sa.select(_period, "pool:" + pools.c.pool, pools.c.record),
-    sa.select(_period, "tally:" + tallies.c.player, tallies.c.record),
     sa.select(_period, "waiting:" + waiting.c.table_id, waiting.c.record),
     sa.select(_period, journal.c.key, journal.c.record).where(journal.c.key == RULINGS_KEY),
 )
 _CARRY = carried.insert().from_select(["period", "name", "record"], _state)
-_CARRIED = Paged(sa.select(carried).where(carried.c.period == _period), carried.c.name)
+_CARRY_TALLIES = carried.insert().from_select(
+    ["period", "name", "record"], sa.select(_period, "tally:" + tallies.c.player, tallies.c.record)
+)
+_carried = sa.select(carried).where(carried.c.period == _period)
+_CARRIED = Paged(_carried, carried.c.name)
+_WAITING = "waiting:"
+"""The records go by name: `pool:`, `rulings:`, `tally:`, and then these."""
+_UP_TO_WAITING = Paged(_carried.where(carried.c.name < _WAITING), carried.c.name)
 # With no condition or order on the position, so that it is sure to take the small index.
 _MOVED = sa.select(journal.c.position).where(journal.c.moved_at >= sa.bindparam("since"))
 _records = sa.select(journal.c.position, journal.c.record)
@@ -41,14 +50,22 @@ class JournalPart:
 
     async def cut(self, connection: Connection, period: int) -> int:
         await connection.run(_CARRY, opening=period + 1)
+        if not await is_finished(connection):  # a replica of 0.1.0 may change them, or export the next period
+            await connection.run(_CARRY_TALLIES, opening=period + 1)
         return int(await connection.value(LAST_POSITION))
 
     async def records(self, header: Header, carry_since: int) -> AsyncIterator[dict[str, Any]]:
         async with self._db.read() as connection:
             moved = await connection.rows(_MOVED, since=carry_since)
+            before = await period_numbered(connection, header.period - 1)
+        async for row in _UP_TO_WAITING.rows(self._db, "", opening=header.period):
+            yield json.loads(row.record)
+        if before and before.format != FIRST_FORMAT:
+            async for record in tallies_at(self._db, header.period):
+                yield json.loads(record)
         earlier = [position for (position,) in moved if position <= header.opened_position]
         for rows in (
-            _CARRIED.rows(self._db, "", opening=header.period),
+            _CARRIED.rows(self._db, _WAITING, opening=header.period),
             _CHOSEN.rows(self._db, 0, positions=earlier),
             _OWN.rows(self._db, header.opened_position, cut=header.cut_position),
         ):

@@ -34,7 +34,17 @@ tallies = Table(
     Column("player", Text, primary_key=True),
     Column("record", Text, nullable=False),
     Column("waiting", Text, nullable=False),  # JSON: the table of each match number that is yet to be counted
+    Index("ix_tallies_bytewise", "player"),  # in the order of an export, whatever the database's locale
 )
+
+earlier_tallies = Table(
+    "earlier_tallies",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("period", BigInteger, primary_key=True),
+    Column("record", Text, nullable=False),  # empty if the player had none
+)
+"""A tally as it was before its first change in a period. So these grow with play, and not with cuts."""
 
 waiting = Table(
     "waiting", metadata, Column("table_id", Text, primary_key=True), Column("record", Text, nullable=False)
@@ -47,4 +57,4 @@ carried = Table(
     Column("name", BYTEWISE_TEXT, primary_key=True),
     Column("record", Text, nullable=False),
 )
-"""The pools, tallies, waiting results and rulings with which each period opened."""
+"""The pools, waiting results and rulings with which each period opened. After a cut of format 1, every tally too."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import sqlalchemy as sa
 
+from tapete_jackpot.past_tallies import keep_earlier_tallies
 from tapete_jackpot.schema import tallies, waiting
 from tapete_log.jackpots.streaks import Streaks, Tally, Waiting
 from tapete_runtime.db.statements import Connection, among, as_json
@@ -21,6 +22,7 @@ class StoredStreaks:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._tallies: dict[str, Tally] = {}
+        self._as_stored: dict[str, str] = {}
         self._results: dict[str, Waiting] = {}
         self._places: dict[str, dict[int, str]] = {}
         """By player: the table of each match number that waits."""
@@ -47,6 +49,9 @@ class StoredStreaks:
             }
             for player, tally in streaks.tallies.items()
         ]
+        await keep_earlier_tallies(
+            self._connection, {player: self._as_stored.get(player, "") for player in streaks.tallies}
+        )
         await self._connection.upsert(tallies, rows)
         kept = [{"table_id": table, "record": each.stored()} for table, each in streaks.waiting.items()]
         await self._connection.upsert(waiting, kept)
@@ -93,6 +98,7 @@ class StoredStreaks:
         players = {player for result in results for player in result.numbers if player not in self._tallies}
         for row in await self._connection.rows(_TALLIES, players=players) if players else []:
             self._tallies[row.player] = Tally.model_validate_json(row.record)
+            self._as_stored[row.player] = row.record
             self._places[row.player] = dict(json.loads(row.waiting))
         for player in players:
             if player not in self._tallies:

@@ -84,4 +84,6 @@ async def _finish_upgrade(connection: Connection, who: str, why: str) -> None:
     await begin_rebuild(connection)
 
 
-SERVICE = Service("lobby", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE)
+SERVICE = Service(
+    "lobby", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE, sign_of_use="players"
+)

@@ -1,6 +1,7 @@
 """WalletService."""
 
 from collections.abc import AsyncIterator, Callable, Collection, Iterable
+from contextlib import aclosing
 from datetime import UTC, date, datetime
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.settings import MOST_COINS
 from tapete_runtime.db.statements import Connection
-from tapete_runtime.export import export_part
+from tapete_runtime.export.exporter import Exporter
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
@@ -32,6 +33,7 @@ _DAY_MS = 86_400_000
 class WalletApi:
     def __init__(self, runtime: ServiceRuntime, ledger: Ledger) -> None:
         self._runtime = runtime
+        self._exporter = Exporter(runtime, LedgerPart(runtime.db))
         self._ledger = ledger
         self._balances = ValueStreams(runtime, store.LAST_POSITION, _balances_of)
 
@@ -124,9 +126,9 @@ class WalletApi:
     async def export_ledger(
         self, request: pb.ExportLedgerRequest, caller: Caller
     ) -> AsyncIterator[pb.ExportLedgerResponse]:
-        db = self._runtime.db
-        async for chunk in export_part(db, self._runtime.tokens.keys, LedgerPart(db), request.period):
-            yield pb.ExportLedgerResponse(chunk=chunk)
+        async with aclosing(self._exporter.chunks(request.period, caller)) as chunks:
+            async for chunk in chunks:
+                yield pb.ExportLedgerResponse(chunk=chunk)
 
     async def _balance(self, player: str, caller: Caller) -> pb.Balance:
         """A player who is signed in exists, even if their account is yet to be opened."""

@@ -28,4 +28,4 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(5, gauges.recount)
 
 
-SERVICE = Service("wallet", Path(__file__).with_name("migrations"), start)
+SERVICE = Service("wallet", Path(__file__).with_name("migrations"), start, sign_of_use="transfers")

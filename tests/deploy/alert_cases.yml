@@ -27,7 +27,26 @@ tests:
         eval_time: 11m
         exp_alerts:
           - exp_labels: {severity: critical, service: table}
-            exp_annotations: {summary: "A replica of table cannot reach the database."}
+            exp_annotations: {summary: "A replica of table cannot write to the database."}
+
+  - interval: 1m
+    input_series:
+      - {series: 'tapete_job_up{service="wallet", name="relay", instance="a"}', values: 1x20}
+      - {series: 'tapete_job_up{service="wallet", name="relay", instance="b"}', values: 1x9 0x10}
+      - {series: 'tapete_log_lines_lost_total{instance="a"}', values: 3x9 4+1x10}
+    alert_rule_test:
+      - {alertname: TapeteJobFailing, eval_time: 9m}
+      - alertname: TapeteJobFailing
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, service: wallet, name: relay}
+            exp_annotations: {summary: "The job relay of wallet is stuck or keeps failing."}
+      - {alertname: TapeteLogLinesLost, eval_time: 9m}
+      - alertname: TapeteLogLinesLost
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "A replica cannot write its log."}
 
   - interval: 1m # a coin too few, which the other replica has yet to count
     input_series:

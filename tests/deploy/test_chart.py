@@ -8,6 +8,7 @@ import yaml
 
 from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.config.sources import load_settings
+from tapete_runtime.health import LIVENESS
 from tests.deploy.files import CHART, ROOT, alerts, image_settings, installed, output_of, program
 
 EVERYTHING = (
@@ -106,3 +107,10 @@ def test_the_route_picks_a_backend_by_the_gateway_apis_precedence(path, headers,
 
 def test_the_cluster_gets_the_alerts_that_are_tested():
     assert objects(*EVERYTHING)["PrometheusRule", "tapete"]["spec"]["groups"][0]["rules"] == alerts()
+
+
+def test_no_probe_depends_on_the_database():
+    for service in SERVICES:
+        (container,) = objects()["Deployment", f"tapete-{service}"]["spec"]["template"]["spec"]["containers"]
+        for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
+            assert container[probe]["grpc"] == {"port": 7400, "service": LIVENESS}

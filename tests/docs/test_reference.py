@@ -48,7 +48,11 @@ def errors_in_the_source():
         and (status := re.search(r"TapeteError\(StatusCode\.(\w+), reason,", ast.unparse(node)))
     }
     for call in (node for node in found if isinstance(node, ast.Call)):
-        if callee(call) == "TapeteError":
+        if (
+            callee(call) in ("TapeteError", "__init__")
+            and call.args
+            and "StatusCode." in ast.unparse(call.args[0])
+        ):
             status, reason = ast.unparse(call.args[0]).removeprefix("StatusCode."), call.args[1]
         elif callee(call) in makers:
             status, reason = makers[callee(call)], call.args[0]

@@ -9,6 +9,7 @@ from tapete.v1 import jackpot_pb2 as pb
 from tapete.v1.operations_pb2 import ListChangesRequest
 from tapete_jackpot import schema
 from tapete_jackpot.metrics import measure
+from tapete_jackpot.schema import carried as carried_rows
 from tapete_jackpot.service import SERVICE
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import Settings
@@ -179,3 +180,19 @@ async def test_a_period_carries_in_the_state_and_the_entries_that_the_ledger_may
         assert (two[9], [each["position"] for each in two[9:12]]) == (funding, [6, 11, 12])
         assert (one.carry_since, two.carry_since) == (first.ended_ms, late.ended_ms)
         assert (await money.journal(1), await money.journal(2)) == (one, two)
+
+
+async def test_a_cut_copies_no_tally_and_each_period_still_opens_with_the_tallies_of_its_time(store):
+    wins = numbered([WIN] * 4)
+    async with serving(offering(store), SERVICE) as money:
+        await money.journal(1)
+        for period, matches in enumerate([wins[:1], [], wins[1:3], wins[3:]], 2):
+            for match in matches:
+                await money.tell_jackpot(match)
+            await money.journal(period)
+        opened = [(await money.journal(period)).of("tally") for period in range(1, 7)]
+        async with money.server.runtimes["jackpot"].db.read() as connection:
+            names = [row.name for row in await connection.rows(carried_rows.select())]
+    counts = [[(each["player"], each["counted"]) for each in tallies] for tallies in opened]
+    assert counts == [[], [], *([("a", count), ("b", count)] for count in (1, 1, 3, 4))]
+    assert {name.partition(":")[0] for name in names} == {"pool", "rulings"}

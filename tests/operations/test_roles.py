@@ -21,7 +21,7 @@ OPEN_TO = {
     "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog",
     "auditor operator": """
-        ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade""",
+        ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod""",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents

@@ -29,27 +29,30 @@ def health(
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Exit with 0 if the services answer, and 1 if one does not. It needs no token."""
+    """Exit with 0 if the services are serving, and 1, with the cause, if one is not. It needs no token."""
     settings = with_address(settings_from(config, address=address, data=data))
 
-    async def ask_all() -> list[str]:
+    async def ask_all() -> list[tuple[str, str]]:
         return await asyncio.gather(*(_health(settings, name) for name in _chosen(service)))
 
-    states = dict(zip(_chosen(service), run(ask_all()), strict=True))
+    answers = dict(zip(_chosen(service), run(ask_all()), strict=True))
+    states = {name: state for name, (state, _) in answers.items()}
     if as_json:
         print_json(states)
     else:
         for name, state in states.items():
             say(f"{name}: {state}")
     if ill := [f"{name} at {settings.address_of(name)}" for name in states if states[name] != "serving"]:
-        raise Failure(f"Not serving: {', '.join(ill)}.")
+        problems = [problem for _, problem in answers.values() if problem]
+        raise Failure(" ".join([f"Not serving: {', '.join(ill)}.", *problems]))
 
 
-async def _health(settings: "Settings", service: str) -> str:
+async def _health(settings: "Settings", service: str) -> tuple[str, str]:
+    """The state, and the sentence that says why a service is failing."""
     import grpc
     from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-    from tapete_rpc.channels import open_channel
+    from tapete_rpc.channels import PROBLEM_HEADER, open_channel
     from tapete_runtime.rpc.service_client import client_tls
 
     asked = health_pb2.HealthCheckRequest(service=f"tapete.v1.{service.title()}Service")
@@ -58,11 +61,15 @@ async def _health(settings: "Settings", service: str) -> str:
         settings.address_of(service), client_tls(tls), server_name=tls.server_name
     ) as channel:
         stub: Any = health_pb2_grpc.HealthStub(channel)
+        call = stub.Check(asked, metadata=routed(service), timeout=_HEALTH_SECONDS)
         try:
-            answer = await stub.Check(asked, metadata=routed(service), timeout=_HEALTH_SECONDS)
+            answer = await call
         except grpc.aio.AioRpcError:
-            return "unreachable"
-    return "serving" if answer.status == answer.SERVING else "stopping"
+            return "unreachable", ""
+        problem = (await call.trailing_metadata()).get(PROBLEM_HEADER) or ""
+    if answer.status == answer.SERVING:
+        return "serving", ""
+    return "failing" if problem else "stopping", problem
 
 
 @as_operator

@@ -9,7 +9,7 @@ import typer
 
 from tapete_cli.admin.operator_command import Why
 from tapete_cli.options import Config, Data, run, settings_from, user_name
-from tapete_commands.output import Json, print_json, progress, say
+from tapete_commands.output import Json, print_json, progress, say, warn
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
@@ -26,20 +26,19 @@ def migrate(data: Data = None, config: Config = None) -> None:
 async def _migrate(settings: "Settings") -> None:
     from tapete_cli.wiring import service
     from tapete_runtime.config.settings import SERVICES
-    from tapete_runtime.db import migrate
-    from tapete_runtime.db.database import Database
+    from tapete_runtime.db.migrate import newest_revision
     from tapete_runtime.rpc.ports import holding_folder
     from tapete_runtime.serving import reaching_database
+    from tapete_runtime.store_set import prepare_stores
 
+    services = [service(name) for name in SERVICES]
     with nullcontext() if settings.database_url else holding_folder(settings.data):
-        for name in SERVICES:
-            db = Database(settings, name)
-            try:
-                async with reaching_database():
-                    await migrate.migrate(db, service(name).migrations)
-                    say(f"{name}: revision {await migrate.stored_revision(db)}")
-            finally:
-                await db.close()
+        async with reaching_database():
+            revisions = await prepare_stores(settings, services, may_migrate=True)
+    for each in services:
+        say(f"{each.name}: revision {max(revisions[each.name], newest_revision(each.migrations))}")
+    if made := [name for name, revision in revisions.items() if not revision]:
+        warn(f"These stores were made new: {', '.join(made)}.")
 
 
 def backup(folder: Folder, data: Data = None, config: Config = None) -> None:

@@ -19,7 +19,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 @_typing.final
 class ExportPeriod(_message.Message):
     """Which part of which export to take. A period that has not been cut is cut now; one that has comes out the
-    same every time.
+    same every time. A part is cut only once the part before it has been taken to its end.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -29,7 +29,9 @@ class ExportPeriod(_message.Message):
     number: _builtins.int
     """Counts from 1. It can be at most one past the last period that was taken whole."""
     carry_since_ms: _builtins.int
-    """Also carry in, for reference, records of earlier periods from this time on: pass what the part before gave."""
+    """Pass what the part before gave. Release 0.1.0 carries in records of earlier periods from this time on. Later
+    releases ask the service of the part before instead.
+    """
     def __init__(
         self,
         *,

@@ -332,3 +332,54 @@ class FinishUpgradeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FinishUpgradeResponse: _TypeAlias = FinishUpgradeResponse  # noqa: Y015
+
+@_typing.final
+class GetPeriodRequest(_message.Message):
+    """Whose part of which period."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SERVICE_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    service: _builtins.str
+    """`wallet`, `jackpot` or `table`."""
+    number: _builtins.int
+    def __init__(
+        self,
+        *,
+        service: _builtins.str = ...,
+        number: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "service", b"service"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPeriodRequest: _TypeAlias = GetPeriodRequest  # noqa: Y015
+
+@_typing.final
+class GetPeriodResponse(_message.Message):
+    """The state of that part."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WHOLE_FIELD_NUMBER: _builtins.int
+    CARRY_SINCE_MS_FIELD_NUMBER: _builtins.int
+    whole: _builtins.bool
+    """Whether it has been exported to its end, so that the next part can be cut."""
+    carry_since_ms: _builtins.int
+    """What its last chunk gave. 0 if only release 0.1.0 has exported it."""
+    def __init__(
+        self,
+        *,
+        whole: _builtins.bool = ...,
+        carry_since_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carry_since_ms", b"carry_since_ms", "whole", b"whole"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPeriodResponse: _TypeAlias = GetPeriodResponse  # noqa: Y015

@@ -61,6 +61,11 @@ class OperationsServiceStub:
                 request_serializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeResponse.FromString,
                 _registered_method=True)
+        self.GetPeriod = channel.unary_unary(
+                '/tapete.v1.OperationsService/GetPeriod',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
+                _registered_method=True)
 
 
 class OperationsServiceServicer:
@@ -105,6 +110,13 @@ class OperationsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPeriod(self, request, context):
+        """How far a service has got with its part of an export period. Roles: operator, auditor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OperationsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -132,6 +144,11 @@ def add_OperationsServiceServicer_to_server(servicer, server):
                     servicer.FinishUpgrade,
                     request_deserializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_operations__pb2.FinishUpgradeResponse.SerializeToString,
+            ),
+            'GetPeriod': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPeriod,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -271,6 +288,33 @@ class OperationsService:
             '/tapete.v1.OperationsService/FinishUpgrade',
             tapete_dot_v1_dot_operations__pb2.FinishUpgradeRequest.SerializeToString,
             tapete_dot_v1_dot_operations__pb2.FinishUpgradeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPeriod(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/GetPeriod',
+            tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
             options,
             channel_credentials,
             insecure,

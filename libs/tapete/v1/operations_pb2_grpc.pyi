@@ -31,6 +31,8 @@ class OperationsServiceStub:
     while one is connected it is refused with `OLD_REPLICAS`. Call it for wallet, jackpot, table and lobby, in
     that order. Safe to repeat. Role: operator.
     """
+    GetPeriod: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetPeriodRequest, _operations_pb2.GetPeriodResponse]
+    """How far a service has got with its part of an export period. Roles: operator, auditor."""
 
 class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
     """What every service offers its operator. Behind a gateway, send the service's name in the `tapete-service`
@@ -79,5 +81,13 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         while one is connected it is refused with `OLD_REPLICAS`. Call it for wallet, jackpot, table and lobby, in
         that order. Safe to repeat. Role: operator.
         """
+
+    @_abc_1.abstractmethod
+    def GetPeriod(
+        self,
+        request: _operations_pb2.GetPeriodRequest,
+        context: _aio.ServicerContext[_operations_pb2.GetPeriodRequest, _abc.Awaitable[_operations_pb2.GetPeriodResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.GetPeriodResponse]:
+        """How far a service has got with its part of an export period. Roles: operator, auditor."""
 
 def add_OperationsServiceServicer_to_server(servicer: OperationsServiceServicer, server: _aio.Server) -> None: ...

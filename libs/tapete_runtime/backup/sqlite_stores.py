@@ -39,6 +39,8 @@ class SqliteStores:
         for name in self.files:
             if not (self._data / name).exists():
                 raise SetupError(f"There is no {self._data / name}. Give --data, or set TAPETE_DATABASE_URL.")
+            if not (self._data / name).stat().st_size:
+                raise SetupError(f"{self._data / name} is empty, so a backup could not be restored.")
         try:
             with ExitStack() as stack:
                 readers = self._connect_all(stack)

@@ -116,6 +116,8 @@ class Limits(Section):
     """Tickets in all queues before Join is refused."""
     guests_per_hour: Count = 300
     """New guests from one network address. Each gets the starting grant."""
+    periods_per_day: Count = 500
+    """Export periods in the last 24 hours, past which an auditor cannot cut another. An operator can."""
     trusted_proxies: Annotated[int, Field(ge=0, le=10), _UNGROUPED] = 0
     """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
     oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL), _UNGROUPED] = 1

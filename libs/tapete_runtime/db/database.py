@@ -1,23 +1,24 @@
 """A service's own store: a PostgreSQL schema, or a SQLite file."""
 
 import asyncio
+import time
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
+import structlog
 from sqlalchemy import URL, event, exc, make_url
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.failures import Cause, StoreFailure, failure_of
 from tapete_runtime.db.postgres import PostgresConnection
 from tapete_runtime.db.sqlite import SqliteConnection
 from tapete_runtime.db.statements import Connection
 
 REVISION = 2
 """Of this release's stores."""
-DATABASE_DOWN = "DATABASE_UNAVAILABLE"
 _POOL_SIZE = 8
 _LOST_CONNECTIONS = {
     "connect_timeout": 3,
@@ -26,13 +27,20 @@ _LOST_CONNECTIONS = {
     "tcp_user_timeout": 10_000,
 }
 
+_log = structlog.get_logger()
+
 
 class Database:
     def __init__(self, settings: Settings, service: str) -> None:
         self.service = service
         self.is_postgres = bool(settings.database_url)
         self.schema = f"{settings.namespace}_{service}" if self.is_postgres else None
-        self.engine = self._postgres(settings) if self.is_postgres else self._sqlite(settings)
+        self.file = settings.data / f"{service}.sqlite"
+        """Used only without PostgreSQL."""
+        self.place = f"the schema {self.schema}" if self.is_postgres else str(self.file)
+        self.engine = self._postgres(settings) if self.is_postgres else self._sqlite()
+        self.failures: dict[Cause, tuple[float, StoreFailure]] = {}
+        """The latest of each cause, with its monotonic time."""
         self._writer = asyncio.Lock()
         # A frozen process must not keep the lock: the server ends its transaction, and the next replica goes on.
         self._begin = (
@@ -44,7 +52,7 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
-        """Each statement stands alone. Raises a passing TapeteError while the database cannot be reached."""
+        """Each statement stands alone. Raises a StoreFailure while the store cannot be used."""
         try:
             async with self.engine.connect() as connection:
                 yield (
@@ -53,9 +61,12 @@ class Database:
                     else SqliteConnection(connection)
                 )
         except (exc.DBAPIError, exc.TimeoutError) as error:
-            if isinstance(error, exc.OperationalError | exc.TimeoutError) or error.connection_invalidated:
-                raise _down() from error
-            raise
+            if (failure := failure_of(self.service, error)) is None:
+                raise
+            self.failures[failure.cause] = time.monotonic(), failure
+            if failure.cause is Cause.READ_ONLY:
+                await self.engine.dispose()  # these connections would stay so, as on a former primary
+            raise failure from error
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
@@ -69,7 +80,10 @@ class Database:
             yield connection
             await connection.sql("COMMIT")
         for callback in connection.after_commit:
-            callback()
+            try:
+                callback()
+            except Exception:  # the write has happened, so its caller and the other steps must go on
+                _log.exception("a step after a commit failed", service=self.service)
 
     def write_one(self) -> AbstractAsyncContextManager[Connection]:
         """For statements that are each safe alone. On PostgreSQL they wait for no other writer."""
@@ -101,10 +115,8 @@ class Database:
 
         return engine
 
-    def _sqlite(self, settings: Settings) -> AsyncEngine:
-        engine = _engine(
-            URL.create("sqlite+aiosqlite", database=str(settings.data / f"{self.service}.sqlite"))
-        )
+    def _sqlite(self) -> AsyncEngine:
+        engine = _engine(URL.create("sqlite+aiosqlite", database=str(self.file)))
 
         @event.listens_for(engine.sync_engine, "connect")
         def make_durable(connection: Any, _: Any) -> None:
@@ -128,7 +140,3 @@ def _engine(url: URL, **options: Any) -> AsyncEngine:
         hide_parameters=True,
         **options,
     )
-
-
-def _down() -> TapeteError:
-    return unavailable(DATABASE_DOWN, "The database cannot be reached just now. Try again.", 0.25)

@@ -14,8 +14,9 @@ class Paged:
 
     size = 2000
 
-    def __init__(self, query: sa.Select[*tuple[Any, ...]], key: sa.Column[Any]) -> None:
-        self._query = query.where(key > sa.bindparam("after")).order_by(key).limit(sa.bindparam("most"))
+    def __init__(self, query: sa.Select[*tuple[Any, ...]], key: sa.Column[Any], collation: str = "") -> None:
+        order = key.collate(collation) if collation else key
+        self._query = query.where(order > sa.bindparam("after")).order_by(order).limit(sa.bindparam("most"))
         self._key = key.name
 
     async def page(self, db: Database, after: int | str, **params: Any) -> Sequence[AnyRow]:

@@ -30,6 +30,8 @@ periods = Table(
     Column("carry_since", BigInteger, nullable=False),
     Column("digest", Text, nullable=False),
     Column("format", Integer, nullable=False, server_default="1"),
+    # The carry_since of the next part. 0 until this release has exported the period whole.
+    Column("passed_on", BigInteger, nullable=False, server_default="0"),
 )
 
 changes = Table(
@@ -50,5 +52,15 @@ oldest_reader = Table(
     Column(
         "finished_at", BigInteger, nullable=False, server_default="0"
     ),  # 0 in a store that was made finished
+    Column("checks", BigInteger, nullable=False, server_default="0"),  # raised to see that writing works
 )
 """One row: the oldest revision whose code can still run on this store. Finishing an upgrade raises it."""
+
+known_stores = Table(
+    "known_stores",
+    metadata,
+    Column("service", Text, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("is_own", Boolean, nullable=False),
+)
+"""This store's random id, and those of the stores that it belongs with."""

@@ -17,6 +17,7 @@ from nats.js import api
 from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
 from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.events.bus import OnDelivery, OnReceipt
+from tapete_runtime.jobs import stray_cancellation_as_error
 
 _log = structlog.get_logger()
 _FAILURES = (nats.errors.Error, TimeoutError, OSError, RuntimeError)
@@ -76,7 +77,9 @@ class NatsBus:
                 await self._client.subscribe(subject, queue=service, cb=partial(_take_receipt, on_receipt))
             await self._make_stream()
             self._is_listening = True
-            await asyncio.gather(*map(self._consume, self._services))
+            async with asyncio.TaskGroup() as consumers:
+                for service in self._services:
+                    consumers.create_task(self._consume(service))
         finally:
             self._is_listening = False
             with contextlib.suppress(*_FAILURES):
@@ -97,8 +100,9 @@ class NatsBus:
     async def _consume(self, service: str) -> None:
         while not self._client.is_closed:
             try:
-                await self._make_stream()
-                await self._pull(service)
+                with stray_cancellation_as_error():
+                    await self._make_stream()
+                    await self._pull(service)
             except _FAILURES as error:
                 await self._report(error)
                 await asyncio.sleep(0.5)

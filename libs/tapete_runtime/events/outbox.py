@@ -29,7 +29,6 @@ _log = structlog.get_logger()
 _PENDING = Gauge("tapete_outbox_events", "Events that a consumer has yet to take.", ["service", "consumer"])
 _AGE = Gauge("tapete_outbox_oldest_seconds", "The age of the oldest of them.", ["service", "consumer"])
 _PARKED = Gauge("tapete_outbox_parked_events", "Events that failed too often, and are not sent.", ["service"])
-_DATABASE_UP = Gauge("tapete_database_up", "1 if the last reading of the store worked.", ["service"])
 
 _wait = _RESEND_MS * (outbox.c.sends + 1)
 _due = sa.select(outbox.c.id).where(outbox.c.due_at <= sa.bindparam("now")).order_by(outbox.c.due_at)
@@ -111,12 +110,8 @@ class Outbox:
                 await asyncio.wait_for(self._woken.wait(), _POLL_S)
 
     async def measure(self) -> None:
-        rows = None
-        try:
-            async with self._db.read() as connection:
-                rows = await connection.rows(_MEASURE)
-        finally:  # every other gauge that is read from a store just stands still while it is down
-            _DATABASE_UP.labels(self._db.service).set(rows is not None)
+        async with self._db.read() as connection:
+            rows = await connection.rows(_MEASURE)
         pending = {consumer: (count, oldest) for consumer, parked, count, oldest in rows if not parked}
         self._measured |= pending.keys()
         for consumer in self._measured:

@@ -3,6 +3,8 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from functools import cached_property
 
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.events_pb2 import SeatLeft
@@ -14,7 +16,8 @@ from tapete_log.table_log import NOT_READY
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
-from tapete_runtime.export import export_part, last_whole_period
+from tapete_runtime.export.exporter import Exporter
+from tapete_runtime.export.periods import last_whole_period
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
 from tapete_table import errors
@@ -101,9 +104,13 @@ class TableApi(PlayApi):
     async def export_logs(
         self, request: pb.ExportLogsRequest, caller: Caller
     ) -> AsyncGenerator[pb.ExportLogsResponse, None]:
-        db, keys = self._runtime.db, self._runtime.tokens.keys
-        async for chunk in export_part(db, keys, TablesPart(db, self._store), request.period):
-            yield pb.ExportLogsResponse(chunk=chunk)
+        async with aclosing(self._exporter.chunks(request.period, caller)) as chunks:
+            async for chunk in chunks:
+                yield pb.ExportLogsResponse(chunk=chunk)
+
+    @cached_property
+    def _exporter(self) -> Exporter:
+        return Exporter(self._runtime, TablesPart(self._runtime.db, self._store))
 
     async def _open_or_abort(
         self, plans: Sequence[pb.TablePlan], caller: Caller, *, abort: bool

@@ -14,7 +14,14 @@ from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_table.storage.log_store import LogStore, StoredLog
 from tapete_table.storage.schema import live_at_cut, matches
 
-_ENTRIES_AT_ONCE = 2000
+MATCHES_A_WRITE = 500
+_ENTRIES_AT_ONCE = 500
+_OPENINGS_AT_ONCE = 100
+
+_is_due = sa.and_(matches.c.period == 0, matches.c.ended_at > 0)
+_TAKE_ALL = matches.update().where(_is_due).values(period=sa.bindparam("cut"))
+_some_due = sa.select(matches.c.id).where(_is_due).order_by(matches.c.id).limit(sa.bindparam("most"))
+_TAKE_SOME = matches.update().where(matches.c.id.in_(_some_due)).values(period=sa.bindparam("cut"))
 
 
 def records_of(stored: StoredLog, *, carried: bool) -> Iterator[dict[str, Any]]:
@@ -31,22 +38,28 @@ class TablesPart:
         self._db = db
         self._store = store
 
-    async def cut(self, connection: Connection, period: int) -> int:
-        """The live ones first: one that ends between the two statements is then in both, and never in neither."""
+    async def cut(self, connection: Connection, period: int) -> int | None:
+        """What has ended already belongs to the period whenever it is cut, so that is marked a slice at a time.
+
+        Then come the live ones, and only then the last that ended. One that ends between those two statements is
+        thus in both, and never in neither.
+        """
+        if await connection.run(_TAKE_SOME, cut=period, most=MATCHES_A_WRITE) == MATCHES_A_WRITE:
+            return None
         live = sa.select(sa.literal(period, sa.BigInteger), matches.c.id).where(matches.c.ended_at == 0)
         await connection.run(live_at_cut.insert().from_select(["period", "table_id"], live))
-        await connection.run(
-            matches.update().where(matches.c.period == 0, matches.c.ended_at > 0).values(period=period)
-        )
+        await connection.run(_TAKE_ALL, cut=period)
         return 0
 
     async def records(self, header: Header, carry_since: int) -> AsyncIterator[dict[str, Any]]:
         was_live = sa.select(live_at_cut.c.table_id).where(live_at_cut.c.period == header.period)
         async for page in self._pages(matches.c.id.in_(was_live), matches.c.period != header.period):
-            firsts = await self._store.first_entries([row.id for row in page])
-            for row in page:
-                holds = [seat.hold for seat in logged_opening(firsts[row.id]).seats if seat.hold]
-                yield LiveMatch(table=row.id, opened_at=row.opened_at, holds=holds).model_dump()
+            for start in range(0, len(page), _OPENINGS_AT_ONCE):
+                rows = page[start : start + _OPENINGS_AT_ONCE]
+                firsts = await self._store.first_entries([row.id for row in rows])
+                for row in rows:
+                    holds = [seat.hold for seat in logged_opening(firsts[row.id]).seats if seat.hold]
+                    yield LiveMatch(table=row.id, opened_at=row.opened_at, holds=holds).model_dump()
 
         lately = min(carry_since, header.opened_at - IN_FLIGHT_MS)
         is_wanted = sa.or_(

@@ -95,7 +95,7 @@ class LogWriter:
             self._on_lost(lost)
         for runner, seq in reached.items():
             if not runner.lease.is_over:
-                runner.on_commit(seq)
+                self._confirm(runner, seq)
         if whole.events:
             self._outbox.wake()
         waited = time.monotonic() - oldest
@@ -103,6 +103,16 @@ class LogWriter:
             self._behind_until = time.monotonic() + _BEHIND_FOR_SECONDS
         metrics.COMMIT_SECONDS.observe(waited)
         metrics.ENTRIES.inc(len(whole.entries) if held else 0)
+
+    def _confirm(self, runner: Writing, seq: int) -> None:
+        """One match's fault must not leave the rest of the group unconfirmed, or itself without a clock."""
+        try:
+            runner.on_commit(seq)
+        except Exception:
+            _log.exception(
+                "a match failed after a commit, so its shard is reloaded", table_id=runner.log.table
+            )
+            self._on_lost([runner.lease])
 
 
 def _joined(groups: dict[ShardLease, Group]) -> Group:

@@ -19,7 +19,20 @@ groups:
         for: 30s
         labels: {severity: critical}
         annotations:
-          summary: A replica of {{ $labels.service }} cannot reach the database.
+          summary: A replica of {{ $labels.service }} cannot write to the database.
+
+      - alert: TapeteJobFailing
+        expr: min by (service, name) (tapete_job_up) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The job {{ $labels.name }} of {{ $labels.service }} is stuck or keeps failing.
+
+      - alert: TapeteLogLinesLost
+        expr: sum(increase(tapete_log_lines_lost_total[5m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A replica cannot write its log.
 
       - alert: TapeteLedgerUnbalanced
         expr: max(abs(tapete_ledger_sum_coins)) > 0

@@ -84,8 +84,12 @@ env:
   {{- end }}
 {{- end }}
 
-{{/* The kubelet's gRPC probe cannot speak TLS. A replica listens only once it can serve. */}}
+{{/*
+The probes ask only whether the process runs. A database outage is the same for every replica, so to restart them or
+take them out of the service would only end streams that can carry on.
+The kubelet's gRPC probe cannot speak TLS. A replica listens only once it can serve.
+*/}}
 {{- define "tapete.probe" -}}
-{{ ternary "tcpSocket" "grpc" (not (empty .Values.tls.secretName)) }}: {port: 7400}
+{{ ternary "tcpSocket: {port: 7400}" "grpc: {port: 7400, service: liveness}" (not (empty .Values.tls.secretName)) }}
 timeoutSeconds: 5
 {{- end }}

@@ -1,0 +1,110 @@
+"""Asking the other services whether it is a part's turn to be cut, and what it must carry in.
+
+The audit rests on the order of the cuts: ledger, jackpots, tables, and only then the next period's ledger. A cut is
+for good, so the caller's word is not taken for it.
+"""
+
+from typing import Any
+
+import grpc
+from grpc import StatusCode
+
+from tapete.v1 import jackpot_pb2, operations_pb2, table_pb2, wallet_pb2
+from tapete.v1.exports_pb2 import ExportPeriod
+from tapete.v1.jackpot_pb2_grpc import JackpotServiceStub
+from tapete.v1.operations_pb2_grpc import OperationsServiceStub
+from tapete.v1.table_pb2_grpc import TableServiceStub
+from tapete.v1.wallet_pb2_grpc import WalletServiceStub
+from tapete_log.export_format import Part
+from tapete_rpc.channels import bearer
+from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.export.periods import not_next
+from tapete_runtime.service import ServiceRuntime
+
+_SERVICE_OF: dict[Part, str] = {"ledger": "wallet", "jackpots": "jackpot", "tables": "table"}
+_PART_BEFORE: dict[Part, Part] = {"jackpots": "ledger", "tables": "jackpots"}
+_ASKING_SECONDS = 3
+_READING_SECONDS = 600
+
+
+class Turns:
+    def __init__(self, runtime: ServiceRuntime) -> None:
+        self._runtime = runtime
+
+    async def carry_since(self, part: Part, asked: ExportPeriod) -> int:
+        """What the part before passes on, or 0 for the first part. Raises if it is not this part's turn."""
+        if part == "ledger":
+            await self._check_last_period_is_whole(asked.number)
+            return 0
+        before = _PART_BEFORE[part]
+        if (service := _SERVICE_OF[before]) not in self._runtime.deployed:
+            return asked.carry_since_ms
+        try:
+            stub = OperationsServiceStub(self._channel(service))
+            request = operations_pb2.GetPeriodRequest(service=service, number=asked.number)
+            found = await stub.GetPeriod(request, metadata=self._metadata(service), timeout=_ASKING_SECONDS)
+        except grpc.aio.AioRpcError as failure:
+            if failure.code() is not StatusCode.UNIMPLEMENTED:
+                raise _unanswered(service, failure) from None
+        else:
+            if not found.whole:
+                sentence = f"Take the {before} of period {asked.number} to its end before the {part}."
+                raise TapeteError(StatusCode.FAILED_PRECONDITION, "PART_NOT_NEXT", sentence)
+            if found.carry_since_ms:
+                return int(found.carry_since_ms)
+        return await self._read_through(before, asked)
+
+    async def _read_through(self, part: Part, asked: ExportPeriod) -> int:
+        """A replica of 0.1.0 tells what a part passes on only at the part's end. This cuts it, if need be."""
+        period = ExportPeriod(number=asked.number, carry_since_ms=await self.carry_since(part, asked))
+        service, passed_on = _SERVICE_OF[part], 0
+        options: dict[str, Any] = {"metadata": self._metadata(service), "timeout": _READING_SECONDS}
+        channel = self._channel(service)
+        call: Any = (
+            WalletServiceStub(channel).ExportLedger(wallet_pb2.ExportLedgerRequest(period=period), **options)
+            if part == "ledger"
+            else JackpotServiceStub(channel).ExportJournal(
+                jackpot_pb2.ExportJournalRequest(period=period), **options
+            )
+        )
+        try:
+            async for response in call:
+                passed_on = response.chunk.carry_since_ms
+        except grpc.aio.AioRpcError as failure:
+            raise _unanswered(service, failure) from None
+        finally:
+            call.cancel()
+        return passed_on
+
+    async def _check_last_period_is_whole(self, number: int) -> None:
+        if number == 1 or "table" not in self._runtime.deployed:
+            return
+        try:
+            last = await TableServiceStub(self._channel("table")).GetLastPeriod(
+                table_pb2.GetLastPeriodRequest(), metadata=self._metadata("table"), timeout=_ASKING_SECONDS
+            )
+        except grpc.aio.AioRpcError as failure:
+            raise _unanswered("table", failure) from None
+        if last.number < number - 1:
+            raise not_next(number, last.number)
+
+    def _channel(self, service: str) -> grpc.aio.Channel:
+        return self._runtime.service_client.channel(service)
+
+    def _metadata(self, service: str) -> Any:
+        """An auditor's, since 0.1.0 opens these calls to no service. The header is for a gateway."""
+        token = self._runtime.tokens.issue(
+            Role.AUDITOR, f"{self._runtime.db.service} service", _READING_SECONDS
+        )
+        return (*bearer(token), ("tapete-service", service))
+
+
+def _unanswered(service: str, failure: grpc.aio.AioRpcError) -> TapeteError:
+    error = TapeteError.of(failure)
+    if not (error.is_from_grpc or error.code is StatusCode.UNAUTHENTICATED):
+        return error
+    sentence = (
+        f"A period cannot be cut while the {service} service does not answer at its `{service}_address`."
+    )
+    return unavailable("SERVICE_UNAVAILABLE", sentence, 0.25)

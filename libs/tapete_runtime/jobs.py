@@ -1,0 +1,88 @@
+"""Background jobs, which no failure ends."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+import structlog
+
+from tapete_rpc.errors import TapeteError
+
+LONGEST_RUN_SECONDS = 90
+_MOST_FAULTS = 3
+_LEAST_REST_AFTER_FAILURE = 0.2
+
+_log = structlog.get_logger()
+
+
+@contextmanager
+def stray_cancellation_as_error() -> Iterator[None]:
+    """Awaiting a call or task that someone else cancelled raises CancelledError, which would end this task too."""
+    try:
+        yield
+    except asyncio.CancelledError as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise RuntimeError("Something that this work waited for was cancelled.") from error
+
+
+class Job:
+    """Work that is run again and again, with `rest` seconds between runs, whatever it raises.
+
+    A run that lasts `longest` seconds is taken to be stuck, and is cancelled.
+    """
+
+    def __init__(
+        self,
+        service: str,
+        rest: float,
+        work: Callable[[], Awaitable[object]],
+        longest: float | None = LONGEST_RUN_SECONDS,
+    ) -> None:
+        self.name = work.__name__
+        self.longest = longest
+        self._service = service
+        self._rest = rest
+        self._work = work
+        self._began: float | None = None
+        self._was_stuck = False
+        self._faults = 0
+        self._last_failure = ""
+
+    @property
+    def problem(self) -> str:
+        """Empty while it works. A passing error is the trouble of a store or another service, and is not counted."""
+        is_overdue = self._began and self.longest and time.monotonic() - self._began > self.longest
+        if self._was_stuck or is_overdue:
+            return f"The job {self.name} is stuck."
+        return f"The job {self.name} keeps failing." if self._faults >= _MOST_FAULTS else ""
+
+    async def run(self) -> None:
+        """Until cancelled."""
+        while True:
+            await self.run_once()
+            await asyncio.sleep(max(self._rest, _LEAST_REST_AFTER_FAILURE if self._last_failure else 0))
+
+    async def run_once(self) -> None:
+        self._began, limit = time.monotonic(), asyncio.timeout(self.longest)
+        try:
+            async with limit:
+                with stray_cancellation_as_error():
+                    await self._work()
+        except Exception as error:
+            is_passing = isinstance(error, TapeteError) and error.is_passing
+            self._was_stuck, self._faults = limit.expired(), 0 if is_passing else self._faults + 1
+            if repr(error) != self._last_failure:  # once for an outage, and not for each try
+                report = _log.warning if is_passing else _log.exception
+                report(
+                    "a job failed, and will be tried again",
+                    service=self._service,
+                    job=self.name,
+                    problem=f"It ran for {self.longest} s." if self._was_stuck else str(error),
+                )
+            self._last_failure = repr(error)
+        else:
+            self._was_stuck, self._faults, self._last_failure = False, 0, ""
+        finally:
+            self._began = None
