@@ -66,4 +66,5 @@ def settings(store):
 @pytest.fixture
 def server_clock(monkeypatch):
     monkeypatch.setattr(clock, "time", driven := ServerClock())
+    monkeypatch.setattr(clock, "_clock", clock.SteadyClock())
     return driven

@@ -13,18 +13,25 @@ class ServerClock:
     """
 
     def __init__(self):
-        self._ahead_ns = 0
+        self._ahead_ns = self._stepped_ns = 0
         self._stopped_at = None
 
-    def time_ns(self):
+    def monotonic_ns(self):
         return (self._stopped_at or time.time_ns()) + self._ahead_ns
+
+    def time_ns(self):
+        return self.monotonic_ns() + self._stepped_ns
+
+    def step(self, seconds):
+        """Set the wall clock forward or back, with no time passing."""
+        self._stepped_ns += round(seconds * 1e9)
 
     def stop(self):
         self._stopped_at = self._stopped_at or time.time_ns()
 
     def resume(self):
         """Run on from the time that it shows."""
-        self._ahead_ns, self._stopped_at = self.time_ns() - time.time_ns(), None
+        self._ahead_ns, self._stopped_at = self.monotonic_ns() - time.time_ns(), None
 
     def advance(self, seconds):
         self._ahead_ns += round(seconds * 1e9)

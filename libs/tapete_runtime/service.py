@@ -1,11 +1,12 @@
 """What the runtime gives one service in one process, and what the service hands back to be run."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from google.protobuf.descriptor import ServiceDescriptor
+from sqlalchemy import Executable
 
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES, Settings
@@ -29,6 +30,8 @@ class Service:
     after_restore: RestoreSteps = field(default_factory=RestoreSteps)
     sign_of_use: str = ""
     """A SQL table that is empty until the deployment has been used."""
+    latest_times: Sequence[Executable] = ()
+    """Queries that each give the time of the store's last record of some kind. The clock starts no earlier."""
 
 
 @dataclass

@@ -22,12 +22,13 @@ from tapete_runtime.config.log_output import write_kept_lines
 from tapete_runtime.config.settings import EMBEDDED_PORT, SERVICE_PORTS, SERVICES, Settings
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.failures import StoreFailure
+from tapete_runtime.db.latest_time import go_on_from_the_store
 from tapete_runtime.db.restore_guard import refuse_if_newly_restored
 from tapete_runtime.db.upgrade import OLD_REPLICAS
 from tapete_runtime.events.bus import Bus, LocalBus
 from tapete_runtime.events.consumer import consume
 from tapete_runtime.events.nats_bus import NatsBus
-from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.events.outbox import LATEST_SENDING, Outbox
 from tapete_runtime.health import Health
 from tapete_runtime.jobs import Job
 from tapete_runtime.operations_api import OperationsApi
@@ -166,6 +167,7 @@ async def _start(
     async with reaching_database():
         if not after_restore:
             await refuse_if_newly_restored(runtime.db)
+        await go_on_from_the_store(runtime.db, [LATEST_SENDING, *service.latest_times])
         await runtime.upgrade.refresh()
         await service.start(runtime)
         if embedded and not after_restore:

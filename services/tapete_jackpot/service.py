@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from tapete.v1 import jackpot_pb2
 from tapete_jackpot.api import JackpotApi
 from tapete_jackpot.jackpots import Jackpots
 from tapete_jackpot.metrics import measure
+from tapete_jackpot.schema import journal
 from tapete_runtime.service import Service, ServiceRuntime
 
 
@@ -21,4 +24,7 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(5, measure_pools)
 
 
-SERVICE = Service("jackpot", Path(__file__).with_name("migrations"), start)
+_LATEST_TIMES = [
+    sa.select(journal.c.caused_at).where(journal.c.caused_at > 0).order_by(journal.c.position.desc()).limit(1)
+]
+SERVICE = Service("jackpot", Path(__file__).with_name("migrations"), start, latest_times=_LATEST_TIMES)

@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
 from tapete_lobby import event_handler, metrics
 from tapete_lobby.accounts.credentials import Credentials
@@ -25,6 +27,7 @@ from tapete_lobby.queues.seating import Seating
 from tapete_lobby.queues.ticket_service import TicketService
 from tapete_lobby.queues.ticket_watchers import POLL_S, TicketWatchers
 from tapete_lobby.records.projections import Projections, begin_rebuild
+from tapete_lobby.storage.schema import tickets
 from tapete_lobby.storage.store import LobbyStore
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.rpc.backlog import Backlog
@@ -84,6 +87,12 @@ async def _finish_upgrade(connection: Connection, who: str, why: str) -> None:
     await begin_rebuild(connection)
 
 
+_LATEST_TIMES = [sa.select(sa.func.max(tickets.c.created_at))]
 SERVICE = Service(
-    "lobby", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE, sign_of_use="players"
+    "lobby",
+    Path(__file__).parent / "storage" / "migrations",
+    start,
+    AFTER_RESTORE,
+    sign_of_use="players",
+    latest_times=_LATEST_TIMES,
 )

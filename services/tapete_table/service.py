@@ -8,9 +8,10 @@ from tapete_table.after_restore import AFTER_RESTORE
 from tapete_table.api.table import TableApi
 from tapete_table.cluster.balancer import LEAST_REST_SECONDS, RENEW_SECONDS, ShardBalancer
 from tapete_table.cluster.forwarding import Forwarding
-from tapete_table.storage.log_store import LogStore
+from tapete_table.storage.log_store import LATEST_TIMES, LogStore
 
 _HEARTBEAT_SECONDS = 2.5
+_CLOCK_SECONDS = 0.25
 
 
 async def start(runtime: ServiceRuntime) -> None:
@@ -25,8 +26,11 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(RENEW_SECONDS, balancer.renew)
     runtime.every(LEAST_REST_SECONDS, balancer.keep_balance)
     runtime.every(RENEW_SECONDS, balancer.step_down_if_lapsed)
+    runtime.every(_CLOCK_SECONDS, balancer.registry.follow_the_clock)
     runtime.every(_HEARTBEAT_SECONDS, balancer.registry.send_heartbeats)
     runtime.before_stop += [balancer.resign, forwarding.stop]
 
 
-SERVICE = Service("table", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE)
+SERVICE = Service(
+    "table", Path(__file__).parent / "storage" / "migrations", start, AFTER_RESTORE, latest_times=LATEST_TIMES
+)

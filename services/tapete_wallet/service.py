@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from tapete.v1 import wallet_pb2
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import is_finished
@@ -10,6 +12,7 @@ from tapete_wallet.api import WalletApi
 from tapete_wallet.grants import SetTerms
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.metrics import LedgerGauges
+from tapete_wallet.schema import transfers
 
 
 async def start(runtime: ServiceRuntime) -> None:
@@ -28,4 +31,11 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(5, gauges.recount)
 
 
-SERVICE = Service("wallet", Path(__file__).with_name("migrations"), start, sign_of_use="transfers")
+_LATEST_TIMES = [sa.select(transfers.c.at).order_by(transfers.c.position.desc()).limit(1)]
+SERVICE = Service(
+    "wallet",
+    Path(__file__).with_name("migrations"),
+    start,
+    sign_of_use="transfers",
+    latest_times=_LATEST_TIMES,
+)

@@ -87,3 +87,9 @@ async def test_blackjack_pays_the_buy_in_and_what_the_hands_won(release, store):
     else:
         won = sum(BLACKJACK_ODDS[result] * bet for result, bet in hands)
     assert player["paid"] == STAKE + won
+
+
+async def test_leaving_a_table_of_bots_returns_and_its_void_verifies(release, sqlite_store):
+    async with tapete(sqlite_store) as system:
+        script = release.script(SCRIPT.with_name("old_leaver.py"))
+        assert await asyncio.to_thread(run, *script, system.address) == "deserted\n"

@@ -90,3 +90,13 @@ async def news(system):
     """The events in the table service's outbox, by id. With no other service running, they stay there."""
     async with system.server.runtimes["table"].db.read() as connection:
         return {row.id: DomainEvent.FromString(row.event) for row in await connection.rows(sa.select(outbox))}
+
+
+async def inspected(system, planned):
+    operator, request = system.operator(), pb.InspectTableRequest(table_id=planned.table_id)
+    return (await operator.call(operator.table.InspectTable, request)).update
+
+
+def registry_of(system):
+    ((_, api),) = system.server.runtimes["table"].apis
+    return api._registry

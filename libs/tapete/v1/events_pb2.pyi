@@ -162,7 +162,8 @@ class MatchEnded(_message.Message):
     """The house banks this game, so seats can be paid more than they brought."""
     void_reason: _builtins.str
     """Why it was voided: `not_ready` if a seat left or never said `ready`; `stall` or `takeover` if the server
-    was interrupted while it waited for that; or an operator's words.
+    was interrupted while it waited for that; `deserted` if every person left an unstaked table;
+    or an operator's words.
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:

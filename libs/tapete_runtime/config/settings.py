@@ -104,6 +104,8 @@ class Limits(Section):
     """Calls by one player to one replica. Twice as many may come at once."""
     actions_per_second: Count = 100
     """Actions by one seat at a table. Twice as many may come at once."""
+    moves_out_of_turn: Count = 1000
+    """Moves by one seat in a match that start no new turn. After that, out of turn, it has only its default move."""
     emotes_per_minute: Count = 10
     """Phrases and emotes by one seat."""
     streams_per_player: Count = 16

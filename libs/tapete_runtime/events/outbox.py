@@ -53,6 +53,8 @@ _FAIL = (
         error=sa.bindparam("problem"),
     )
 )
+LATEST_SENDING = sa.select(sa.func.max(outbox.c.due_at) - _LONGEST_RESEND_MS).where(outbox.c.due_at < _NEVER)
+"""A time at or after which a waiting event was last sent."""
 _MEASURE = sa.select(
     outbox.c.consumer, outbox.c.parked, sa.func.count(), sa.func.min(outbox.c.created_at)
 ).group_by(outbox.c.consumer, outbox.c.parked)

@@ -64,9 +64,9 @@ class ServiceClient:
             await channel.close()
 
     def _metadata(self) -> Any:
-        if time.monotonic() >= self._renew_at:
+        if time.time() >= self._renew_at:  # by the clock that it expires by, which can be stepped
             self._token = self._tokens.issue(Role.SERVICE, "service", _TOKEN_SECONDS)
-            self._renew_at = time.monotonic() + _TOKEN_RENEWAL_SECONDS
+            self._renew_at = time.time() + _TOKEN_RENEWAL_SECONDS
         return bearer(self._token)
 
 

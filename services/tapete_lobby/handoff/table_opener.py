@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 import sqlalchemy as sa
 import structlog
+from google.protobuf.message import DecodeError
+from grpc import StatusCode
 
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.table_pb2_grpc import TableServiceStub
@@ -12,7 +14,7 @@ from tapete_lobby.storage.schema import planned_tables
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UNOPENED, UnitOfWork
 from tapete_rpc.errors import TapeteError
-from tapete_runtime.clock import now_ms
+from tapete_runtime.clock import now_ms, postponed
 from tapete_runtime.rpc.service_client import ServiceClient
 
 PATIENCE_MS = 10_000
@@ -65,15 +67,48 @@ class TableOpener:
             await record_openings(uow, states)
 
     async def _call(self, tables: Sequence[PlannedTable]) -> Sequence[int]:
-        plans = [pb.TablePlan.FromString(table.plan) for table in tables]
+        """A call that fails for what is in it is made again in halves, so that a bad plan fails alone."""
         try:
-            if tables[0].progress == Progress.OPENING:
-                return (await self._service_client.call(self._table.Open, pb.OpenRequest(plans=plans))).states
-            return (await self._service_client.call(self._table.Abort, pb.AbortRequest(plans=plans))).states
+            return await self._send(list(map(_plan_of, tables)), tables[0].progress)
         except TapeteError as error:
-            if not all(table.stalled for table in tables):
-                _log.warning("tables could not be opened", tables=len(tables), problem=error.sentence)
-            return [pb.OPEN_STATE_BUSY] * len(tables)
+            if not _may_be_a_plans_fault(error):
+                if not all(table.stalled for table in tables):
+                    _log.warning("tables could not be opened", tables=len(tables), problem=error.sentence)
+                return [pb.OPEN_STATE_BUSY] * len(tables)
+            if half := len(tables) // 2:
+                return [*await self._call(tables[:half]), *await self._call(tables[half:])]
+            return [await self._give_up(tables[0], error)]
+
+    async def _give_up(self, table: PlannedTable, why: TapeteError) -> int:
+        """Abort it without its terms. The abort is still logged, so that its players' match numbers have no gap."""
+        _log.error("a table cannot be opened", table_id=table.id, game=table.game, problem=why.sentence)
+        bare = pb.TablePlan(table_id=table.id, game=table.game, stake=max(_plan_of(table).stake, 0))
+        for seat in _plan_of(table).seats:
+            bare.seats.add(player_id=seat.player_id, hold_id=seat.hold_id, match_number=seat.match_number)
+        try:
+            return (await self._send([bare], Progress.ABORTING))[0]
+        except TapeteError as error:
+            can_have_no_log = error.code is StatusCode.INVALID_ARGUMENT
+            return pb.OPEN_STATE_ABORTED if can_have_no_log else pb.OPEN_STATE_UNSPECIFIED
+
+    async def _send(self, plans: Sequence[pb.TablePlan], progress: int) -> Sequence[int]:
+        if progress == Progress.OPENING:
+            return (await self._service_client.call(self._table.Open, pb.OpenRequest(plans=plans))).states
+        return (await self._service_client.call(self._table.Abort, pb.AbortRequest(plans=plans))).states
+
+
+def _may_be_a_plans_fault(error: TapeteError) -> bool:
+    is_too_large = error.code is StatusCode.RESOURCE_EXHAUSTED and error.is_from_grpc
+    has_raised = error.code is StatusCode.INTERNAL and not error.is_from_grpc
+    return is_too_large or has_raised or error.code is StatusCode.INVALID_ARGUMENT
+
+
+def _plan_of(table: PlannedTable) -> pb.TablePlan:
+    """One that is damaged comes back with no seats, which the rules refuse."""
+    try:
+        return pb.TablePlan.FromString(table.plan)
+    except DecodeError:
+        return pb.TablePlan(table_id=table.id, game=table.game)
 
 
 async def record_openings(uow: UnitOfWork, states: Mapping[str, int]) -> None:
@@ -92,8 +127,10 @@ async def record_openings(uow: UnitOfWork, states: Mapping[str, int]) -> None:
         elif state == pb.OPEN_STATE_ABORTED:
             _undo(uow, table, seated[table.id])
         else:
-            # A table whose shard is changing hands is not yet a sign of overload.
-            table.stalled |= state == pb.OPEN_STATE_BUSY or table.decided_at + PATIENCE_MS <= uow.now
+            # One table that gets no answer of its own, as when its shard changes hands, is no sign of overload.
+            table.stalled = state == pb.OPEN_STATE_BUSY
+            if not table.stalled and postponed(table.decided_at + PATIENCE_MS) <= uow.now:
+                table.progress = Progress.ABORTING
             table.due_at = uow.now + _RETRY_MS
 
 
@@ -111,7 +148,7 @@ def _undo(uow: UnitOfWork, table: PlannedTable, tickets: Collection[Ticket]) -> 
     was_refused = table.progress == Progress.OPENING
     uow.ended_tables.add(table.id)
     # After a restore, a table that has lost its log can have lost players too.
-    holds = {seat.hold_id for seat in pb.TablePlan.FromString(table.plan).seats if seat.hold_id}
+    holds = {seat.hold_id for seat in _plan_of(table).seats if seat.hold_id}
     uow.released |= holds - {ticket.id for ticket in tickets}
     for ticket in tickets:
         ticket.starts_at = 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tapete.v1.lobby_pb2 import BOTS_AFTER_WAIT, BOTS_NOW
 from tapete_lobby.model.tickets import REMATCH, Ticket
 from tapete_rules import Game
+from tapete_runtime.clock import postponed
 from tapete_runtime.config.settings import Clocks
 
 Party = tuple[Ticket, ...]
@@ -103,7 +104,7 @@ class Matchmaker:
             waiting = waiting[full:]
         starts_at = 0
         if not size and len(waiting) in self.game.seats:
-            running = [party[0].starts_at for party in waiting if party[0].starts_at]
+            running = [postponed(party[0].starts_at) for party in waiting if party[0].starts_at]
             starts_at = min(running, default=self.now + _ms(self.clocks.countdown))
         for party in waiting:
             party[0].starts_at = starts_at
@@ -127,10 +128,10 @@ class Matchmaker:
         )
 
     def _short_at(self, ticket: Ticket) -> int:
-        return ticket.queued_at + _ms(self.clocks.short_start)
+        return postponed(ticket.queued_at + _ms(self.clocks.short_start))
 
     def _bots_at(self, ticket: Ticket) -> int:
-        return ticket.queued_at + _ms(self.clocks.bots_after)
+        return postponed(ticket.queued_at + _ms(self.clocks.bots_after))
 
 
 def _parties(queued: Sequence[Ticket]) -> list[Party]:

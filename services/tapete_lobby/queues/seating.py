@@ -14,6 +14,7 @@ from tapete_lobby.queues.ticket_watchers import TicketWatchers
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_log.export_format import LONGEST_QUEUE_MS
 from tapete_rules import GAMES, StakeKind
+from tapete_runtime.clock import postponed
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.upgrade import Upgrade
 
@@ -122,7 +123,7 @@ class Seating:
 
 
 def expires_at(ticket: Ticket) -> int:
-    return min(ticket.attended_until, ticket.created_at + LONGEST_QUEUE_MS)
+    return min(postponed(ticket.attended_until), postponed(ticket.created_at + LONGEST_QUEUE_MS))
 
 
 def _unstake(uow: UnitOfWork, ticket: Ticket) -> None:

@@ -1,12 +1,13 @@
 """The methods of TableService that players call."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
 from contextlib import aclosing
+from typing import Any
 
 from tapete.v1 import table_pb2 as pb
 from tapete_log.export_format import line_of
-from tapete_log.replay import logged_opening
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
@@ -16,13 +17,13 @@ from tapete_runtime.service import ServiceRuntime
 from tapete_table import errors
 from tapete_table.cluster.forwarding import Forwarding, forwarder_of
 from tapete_table.match.actions import Actions
+from tapete_table.match.finished import permitted_head
 from tapete_table.match.registry import MatchRegistry
 from tapete_table.match.runner import MatchRunner
+from tapete_table.slicing import give_way, slices
 from tapete_table.storage.export import records_of
-from tapete_table.storage.log_store import LogStore
-from tapete_table.streams.subscriber import Subscriber
-
-_LINES_A_MESSAGE = 500
+from tapete_table.storage.log_store import PAGE, LogStore
+from tapete_table.streams.subscriber import HEARTBEAT, Subscriber
 
 
 class PlayApi:
@@ -56,9 +57,9 @@ class PlayApi:
     async def move(self, request: pb.MoveRequest, caller: Caller) -> pb.MoveResponse:
         if owner := await self._forwarding.owner_of(request.table_id, caller):
             return await self._forwarding.unary(owner, "Move", request, pb.MoveResponse, caller)
-        runner = await self._registry.find(request.table_id)
+        runner = await self._registry.find(request.table_id, caller)
         seat = _seat_of(runner, caller)
-        answers = Subscriber(seat)
+        answers, runner.payer = Subscriber(seat), caller.budget
         self._actions.take(runner, seat, request.action, answers)
         return pb.MoveResponse(answer=pb.PlayResponse.FromString(await anext(answers)).answer)
 
@@ -66,19 +67,19 @@ class PlayApi:
     async def get_log(
         self, request: pb.GetLogRequest, caller: Caller
     ) -> AsyncGenerator[pb.GetLogResponse, None]:
-        found = await self._store.logs([checked_id("table_id", request.table_id)])
-        if not found:
-            raise errors.unknown_table()
-        (stored,) = found
-        if caller.role is Role.PLAYER and all(
-            seat.player != caller.id for seat in logged_opening(stored.entries[0]).seats
-        ):
-            raise errors.not_seated()
-        if not stored.seal:
+        head = await permitted_head(self._store, checked_id("table_id", request.table_id), caller)
+        if not head.seal:
             raise errors.still_in_play()
-        records = list(records_of(stored, carried=False))
-        for start in range(0, len(records), _LINES_A_MESSAGE):
-            yield pb.GetLogResponse(lines=b"".join(map(line_of, records[start : start + _LINES_A_MESSAGE])))
+        *records, seal = records_of(head, carried=False)
+        seq = 1
+        while page := await self._store.entries_after(head.table, seq):
+            records += (entry.record() for entry in page)
+            if len(page) < PAGE:
+                break
+            yield _as_lines(records)
+            records, seq = [], page[-1].seq
+            await give_way(caller)
+        yield _as_lines([*records, seal])
 
     @allow(*ANY_ROLE)
     async def list_keys(self, request: pb.ListKeysRequest, caller: Caller) -> pb.ListKeysResponse:
@@ -90,7 +91,7 @@ class PlayApi:
     ) -> AsyncGenerator[bytes, None]:
         if owner := await self._forwarding.owner_of(attach.table_id, caller):
             return self._forwarding.play(owner, attach, requests, caller)
-        runner = await self._registry.find(attach.table_id)
+        runner = await self._registry.find(attach.table_id, caller, spectate=attach.spectate)
         if attach.spectate:
             self._admit_spectator(runner)
         seat = None if attach.spectate else _seat_of(runner, caller)
@@ -101,7 +102,7 @@ class PlayApi:
         if not 0 <= attach.after_seq <= runner.log.last.seq:
             raise errors.seq_ahead(runner.log.last.seq)
         return self._serve(
-            runner, subscriber, attach.after_seq if attach.HasField("after_seq") else None, requests
+            runner, subscriber, attach.after_seq if attach.HasField("after_seq") else None, requests, caller
         )
 
     def _admit_spectator(self, runner: MatchRunner) -> None:
@@ -117,10 +118,14 @@ class PlayApi:
         subscriber: Subscriber,
         after_seq: int | None,
         requests: AsyncIterator[pb.PlayRequest] | None,
+        caller: Caller,
     ) -> AsyncGenerator[bytes, None]:
-        runner.attach(subscriber, after_seq)
-        reader = asyncio.create_task(self._read(runner, subscriber, requests)) if requests else None
+        missed = runner.attach(subscriber, after_seq)
+        reader = asyncio.create_task(self._read(runner, subscriber, requests, caller)) if requests else None
         try:
+            if after_seq is not None:
+                async for message in _catching_up(subscriber, missed, caller):
+                    yield message
             async for message in subscriber:
                 yield message
         finally:
@@ -129,7 +134,11 @@ class PlayApi:
                 reader.cancel()
 
     async def _read(
-        self, runner: MatchRunner, subscriber: Subscriber, requests: AsyncIterator[pb.PlayRequest]
+        self,
+        runner: MatchRunner,
+        subscriber: Subscriber,
+        requests: AsyncIterator[pb.PlayRequest],
+        caller: Caller,
     ) -> None:
         try:
             async for request in requests:
@@ -139,9 +148,33 @@ class PlayApi:
                     raise invalid("attach", "A stream attaches once. Open another for another table.")
                 if subscriber.seat is None:
                     raise errors.not_seated()
+                began, runner.payer = time.perf_counter(), caller.budget
                 self._actions.take(runner, subscriber.seat, request.action, subscriber)
+                caller.charge(time.perf_counter() - began)
+                await caller.pace()
         except Exception as error:
             subscriber.close(error)
+
+
+async def _catching_up(
+    subscriber: Subscriber, missed: Iterator[bytes], caller: Caller
+) -> AsyncGenerator[bytes, None]:
+    """What was missed, and then the table as it stood. That is queued first, and comes once all of it is committed."""
+    async for whole_table in subscriber:
+        if whole_table != HEARTBEAT:
+            for messages in slices(missed):
+                if subscriber.error:
+                    raise subscriber.error
+                for message in filter(None, messages):
+                    yield message
+                await give_way(caller)
+            yield whole_table
+            return
+        yield HEARTBEAT
+
+
+def _as_lines(records: Iterable[dict[str, Any]]) -> pb.GetLogResponse:
+    return pb.GetLogResponse(lines=b"".join(map(line_of, records)))
 
 
 def _seat_of(runner: MatchRunner, caller: Caller) -> int:

@@ -60,7 +60,7 @@ class TableApi(PlayApi):
             return await self._forwarding.unary(
                 owner, "InspectTable", request, pb.InspectTableResponse, caller
             )
-        runner, looking = await self._registry.find(request.table_id), Subscriber(None)
+        runner, looking = await self._registry.find(request.table_id, caller), Subscriber(None)
         runner.describe(looking)
         update = pb.PlayResponse.FromString(await anext(looking)).update
         return pb.InspectTableResponse(update=update, fault=runner.state.fault)
@@ -81,7 +81,7 @@ class TableApi(PlayApi):
             raise invalid("why", f"`{NOT_READY}` is the house's own reason. Give another.")
         if owner := await self._forwarding.owner_of(request.table_id, caller):
             return await self._forwarding.unary(owner, "Void", request, pb.VoidResponse, caller)
-        runner = await self._registry.find(request.table_id)
+        runner = await self._registry.find(request.table_id, caller)
         is_new = not runner.log.is_over
         if is_new:
             runner.append(Act(kinds.VOID, data=void))

@@ -53,8 +53,22 @@ class Actions:
             runner.send(answer_to, updates.accepted(action_id, None))
         else:
             if act.kind == kinds.MOVE:
+                if runner.moves_within_turns[seat] >= self._limits.moves_out_of_turn:
+                    self._refuse_if_needless(runner, seat, action.move)
                 _prepare_move(runner, seat, action)
             runner.append(act, action_id, answer_to)
+
+    def _refuse_if_needless(self, runner: MatchRunner, seat: int, move: str) -> None:
+        """The rules bound the moves that a seat is waited for, and those that the house would make for it.
+
+        Others, such as switching bingo's marking on and off, could make a log of any length.
+        """
+        match, most = runner.log.match, self._limits.moves_out_of_turn
+        if match is None or runner.log.is_over or seat in match.waiting_for():
+            return
+        if _spelling(runner, move) != match.default_move(seat):
+            sentence = f"You have made {most} moves out of turn in this match, and that is the most."
+            raise IllegalMove("too_many_moves", sentence, limit="moves_out_of_turn")
 
     def _emote(self, runner: MatchRunner, seat: int, phrase: pb.Phrase.ValueType) -> None:
         if phrase == pb.PHRASE_UNSPECIFIED or phrase not in pb.Phrase.values():

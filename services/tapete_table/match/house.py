@@ -20,6 +20,24 @@ def _void(why: str) -> Act:
     return Act(kinds.VOID, data={"by": THE_HOUSE, "why": why})
 
 
+VOID_DESERTED = _void("deserted")
+
+
+def is_unattended(log: TableLog) -> bool:
+    """Whether every person at the table is away or has left."""
+    seats = enumerate(log.opening.seats)
+    return all(seat in log.left or seat in log.away for seat, terms in seats if terms.player)
+
+
+def deserter(log: TableLog) -> str:
+    """The last person to leave, once all have. Until then, ""."""
+    seats = log.opening.seats
+    if any(terms.player and seat not in log.left for seat, terms in enumerate(seats)):
+        return ""
+    leavers = (seats[entry.seat].player for entry in reversed(log.entries) if entry.kind == kinds.LEFT)
+    return next(filter(None, leavers), "")
+
+
 def consequences(log: TableLog, why_unstarted: str) -> Iterator[Act]:
     """What follows at once from the last entry. `why_unstarted` is the reason for a void before the start."""
     if log.is_over:

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import TypeAlias
 
@@ -14,19 +15,25 @@ from tapete_log.opening import opening_of, playable_opening
 from tapete_log.table_log import STALL, TAKEOVER, TableLog
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
-from tapete_runtime.clock import now_ms
+from tapete_runtime.clock import last_leap, now_ms
+from tapete_runtime.rpc.access import Caller
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import metrics
-from tapete_table.errors import set_aside, unknown_table
-from tapete_table.match.recovery import recover
+from tapete_table.errors import set_aside
+from tapete_table.match.finished import FinishedMatches
+from tapete_table.match.house import deserter
+from tapete_table.match.recovery import Recovery
 from tapete_table.match.runner import MatchRunner, RunnerContext
 from tapete_table.shards import ShardLease, shard_of, table_moving
+from tapete_table.slicing import slices
 from tapete_table.storage.log_store import LogStore
 from tapete_table.storage.log_writer import LogWriter
 
 _log = structlog.get_logger()
 _LOAD_PAGE = 100
-_FINISHED_KEPT = 32
+MOST_DESERTED, MOST_DESERTED_FOR_PRIVATE = 8, 32
+"""Of the matches that the house plays out for one deserter: with more, it voids an unstaked one that they desert,
+and opens no private table for them."""
 _STATES = {kinds.OPEN: pb.OPEN_STATE_OPENED, kinds.ABORT: pb.OPEN_STATE_ABORTED}
 
 State: TypeAlias = pb.OpenState.ValueType
@@ -45,37 +52,33 @@ class MatchRegistry:
             runtime.settings.clocks,
             runtime.upgrade,
             may_time_out,
+            self._note_desertion,
             self._retire,
         )
         self._unreadable: dict[str, ShardLease] = {}
-        self._finished: dict[str, MatchRunner] = {}
+        self._finished = FinishedMatches(store, self._context)
+        self._deserters: dict[str, str] = {}
+        """By each live match that all its people have left, the last of them."""
+        self._leap = last_leap()
         self._openings = Batcher("tables to open", self._open_or_abort, most_waiting=2000)
 
     def serves(self, shard: int) -> bool:
         return shard in self.leases and self.leases[shard].is_serving
 
-    async def find(self, table: str) -> MatchRunner:
-        """A table of a shard that this replica serves. A finished one is replayed, for whoever comes back to it."""
+    async def find(self, table: str, caller: Caller, *, spectate: bool = False) -> MatchRunner:
+        """A table of a shard that this replica serves. A finished one is replayed, if the caller may see it."""
         lease = self._lease_of(table)
-        runner = self.runners.get(table) or self._finished.get(table)
-        if runner and runner.lease is lease:
+        if runner := self.runners.get(table):
             return runner
         if table in self._unreadable:
             raise set_aside()
-        stored = await self._store.logs([table])
-        if not stored:
-            raise unknown_table()
-        if not stored[0].seal:
-            raise table_moving()  # it was opened while we looked
-        if (recovered := recover(stored[0])) is None:
-            raise set_aside()
-        runner = self._finished[table] = MatchRunner(self._context, lease, *recovered)
-        if len(self._finished) > _FINISHED_KEPT:
-            del self._finished[next(iter(self._finished))]
-        return runner
+        return await self._finished.find(table, lease, caller, spectate=spectate)
 
     async def open_or_abort(self, plans: Sequence[pb.TablePlan], *, abort: bool) -> list[State]:
-        """Open or abort each table, unless it has a first entry already. Tells what that entry is."""
+        """Open or abort each table, unless it has a first entry already. Tells what that entry is.
+
+        A plan that cannot even be aborted raises its error, and the others are dealt with all the same.
+        """
         states = []
         for result in await self._openings.submit_all([(plan, abort) for plan in plans]):
             try:
@@ -84,6 +87,8 @@ class MatchRegistry:
                     result = _STATES[result.log.entries[0].kind]
             except TapeteError as error:
                 result = error
+            if isinstance(result, Exception) and not isinstance(result, TapeteError):
+                raise result
             states.append(pb.OPEN_STATE_UNSPECIFIED if isinstance(result, Exception) else result)
         return states
 
@@ -94,13 +99,15 @@ class MatchRegistry:
         try:
             live = await self._store.live_in(by_shard)
             for start in range(0, len(live), _LOAD_PAGE):
-                for stored in await self._store.logs(live[start : start + _LOAD_PAGE]):
-                    lease = by_shard[shard_of(stored.table)]
-                    if recovered := recover(stored):
-                        loaded.append(MatchRunner(self._context, lease, *recovered))
-                    else:
-                        self._unreadable[stored.table] = lease
+                page = list(map(Recovery, await self._store.logs(live[start : start + _LOAD_PAGE])))
+                for _ in slices(step for recovery in page for step in recovery.steps()):
                     await asyncio.sleep(0)
+                for recovery in page:
+                    lease = by_shard[shard_of(recovery.stored.table)]
+                    if recovery.result:
+                        loaded.append(MatchRunner(self._context, lease, *recovery.result))
+                    else:
+                        self._unreadable[recovery.stored.table] = lease
         except BaseException:
             self.lose(leases)
             raise
@@ -108,6 +115,8 @@ class MatchRegistry:
             lease.is_serving = True
         for runner in loaded:
             self.runners[runner.log.table] = runner
+            if player := deserter(runner.log):
+                self._deserters[runner.log.table] = player
             runner.excuse(TAKEOVER)
             runner.give_grace()
         _log.info("took shards", shards=len(leases), matches=len(loaded))
@@ -127,7 +136,7 @@ class MatchRegistry:
             if self.leases.get(lease.shard) is lease:
                 del self.leases[lease.shard]
         for runner in [runner for runner in self.runners.values() if runner.lease.is_over]:
-            del self.runners[runner.log.table]
+            self._forget(runner)
             runner.close()
         self._unreadable = {table: lease for table, lease in self._unreadable.items() if not lease.is_over}
 
@@ -135,6 +144,16 @@ class MatchRegistry:
         for runner in list(self.runners.values()):
             runner.excuse(STALL)
             runner.give_grace()
+
+    async def follow_the_clock(self) -> None:
+        """Once the clock has leapt, every deadline that was told is too early, and every client needs the time."""
+        known, self._leap = self._leap, last_leap()
+        if self._leap != known:
+            self.give_grace()
+            for runner in list(self.runners.values()):
+                for subscriber in runner.broadcaster.among():
+                    runner.describe(subscriber)
+                await asyncio.sleep(0)
 
     def excuse_those_stuck_on(self, replicas: Collection[str]) -> None:
         for runner in self.runners.values():
@@ -164,6 +183,7 @@ class MatchRegistry:
         leases, runners = dict(self.leases), {table: self.runners.get(table) for table in tables}
         logged = await self._store.first_kinds(tables)
         results: list[MatchRunner | State | Exception] = []
+        deserted = Counter(self._deserters.values())
         for plan, abort in asked:
             table, lease = plan.table_id, leases.get(shard_of(plan.table_id))
             if table in logged:
@@ -176,27 +196,49 @@ class MatchRegistry:
                 metrics.REFUSED_OPENINGS.inc()
                 results.append(pb.OPEN_STATE_BUSY)
             else:
-                if (runner := runners[table]) is None:
-                    runner = runners[table] = self.runners[table] = MatchRunner(
-                        self._context, lease, _new_log(plan, abort=abort)
-                    )
-                results.append(runner)
+                try:
+                    if (runner := runners[table]) is None:
+                        opened = None if abort else self._open(plan, lease, deserted)
+                        runner = runners[table] = self.runners[table] = opened or self._abort(plan, lease)
+                    results.append(runner)
+                except Exception as error:
+                    _log.exception("a plan cannot be aborted", table_id=table, game=plan.game)
+                    results.append(error)
         return results
+
+    def _open(self, plan: pb.TablePlan, lease: ShardLease, deserted: Counter[str]) -> MatchRunner | None:
+        """None if the plan is refused or fails, and then nothing is written."""
+        secret = secrets.token_bytes(32)
+        try:
+            if plan.private and any(
+                deserted[seat.player_id] >= MOST_DESERTED_FOR_PRIVATE for seat in plan.seats
+            ):
+                raise ValueError("A player has deserted too many matches that are still in play.")
+            log = TableLog(plan.table_id, secret, playable_opening(plan, commitment_to(secret)), now_ms())
+            return MatchRunner(self._context, lease, log)
+        except ValueError as error:
+            _log.error("a plan is refused", table_id=plan.table_id, game=plan.game, problem=str(error))
+        except Exception:
+            _log.exception("a table fails to open", table_id=plan.table_id, game=plan.game)
+        return None
+
+    def _abort(self, plan: pb.TablePlan, lease: ShardLease) -> MatchRunner:
+        secret = secrets.token_bytes(32)
+        log = TableLog(plan.table_id, secret, opening_of(plan, commitment_to(secret)), now_ms(), abort=True)
+        return MatchRunner(self._context, lease, log)
+
+    def _note_desertion(self, table: str, player: str) -> bool:
+        self._deserters[table] = player
+        return list(self._deserters.values()).count(player) > MOST_DESERTED
+
+    def _forget(self, runner: MatchRunner) -> None:
+        del self.runners[runner.log.table]
+        self._deserters.pop(runner.log.table, None)
 
     def _retire(self, runner: MatchRunner) -> None:
         log = runner.log
-        del self.runners[log.table]
+        self._forget(runner)
         metrics.ENDED.labels(log.opening.game if log.last.kind != kinds.ABORT else "", log.last.kind).inc()
         _log.info(
             "match ended", table_id=log.table, game=log.opening.game, kind=log.last.kind, entries=log.last.seq
         )
-
-
-def _new_log(plan: pb.TablePlan, *, abort: bool) -> TableLog:
-    secret = secrets.token_bytes(32)
-    if not abort:
-        try:
-            return TableLog(plan.table_id, secret, playable_opening(plan, commitment_to(secret)), now_ms())
-        except ValueError as error:
-            _log.error("a plan is refused", table_id=plan.table_id, problem=str(error))
-    return TableLog(plan.table_id, secret, opening_of(plan, commitment_to(secret)), now_ms(), abort=True)

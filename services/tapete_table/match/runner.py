@@ -1,7 +1,9 @@
 """Running one match in memory: appending its entries, telling its subscribers, and keeping its clock."""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import structlog
@@ -17,6 +19,7 @@ from tapete_runtime.auth.keys import Keys
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.settings import Clocks
 from tapete_runtime.db.upgrade import Upgrade
+from tapete_runtime.rpc.budget import Budget
 from tapete_table.errors import set_aside
 from tapete_table.match import house
 from tapete_table.match.house import Act, HouseBots
@@ -31,6 +34,10 @@ _log = structlog.get_logger()
 _NOTICEABLE_MS = 1000
 _EXCUSED_MS = 15_000
 """A hung replica keeps its sockets open, and a client needs this long to find that out and leave it."""
+_UNATTENDED_PAUSE_SECONDS = 0.02
+"""Between the house's moves at a table where no person is playing."""
+_COMMIT_SECONDS = 0.0005
+"""What the commit of one act of the house is taken to cost. It is shared, so it cannot be measured."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,8 @@ class RunnerContext:
     upgrade: Upgrade
     may_time_out: Callable[[], bool]
     """False while the database or this process has stalled. Every turn is given afresh when that ends."""
+    note_desertion: Callable[[str, str], bool]
+    """Given a table and the last person to leave it. Tells whether the house plays out too many for that player."""
     on_over: Callable[["MatchRunner"], None]
 
 
@@ -69,7 +78,14 @@ class MatchRunner:
         self.state = state or RunnerState([], {})
         self.broadcaster = Broadcaster(log.last.seq if state else 0)
         self.seat_of = {terms.player: seat for seat, terms in enumerate(log.opening.seats) if terms.player}
+        self.payer: Budget | None = None
+        """Of the seat that last acted. It pays for the bots, and for the house's moves when nobody is playing."""
+        self.moves_within_turns = Counter(
+            entry.seat for entry in log.entries if entry.kind == kinds.MOVE and not entry.deadline
+        )
+        """By seat, its moves that began no new turn."""
         self._context = context
+        self._lead = max(0, log.last.at - now_ms())
         self._outgoing = OutgoingEvents(log)
         self._bots = HouseBots(log) if not self.state.fault else None
         self._deadline = log.deadline
@@ -78,6 +94,7 @@ class MatchRunner:
         self._excused_until: dict[int, int] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._bot_timer: asyncio.TimerHandle | None = None
+        self._absent_timer: asyncio.TimerHandle | None = None
         if state is None:
             self._publish(log.last, "", None)
 
@@ -85,27 +102,28 @@ class MatchRunner:
     def _is_running(self) -> bool:
         return self.lease.is_serving and not (self.state.seal or self.state.fault)
 
-    def attach(self, subscriber: Subscriber, after_seq: int | None) -> None:
+    def attach(self, subscriber: Subscriber, after_seq: int | None) -> Iterator[bytes]:
+        """Gives what was missed since `after_seq`, made as it is taken. An entry that shows nothing gives b"".
+
+        None of it may be said until the subscriber's first message has come, which follows the commit.
+        """
         if not self.lease.is_serving:
             raise table_moving()
         log, seat = self.log, subscriber.seat
         if seat is not None and seat in log.away and self._is_running:
             self.append(Act(kinds.BACK, seat))
-        if seat is not None and self._excused_until.pop(seat, 0) > now_ms() and seat in self._waited_for():
+        if seat is not None and self._excused_until.pop(seat, 0) > self._now() and seat in self._waited_for():
             self.give_grace()
         self.broadcaster.add(subscriber)
-        start = len(log.entries) if after_seq is None else after_seq
-        for entry, events in zip(log.entries[start:], self.state.events[start:], strict=True):
-            told = updates.told_seats(log, entry, events)
-            if told is None or seat in told:
-                subscriber.room += 1
-                self.send(subscriber, updates.missed(entry, events, seat))
         self.describe(subscriber)
         if self.state.seal:
             self.send(subscriber, None)
+        missed = range(0) if after_seq is None else range(after_seq, len(log.entries))
+        return (updates.missed(log, log.entries[index], self.state.events[index], seat) for index in missed)
 
     def describe(self, subscriber: Subscriber) -> None:
-        self.send(subscriber, updates.whole_table(self.log, subscriber.seat, self._deadline, self.ending()))
+        whole = updates.whole_table(self.log, subscriber.seat, self._now(), self._deadline, self.ending())
+        self.send(subscriber, whole)
 
     def ending(self) -> pb.Ending | None:
         """How the match ended, once it has."""
@@ -135,6 +153,8 @@ class MatchRunner:
         if not self.state.fault:
             for following in house.consequences(self.log, self._why_unstarted):
                 self._publish(self._logged(following), "", None)
+            if self.log.last.kind == kinds.LEFT and (player := house.deserter(self.log)):
+                self._on_desertion(player)
 
     def on_commit(self, seq: int) -> None:
         self.broadcaster.release(seq)
@@ -161,15 +181,26 @@ class MatchRunner:
         self._why_unstarted = why
         for seat in self.seat_of.values():
             if not self.broadcaster.is_connected(seat) or self.broadcaster.seats[seat].forwarder in hung:
-                self._excused_until[seat] = now_ms() + _EXCUSED_MS
+                self._excused_until[seat] = self._now() + _EXCUSED_MS
 
     def close(self) -> None:
         self._stop_timers()
         self.broadcaster.close_all(table_moving())
 
+    def _now(self) -> int:
+        """The table's own time. It is ahead of the server's if the log was, when this replica took it over."""
+        return now_ms() + self._lead
+
+    def _on_desertion(self, player: str) -> None:
+        """Bots play for nobody. A match between people has a result, so it is played out, within a limit."""
+        if self._bots or (
+            self._context.note_desertion(self.log.table, player) and not self.log.opening.stake
+        ):
+            self._publish(self._logged(house.VOID_DESERTED), "", None)
+
     def _logged(self, act: Act) -> Entry:
         try:
-            return self.log.append(now_ms(), *act)
+            return self.log.append(self._now(), *act)
         except IllegalMove:
             raise
         except Exception:
@@ -183,6 +214,8 @@ class MatchRunner:
         state.events.append(log.events)
         if action_id:
             state.actions[entry.seat, action_id] = entry.seq
+        if not entry.deadline and entry.kind == kinds.MOVE:
+            self.moves_within_turns[entry.seat] += 1
         if entry.kind in kinds.LAST:
             state.seal = seal(self._context.keys.signer, log.table, entry)
         sealed = state.seal.model_dump_json() if state.seal else ""
@@ -214,7 +247,7 @@ class MatchRunner:
         """A turn runs from when its players could first hear of it, which is after the commit."""
         self._stop_timers()
         self._timed_turn, told = self.log.turn_seq, self._deadline
-        self._deadline = max(told, now_ms() + milliseconds)
+        self._deadline = max(told, self._now() + milliseconds)
         self._set_timer()
         if self._deadline - told > _NOTICEABLE_MS:
             # Only those whose clock it is. Telling thousands at once would stall the replica all over again.
@@ -226,14 +259,15 @@ class MatchRunner:
 
     def _set_timer(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(
-            (self._deadline - now_ms()) / 1000, self._time_out
+            (self._deadline - self._now()) / 1000, self._time_out
         )
 
     def _time_out(self) -> None:
         if not (self._is_running and self._timed_turn == self.log.turn_seq and self._context.may_time_out()):
             return
-        excused = max((self._excused_until.get(seat, 0) for seat in self._waited_for()), default=0) - now_ms()
-        if now_ms() < self._deadline:
+        now = self._now()
+        excused = max((self._excused_until.get(seat, 0) for seat in self._waited_for()), default=0) - now
+        if now < self._deadline:
             self._set_timer()
         elif excused > 0:
             self._start_turn(excused)
@@ -242,23 +276,41 @@ class MatchRunner:
 
     def _prompt_the_house(self) -> None:
         if self.log.away or self.log.left:
-            self._do(house.for_the_absent(self.log))
+            if not house.is_unattended(self.log):
+                self._do(house.for_the_absent(self.log))
+            elif self._absent_timer is None:
+                self._absent_timer = self._after(_UNATTENDED_PAUSE_SECONDS, self._move_for_the_absent)
         if self._bots and self._bot_timer is None and self.log.match:
-            pause = self._bots.pause(
-                self._context.clocks.bot_delay * min(1, self.log.opening.clock_percent / 100)
-            )
-            self._bot_timer = asyncio.get_running_loop().call_later(pause, self._move_a_bot)
+            self._bot_timer = self._after(self._bots.pause(self._context.clocks.bot_delay), self._move_a_bot)
+
+    def _after(self, usual_pause: float, move: Callable[[], None]) -> asyncio.TimerHandle:
+        """A table with short clocks pauses less, and one whose payer is in debt waits until that is paid."""
+        pause = usual_pause * min(1, self.log.opening.clock_percent / 100)
+        return asyncio.get_running_loop().call_later(max(pause, self.payer.wait() if self.payer else 0), move)
 
     def _move_a_bot(self) -> None:
         self._bot_timer = None
-        if self._bots and self._is_running:
-            self._do(self._bots.next_move(self.log))
+        if self._bots:
+            self._do_for_the_payer(self._bots.next_move(self.log))
+
+    def _move_for_the_absent(self) -> None:
+        self._absent_timer = None
+        self._do_for_the_payer(house.for_the_absent(self.log))
+
+    def _do_for_the_payer(self, acts: Iterable[Act]) -> None:
+        if self._is_running:
+            began = time.thread_time()
+            self._do(acts)
+            if self.payer:
+                self.payer.charge(time.thread_time() - began + _COMMIT_SECONDS)
 
     def _do(self, acts: Iterable[Act]) -> None:
         """The house's own acts. If one fails the match cannot go on, but its neighbours must."""
         try:
             for act in acts:
                 self.append(act)
+                if self.state.seal:
+                    return
         except Exception as error:
             _log.exception("a match is set aside", table_id=self.log.table)
             self.state.fault = repr(error)
@@ -266,7 +318,7 @@ class MatchRunner:
             self.broadcaster.close_all(set_aside())
 
     def _stop_timers(self) -> None:
-        for timer in (self._timer, self._bot_timer):
+        for timer in (self._timer, self._bot_timer, self._absent_timer):
             if timer:
                 timer.cancel()
-        self._timer = self._bot_timer = None
+        self._timer = self._bot_timer = self._absent_timer = None

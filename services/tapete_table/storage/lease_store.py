@@ -54,9 +54,9 @@ class LeaseStore:
         self._renew = insert.values(
             id=me, address=address, expires_at=self._now + LEASE_MS
         ).on_conflict_do_update(index_elements=["id"], set_={"expires_at": self._now + LEASE_MS})
-        self._replicas = sa.select(
-            replicas.c.id, replicas.c.address, (replicas.c.expires_at > self._now).label("live")
-        )
+        # A lease that would run too long was last renewed before the database's clock was set back.
+        is_live = (replicas.c.expires_at - self._now).between(1, 2 * LEASE_MS)
+        self._replicas = sa.select(replicas.c.id, replicas.c.address, is_live.label("live"))
 
     async def forget_the_dead(self) -> None:
         """Whoever had our address, or our SQLite file, is gone: there is no need to wait for its lease."""

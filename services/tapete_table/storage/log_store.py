@@ -21,6 +21,15 @@ _LIVE = sa.select(matches.c.id).where(matches.c.ended_at == 0, among(matches.c.s
 _ENTRIES = (
     sa.select(entries).where(among(entries.c.table_id, "ids")).order_by(entries.c.table_id, entries.c.seq)
 )
+_BULK_PAGE, PAGE = 1000, 200
+"""The most entries that are read at once: of many logs, and of one."""
+_FIRST_PAGE = _ENTRIES.limit(_BULK_PAGE)
+_ENTRIES_AFTER = (
+    sa.select(entries)
+    .where(entries.c.table_id == sa.bindparam("table"), entries.c.seq > sa.bindparam("after"))
+    .order_by(entries.c.seq)
+    .limit(PAGE)
+)
 _FIRST_ENTRIES = _ENTRIES.where(entries.c.seq == 1)
 _FIRST_KINDS = _FIRST_ENTRIES.with_only_columns(entries.c.table_id, entries.c.kind)
 _LEAVINGS = _ENTRIES.where(entries.c.kind == kinds.LEFT).with_only_columns(entries.c.table_id, entries.c.seat)
@@ -30,6 +39,12 @@ _EARLY_VOIDS = _ENTRIES.where(
     entries.c.seq <= _MOST_BEFORE_START, entries.c.kind == kinds.VOID
 ).with_only_columns(entries.c.table_id)
 _ENDS = _MATCHES.with_only_columns(matches.c.id, matches.c.ended_at)
+LATEST_TIMES = (
+    sa.select(sa.func.max(matches.c.ended_at)),
+    sa.select(sa.func.max(entries.c.at)).where(
+        entries.c.table_id.in_(sa.select(matches.c.id).where(matches.c.ended_at == 0))
+    ),
+)
 
 
 @dataclass
@@ -41,6 +56,12 @@ class StoredLog:
     entries: list[Entry] = field(default_factory=list)
     actions: dict[tuple[int, str], int] = field(default_factory=dict)
     """The seq of each action that had an id, by its seat and that id."""
+
+    def add(self, row: AnyRow) -> None:
+        entry = _entry(row)
+        self.entries.append(entry)
+        if action_id := row[-1]:
+            self.actions[entry.seat, action_id] = entry.seq
 
 
 def entry_row(table: str, entry: Entry, action_id: str) -> dict[str, Any]:
@@ -72,18 +93,38 @@ class LogStore:
 
     async def logs(self, tables: Collection[str]) -> list[StoredLog]:
         """In the order given, less those that are unknown."""
-        async with self._db.read() as connection:
-            found = {
-                row.id: StoredLog(row.id, row.secret, row.seal)
-                for row in await connection.rows(_MATCHES, ids=tables)
-            }
-            rows = await connection.rows(_ENTRIES, ids=found) if found else []
-        for row in rows:
-            log, entry = found[row[0]], _entry(row)
-            log.entries.append(entry)
-            if action_id := row[-1]:
-                log.actions[entry.seat, action_id] = entry.seq
+        found = await self._without_entries(tables)
+        unread = list(found)
+        while unread:
+            async with self._db.read() as connection:
+                rows = await connection.rows(_FIRST_PAGE, ids=unread)
+            for row in rows:
+                found[row[0]].add(row)
+            if len(rows) < _BULK_PAGE:
+                break
+            cut_short = found[rows[-1][0]]
+            while await self.read_on(cut_short):
+                pass
+            unread = [table for table in unread if table > cut_short.table]
         return [found[table] for table in tables if table in found]
+
+    async def head(self, table: str) -> StoredLog | None:
+        """A log with only its first entry, which says who may see the rest."""
+        stored = (await self._without_entries([table])).get(table)
+        if stored:
+            stored.entries += (await self.first_entries([table])).values()
+        return stored
+
+    async def read_on(self, stored: StoredLog) -> bool:
+        """Add a page of entries to a log that has some. Tells whether there may be more."""
+        rows = await self._rows_after(stored.table, stored.entries[-1].seq)
+        for row in rows:
+            stored.add(row)
+        return len(rows) == PAGE
+
+    async def entries_after(self, table: str, seq: int) -> list[Entry]:
+        """A page of them."""
+        return list(map(_entry, await self._rows_after(table, seq)))
 
     async def live_in(self, shards: Collection[int]) -> list[str]:
         async with self._db.read() as connection:
@@ -121,3 +162,12 @@ class LogStore:
         firsts = await self.first_entries({row.table_id for row in left}) if left else {}
         openings = {table: logged_opening(first) for table, first in firsts.items()}
         return [(row.table_id, openings[row.table_id].seats[row.seat].player) for row in left]
+
+    async def _without_entries(self, tables: Collection[str]) -> dict[str, StoredLog]:
+        async with self._db.read() as connection:
+            rows = await connection.rows(_MATCHES, ids=tables)
+        return {row.id: StoredLog(row.id, row.secret, row.seal) for row in rows}
+
+    async def _rows_after(self, table: str, seq: int) -> Sequence[AnyRow]:
+        async with self._db.read() as connection:
+            return await connection.rows(_ENTRIES_AFTER, table=table, after=seq)

@@ -63,9 +63,14 @@ class Broadcaster:
                 subscriber.push(message)
 
     def send_heartbeats(self) -> None:
-        """Gives a heartbeat to each stream that has been idle since the last call."""
+        """Gives a heartbeat to each stream that has been idle since the last call.
+
+        One that was cut off gives up its place, since its handler may wait for ever on a client that does not read.
+        """
         for subscriber in self.among():
-            if subscriber.is_idle:
+            if subscriber.is_closed:
+                self.remove(subscriber)
+            elif subscriber.is_idle:
                 subscriber.push(HEARTBEAT)
             else:
                 subscriber.is_idle = True

@@ -18,11 +18,10 @@ class Subscriber:
         self.forwarder = forwarder
         self.client_id = client_id
         self.attempt = attempt
-        self.room = LONGEST_QUEUE
         self.is_idle = False
         self.is_closed = False
         self._queue: deque[bytes] = deque()
-        self._error: Exception | None = None
+        self.error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None
 
     def was_given_up_for(self, other: "Subscriber") -> bool:
@@ -31,7 +30,7 @@ class Subscriber:
     def push(self, message: bytes) -> None:
         if self.is_closed:
             return
-        if len(self._queue) >= self.room:
+        if len(self._queue) >= LONGEST_QUEUE:
             metrics.CUT_OFF.inc()
             self._queue.clear()
             sentence = f"You fell more than {LONGEST_QUEUE} messages behind. Resume from your last seq."
@@ -44,7 +43,7 @@ class Subscriber:
     def close(self, error: Exception | None = None) -> None:
         """What is queued is still given out first."""
         if not self.is_closed:
-            self.is_closed, self._error = True, error
+            self.is_closed, self.error = True, error
             self._wake()
 
     def __aiter__(self) -> "Subscriber":
@@ -53,7 +52,7 @@ class Subscriber:
     async def __anext__(self) -> bytes:
         while not self._queue:
             if self.is_closed:
-                raise self._error or StopAsyncIteration
+                raise self.error or StopAsyncIteration
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
         return self._queue.popleft()

@@ -10,7 +10,6 @@ from tapete_log.signing import Seal
 from tapete_log.table_log import NOT_READY, STALL, TAKEOVER, THE_HOUSE, TableLog
 from tapete_rules import Event, IllegalMove
 from tapete_rules.core.wire import event_bytes, nested, typed, view_bytes
-from tapete_runtime.clock import now_ms
 
 _NOTICES = {
     kinds.READY: pb.SeatNotice.KIND_READY,
@@ -48,7 +47,11 @@ def heading(entry: Entry) -> pb.Update:
     return update
 
 
-def missed(entry: Entry, events: Sequence[Event], seat: int | None) -> bytes:
+def missed(log: TableLog, entry: Entry, events: Sequence[Event], seat: int | None) -> bytes:
+    """Empty if the entry shows this seat nothing."""
+    told = told_seats(log, entry, events)
+    if told is not None and seat not in told:
+        return b""
     update = heading(entry)
     update.missed = True
     return nested(_UPDATE, update.SerializeToString() + _VisibleEvents(events).to(seat))
@@ -110,7 +113,7 @@ class _VisibleEvents:
         return told
 
 
-def whole_table(log: TableLog, seat: int | None, deadline: int, ending: pb.Ending | None) -> bytes:
+def whole_table(log: TableLog, seat: int | None, now: int, deadline: int, ending: pb.Ending | None) -> bytes:
     """The first current update of a stream."""
     update, opening = heading(log.last), log.opening
     update.ClearField("notice")
@@ -125,7 +128,7 @@ def whole_table(log: TableLog, seat: int | None, deadline: int, ending: pb.Endin
             private=opening.private,
             options={name: int(value) for name, value in opening.options.items()},
             commitment=bytes.fromhex(opening.commitment),
-            server_time_ms=now_ms(),
+            server_time_ms=now,
             rules_version=opening.rules,
         )
     )

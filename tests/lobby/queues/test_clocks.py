@@ -118,3 +118,21 @@ async def test_a_seat_that_was_ready_keeps_its_place_when_another_never_came(sto
 
 async def is_seated(player):
     return bool(await player.tickets())
+
+
+@on_sqlite
+async def test_stepping_the_wall_clock_neither_ends_a_wait_nor_stops_it(store, server_clock):
+    server_clock.stop()
+    async with serving(store, clocks={"ticket": 600, "countdown": 15}) as lobby:
+        players = await lobby.guests(2)
+        room = [await each.queue("bingo75", stake=100) for each in players]
+        starts_ms = (await room[0].next()).starts_ms
+        server_clock.step(3600)
+        for stream in room:
+            ticket = await stream.next()
+            assert (ticket.state, ticket.starts_ms) == (pb.TICKET_STATE_WAITING, starts_ms + 3_600_000)
+        server_clock.step(-7200)
+        now_ms()
+        server_clock.advance(16)
+        server_clock.resume()
+        assert await one_table(room)

@@ -9,6 +9,7 @@ from tapete_runtime.auth.tokens import Role
 from testkit.harness import eventually, refusal
 from tests.table.opened_tables import (
     act,
+    inspected,
     log_of,
     news,
     open_table,
@@ -22,11 +23,6 @@ from tests.table.opened_tables import (
 
 async def to_the_end(table):
     return await table.play(lambda view, legal: None)
-
-
-async def inspected(system, planned):
-    operator, request = system.operator(), pb.InspectTableRequest(table_id=planned.table_id)
-    return (await operator.call(operator.table.InspectTable, request)).update
 
 
 async def all_but_the_last_sit_down(system, planned, server_clock):
