@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test test-every-game floors chaos lint format protos docs release-data constraints
+.PHONY: install demo run test test-every-game floors chaos fuzz lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
@@ -29,6 +29,9 @@ test-every-game: install
 chaos: install
 	tools/scripts/install_servers.sh
 	$(BIN)/python -m chaos
+
+fuzz: install
+	$(BIN)/python -m fuzz
 
 lint: install
 	$(BIN)/ruff check .
