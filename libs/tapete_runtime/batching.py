@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Generic, TypeVar
 
 from tapete_rpc.errors import overloaded
 from tapete_runtime.jobs import stray_cancellation_as_error
+from tapete_runtime.limits.metering import Payer, Split, metered, running_payer
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -17,13 +18,13 @@ class Batcher(Generic[In, Out]):
 
     `run` gives a result for each item, or an exception for one that fails alone. A batch that has begun always
     finishes, even if its callers have gone. `interval` is the least time from one batch's start to the next:
-    it costs an idle service nothing, and makes a busy one's batches larger.
+    it costs an idle service nothing, and makes a busy one's batches larger. Its callers share what a batch costs.
     """
 
     def __init__(
         self,
         what: str,
-        run: Callable[[list[In]], Awaitable[Sequence[Out | Exception]]],
+        run: Callable[[list[In]], Coroutine[Any, Any, Sequence[Out | Exception]]],
         *,
         largest: int = 500,
         most_waiting: int = 10_000,
@@ -34,7 +35,9 @@ class Batcher(Generic[In, Out]):
         self._largest = largest
         self._most_waiting = most_waiting
         self._interval = interval
-        self._waiting: deque[tuple[Sequence[In], asyncio.Future[Sequence[Out | Exception]]]] = deque()
+        self._waiting: deque[tuple[Sequence[In], asyncio.Future[Sequence[Out | Exception]], Payer | None]] = (
+            deque()
+        )
         self._count = 0
         self._worker: asyncio.Task[None] | None = None
 
@@ -51,7 +54,7 @@ class Batcher(Generic[In, Out]):
         if self._count >= self._most_waiting:
             raise overloaded(self._what)
         results: asyncio.Future[Sequence[Out | Exception]] = asyncio.get_running_loop().create_future()
-        self._waiting.append((items, results))
+        self._waiting.append((items, results, running_payer()))
         self._count += len(items)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
@@ -67,15 +70,17 @@ class Batcher(Generic[In, Out]):
 
     async def _run_one(self) -> None:
         batch: list[In] = []
-        callers = []
+        callers, payers = [], []
         while self._waiting and len(batch) < self._largest:
-            items, future = self._waiting.popleft()
+            items, future, payer = self._waiting.popleft()
+            payers.append(payer)
             callers.append((future, slice(len(batch), len(batch) + len(items))))
             batch += items
         self._count -= len(batch)
+        cost = Split(payers)
         try:
             with stray_cancellation_as_error():
-                results = await self._run(batch)
+                results = await metered(self._run(batch), cost if any(payers) else None)
             shares = [(future, results[own]) for future, own in callers]
         except Exception as error:
             for future, _ in callers:
@@ -85,3 +90,4 @@ class Batcher(Generic[In, Out]):
             for future, share in shares:
                 if not future.done():
                     future.set_result(share)
+        cost.settle()

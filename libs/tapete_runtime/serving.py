@@ -33,8 +33,9 @@ from tapete_runtime.health import Health
 from tapete_runtime.jobs import Job
 from tapete_runtime.operations_api import OperationsApi
 from tapete_runtime.rpc import ports
+from tapete_runtime.rpc.clients.barred import ASK_SECONDS, BarredPlayers
 from tapete_runtime.rpc.dispatcher import Dispatcher, methods_of
-from tapete_runtime.rpc.grpc_handlers import grpc_handler
+from tapete_runtime.rpc.grpc_handlers import OtherCalls, grpc_handler
 from tapete_runtime.rpc.service_client import ServiceClient
 from tapete_runtime.rpc.web_port import WebPort
 from tapete_runtime.service import Service, ServiceRuntime
@@ -53,6 +54,7 @@ class Running:
     metrics_port: int
     tokens: Tokens
     runtimes: dict[str, ServiceRuntime]
+    dispatcher: Dispatcher
 
 
 @asynccontextmanager
@@ -68,7 +70,10 @@ async def running(
     async with AsyncExitStack() as stack:
         tokens = await _prepare(settings, services, stack, embedded=embedded)
         usual_port = EMBEDDED_PORT if embedded else SERVICE_PORTS[services[0].name]
-        server, port = ports.bind_grpc(settings, usual_port if settings.port is None else settings.port)
+        other_calls = OtherCalls()
+        server, port = ports.bind_grpc(
+            settings, usual_port if settings.port is None else settings.port, other_calls
+        )
         web = WebPort(settings, port)
         stack.push_async_callback(web.stop)
         metrics_port = stack.enter_context(ports.serving_metrics(settings, port))
@@ -102,7 +107,11 @@ async def running(
             )
             await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 
-        dispatcher = Dispatcher(tokens, settings.limits)
+        barred, first = BarredPlayers(service_client), runtimes[services[0].name]
+        dispatcher = other_calls.dispatcher = Dispatcher(tokens, settings.limits, barred)
+        dispatcher.keep_watch(first.every)
+        if "lobby" in deployed:
+            first.every(ASK_SECONDS, barred.ask_for_bars)
         apis = [
             (_OPERATIONS, OperationsApi(runtimes)),
             *(api for runtime in runtimes.values() for api in runtime.apis),
@@ -126,7 +135,7 @@ async def running(
             "serving", services=list(runtimes), address=own, web_port=web.number, metrics_port=metrics_port
         )
         try:
-            yield Running(own, web.number, metrics_port, tokens, runtimes)
+            yield Running(own, web.number, metrics_port, tokens, runtimes, dispatcher)
         finally:
             stopping.set()
             await checks.enter_graceful_shutdown()

@@ -26,6 +26,7 @@ from tapete_lobby.queues.load_shedding import LoadShedder
 from tapete_lobby.queues.seating import Seating
 from tapete_lobby.queues.ticket_service import TicketService
 from tapete_lobby.queues.ticket_watchers import POLL_S, TicketWatchers
+from tapete_lobby.queues.unplayed_tickets import UnplayedTickets
 from tapete_lobby.records.projections import Projections, begin_rebuild
 from tapete_lobby.storage.schema import tickets
 from tapete_lobby.storage.store import LobbyStore
@@ -41,8 +42,8 @@ async def start(runtime: ServiceRuntime) -> None:
     seating = Seating(settings, catalogue, watchers, runtime.upgrade)
     store = LobbyStore(runtime.db, seating.seat_players, watchers.tell)
     stakes, seat_checker = StakeHolds(runtime, store), SeatChecker(runtime)
-    opener, bars = TableOpener(runtime.service_client, store), Bars(runtime.service_client, store)
-    backlog = Backlog(runtime.service_client.channel("lobby"))
+    opener, bars = TableOpener(runtime.service_client, store), Bars(runtime, store)
+    backlog = Backlog(runtime.service_client, "lobby")
     admission = Admission(
         settings, LoadShedder(settings.limits, store, backlog), catalogue, store, watchers, seat_checker
     )
@@ -51,7 +52,10 @@ async def start(runtime: ServiceRuntime) -> None:
     sign_in = SignIn(runtime, store, credentials)
 
     for module, api in (
-        (lobby_pb2, LobbyApi(catalogue, store, sign_in, admission, ticket_service)),
+        (
+            lobby_pb2,
+            LobbyApi(catalogue, store, sign_in, admission, ticket_service, UnplayedTickets(settings.limits)),
+        ),
         (accounts_pb2, AccountApi(store, sign_in, Jwts(settings.sign_in), credentials, bars)),
         (records_pb2, RecordApi(runtime)),
         (

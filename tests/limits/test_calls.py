@@ -87,5 +87,9 @@ async def test_a_page_has_50_lines_unless_asked_and_never_more_than_200(system):
 
 def test_the_docs_give_every_setting_of_a_limit_with_its_default():
     listed = {setting: value for _, value, setting, _ in rows("limits.md", "Rates and counts") if setting}
-    defaults = Limits().model_dump(exclude={"trusted_proxies"})
+    limits = Limits()
+    defaults = limits.model_dump(exclude={"trusted_proxies"}) | {
+        "work_percent": limits.work_percent_in_force,
+        "address_work_percent": limits.address_work_percent_in_force,
+    }
     assert listed == {f"`limits.{name}`": f"{value:,}" for name, value in defaults.items()}

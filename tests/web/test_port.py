@@ -1,14 +1,10 @@
 import asyncio
-import datetime
 import socket
 import subprocess
 import sys
 
 import pyqwest
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from tapete.v1 import wallet_pb2
 from tapete_runtime.auth.tokens import Role
@@ -16,6 +12,7 @@ from tapete_runtime.config.errors import SetupError
 from testkit.harness import tapete
 from testkit.servers import free_port, listens
 from tests.web.browser import Browser, web_url
+from tests.web.certificates import self_signed
 
 BALANCE = "/tapete.v1.WalletService/GetBalance"
 
@@ -66,15 +63,7 @@ async def test_a_request_that_never_ends_does_not_hold_up_a_stop(sqlite_store):
 
 
 async def test_it_speaks_tls_when_the_grpc_port_does(sqlite_store, tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=localhost"), datetime.timedelta(1)
-    unsigned = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    named = unsigned.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-    pem, tls = serialization.Encoding.PEM, {"certificate": tmp_path / "tls.crt", "key": tmp_path / "tls.key"}
-    tls["certificate"].write_bytes(named.sign(key, hashes.SHA256()).public_bytes(pem))
-    tls["key"].write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
+    tls = self_signed(tmp_path)
     async with (
         wallet(sqlite_store, tls=tls) as system,
         pyqwest.HTTPTransport(tls_ca_cert=tls["certificate"].read_bytes()) as transport,

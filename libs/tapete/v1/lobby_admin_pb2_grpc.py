@@ -75,6 +75,11 @@ class LobbyAdminServiceStub:
                 request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksResponse.FromString,
                 _registered_method=True)
+        self.ListBars = channel.unary_unary(
+                '/tapete.v1.LobbyAdminService/ListBars',
+                request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ListBarsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ListBarsResponse.FromString,
+                _registered_method=True)
 
 
 class LobbyAdminServiceServicer:
@@ -139,6 +144,13 @@ class LobbyAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListBars(self, request, context):
+        """Who has been suspended, reinstated or deleted, so that every replica can end their streams. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LobbyAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -181,6 +193,11 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.ListLaunchChecks,
                     request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksResponse.SerializeToString,
+            ),
+            'ListBars': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBars,
+                    request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ListBarsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ListBarsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -400,6 +417,33 @@ class LobbyAdminService:
             '/tapete.v1.LobbyAdminService/ListLaunchChecks',
             tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksRequest.SerializeToString,
             tapete_dot_v1_dot_lobby__admin__pb2.ListLaunchChecksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBars(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyAdminService/ListBars',
+            tapete_dot_v1_dot_lobby__admin__pb2.ListBarsRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__admin__pb2.ListBarsResponse.FromString,
             options,
             channel_credentials,
             insecure,

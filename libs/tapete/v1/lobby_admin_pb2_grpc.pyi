@@ -36,6 +36,8 @@ class LobbyAdminServiceStub:
     """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
     came through. It fails while the jackpot service cannot be asked. Role: operator.
     """
+    ListBars: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ListBarsRequest, _lobby_admin_pb2.ListBarsResponse]
+    """Who has been suspended, reinstated or deleted, so that every replica can end their streams. Role: service."""
 
 class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What operators do in the lobby. Each change is safe to repeat, and is recorded with the caller's name and `why`."""
@@ -107,5 +109,13 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
         came through. It fails while the jackpot service cannot be asked. Role: operator.
         """
+
+    @_abc_1.abstractmethod
+    def ListBars(
+        self,
+        request: _lobby_admin_pb2.ListBarsRequest,
+        context: _aio.ServicerContext[_lobby_admin_pb2.ListBarsRequest, _abc.Awaitable[_lobby_admin_pb2.ListBarsResponse]],
+    ) -> _abc.Awaitable[_lobby_admin_pb2.ListBarsResponse]:
+        """Who has been suspended, reinstated or deleted, so that every replica can end their streams. Role: service."""
 
 def add_LobbyAdminServiceServicer_to_server(servicer: LobbyAdminServiceServicer, server: _aio.Server) -> None: ...

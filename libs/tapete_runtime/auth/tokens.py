@@ -1,6 +1,7 @@
 """Who is calling: issuing and checking JWTs."""
 
 import functools
+import hmac
 import time
 from enum import StrEnum
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from tapete_runtime.auth.keys import Keys
 
 _ISSUER = "tapete"
 _ALGORITHM = "HS256"
-_REMEMBERED = 50_000
+_REMEMBERED, _LONGEST_REMEMBERED = 50_000, 512
 
 
 class Role(StrEnum):
@@ -28,6 +29,10 @@ class Identity(NamedTuple):
     id: str
     """A player's id, or the name of an operator, auditor or service."""
     expires: float
+    key: str = ""
+    """The id of the key that signed the token."""
+    network: str = ""
+    """A guest's: the same for all who signed in from one address. Tokens of 0.1.0 have none."""
 
 
 class Tokens:
@@ -35,19 +40,28 @@ class Tokens:
         self.keys = keys
         self._decoded = functools.lru_cache(_REMEMBERED)(self._decode)
 
-    def issue(self, role: Role, subject: str, seconds: float) -> str:
+    def issue(self, role: Role, subject: str, seconds: float, *, guest_from: str = "") -> str:
+        """`guest_from` is the address that a guest signs in from. The token holds only a keyed hash of it."""
         key = self.keys.signer.id
         claims = {"iss": _ISSUER, "sub": subject, "role": role.value, "exp": int(time.time() + seconds)}
-        return jwt.encode(claims, self.keys.token_secrets[key], _ALGORITHM, headers={"kid": key})
+        secret = self.keys.token_secrets[key]
+        if guest_from:
+            claims["net"] = hmac.digest(secret, f"network:{guest_from}".encode(), "sha256")[:6].hex()
+        return jwt.encode(claims, secret, _ALGORITHM, headers={"kid": key})
 
     def check(self, authorization: str) -> Identity:
         """For the value of an `authorization` header."""
         if not authorization:
             raise _refused("TOKEN_MISSING", "Sign in, and send the token as `authorization: Bearer TOKEN`.")
-        identity = self._decoded(authorization)
+        identity = (self._decoded if len(authorization) <= _LONGEST_REMEMBERED else self._decode)(
+            authorization
+        )
         if identity.expires <= time.time():
             raise _refused("TOKEN_EXPIRED", "The token has expired. Sign in again.")
         return identity
+
+    def is_revoked(self, identity: Identity) -> bool:
+        return identity.key not in self.keys.token_secrets
 
     def reload_keys(self) -> None:
         if self.keys.reload():
@@ -56,12 +70,15 @@ class Tokens:
     def _decode(self, authorization: str) -> Identity:
         scheme, _, token = authorization.partition(" ")
         try:
-            secret = self.keys.token_secrets[jwt.get_unverified_header(token)["kid"]]
+            key = jwt.get_unverified_header(token)["kid"]
+            secret = self.keys.token_secrets[key]
             options: jwt.types.Options = {"verify_exp": False, "require": ["exp", "sub", "role"]}
             claims = jwt.decode(token, secret, [_ALGORITHM], options, issuer=_ISSUER)
             if scheme.lower() == "bearer":
-                return Identity(Role(claims["role"]), claims["sub"], float(claims["exp"]))
-        except (jwt.PyJWTError, KeyError, TypeError, ValueError):
+                return Identity(
+                    Role(claims["role"]), claims["sub"], float(claims["exp"]), key, claims.get("net", "")
+                )
+        except (jwt.PyJWTError, KeyError, TypeError, ValueError, RecursionError):
             pass
         raise _refused(
             "TOKEN_INVALID", "The token was not issued by this server, or is revoked. Sign in again."

@@ -106,6 +106,15 @@ class Limits(Section):
     """Actions by one seat at a table. Twice as many may come at once."""
     moves_out_of_turn: Count = 1000
     """Moves by one seat in a match that start no new turn. After that, out of turn, it has only its default move."""
+    work_percent: Count | None = None
+    """The part of a core that one player may use at one replica. By default 10, and more in proportion if
+    `calls_per_second` or `actions_per_second` is raised."""
+    work_burst_ms: Count = 1000
+    """Milliseconds of work that a player can save up, and use at once."""
+    address_work_percent: Count | None = None
+    """The part of a core that one address's guests share while it is short. By default, three times `work_percent`."""
+    unplayed_tickets_per_hour: Count = 600
+    """Tickets that one player cancels or cannot pay for, at one replica."""
     emotes_per_minute: Count = 10
     """Phrases and emotes by one seat."""
     streams_per_player: Count = 16
@@ -124,6 +133,14 @@ class Limits(Section):
     """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
     oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL), _UNGROUPED] = 1
     """The lowest level of client that may join a table: 1 is release 0.1.0's, and 2 is this release's."""
+
+    @property
+    def work_percent_in_force(self) -> int:
+        return self.work_percent or max(10, self.calls_per_second // 5, self.actions_per_second // 10)
+
+    @property
+    def address_work_percent_in_force(self) -> int:
+        return self.address_work_percent or 3 * self.work_percent_in_force
 
 
 class GameSettings(Section):

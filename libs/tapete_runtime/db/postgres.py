@@ -14,6 +14,7 @@ from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tapete_runtime.db.statements import AnyRow, Connection, Rows, as_json
+from tapete_runtime.limits.metering import STATEMENT, charge_running
 
 _Cursor = psycopg.AsyncCursor[tuple[Any, ...]]
 
@@ -44,6 +45,7 @@ class PostgresConnection(Connection):
         await self._execute(_storing(self._schema, table, tuple(rows[0]), replace), (as_json(rows),))
 
     async def _execute(self, text: str, params: Sequence[object] | Mapping[str, object] | None) -> _Cursor:
+        charge_running(STATEMENT)
         try:
             return await self._driver.execute(text, params)
         except psycopg.Error as error:

@@ -8,16 +8,20 @@ from sqlalchemy import Executable, Table
 from sqlalchemy.dialects import sqlite
 
 from tapete_runtime.db.statements import AnyRow, Connection, Rows
+from tapete_runtime.limits.metering import STATEMENT, charge_running
 
 
 class SqliteConnection(Connection):
     async def rows(self, statement: Executable, /, **params: Any) -> Sequence[AnyRow]:
+        charge_running(STATEMENT)
         return (await self.raw.execute(statement, params)).all()
 
     async def run(self, statement: Executable, /, **params: Any) -> int:
+        charge_running(STATEMENT)
         return (await self.raw.execute(statement, params)).rowcount
 
     async def sql(self, text: str, *params: object) -> Sequence[Any]:
+        charge_running(STATEMENT)
         result = await self.raw.exec_driver_sql(text, params)
         return result.all() if result.returns_rows else []
 
@@ -25,6 +29,7 @@ class SqliteConnection(Connection):
         """SQLite never ends a transaction by itself."""
 
     async def _store(self, table: Table, rows: Rows, *, replace: bool) -> None:
+        charge_running(STATEMENT)
         await self.raw.execute(_storing(table, tuple(rows[0]), replace), rows)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from grpc import StatusCode
 
 from tapete_rpc.errors import TapeteError, invalid
-from tapete_runtime.auth.tokens import Role
+from tapete_runtime.auth.tokens import Identity, Role
 from tapete_runtime.rpc.budget import Budget
 from tapete_runtime.rpc.fields import checked_id
 
@@ -23,7 +23,8 @@ class Caller(NamedTuple):
     peer: Callable[[], str]
     """Gives the connection's address, as gRPC spells it: `ipv4:127.0.0.1:51234`."""
     budget: Budget | None = None
-    """None for staff and services."""
+    """The player's, or the address's if there is no good token. None for staff and services."""
+    identity: Identity | None = None
 
     def charge(self, seconds: float) -> None:
         """Count work that is done for the caller outside the call's own task, such as in a shared one.
@@ -62,3 +63,16 @@ def allow(*roles: Role) -> Callable[[Method], Method]:
 def without_token(method: Method) -> Method:
     method.roles = None  # type: ignore[attr-defined]
     return method
+
+
+def for_own_match(when: Callable[[Any], bool] = lambda request: True) -> Callable[[Method], Method]:
+    """Marks a method by which a player takes part in their own match, if `when` holds for its first request.
+
+    Such a stream outlives a bar and its token's expiry, and such a unary call may overdraw the player's budget.
+    """
+
+    def mark(method: Method) -> Method:
+        method.is_own_match = when  # type: ignore[attr-defined]
+        return method
+
+    return mark

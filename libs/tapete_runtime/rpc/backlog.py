@@ -5,16 +5,19 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
-import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest
 from grpc_health.v1.health_pb2_grpc import HealthStub
+
+from tapete_rpc.errors import TapeteError
+from tapete_runtime.rpc.service_client import ServiceClient
 
 _LONGEST_SECONDS = 1
 
 
 class Backlog:
-    def __init__(self, own: grpc.aio.Channel) -> None:
-        self._health: Any = HealthStub(own)
+    def __init__(self, service_client: ServiceClient, own_service: str) -> None:
+        self._service_client = service_client
+        self._health: Any = HealthStub(service_client.channel(own_service))
         self._is_wanted = False
         self._waits = deque([0.0], maxlen=2)
 
@@ -27,6 +30,6 @@ class Backlog:
         """Only if the figure has been asked for since the last time."""
         was_wanted, self._is_wanted, began = self._is_wanted, False, time.monotonic()
         if was_wanted:
-            with suppress(grpc.aio.AioRpcError):
-                await self._health.Check(HealthCheckRequest(), timeout=_LONGEST_SECONDS)
+            with suppress(TapeteError):
+                await self._service_client.call(self._health.Check, HealthCheckRequest(), _LONGEST_SECONDS)
         self._waits.append(time.monotonic() - began)

@@ -3,9 +3,8 @@
 import asyncio
 import re
 import time
-from collections import Counter as Tally
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
 from typing import Any
 
 import grpc
@@ -19,9 +18,17 @@ from prometheus_client import Counter, Histogram
 from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.settings import Limits
+from tapete_runtime.limits.metering import metered
 from tapete_runtime.rpc.access import Caller
+from tapete_runtime.rpc.budget import OVERDRAFT
+from tapete_runtime.rpc.clients.addresses import network_of
+from tapete_runtime.rpc.clients.barred import BarredPlayers
+from tapete_runtime.rpc.clients.budgets import Budgets
+from tapete_runtime.rpc.clients.open_streams import SWEEP_SECONDS, OpenStreams, Stream
+from tapete_runtime.rpc.clients.sharing import LOOK_SECONDS, AddressSharing
 from tapete_runtime.rpc.rate_limit import RateLimit, past_limit
 
+_LIGHT_CALLS_PER_SECOND = 5
 _log = structlog.get_logger()
 _CALLS = Counter("tapete_calls", "Calls that have ended.", ["method", "code"])
 _SECONDS = Histogram("tapete_call_seconds", "How long unary calls take.", ["method"])
@@ -34,6 +41,8 @@ class Method:
         self.descriptor = descriptor
         self.body: Any = getattr(api, re.sub(r"(?<=.)([A-Z])", r"_\1", descriptor.name).lower(), None)
         self.roles: frozenset[Role] | None = getattr(self.body, "roles", frozenset())
+        self.is_own_match: Callable[[Any], bool] | None = getattr(self.body, "is_own_match", None)
+        self.may_overdraw = self.is_own_match is not None and not descriptor.server_streaming
         self.request: type[Message] = message_factory.GetMessageClass(descriptor.input_type)
         self.response: type[Message] = message_factory.GetMessageClass(descriptor.output_type)
         self.seconds = _SECONDS.labels(descriptor.name)
@@ -71,30 +80,57 @@ def wire_form(response: Message | bytes) -> bytes:
 
 
 class Dispatcher:
-    """What all methods of a process share, on both its ports."""
+    """What all methods of a process share, on both its ports.
 
-    def __init__(self, tokens: Tokens, limits: Limits) -> None:
+    A call is first given to `identify`, then to `admit`, and only then is its request read and answered.
+    """
+
+    def __init__(self, tokens: Tokens, limits: Limits, barred: BarredPlayers) -> None:
+        self.budgets = Budgets(limits)
+        self.sharing = AddressSharing(self.budgets, limits.address_work_percent_in_force)
+        self.streams = OpenStreams(tokens, barred, limits.streams_per_player)
         self._tokens = tokens
         self._limits = limits
+        self._barred = barred
         self._calls = RateLimit(limits.calls_per_second, 2 * limits.calls_per_second)
-        self._streams: Tally[str] = Tally()
+        self._light_connections = RateLimit(_LIGHT_CALLS_PER_SECOND, 4 * _LIGHT_CALLS_PER_SECOND)
         self._running: set[asyncio.Future[Any]] = set()
 
-    def admit(self, method: Method, headers: Mapping[str, Any], peer: Callable[[], str]) -> Caller:
-        if method.roles is None:
-            return Caller(None, "", headers, peer)
-        role, subject, _ = self._tokens.check(headers.get("authorization", ""))
-        if role not in method.roles:
-            sentence = f"This method is not open to the role {role}."
+    def identify(self, headers: Mapping[str, Any], peer: Callable[[], str]) -> Caller:
+        """Who pays for a call. It refuses nothing."""
+        try:
+            identity = self._tokens.check(headers.get("authorization", ""))
+        except TapeteError:
+            caller = Caller(None, "", headers, peer)
+            network = network_of(caller, self._limits.trusted_proxies)
+            return caller._replace(budget=self.budgets.of_address(network))
+        budget = self.budgets.of_player(identity) if identity.role is Role.PLAYER else None
+        return Caller(identity.role, identity.id, headers, peer, budget, identity)
+
+    async def admit(
+        self, method: Method | None, caller: Caller, discard: Callable[[], Awaitable[object]] | None = None
+    ) -> None:
+        """Returns when the call may go ahead. With no method it is only paid for. `discard` is as in `Budgets`."""
+        if caller.budget:
+            if caller.identity:
+                may_overdraw = method is not None and method.may_overdraw
+            else:  # so that one who floods does not keep the others at that address from signing in
+                may_overdraw = not self._light_connections.wait_for(caller.peer())
+            await self.budgets.admit(caller.budget, OVERDRAFT * may_overdraw, discard)
+        if method is None or method.roles is None:
+            return
+        if caller.identity is None:
+            self._tokens.check(caller.headers.get("authorization", ""))  # raises what is wrong with it
+        if caller.role not in method.roles:
+            sentence = f"This method is not open to the role {caller.role}."
             raise TapeteError(StatusCode.PERMISSION_DENIED, "WRONG_ROLE", sentence)
-        if role is Role.PLAYER and (wait := self._calls.wait_for(subject)):
+        if caller.role is Role.PLAYER and (wait := self._calls.wait_for(caller.id)):
             raise past_limit("calls_per_second", self._limits.calls_per_second, wait)
-        return Caller(role, subject, headers, peer)
 
     async def answer(self, method: Method, request: Message, caller: Caller) -> Any:
         """A unary call. Its handler is cancelled if the client goes, which must not stop a change half way."""
         began = time.perf_counter()
-        task = asyncio.ensure_future(method.body(request, caller))
+        task = asyncio.ensure_future(metered(method.body(request, caller), caller.budget))
         self._running.add(task)
         task.add_done_callback(self._ended)
         response = await asyncio.shield(task)
@@ -102,19 +138,30 @@ class Dispatcher:
         method.succeeded.inc()
         return response
 
-    @contextmanager
-    def stream(self, method: Method, caller: Caller) -> Iterator[None]:
-        """Around a whole stream, so that it costs a message nothing."""
-        if caller.role is Role.PLAYER and self._streams[caller.id] >= self._limits.streams_per_player:
-            raise past_limit("streams_per_player", self._limits.streams_per_player, 1)
-        self._streams[caller.id] += 1
-        try:
-            yield
-        finally:
-            self._streams[caller.id] -= 1
-            if not self._streams[caller.id]:
-                del self._streams[caller.id]
+    @asynccontextmanager
+    async def stream(self, method: Method, first_request: Message, caller: Caller) -> AsyncIterator[Stream]:
+        """Around a whole stream."""
+        is_own_match = method.is_own_match is not None and method.is_own_match(first_request)
+        async with self.streams.serving(caller, is_own_match=is_own_match) as stream:
+            yield stream
         method.succeeded.inc()
+
+    def keep_watch(self, every: Callable[[float, Callable[[], Awaitable[None]]], None]) -> None:
+        """Have `every` repeat the jobs that the limits need."""
+
+        async def end_streams() -> None:
+            self.streams.sweep()
+
+        async def share_out() -> None:
+            self.sharing.look()
+
+        async def forget_clients() -> None:
+            self.budgets.forget_idle()
+            self._barred.forget_expired()
+
+        every(SWEEP_SECONDS, end_streams)
+        every(LOOK_SECONDS, share_out)
+        every(10, forget_clients)
 
     async def finish(self) -> None:
         """Wait for the unary calls whose callers have gone."""

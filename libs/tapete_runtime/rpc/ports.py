@@ -2,24 +2,29 @@
 
 import fcntl
 import socket
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import grpc
-import prometheus_client
 import structlog
 
 from tapete_rpc.channels import SMALL_MESSAGES
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.limits import unused
+from tapete_runtime.rpc.metrics_server import MetricsServer
 from tapete_runtime.rpc.service_client import server_tls
 
 Bound = TypeVar("Bound")
 
 LARGEST_REQUEST = 1024 * 1024
 METRICS_OFFSET = 200
+HANDSHAKE_SECONDS = 5.0
+"""Short, because gRPC cannot make a silent connection give way to a new one."""
+_SPARE_FILES = 200
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _OPTIONS = (
     *SMALL_MESSAGES,
@@ -41,9 +46,18 @@ def host_and_port(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def bind_grpc(settings: Settings, port: int) -> tuple[grpc.aio.Server, int]:
+def bind_grpc(
+    settings: Settings, port: int, interceptor: grpc.aio.ServerInterceptor
+) -> tuple[grpc.aio.Server, int]:
+    files, unused_ms = unused.most_files(), round(unused.UNUSED_SECONDS * 1000)
+    limits = (
+        ("grpc.max_allowed_incoming_connections", max(files - _SPARE_FILES, files // 2)),
+        ("grpc.server_handshake_timeout_ms", round(HANDSHAKE_SECONDS * 1000)),
+        ("grpc.http2.settings_timeout", unused_ms),
+        # No max_connection_idle_ms: it would close used connections too, and grpcio prints each such closing.
+    )
     server, address, tls = (
-        grpc.aio.server(options=_OPTIONS),
+        grpc.aio.server(interceptors=[interceptor], options=(*_OPTIONS, *limits)),
         host_and_port(settings.host, port),
         server_tls(settings.tls),
     )
@@ -84,12 +98,13 @@ def bind_beside(setting: str, chosen: int | None, usual: int, bind: Callable[[in
 @contextmanager
 def serving_metrics(settings: Settings, grpc_port: int) -> Iterator[int]:
     """Gives the port."""
-    server, _ = bind_beside(
+    server = bind_beside(
         "metrics_port",
         settings.metrics_port,
         grpc_port + METRICS_OFFSET if settings.port != 0 else 0,
-        lambda port: prometheus_client.start_http_server(port, settings.host),
+        lambda port: MetricsServer(settings.host, port),
     )
+    threading.Thread(target=server.serve_forever, daemon=True).start()
     try:
         yield server.server_port
     finally:

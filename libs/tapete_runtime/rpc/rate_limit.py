@@ -1,5 +1,6 @@
 """Limits on how often something may be done."""
 
+import math
 import time
 
 from grpc import StatusCode
@@ -16,6 +17,11 @@ class RateLimit:
         self._interval = 1 / per_second
         self._tolerance = (burst - 1) / per_second
         self._busy_until: dict[object, float] = {}
+
+    def peek(self, key: object) -> float:
+        """As `wait_for`, but it uses up nothing."""
+        wait = self._busy_until.get(key, -math.inf) - time.monotonic() - self._tolerance
+        return 0 if wait < 1e-6 else wait
 
     def wait_for(self, key: object) -> float:
         """0 if it may go ahead, which uses up one. Otherwise the seconds until it may."""

@@ -11,6 +11,7 @@ from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings, Tls
+from tapete_runtime.limits.metering import SERVICE_CALL, charge_running
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -49,6 +50,7 @@ class ServiceClient:
         timeout: float = 3,
     ) -> Response:
         """Once, as a service. After a passing TapeteError it may or may not have been done."""
+        charge_running(SERVICE_CALL)
         try:
             return await method(request, metadata=self._metadata(), timeout=timeout)
         except grpc.aio.AioRpcError as failure:

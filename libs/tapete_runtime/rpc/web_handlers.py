@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
+from contextvars import ContextVar
 from typing import Any
 
 from connectrpc.code import Code
@@ -25,15 +26,17 @@ Unread = Callable[[Method], Message]
 Unwritten = tuple[Method, Message | bytes]
 Context = RequestContext[Any, Any]
 
+ADMITTED: ContextVar[Caller | TapeteError] = ContextVar("admitted")
+"""What the dispatcher said of this task's request, before its body was read."""
+
 
 class WebApis(ConnectASGIApplication[None]):
     def __init__(self, dispatcher: Dispatcher, methods: Sequence[Method]) -> None:
-        endpoints = {
-            f"/{method.descriptor.containing_service.full_name}/{method.descriptor.name}": _endpoint(
-                dispatcher, method
-            )
+        self.methods = {
+            f"/{method.descriptor.containing_service.full_name}/{method.descriptor.name}": method
             for method in methods
         }
+        endpoints = {path: _endpoint(dispatcher, method) for path, method in self.methods.items()}
         super().__init__(
             service=None,
             endpoints=lambda _: endpoints,
@@ -81,8 +84,9 @@ class _Json:
 def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
     descriptor = method.descriptor
 
-    def admit(context: Context) -> Caller:
-        caller = dispatcher.admit(method, dict(context.request_headers.items()), lambda: _peer(context))
+    def admitted() -> Caller:
+        if isinstance(caller := ADMITTED.get(), TapeteError):
+            raise caller
         if descriptor.client_streaming:
             sentence = f"{descriptor.name} is a two-way stream, which only the gRPC port serves."
             raise TapeteError(StatusCode.UNIMPLEMENTED, "NEEDS_GRPC", sentence)
@@ -90,18 +94,24 @@ def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
 
     async def unary(read: Unread, context: Context) -> Unwritten:
         try:
-            caller = admit(context)
+            caller = admitted()
             return method, await dispatcher.answer(method, read(method), caller)
         except Exception as error:
             raise _connect_error(method.failed(error)) from None
 
     async def streaming(read: Unread, context: Context) -> AsyncGenerator[Unwritten, None]:
         try:
-            caller = admit(context)
-            with dispatcher.stream(method, caller):
-                async with aclosing(method.body(read(method), caller)) as responses:
-                    async for response in responses:
-                        yield method, response
+            caller = admitted()
+            request = read(method)
+            async with (
+                dispatcher.stream(method, request, caller) as stream,
+                aclosing(method.body(request, caller)) as responses,
+            ):
+                async for response in responses:
+                    stream.sending(0)  # its bytes are written in this task, so they are measured
+                    yield method, response
+                    if stream.sent():
+                        await stream.pace()
         except Exception as error:
             raise _connect_error(method.failed(error)) from None
 
@@ -118,11 +128,6 @@ def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
         if descriptor.server_streaming
         else Endpoint.unary(info, unary)
     )
-
-
-def _peer(context: Context) -> str:
-    host, _, port = (context.client_address or "").rpartition(":")
-    return f"ipv6:[{host.strip('[]')}]:{port}" if ":" in host else f"ipv4:{host}:{port}"
 
 
 def _connect_error(error: TapeteError) -> ConnectError:

@@ -10,20 +10,26 @@ import structlog
 import uvicorn
 from starlette.middleware.cors import CORSMiddleware
 
+from tapete_rpc.errors import TapeteError
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.limits.metering import metered
+from tapete_runtime.rpc.clients.addresses import headers_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
-from tapete_runtime.rpc.web_handlers import WebApis
+from tapete_runtime.rpc.web_connections import IDLE_SECONDS, WebConnections
+from tapete_runtime.rpc.web_handlers import ADMITTED, WebApis
 
 _log = structlog.get_logger()
 # gRPC-Web puts a refusal in these when it comes before any message.
 _STATUS_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin")
-_IDLE_SECONDS = 75  # longer than a gateway keeps an idle connection, so that it is the one to close it
+_UNBUFFERED = (b"x-accel-buffering", b"no")  # or nginx would hold a stream's messages back
+_CLOSE = (b"connection", b"close")
 
 
 class WebServer(uvicorn.Server):
     def __init__(self, settings: Settings, dispatcher: Dispatcher, methods: Sequence[Method]) -> None:
         self._apis = WebApis(dispatcher, methods)
-        app = CORSMiddleware(
+        self._dispatcher = dispatcher
+        self._app = CORSMiddleware(
             self._call,
             allow_origins=settings.web.origins,
             allow_methods=("POST",),
@@ -32,7 +38,8 @@ class WebServer(uvicorn.Server):
             max_age=7200,  # the most that Chromium honours
         )
         config = uvicorn.Config(
-            app,
+            self._admit,
+            interface="asgi3",
             http="h11",  # which bounds the size of headers
             ws="none",
             lifespan="off",
@@ -41,16 +48,17 @@ class WebServer(uvicorn.Server):
             access_log=False,
             proxy_headers=False,  # `limits.trusted_proxies` decides that
             server_header=False,
-            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_keep_alive=IDLE_SECONDS,
             ssl_certfile=settings.tls.certificate,
             ssl_keyfile=settings.tls.key,
         )
         super().__init__(config)
 
     async def serve_until(self, listener: socket.socket, closing: asyncio.Event, grace: float) -> None:
-        serving = asyncio.create_task(self.serve([listener]))
+        self.config.load()
+        serving = asyncio.create_task(self.serve(sockets=[]))
         serving.add_done_callback(lambda _: closing.set())
-        await closing.wait()
+        await WebConnections(self.config, self.server_state, listener).accept_until(closing)
         self.should_exit = True
         await asyncio.wait([serving], timeout=grace)
         for connection in list(self.server_state.connections):
@@ -62,9 +70,35 @@ class WebServer(uvicorn.Server):
         """They are the process's own."""
         yield
 
+    async def _admit(self, scope: Any, receive: Any, send: Any) -> None:
+        """Every request is paid for, whether or not it reaches a method."""
+        headers = headers_of((name.decode(), value.decode("latin-1")) for name, value in scope["headers"])
+        caller = self._dispatcher.identify(headers, lambda: _peer(*scope["client"] or ("", 0)))
+        method = self._apis.methods.get(scope["path"]) if scope["method"] == "POST" else None
+        added = [_UNBUFFERED]
+        try:
+            await self._dispatcher.admit(method, caller)
+            ADMITTED.set(caller)
+        except TapeteError as refusal:
+            ADMITTED.set(refusal)
+            if refusal.metadata.get("limit") == "work_percent":
+                added.append(_CLOSE)
+
+        async def send_with_headers(message: Any) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *added]
+            await send(message)
+
+        await metered(self._app(scope, receive, send_with_headers), caller.budget)
+
     async def _call(self, scope: Any, receive: Any, send: Any) -> None:
         """Methods report their own faults, so what is left is a request in no protocol that this port speaks."""
         try:
             await self._apis(scope, receive, send)
         except Exception as error:
-            _log.info("a request to the web port was not understood", path=scope["path"], problem=str(error))
+            path, problem = scope["path"][:200], str(error)[:200]
+            _log.debug("a request to the web port was not understood", path=path, problem=problem)
+
+
+def _peer(host: str, port: int) -> str:
+    return f"ipv6:[{host}]:{port}" if ":" in host else f"ipv4:{host}:{port}"

@@ -2,11 +2,9 @@
 
 import asyncio
 import hashlib
-import ipaddress
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from tapete.v1.lobby_pb2 import Session
 from tapete.v1.wallet_pb2 import OpenAccountRequest
@@ -20,16 +18,21 @@ from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.batching import Batcher
+from tapete_runtime.clock import now_ms
 from tapete_runtime.rpc.access import Caller
+from tapete_runtime.rpc.clients.addresses import network_of
 from tapete_runtime.service import ServiceRuntime
 
 SHORTEST_SECRET, LONGEST_SECRET = 16, 256
+ACCOUNTS_PER_DAY = Limit("accounts_per_day", 30, 86_400_000)
+"""New players for one account of the operator's own, which can be deleted and made again."""
+_NEW_GUEST_SECONDS = 0.02
 
 
 class _Credential(NamedTuple):
     digest: str
     address: str | None
-    """A guest's. None for an account of the operator's own, whose making the operator limits."""
+    """A guest's. None for an account of the operator's own."""
 
 
 class SignIn:
@@ -49,10 +52,16 @@ class SignIn:
             sentence = f"device_secret must be {SHORTEST_SECRET} to {LONGEST_SECRET} characters."
             raise invalid("device_secret", sentence)
         address = network_of(caller, settings.limits.trusted_proxies)
-        return await self._session(_Credential(digest_of(secret), address))
+        began = now_ms()
+        player = in_good_standing(await self._batches.submit(_Credential(digest_of(secret), address)))
+        if player.created_at >= began:
+            caller.charge(
+                -_NEW_GUEST_SECONDS
+            )  # `guests_per_hour` limits these, so the address's budget need not
+        return self._session(player, guest_from="" if player.subject_hash else address)
 
     async def account(self, subject_hash: str) -> Session:
-        return await self._session(_Credential(subject_hash, None))
+        return self._session(in_good_standing(await self._batches.submit(_Credential(subject_hash, None))))
 
     async def open_accounts(self, players: Sequence[Player]) -> dict[str, TapeteError | None]:
         """Have the wallet open an account for each who lacks one. Gives what failed, by player."""
@@ -64,11 +73,10 @@ class SignIn:
                     player.has_wallet = True
         return failures
 
-    async def _session(self, credential: _Credential) -> Session:
-        player = in_good_standing(await self._batches.submit(credential))
+    def _session(self, player: Player, guest_from: str = "") -> Session:
         seconds = self._runtime.settings.sign_in.token_hours * 3600
         expires_ms = int(time.time() + seconds) * 1000
-        token = self._runtime.tokens.issue(Role.PLAYER, player.id, seconds)
+        token = self._runtime.tokens.issue(Role.PLAYER, player.id, seconds, guest_from=guest_from)
         return Session(player_id=player.id, token=token, expires_ms=expires_ms)
 
     async def _sign_in_all(self, credentials: list[_Credential]) -> list[Player | Exception]:
@@ -87,16 +95,18 @@ class SignIn:
         allowances = Allowances(uow.connection)
 
         async def player_of(digest: str, address: str | None) -> Player | Exception:
-            if address is None:
-                return uow.players.add(accounts.setdefault(digest, Player(subject_hash=digest)))
-            if digest not in guests:
+            existing = accounts if address is None else guests
+            if digest not in existing:
+                # Too little of an account's hash to name it, since the count outlives a deletion.
+                limit, who = (ACCOUNTS_PER_DAY, digest[:8]) if address is None else (self._guests, address)
                 try:
-                    await allowances.check(self._guests, address)
+                    await allowances.check(limit, who)
                 except TapeteError as refusal:
                     return refusal
-                allowances.use(self._guests, address)
-                guests[digest] = uow.players.add(Player(secret_hash=digest))
-            return guests[digest]
+                allowances.use(limit, who)
+                new = Player(subject_hash=digest) if address is None else Player(secret_hash=digest)
+                existing[digest] = uow.players.add(new)
+            return existing[digest]
 
         known = set(uow.players.known)
         found = [await player_of(*credential) for credential in credentials]
@@ -122,22 +132,3 @@ class SignIn:
 def digest_of(text: str) -> str:
     """A device secret is random, so it needs no slow hash."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-
-
-def network_of(caller: Caller, trusted_proxies: int) -> str:
-    """Each proxy adds the address that it saw, so those further left are the client's own invention.
-
-    A subscriber has a whole IPv6 /64, which counts as one address.
-    """
-    forwarded = str(caller.headers.get("x-forwarded-for", "")).split(",")
-    claimed = forwarded[-trusted_proxies:][0].strip() if trusted_proxies else ""
-    connected = unquote(caller.peer()).partition(":")[2]
-    for host in (claimed, claimed.rpartition(":")[0], connected.rpartition(":")[0]):
-        try:
-            address = ipaddress.ip_address(host.strip("[]"))
-        except ValueError:
-            continue
-        if isinstance(address, ipaddress.IPv4Address):
-            return str(address)
-        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
-    return "unknown"

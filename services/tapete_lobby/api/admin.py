@@ -62,6 +62,10 @@ class LobbyAdminApi:
         await self._set_suspended(request.player_id, caller, request.why, suspended=False)
         return pb.ReinstatePlayerResponse()
 
+    @allow(Role.SERVICE)
+    async def list_bars(self, request: pb.ListBarsRequest, caller: Caller) -> pb.ListBarsResponse:
+        return await self.bars.listed_after(request.after_position)
+
     @allow(Role.OPERATOR)
     async def pause_game(self, request: pb.PauseGameRequest, caller: Caller) -> pb.PauseGameResponse:
         game, why = known_game(request.game).id, checked_why(request.why)

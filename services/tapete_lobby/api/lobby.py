@@ -10,9 +10,14 @@ from tapete_lobby.api import listings
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.queues.admission import Admission
 from tapete_lobby.queues.ticket_service import TicketService
+from tapete_lobby.queues.unplayed_tickets import UnplayedTickets
 from tapete_lobby.storage.store import LobbyStore
+from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, without_token
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, for_own_match, without_token
+
+_TICKET_SECONDS = 0.005
+"""What follows from a ticket in other tasks and services: its table's opening and settling, or its refund."""
 
 
 @dataclass
@@ -22,6 +27,7 @@ class LobbyApi:
     sign_in: SignIn
     admission: Admission
     ticket_service: TicketService
+    unplayed: UnplayedTickets
 
     @without_token
     async def sign_in_guest(self, request: pb.SignInGuestRequest, caller: Caller) -> pb.SignInGuestResponse:
@@ -35,13 +41,22 @@ class LobbyApi:
         return pb.ListGamesResponse(games=[offer.shown(paused=offer.game.id in paused) for offer in offers])
 
     @allow(Role.PLAYER)
+    @for_own_match()
     async def join(self, request: pb.JoinRequest, caller: Caller) -> AsyncGenerator[pb.JoinResponse, None]:
+        self.unplayed.check(caller.id)
         ticket = await self.admission.admit(caller.id, request)
-        async with aclosing(self.ticket_service.follow(ticket)) as changes:
-            async for shown in changes:
-                yield pb.JoinResponse(ticket=shown)
+        caller.charge(_TICKET_SECONDS)
+        try:
+            async with aclosing(self.ticket_service.follow(ticket)) as changes:
+                async for shown in changes:
+                    yield pb.JoinResponse(ticket=shown)
+        except TapeteError as error:
+            if not error.is_passing:  # it could not be paid for
+                self.unplayed.count(caller.id)
+            raise
 
     @allow(Role.PLAYER)
+    @for_own_match()
     async def watch_ticket(
         self, request: pb.WatchTicketRequest, caller: Caller
     ) -> AsyncGenerator[pb.WatchTicketResponse, None]:
@@ -52,9 +67,9 @@ class LobbyApi:
 
     @allow(Role.PLAYER)
     async def cancel_ticket(self, request: pb.CancelTicketRequest, caller: Caller) -> pb.CancelTicketResponse:
-        return pb.CancelTicketResponse(
-            ticket=(await self.ticket_service.cancel(caller.id, request.ticket_id)).shown()
-        )
+        ticket = await self.ticket_service.cancel(caller.id, request.ticket_id)
+        self.unplayed.count(caller.id)
+        return pb.CancelTicketResponse(ticket=ticket.shown())
 
     @allow(Role.PLAYER)
     async def list_tickets(self, request: pb.ListTicketsRequest, caller: Caller) -> pb.ListTicketsResponse:

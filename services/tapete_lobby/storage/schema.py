@@ -48,6 +48,17 @@ mark_key = Table("mark_key", metadata, *required(Text, "secret"))
 bar_changes = Table("bar_changes", metadata, _id())
 """The players whose suspension, reinstatement or deletion has yet to reach the leaderboards and the wallet."""
 
+bar_list = Table(
+    "bar_list",
+    metadata,
+    _id(),
+    *required(BigInteger, "position", "due_at"),
+    *required(Boolean, "suspended", "deleted"),
+    Index("ix_bar_list_position", "position"),
+    Index("ix_bar_list_due_at", "due_at"),
+)
+"""Each player's last change of bar, which every process asks for. It is kept while a token of theirs may work."""
+
 blocks = Table(
     "blocks", metadata, Column("player", Text, primary_key=True), Column("other", Text, primary_key=True)
 )

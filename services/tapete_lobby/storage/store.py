@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 import sqlalchemy as sa
 
 from tapete_lobby.model.tickets import PlannedTable, Ticket
-from tapete_lobby.storage.schema import allowances, closed_tickets, tickets
+from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets, tickets
 from tapete_lobby.storage.unit_of_work import WAITING, UnitOfWork
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
@@ -21,7 +21,7 @@ _FORGET = [
     table.delete().where(
         table.c.id.in_(sa.select(table.c.id).where(table.c.due_at <= sa.bindparam("now")).limit(_MOST_SWEPT))
     )
-    for table in (closed_tickets, allowances)
+    for table in (closed_tickets, allowances, bar_list)
 ]
 
 

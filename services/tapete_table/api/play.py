@@ -10,7 +10,7 @@ from tapete.v1 import table_pb2 as pb
 from tapete_log.export_format import line_of
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
+from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, for_own_match
 from tapete_runtime.rpc.fields import checked_id
 from tapete_runtime.rpc.rate_limit import past_limit
 from tapete_runtime.service import ServiceRuntime
@@ -37,6 +37,7 @@ class PlayApi:
         self._actions = Actions(runtime.settings.limits)
 
     @allow(Role.PLAYER)
+    @for_own_match(lambda request: not request.attach.spectate)
     async def play(
         self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
     ) -> AsyncGenerator[bytes, None]:
@@ -48,12 +49,14 @@ class PlayApi:
                 yield response
 
     @allow(Role.PLAYER)
+    @for_own_match(lambda request: not request.attach.spectate)
     async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncGenerator[bytes, None]:
         async with aclosing(await self._follow(request.attach, None, caller)) as responses:
             async for response in responses:
                 yield response
 
     @allow(Role.PLAYER)
+    @for_own_match()
     async def move(self, request: pb.MoveRequest, caller: Caller) -> pb.MoveResponse:
         if owner := await self._forwarding.owner_of(request.table_id, caller):
             return await self._forwarding.unary(owner, "Move", request, pb.MoveResponse, caller)
@@ -64,6 +67,7 @@ class PlayApi:
         return pb.MoveResponse(answer=pb.PlayResponse.FromString(await anext(answers)).answer)
 
     @allow(Role.PLAYER, Role.AUDITOR, Role.OPERATOR)
+    @for_own_match()
     async def get_log(
         self, request: pb.GetLogRequest, caller: Caller
     ) -> AsyncGenerator[pb.GetLogResponse, None]:
@@ -151,7 +155,6 @@ class PlayApi:
                 began, runner.payer = time.perf_counter(), caller.budget
                 self._actions.take(runner, subscriber.seat, request.action, subscriber)
                 caller.charge(time.perf_counter() - began)
-                await caller.pace()
         except Exception as error:
             subscriber.close(error)
 

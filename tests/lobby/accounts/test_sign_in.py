@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 from tapete.v1.lobby_pb2 import SignInGuestRequest
-from tapete_lobby.accounts.sign_in import network_of
 from tapete_lobby.storage import allowances, schema
 from tapete_runtime.clock import now_ms
 from tapete_runtime.rpc.access import Caller
+from tapete_runtime.rpc.clients.addresses import network_of
 from tests.lobby.running_lobby import (
     GRANT,
     answer_is_lost,

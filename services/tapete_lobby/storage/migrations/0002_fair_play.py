@@ -3,7 +3,7 @@
 import secrets
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, Integer, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Integer, Text, text
 
 from tapete_runtime.first_revision import required
 from tapete_runtime.second_revision import add_column, extend_shared_tables
@@ -30,6 +30,14 @@ def upgrade() -> None:
     )
     op.create_table("bar_changes", Column("id", Text, primary_key=True))
     op.execute("INSERT INTO bar_changes (id) SELECT id FROM players WHERE suspended OR deleted")
+    op.create_table(
+        "bar_list",
+        Column("id", Text, primary_key=True),
+        *required(BigInteger, "position", "due_at"),
+        *required(Boolean, "suspended", "deleted"),
+    )
+    for column in ("position", "due_at"):
+        op.create_index(f"ix_bar_list_{column}", "bar_list", [column])
     op.create_table(
         "forfeits",
         Column("table_id", Text, primary_key=True),

@@ -1,0 +1,1 @@
+"""Keeping any one client from taking the core or the memory of a process."""

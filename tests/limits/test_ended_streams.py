@@ -1,0 +1,135 @@
+"""Streams end when their token is revoked or expires, and when their player is barred."""
+
+import asyncio
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from connectrpc.errors import ConnectError
+
+from tapete.v1 import jackpot_pb2, table_pb2, wallet_pb2
+from tapete_client import Client
+from tapete_client.connection import read
+from tapete_runtime.auth.keys import rotate_keys
+from tapete_runtime.auth.tokens import Role
+from tapete_runtime.rpc.clients.barred import BarredPlayers
+from testkit.harness import eventually, refusal, seated, tapete
+from tests.compatibility.release import installed, run
+from tests.table.opened_tables import make_moves, open_table, plan
+from tests.web.browser import Browser, web_url
+
+
+async def end_of(stream):
+    async def drain():
+        while await read(stream) is not None:
+            pass
+
+    async with asyncio.timeout(20):
+        return (await refusal(drain()))[1]
+
+
+async def opened(stream):
+    assert await read(stream) is not None
+    return stream
+
+
+def balances(player):
+    return player.wallet.WatchBalance(wallet_pb2.WatchBalanceRequest(), metadata=player.metadata)
+
+
+def pools(player):
+    return player.jackpot.WatchPools(jackpot_pb2.WatchPoolsRequest(), metadata=player.metadata)
+
+
+def watching(player, table_id, *, spectate):
+    attach = table_pb2.Attach(table_id=table_id, spectate=spectate)
+    return player.table.Watch(table_pb2.WatchRequest(attach=attach), metadata=player.metadata)
+
+
+async def test_every_stream_of_a_revoked_token_ends(sqlite_store):
+    async with tapete(sqlite_store, services=["wallet", "table"]) as system:
+        await open_table(system, planned := plan(bots=3))
+        ana = system.client(Role.PLAYER, planned.seats[0].player_id)
+        streams = [await opened(balances(ana)) for _ in range(8)]
+        streams.append(await opened(watching(ana, planned.table_id, spectate=False)))
+        on_the_web = Browser(web_url(system), token=ana.token).call(wallet_pb2.WatchBalanceRequest())
+        await anext(on_the_web)
+        rotate_keys(system.settings.keys_file, after_s=0, revoke_tokens=True)
+        assert set(await asyncio.gather(*map(end_of, streams))) == {"TOKEN_INVALID"}
+        with pytest.raises(ConnectError, match="revoked"):
+            [each async for each in on_the_web]
+
+
+async def test_expiry_ends_a_players_streams_but_for_their_match(sqlite_store):
+    async with tapete(sqlite_store, services=["wallet", "table"]) as system:
+        await open_table(system, planned := plan(bots=3))
+        token = system.tokens.issue(Role.PLAYER, planned.seats[0].player_id, 3)
+        async with Client(system.address, token=token) as ana:
+            seat = await opened(watching(ana, planned.table_id, spectate=False))
+            assert await end_of(await opened(balances(ana))) == "TOKEN_EXPIRED"
+            system.server.dispatcher.streams.sweep()
+            with_new_token = system.client(Role.PLAYER, planned.seats[0].player_id)
+            ready = table_pb2.MoveRequest(table_id=planned.table_id, action=table_pb2.Action(ready={}))
+            answer = (await with_new_token.call(with_new_token.table.Move, ready)).answer
+            while (await read(seat)).update.seq < answer.seq:
+                pass
+
+
+async def test_a_suspended_player_keeps_only_their_match_until_reinstated(store):
+    async with tapete(store) as system:
+        ana, ben, *others = await system.guests(4)
+        own = await seated([ana, ben, *others], "brisca")
+        await open_table(system, other := plan(bots=3))
+
+        def streams(player):
+            return [balances(player), pools(player), watching(player, other.table_id, spectate=True)]
+
+        before = [await opened(each) for each in streams(ana)]
+        bens = [await opened(each) for each in streams(ben)]
+        await system.operator().suspend_player(ana.player_id, "a test")
+        assert await asyncio.gather(*map(end_of, before)) == ["PLAYER_SUSPENDED"] * 3
+        assert [(await refusal(read(each)))[1] for each in streams(ana)] == ["PLAYER_SUSPENDED"] * 3
+        assert not any(each.done() for each in bens)
+        await make_moves(own, 2)
+        await opened(watching(ana, own[0].id, spectate=False))
+
+        await system.operator().reinstate_player(ana.player_id, "a test")
+
+        async def can_watch():
+            return not isinstance(
+                (await asyncio.gather(read(pools(ana)), return_exceptions=True))[0], Exception
+            )
+
+        await eventually(can_watch)
+
+
+async def test_a_replica_that_starts_later_learns_of_a_deleted_account(sqlite_store, tmp_path):
+    async with tapete(sqlite_store, services=["lobby", "wallet"]) as system:
+        ana = await system.guest()
+        await ana.delete_account()
+        apart = {
+            "data": tmp_path / "apart",
+            "keys": system.settings.keys_file,
+            "lobby_address": system.address,
+        }
+        async with tapete(sqlite_store | apart, services=["jackpot"]) as jackpot:
+            assert await end_of(pools(jackpot.client(Role.PLAYER, ana.player_id))) == "ACCOUNT_DELETED"
+
+
+async def test_a_lobby_that_cannot_list_bars_is_no_fault(sqlite_store):
+    """This server has no lobby, so it answers as one of 0.1.0 does: that there is no such method."""
+    async with tapete(sqlite_store, services=["wallet"]) as old:
+        client = old.server.runtimes["wallet"].service_client
+        barred = BarredPlayers(SimpleNamespace(channel=lambda _: client.channel("wallet"), call=client.call))
+        await barred.ask_for_bars()
+        assert barred.refusal("ana") is None
+
+
+async def test_the_sdk_of_0_1_0_signs_in_again_and_plays_on_when_its_token_is_revoked(sqlite_store):
+    script = installed().script(Path(__file__).with_name("old_revoked_player.py"))
+    async with tapete(sqlite_store, clocks={"bot_delay": 0, "bots_after": 0}) as system:
+        playing = asyncio.ensure_future(asyncio.to_thread(run, *script, system.address))
+        players = system.server.dispatcher.budgets.players
+        await eventually(lambda: playing.done() or any(each.streams == 3 for each in players.values()), 60)
+        rotate_keys(system.settings.keys_file, after_s=0, revoke_tokens=True)
+        assert (await playing).split() == ["finished", "10500"]

@@ -1,0 +1,92 @@
+"""While the core is short, the guests of one address share a budget, and the light ones lose nothing."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tapete.v1.lobby_pb2 import SignInGuestRequest
+from tapete_runtime.auth.tokens import Identity, Role
+from tapete_runtime.config.settings import Limits
+from tapete_runtime.rpc.clients import sharing
+from tapete_runtime.rpc.clients.budgets import Budgets
+from testkit.harness import tapete
+
+
+@pytest.fixture
+def process(budget_clock, monkeypatch):
+    """`second` lets a second pass, in which each player spends what they want, as far as their share allows."""
+    used = SimpleNamespace(cpu=0.0)
+    clocks = SimpleNamespace(monotonic=budget_clock.monotonic, process_time=lambda: used.cpu)
+    monkeypatch.setattr(sharing, "time", clocks)
+    budgets = Budgets(Limits())
+    shared = sharing.AddressSharing(budgets, 30)
+
+    def second(wants, *, cpu, lag=0, actions=0):
+        for (name, network), seconds in wants.items():
+            budget = budgets.of_player(Identity(Role.PLAYER, name, 0, network=network))
+            budget.charge(budget.share if budget.wait() else seconds)
+            budget.actions += actions
+        budget_clock.now += 1 + lag
+        used.cpu += cpu
+        shared.look()
+        return [budgets.players[name].share for name, _ in wants]
+
+    return SimpleNamespace(second=second, budgets=budgets)
+
+
+def guests(count, network, seconds, name="g"):
+    return {(f"{network}{name}{number}", network): seconds for number in range(count)}
+
+
+def test_nothing_is_shared_while_the_core_has_room(process):
+    assert process.second(guests(6, "a", 0.1), cpu=0.6) == [0.1] * 6
+
+
+@pytest.mark.parametrize("shortage", [{"cpu": 0.9}, {"cpu": 0.3, "lag": 0.2}])
+def test_ten_heavy_guests_of_one_address_get_3_percent_each(process, shortage):
+    assert process.second(guests(10, "a", 0.1), **shortage) == pytest.approx([0.03] * 10)
+
+
+def test_other_addresses_accounts_and_tokens_that_name_no_address_are_left_alone(process):
+    wants = guests(2, "b", 0.1) | guests(10, "", 0.1) | guests(10, "a", 0.1)
+    assert process.second(wants, cpu=1)[:12] == [0.1] * 12
+
+
+def test_a_school_is_served_first_and_its_heavy_users_share_the_rest(process):
+    """200 pupils use 20% between them, which leaves 2% each for five others."""
+    wants = guests(5, "a", 0.1, "heavy") | guests(200, "a", 0.001)
+    assert process.second(wants, cpu=1)[:5] == pytest.approx([0.02] * 5)
+    for _ in range(30):
+        process.second(wants, cpu=1)
+    assert [
+        name for name, budget in process.budgets.players.items() if "heavy" not in name and budget.wait()
+    ] == []
+
+
+def test_a_carriers_thousands_of_people_each_keep_more_than_they_use(process):
+    assert set(process.second(guests(2000, "a", 0.001), cpu=1)) == {0.002}
+
+
+def test_a_hundred_bots_that_fill_the_core_with_moves_keep_their_pace(process):
+    assert set(process.second(guests(100, "a", 0.01), cpu=1, actions=15)) == {0.02}
+
+
+def test_an_address_is_held_for_as_long_as_its_guests_push(process):
+    process.second(guests(10, "a", 0.1), cpu=1)
+    for _ in range(10):
+        assert process.second(guests(10, "a", 0.1), cpu=0.3) == pytest.approx([0.03] * 10)
+    process.second({}, cpu=0, lag=60)
+    assert process.second(guests(10, "a", 0.001), cpu=0.01) == [0.1] * 10
+
+
+async def test_a_guests_token_names_the_address_that_the_trusted_proxy_saw(sqlite_store):
+    """So it holds at every service, and at a replica that a call is forwarded to."""
+    async with tapete(sqlite_store, services=["lobby", "wallet"], limits={"trusted_proxies": 1}) as system:
+        client, networks = system.client(), []
+        for number, forwarded in enumerate(["192.0.2.1", "198.51.100.7, 192.0.2.1", "192.0.2.2"]):
+            request = SignInGuestRequest(device_secret=str(number) * 16)
+            answer = await client.call(
+                client.lobby.SignInGuest, request, headers=(("x-forwarded-for", forwarded),)
+            )
+            networks.append(system.tokens.check(f"Bearer {answer.session.token}").network)
+    assert networks[0] == networks[1] != networks[2]
