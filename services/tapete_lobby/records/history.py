@@ -11,7 +11,7 @@ from tapete_lobby.records.feed import Entry
 from tapete_lobby.records.results import counts, has_won, is_ranked_by_score
 from tapete_lobby.storage import schema
 from tapete_lobby.storage.repository import Repository
-from tapete_lobby.storage.schema import feed, forfeits, history, prizes, unsettled
+from tapete_lobby.storage.schema import feed, history, prizes, unsettled
 from tapete_rules import GAMES
 from tapete_runtime.db.statements import AnyRow, Connection
 
@@ -21,15 +21,16 @@ _order = (history.c.ended_at, history.c.table_id)
 _jackpot = sa.select(sa.func.sum(prizes.c.amount)).where(
     prizes.c.table_id == history.c.table_id, prizes.c.player == history.c.player
 )
-_forfeit = sa.select(forfeits.c.amount).where(
-    forfeits.c.table_id == history.c.table_id, forfeits.c.player == history.c.player
-)
+_settled = (
+    feed.alias()
+)  # read from the feed itself, so that a match is never shown as paid without its forfeit
+_settlement = sa.select(_settled.c.event).where(_settled.c.key == "settled:" + history.c.table_id)
 _MATCHES = (
     sa.select(
         *_order,
         feed.c.event,
         _jackpot.scalar_subquery().label("jackpot"),
-        _forfeit.scalar_subquery().label("forfeit"),
+        _settlement.scalar_subquery().label("settlement"),
         sa.exists().where(unsettled.c.id == history.c.table_id).label("unsettled"),
     )
     .join(feed, feed.c.position == history.c.position)
@@ -83,13 +84,13 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
         for prize in event.pool_moved.prizes
     ]
     passed_on = [  # from the settlement, which tells what the wallet did pay
-        (f"{seat.player_id}/{event.match_settled.match.game}", event.match_settled.match.table_id, seat)
+        (f"{seat.player_id}/{event.match_settled.match.game}", seat.forfeit)
         for _, event in entries
         for seat in event.match_settled.match.seats
         if seat.forfeit
     ]
     totals = Repository(connection, schema.statistics, _Totals)
-    await totals.by_id([key for key, *_ in (*seats, *won)] + [key for key, _, _ in passed_on])
+    await totals.by_id([key for key, *_ in (*seats, *won)] + [key for key, _ in passed_on])
     lines, awards = [], []
     for key, position, match, seat in seats:
         totals.add(_Totals(key)).add(match, seat)
@@ -99,15 +100,8 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
         totals.add(_Totals(key)).jackpots += prize.amount
         where = {"player": prize.player_id, "table_id": award.table_id, "position": position}
         awards.append({**where, "amount": prize.amount})
-    for key, _, seat in passed_on:
-        totals.add(_Totals(key)).forfeits += seat.forfeit
-    await connection.insert(
-        forfeits,
-        [
-            {"table_id": table, "player": seat.player_id, "amount": seat.forfeit}
-            for _, table, seat in passed_on
-        ],
-    )
+    for key, coins in passed_on:
+        totals.add(_Totals(key)).forfeits += coins
     await connection.insert(history, lines)
     await connection.insert(prizes, awards)
     await totals.save()
@@ -131,6 +125,7 @@ def _played(row: AnyRow, player: str) -> pb.PlayedMatch:
     match = DomainEvent.FromString(row.event).match_ended
     players = [seat.player_id for seat in match.seats]
     own = match.seats[players.index(player)]
+    settled_seats = DomainEvent.FromString(row.settlement or b"").match_settled.match.seats
     return pb.PlayedMatch(
         table_id=match.table_id,
         game=match.game,
@@ -148,6 +143,6 @@ def _played(row: AnyRow, player: str) -> pb.PlayedMatch:
         staked=own.held,
         paid=own.paid,
         jackpot=int(row.jackpot or 0),
-        forfeit=row.forfeit or 0,
+        forfeit=settled_seats[players.index(player)].forfeit if settled_seats else 0,
         settled=not row.unsettled,
     )

@@ -140,14 +140,6 @@ prizes = Table(
     *required(BigInteger, "amount"),
 )
 
-forfeits = Table(
-    "forfeits",
-    metadata,
-    Column("table_id", Text, primary_key=True),
-    Column("player", Text, primary_key=True),
-    *required(BigInteger, "amount"),
-)
-
 public_matches = Table("public_matches", metadata, _id(), *required(BigInteger, "finished"))
 
 statistics = Table(

@@ -38,11 +38,5 @@ def upgrade() -> None:
     )
     for column in ("position", "due_at"):
         op.create_index(f"ix_bar_list_{column}", "bar_list", [column])
-    op.create_table(
-        "forfeits",
-        Column("table_id", Text, primary_key=True),
-        Column("player", Text, primary_key=True),
-        *required(BigInteger, "amount"),
-    )
     op.create_table("public_matches", Column("id", Text, primary_key=True), *required(BigInteger, "finished"))
     op.execute("INSERT INTO cursors (id, position, whole_at) VALUES ('public_matches', 0, 0)")
