@@ -4,7 +4,9 @@ import asyncio
 import json
 from pathlib import Path
 
-from testkit.harness import tapete
+from tapete_cli.demo_players import play_as_bot
+from tapete_client import verify
+from testkit.harness import played, tapete
 from tests.compatibility.release import run
 
 SCRIPT = Path(__file__).with_name("old_players.py")
@@ -93,3 +95,41 @@ async def test_leaving_a_table_of_bots_returns_and_its_void_verifies(release, sq
     async with tapete(sqlite_store) as system:
         script = release.script(SCRIPT.with_name("old_leaver.py"))
         assert await asyncio.to_thread(run, *script, system.address) == "deserted\n"
+
+
+async def test_a_table_opens_on_the_newest_rules_that_all_its_seats_know(release, store):
+    async with tapete(store, clocks={"ready": 3600}) as system:
+        new = await system.guests(4)
+
+        async def play(player):
+            await play_as_bot(table := await player.join("brisca", STAKE))
+            return table
+
+        old, mixed, *_ = await asyncio.gather(
+            old_players(release, system.address, "brisca", stake=STAKE, players=1, seats=4),
+            *map(play, new[:3]),
+        )
+        assert (mixed.info.rules_version, column(old, "table")) == (1, [mixed.id])
+        await verify(new[0], mixed)
+
+        table, *_ = await played(new, "brisca", STAKE)
+        assert table.info.rules_version == 2
+        await verify(new[0], table)
+
+
+async def test_it_verifies_a_match_whose_pot_it_gets_as_a_forfeit(release, store):
+    """Three seats of four leave. A pot of 400, less a rake of 20 and 8 for the pool, is 372."""
+
+    async def sit_and_leave(player):
+        await (await player.join("domino-express", STAKE, seats=4)).leave()
+
+    async with tapete(store, clocks={"ready": 3600}) as system:
+        for _ in range(30):
+            (old,), *_ = await asyncio.gather(
+                old_players(release, system.address, "domino-express", stake=STAKE, players=1, seats=4),
+                *map(sit_and_leave, await system.guests(3)),
+            )
+            assert old["balance"] == GRANT - STAKE + 372
+            if not old["won"]:
+                break
+    assert (old["paid"], old["statement"]) == (0, {"grant": GRANT, "hold": -STAKE, "forfeit": 372})
