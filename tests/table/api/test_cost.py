@@ -277,8 +277,9 @@ async def test_a_seat_has_1000_moves_out_of_turn_and_can_then_still_mark(system)
     assert not (await act(player, planned, move=mark)).refusal.code
 
 
-async def test_each_action_on_a_stream_is_charged_and_the_next_waits_for_a_debt(system):
-    planned, debt = await long_room(system, toggles=0), Debt(free=2)
+async def test_each_action_on_a_stream_is_charged(system):
+    """The runtime stops reading the stream of a player in debt: see tests/limits/test_budgets.py."""
+    planned, debt = await long_room(system, toggles=0), Debt(free=0)
 
     async def requests():
         yield pb.PlayRequest(attach={"table_id": planned.table_id})
@@ -287,8 +288,8 @@ async def test_each_action_on_a_stream_is_charged_and_the_next_waits_for_a_debt(
 
     async with aclosing(api_of(system).play(requests(), caller(planned, debt))) as stream:
         await anext(stream)
-        await debt.is_held.wait()
-        assert debt.charged == 3
+        await eventually(lambda: debt.charged == 10)
+        assert not debt.is_held.is_set()
 
 
 async def test_a_spectator_who_was_cut_off_and_never_reads_gives_up_their_place(system):
