@@ -7,6 +7,7 @@ from pathlib import Path
 from chaos.clients.crowd import FEWEST
 from chaos.faults.schedule import AIMED
 from chaos.outcome import run_command
+from chaos.pests.comparison import FEWEST_PAIRS
 from chaos.run import Plan, run
 
 
@@ -15,6 +16,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses the faults; default: 1")
     parser.add_argument("--faults", type=int, metavar="N", help="default: 100, or 1 with --sabotage")
     parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 80 with --sabotage")
+    parser.add_argument(
+        "--windows",
+        type=int,
+        default=6,
+        metavar="N",
+        help=f"pairs in which moves are timed with and without pests, and judged from {FEWEST_PAIRS}; default: 6",
+    )
     parser.add_argument("--sabotage", choices=AIMED, help="break a service on purpose: the run must fail")
     parser.add_argument(
         "--report", type=Path, default="build/chaos.json", metavar="FILE", help="default: %(default)s"
@@ -25,9 +33,11 @@ def main() -> None:
     clients = clients if asked.clients is None else asked.clients
     if faults < 0:
         parser.error("--faults must be 0 or more.")
+    if not 0 <= asked.windows <= 100:
+        parser.error("--windows must be from 0 to 100.")
     if clients < FEWEST:
         parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
-    run_command(partial(run, Plan(asked.seed, faults, clients, asked.sabotage)), asked.report)
+    run_command(partial(run, Plan(asked.seed, faults, clients, asked.sabotage, asked.windows)), asked.report)
 
 
 if __name__ == "__main__":

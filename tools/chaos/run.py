@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import signal
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from chaos.deployment.cluster import Cluster, cluster
 from chaos.faults import schedule
 from chaos.faults.injector import FaultInjector
 from chaos.outcome import Outcome, percentile
+from chaos.pests.trial import PestTrial
 from chaos.waiting import comes_true
 from tapete_audit import audit
 from testkit.processes import TAPETE
@@ -33,24 +35,31 @@ class Plan:
     faults: int
     clients: int
     sabotage: str | None = None
+    windows: int = 0
+    """Pairs of them, before the faults, in which moves are timed with and without the pests."""
 
 
 async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome:
     counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
     program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
     patience = 1 if plan.sabotage else _PATIENCE
-    async with cluster(folder, SETTINGS, counts, program) as system, system.operator() as operator:
+    pests = PestTrial(plan.clients, plan.windows)
+    async with (
+        cluster(folder, pests.settings(SETTINGS), counts, program) as system,
+        system.operator() as operator,
+    ):
         crowd = Crowd(system.addresses, plan.clients, plan.seed)
         injector, exports = FaultInjector(system, crowd, say), Exports(operator, folder)
         async with asyncio.TaskGroup() as group:
             await comes_true(system.is_balanced, 30)
             lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
-            exporting = group.create_task(exports.take_until(crowd.stopping))
             await comes_true(crowd.is_connected, 30)
             say(f"{plan.clients} clients are playing")
-            rounds = _rounds(plan, system)
-            while (to_inject := plan.faults - injector.injected.total()) > 0:
-                await injector.inject(next(rounds)[:to_inject])
+            async with nullcontext() if plan.sabotage else pests.pestering(system, operator, say):
+                exporting = group.create_task(exports.take_until(crowd.stopping))
+                rounds = _rounds(plan, system)
+                while (to_inject := plan.faults - injector.injected.total()) > 0:
+                    await injector.inject(next(rounds)[:to_inject])
             say("playing the last matches out")
             crowd.stopping.set()
             await asyncio.wait(lives, timeout=patience)
@@ -64,7 +73,9 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             injector.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
         say("auditing")
-        return _judge(plan, system, crowd, injector, final, exports.taken)
+        figures, problems = _judge(plan, system, crowd, injector, final, exports.taken)
+        moves = crowd.timed_moves
+        return Outcome({**figures, **pests.figures(moves)}, [*problems, *pests.problems(moves)])
 
 
 def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:

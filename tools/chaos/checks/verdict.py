@@ -28,12 +28,16 @@ class Verdict:
                 self._sessions.setdefault((session.table.id, record.player), []).append(session)
                 self._check_session(session)
         for table, log in history.logs.items():
-            if log[0].kind == kinds.OPEN:
+            if log[0].kind == kinds.OPEN and self._has_honest_seat(log[0]):
                 self._check_match(table, log)
         drifts = {player: gains[player] - self._owed[player] for player in self._records}
         drifts["The ledger"] = history.coins_made
         self.coin_drift = sum(map(abs, drifts.values()))
         self.losses += [f"{player} is off by {drift} coins." for player, drift in drifts.items() if drift]
+
+    def _has_honest_seat(self, first: Entry) -> bool:
+        """The pests keep no records, so their own matches are left to the audit."""
+        return any(seat.player in self._records for seat in logged_opening(first).seats)
 
     def _check_session(self, session: TableSession) -> None:
         table = session.table

@@ -42,6 +42,8 @@ class Crowd:
         self.stopping = asyncio.Event()
         """Once it is set nobody joins or thinks, and the missing come back."""
         self.resume_timer = ResumeTimer()
+        self.timed_moves: list[tuple[float, float]] = []
+        """When each confirmed move was sent, and how many seconds it took."""
         self._rng = random.Random(f"crowd {seed}")
         self.players = [
             PlayerState(choice, random.Random(self._rng.random()))

@@ -78,8 +78,10 @@ class Seat:
             await table.leave()
             return
         session.unanswered += 1
+        sent = time.monotonic()
         try:
-            await (self._repeat(move) if time.monotonic() < self._player.repeats_until else table.move(move))
+            await (self._repeat(move) if sent < self._player.repeats_until else table.move(move))
+            self._crowd.timed_moves.append((sent, time.monotonic() - sent))
             await asyncio.sleep(0)  # for the reader to note a new stream
             self._resume_timer.confirmed(table, session.attached_ms)
         except MoveRefused:

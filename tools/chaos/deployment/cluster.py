@@ -42,6 +42,11 @@ class Replica:
         return self.process.pid
 
     @property
+    def web_port(self) -> int:
+        port: int = self.process.settings["web"]["port"]
+        return port
+
+    @property
     def is_running(self) -> bool:
         return self.process.process is not None and self.process.process.poll() is None
 
@@ -162,6 +167,7 @@ async def cluster(
                 ),
                 "nats_url": f"nats://{replica.links['nats'].address}",
                 "metrics_port": free_port(),
+                "web": {"port": free_port()},
                 **{f"{service}_address": address for service, address in listed.items()},
             }
         stack.callback(deployment.stop)
