@@ -170,6 +170,7 @@ class TableLog:
         return ""
 
     def _back(self, at: int, seat: int, data: Data) -> Data:
+        self._require_present(seat)
         if seat not in self.away:
             raise LogFault("bad_entry", f"Seat {seat} comes back without having been away.")
         self.away.remove(seat)

@@ -256,3 +256,19 @@ async def test_eight_seats_race_for_each_dobble_card_and_one_takes_it(store):
     assert sum(len(table.confirmed) for table in tables) == sum(tables[0].ending.scores) == 55 - 8
     assert set(refused) - {"match_over"} == {"card_taken"}
     assert replayed.ending == tables[0].ending
+
+
+async def test_a_seat_that_has_left_is_told_so_whatever_it_then_tries(store):
+    planned = plan()
+    async with table_service(store) as system:
+        await sit_down(system, planned)
+        player = players_of(system, planned)[0]
+        assert (await act(player, planned, leave=pb.Leave())).seq
+        tries = {
+            "back": pb.Back(),
+            "ready": pb.Ready(seed=b"x" * 16),
+            "move": "swap",
+            "emote": pb.PHRASE_HELLO,
+        }
+        for kind, action in tries.items():
+            assert (await act(player, planned, **{kind: action})).refusal.code == "left", kind
