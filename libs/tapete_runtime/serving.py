@@ -33,7 +33,7 @@ from tapete_runtime.health import Health
 from tapete_runtime.jobs import Job
 from tapete_runtime.operations_api import OperationsApi
 from tapete_runtime.rpc import ports
-from tapete_runtime.rpc.clients.barred import ASK_SECONDS, BarredPlayers
+from tapete_runtime.rpc.barred import ASK_SECONDS, BarredPlayers
 from tapete_runtime.rpc.dispatcher import Dispatcher, methods_of
 from tapete_runtime.rpc.grpc_handlers import OtherCalls, grpc_handler
 from tapete_runtime.rpc.service_client import ServiceClient

@@ -6,7 +6,7 @@ import pytest
 
 from tapete_client import connection
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc import rate_limit
+from tapete_runtime.limits import rate_limit
 from testkit.harness import refusal, tapete
 from tests.client.faults import link_to, lost_connection, watch_calls
 

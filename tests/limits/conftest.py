@@ -2,9 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tapete_runtime.limits import unused
-from tapete_runtime.rpc import budget, rate_limit
-from tapete_runtime.rpc.clients import budgets
+from tapete_runtime.limits import budget, budgets, rate_limit, unused
 
 
 @pytest.fixture

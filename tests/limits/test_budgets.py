@@ -16,10 +16,9 @@ from tapete_client import TapeteError
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.batching import Batcher
 from tapete_runtime.config.settings import Limits
-from tapete_runtime.limits import metering
+from tapete_runtime.limits import budgets, metering
+from tapete_runtime.limits.budget import Budget
 from tapete_runtime.limits.metering import charge_running, metered
-from tapete_runtime.rpc.budget import Budget
-from tapete_runtime.rpc.clients import budgets
 from testkit.harness import eventually, refusal, tapete
 from tests.limits.test_calls import balance_request_of
 from tests.table.opened_tables import act, make_moves, on_turn, plan, players_of, sit_down, table_service

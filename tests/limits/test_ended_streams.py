@@ -12,7 +12,7 @@ from tapete_client import Client
 from tapete_client.connection import read
 from tapete_runtime.auth.keys import rotate_keys
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc.clients.barred import BarredPlayers
+from tapete_runtime.rpc.barred import BarredPlayers
 from testkit.harness import eventually, refusal, seated, tapete
 from tests.compatibility.release import installed, run
 from tests.table.opened_tables import make_moves, open_table, plan

@@ -7,8 +7,8 @@ import pytest
 from tapete.v1.lobby_pb2 import SignInGuestRequest
 from tapete_runtime.auth.tokens import Identity, Role
 from tapete_runtime.config.settings import Limits
-from tapete_runtime.rpc.clients import sharing
-from tapete_runtime.rpc.clients.budgets import Budgets
+from tapete_runtime.limits import sharing
+from tapete_runtime.limits.budgets import Budgets
 from testkit.harness import tapete
 
 

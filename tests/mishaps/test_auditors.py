@@ -14,7 +14,8 @@ from tapete_audit import audit
 from tapete_client import TapeteError
 from tapete_log.export_format import PARTS
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.export import exporter, pacing
+from tapete_runtime.export import exporter
+from tapete_runtime.limits import slicing
 from tapete_runtime.operations_api import OperationsApi
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_table.storage import export as tables_part
@@ -139,7 +140,7 @@ async def test_an_export_lets_the_loop_run_whenever_its_slice_is_used_up(sqlite_
                 seen.append("record")
                 yield {}
 
-    monkeypatch.setattr(pacing, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(slicing, "SLICE_SECONDS", 0)
     async with tapete(sqlite_store, services=["wallet"]) as system:
         runtime = system.server.runtimes["wallet"]
         chunks = exporter.Exporter(runtime, Counting(runtime.db)).chunks

@@ -15,11 +15,11 @@ from tapete_runtime.clock import now_ms
 from tapete_runtime.db.schema import periods
 from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_runtime.db.upgrade import is_finished
-from tapete_runtime.export.pacing import Pacer
 from tapete_runtime.export.periods import last_whole_period, not_next, period_numbered
 from tapete_runtime.export.turns import Turns
+from tapete_runtime.limits.rate_limit import past_limit
+from tapete_runtime.limits.slicing import Pacer
 from tapete_runtime.rpc.access import Caller
-from tapete_runtime.rpc.rate_limit import past_limit
 from tapete_runtime.service import ServiceRuntime
 
 MOST_AT_ONCE = 2

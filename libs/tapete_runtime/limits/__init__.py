@@ -1,1 +1,1 @@
-"""The measures that limits rest on: what work costs, and how long a connection has gone unused."""
+"""Keeping any one client from taking the core or the memory of a process. `rpc` applies these limits to calls."""

@@ -1,5 +1,6 @@
 """Who may call a method. One that states no role is closed."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -7,7 +8,7 @@ from grpc import StatusCode
 
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Identity, Role
-from tapete_runtime.rpc.budget import Budget
+from tapete_runtime.limits.budget import Budget
 from tapete_runtime.rpc.fields import checked_id
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -35,9 +36,14 @@ class Caller(NamedTuple):
             self.budget.charge(seconds)
 
     async def pace(self) -> None:
-        """Wait while the caller is in debt. Call it between the slices of long work, and hold no lock."""
+        """Wait while the caller is in debt."""
         if self.budget:
             await self.budget.pace()
+
+    async def give_way(self) -> None:
+        """Between two slices of long work: wait for one turn of the event loop, and then as `pace` does."""
+        await asyncio.sleep(0)
+        await self.pace()
 
     def player(self, asked: str) -> str:
         """Whose data a request is about: a player's own, or whoever an operator names."""

@@ -18,15 +18,15 @@ from prometheus_client import Counter, Histogram
 from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.settings import Limits
+from tapete_runtime.limits.budget import OVERDRAFT
+from tapete_runtime.limits.budgets import Budgets
 from tapete_runtime.limits.metering import metered
+from tapete_runtime.limits.rate_limit import RateLimit, past_limit
+from tapete_runtime.limits.sharing import LOOK_SECONDS, AddressSharing
 from tapete_runtime.rpc.access import Caller
-from tapete_runtime.rpc.budget import OVERDRAFT
-from tapete_runtime.rpc.clients.addresses import network_of
-from tapete_runtime.rpc.clients.barred import BarredPlayers
-from tapete_runtime.rpc.clients.budgets import Budgets
-from tapete_runtime.rpc.clients.open_streams import SWEEP_SECONDS, OpenStreams, Stream
-from tapete_runtime.rpc.clients.sharing import LOOK_SECONDS, AddressSharing
-from tapete_runtime.rpc.rate_limit import RateLimit, past_limit
+from tapete_runtime.rpc.addresses import network_of
+from tapete_runtime.rpc.barred import BarredPlayers
+from tapete_runtime.rpc.open_streams import SWEEP_SECONDS, OpenStreams, Stream
 
 _LIGHT_CALLS_PER_SECOND = 5
 _log = structlog.get_logger()

@@ -18,9 +18,9 @@ from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.limits import unused
 from tapete_runtime.limits.metering import BYTE, metered
 from tapete_runtime.rpc.access import Caller
-from tapete_runtime.rpc.clients.addresses import headers_of
-from tapete_runtime.rpc.clients.open_streams import Stream, counted
+from tapete_runtime.rpc.addresses import headers_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method, methods_of, wire_form
+from tapete_runtime.rpc.open_streams import Stream, counted
 
 Context = grpc.aio.ServicerContext[Any, Any]
 

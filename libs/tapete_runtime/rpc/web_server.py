@@ -13,7 +13,7 @@ from starlette.middleware.cors import CORSMiddleware
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.limits.metering import metered
-from tapete_runtime.rpc.clients.addresses import headers_of
+from tapete_runtime.rpc.addresses import headers_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
 from tapete_runtime.rpc.web_connections import IDLE_SECONDS, WebConnections
 from tapete_runtime.rpc.web_handlers import ADMITTED, WebApis

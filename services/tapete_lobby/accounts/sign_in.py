@@ -20,7 +20,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.batching import Batcher
 from tapete_runtime.clock import now_ms
 from tapete_runtime.rpc.access import Caller
-from tapete_runtime.rpc.clients.addresses import network_of
+from tapete_runtime.rpc.addresses import network_of
 from tapete_runtime.service import ServiceRuntime
 
 SHORTEST_SECRET, LONGEST_SECRET = 16, 256

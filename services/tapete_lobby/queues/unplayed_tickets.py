@@ -1,7 +1,7 @@
 """The limit on tickets that come to nothing. Each leaves a row here for a day, and rows in the wallet for good."""
 
 from tapete_runtime.config.settings import Limits
-from tapete_runtime.rpc.rate_limit import RateLimit, past_limit
+from tapete_runtime.limits.rate_limit import RateLimit, past_limit
 
 
 class UnplayedTickets:

@@ -6,7 +6,7 @@ from tapete_lobby.storage import schema
 from tapete_lobby.storage.repository import Repository
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import Connection
-from tapete_runtime.rpc.rate_limit import past_limit
+from tapete_runtime.limits.rate_limit import past_limit
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from tapete.v1 import table_pb2 as pb
 from tapete_log.export_format import line_of
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.limits.rate_limit import past_limit
+from tapete_runtime.limits.slicing import slices
 from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, for_own_match
 from tapete_runtime.rpc.fields import checked_id
-from tapete_runtime.rpc.rate_limit import past_limit
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import errors
 from tapete_table.cluster.forwarding import Forwarding, forwarder_of
@@ -20,7 +21,6 @@ from tapete_table.match.actions import Actions
 from tapete_table.match.finished import permitted_head
 from tapete_table.match.registry import MatchRegistry
 from tapete_table.match.runner import MatchRunner
-from tapete_table.slicing import give_way, slices
 from tapete_table.storage.export import records_of
 from tapete_table.storage.log_store import PAGE, LogStore
 from tapete_table.streams.subscriber import HEARTBEAT, Subscriber
@@ -82,7 +82,7 @@ class PlayApi:
                 break
             yield _as_lines(records)
             records, seq = [], page[-1].seq
-            await give_way(caller)
+            await caller.give_way()
         yield _as_lines([*records, seal])
 
     @allow(*ANY_ROLE)
@@ -170,7 +170,7 @@ async def _catching_up(
                     raise subscriber.error
                 for message in filter(None, messages):
                     yield message
-                await give_way(caller)
+                await caller.give_way()
             yield whole_table
             return
         yield HEARTBEAT

@@ -6,8 +6,8 @@ from tapete_log.entries import Entry
 from tapete_rules import IllegalMove
 from tapete_rules.core.notation import LONGEST_MOVE
 from tapete_runtime.config.settings import Limits
+from tapete_runtime.limits.rate_limit import RateLimit
 from tapete_runtime.rpc.fields import ID
-from tapete_runtime.rpc.rate_limit import RateLimit
 from tapete_table.errors import set_aside
 from tapete_table.match.house import Act
 from tapete_table.match.runner import MatchRunner

@@ -5,12 +5,12 @@ from weakref import WeakValueDictionary
 
 from tapete_log.replay import logged_opening
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.limits.slicing import slices
 from tapete_runtime.rpc.access import Caller
 from tapete_table import errors
 from tapete_table.match.recovery import Recovery
 from tapete_table.match.runner import MatchRunner, RunnerContext
 from tapete_table.shards import ShardLease, table_moving
-from tapete_table.slicing import give_way, slices
 from tapete_table.storage.log_store import LogStore, StoredLog
 
 _KEPT = 32
@@ -78,7 +78,7 @@ class FinishedMatches:
         replay = self._replays.setdefault(head.table, _SharedReplay(self._store, head))
         while not replay.is_done:
             await replay.advance()
-            await give_way(caller)
+            await caller.give_way()
         if replay.recovery.result is None:
             raise errors.set_aside()
         runner = self._from_memory(head.table, lease) or MatchRunner(

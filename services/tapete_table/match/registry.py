@@ -16,6 +16,7 @@ from tapete_log.table_log import STALL, TAKEOVER, TableLog
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
 from tapete_runtime.clock import last_leap, now_ms
+from tapete_runtime.limits.slicing import slices
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import metrics
@@ -25,7 +26,6 @@ from tapete_table.match.house import deserter
 from tapete_table.match.recovery import Recovery
 from tapete_table.match.runner import MatchRunner, RunnerContext
 from tapete_table.shards import ShardLease, shard_of, table_moving
-from tapete_table.slicing import slices
 from tapete_table.storage.log_store import LogStore
 from tapete_table.storage.log_writer import LogWriter
 

@@ -19,7 +19,7 @@ from tapete_runtime.auth.keys import Keys
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.settings import Clocks
 from tapete_runtime.db.upgrade import Upgrade
-from tapete_runtime.rpc.budget import Budget
+from tapete_runtime.limits.budget import Budget
 from tapete_table.errors import set_aside
 from tapete_table.match import house
 from tapete_table.match.house import Act, HouseBots

@@ -6,7 +6,7 @@ from tapete.v1.lobby_pb2 import SignInGuestRequest
 from tapete_lobby.storage import allowances, schema
 from tapete_runtime.clock import now_ms
 from tapete_runtime.rpc.access import Caller
-from tapete_runtime.rpc.clients.addresses import network_of
+from tapete_runtime.rpc.addresses import network_of
 from tests.lobby.running_lobby import (
     GRANT,
     answer_is_lost,

@@ -8,7 +8,7 @@ from tapete.v1 import events_pb2
 from tapete.v1 import table_pb2 as pb
 from tapete_audit import audit
 from tapete_client import verify
-from tapete_runtime.rpc.budget import Budget
+from tapete_runtime.limits.budget import Budget
 from tapete_table.match.house import Act
 from testkit.harness import eventually, tapete
 from tests.table.opened_tables import (

@@ -1,8 +1,16 @@
-"""Sharing the event loop between exports and play."""
+"""Cutting long work into slices, between which the event loop serves everyone else.
+
+A player's work is paid for, and waits with `Caller.give_way`. Work that has no budget rests with a `Pacer`.
+"""
 
 import asyncio
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
+Item = TypeVar("Item")
+
+MOST_ITEMS = 100
 SLICE_SECONDS = 0.002
 _LONGEST_COUNTED = 0.01
 """A slice that took longer was mostly waiting, for the store or the reader."""
@@ -29,3 +37,16 @@ class Pacer:
         Pacer._booked_until = max(Pacer._booked_until, now - worked) + 2 * worked
         await asyncio.sleep(Pacer._booked_until - now)
         self._began = time.monotonic()
+
+
+def slices(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """The items, as many at a time as are quickly made. None is made until its slice is asked for."""
+    made: list[Item] = []
+    pacer = Pacer()
+    for item in items:
+        made.append(item)
+        if len(made) == MOST_ITEMS or pacer.is_due:
+            yield made
+            made, pacer = [], Pacer()
+    if made:
+        yield made

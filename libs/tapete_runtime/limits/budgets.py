@@ -8,8 +8,8 @@ from prometheus_client import Counter, Gauge
 from tapete_runtime.auth.tokens import Identity
 from tapete_runtime.config.settings import Limits
 from tapete_runtime.limits import metering
-from tapete_runtime.rpc.budget import Budget
-from tapete_runtime.rpc.rate_limit import past_limit
+from tapete_runtime.limits.budget import Budget
+from tapete_runtime.limits.rate_limit import past_limit
 
 LONGEST_DELAY = 1.0
 """A call that would have to wait longer than this is refused."""

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from prometheus_client import Gauge
 
-from tapete_runtime.rpc.budget import Budget
-from tapete_runtime.rpc.clients.budgets import Budgets
+from tapete_runtime.limits.budget import Budget
+from tapete_runtime.limits.budgets import Budgets
 
 LOOK_SECONDS = 1
 _SHORT_CPU, _SHORT_LAG = 0.7, 0.1

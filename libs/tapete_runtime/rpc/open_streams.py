@@ -11,10 +11,10 @@ from prometheus_client import Counter
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.limits import metering, unused
+from tapete_runtime.limits.budget import OVERDRAFT
+from tapete_runtime.limits.rate_limit import past_limit
 from tapete_runtime.rpc.access import Caller
-from tapete_runtime.rpc.budget import OVERDRAFT
-from tapete_runtime.rpc.clients.barred import BarredPlayers
-from tapete_runtime.rpc.rate_limit import past_limit
+from tapete_runtime.rpc.barred import BarredPlayers
 
 SWEEP_SECONDS = 0.5
 STREAMS_PER_ADDRESS = 200

@@ -1,1 +1,0 @@
-"""Keeping any one client from taking the core or the memory of a process."""
