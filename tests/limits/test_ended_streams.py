@@ -1,6 +1,7 @@
-"""Streams end when their token is revoked or expires, and when their player is barred."""
+"""Streams end when their token is revoked, and when their player is barred."""
 
 import asyncio
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -60,19 +61,21 @@ async def test_every_stream_of_a_revoked_token_ends(sqlite_store):
             [each async for each in on_the_web]
 
 
-async def test_expiry_ends_a_players_streams_but_for_their_match(sqlite_store):
+async def test_a_stream_outlives_its_tokens_expiry_but_not_its_revoking(sqlite_store):
     async with tapete(sqlite_store, services=["wallet", "table"]) as system:
         await open_table(system, planned := plan(bots=3))
-        token = system.tokens.issue(Role.PLAYER, planned.seats[0].player_id, 3)
+        token = system.tokens.issue(Role.PLAYER, "ana", 3)
         async with Client(system.address, token=token) as ana:
-            seat = await opened(watching(ana, planned.table_id, spectate=False))
-            assert await end_of(await opened(balances(ana))) == "TOKEN_EXPIRED"
-            system.server.dispatcher.streams.sweep()
-            with_new_token = system.client(Role.PLAYER, planned.seats[0].player_id)
-            ready = table_pb2.MoveRequest(table_id=planned.table_id, action=table_pb2.Action(ready={}))
-            answer = (await with_new_token.call(with_new_token.table.Move, ready)).answer
-            while (await read(seat)).update.seq < answer.seq:
-                pass
+            streams = [
+                await opened(each) for each in (balances(ana), watching(ana, planned.table_id, spectate=True))
+            ]
+            expires = system.tokens.check(f"Bearer {token}").expires
+            await eventually(lambda: time.time() > expires)
+            assert (await refusal(ana.balance()))[1] == "TOKEN_EXPIRED"
+            for _ in range(10):
+                system.server.dispatcher.streams.sweep()
+            rotate_keys(system.settings.keys_file, after_s=0, revoke_tokens=True)
+            assert await asyncio.gather(*map(end_of, streams)) == ["TOKEN_INVALID"] * 2
 
 
 async def test_a_suspended_player_keeps_only_their_match_until_reinstated(store):

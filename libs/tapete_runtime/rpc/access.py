@@ -74,7 +74,7 @@ def without_token(method: Method) -> Method:
 def for_own_match(when: Callable[[Any], bool] = lambda request: True) -> Callable[[Method], Method]:
     """Marks a method by which a player takes part in their own match, if `when` holds for its first request.
 
-    Such a stream outlives a bar and its token's expiry, and such a unary call may overdraw the player's budget.
+    Such a stream outlives a bar, and such a unary call may overdraw the player's budget.
     """
 
     def mark(method: Method) -> Method:

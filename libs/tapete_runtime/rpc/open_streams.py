@@ -102,7 +102,8 @@ class OpenStreams:
             self._open.discard(stream)
 
     def sweep(self) -> None:
-        stalled, now = time.monotonic() - unused.UNUSED_SECONDS, time.time()
+        """A token that merely expires ends nothing: clients are promised that."""
+        stalled = time.monotonic() - unused.UNUSED_SECONDS
         signed_out = []
         for stream in self._open:
             identity = stream.caller.identity
@@ -113,10 +114,7 @@ class OpenStreams:
                 stream.end(TapeteError(StatusCode.RESOURCE_EXHAUSTED, "TOO_SLOW", sentence, retry_after=0.1))
             elif refusal := self._bar_of(stream):
                 stream.end(refusal)
-            elif identity and (
-                self._tokens.is_revoked(identity)
-                or (identity.expires <= now and identity.role is Role.PLAYER and not stream.is_own_match)
-            ):
+            elif identity and self._tokens.is_revoked(identity):
                 signed_out.append(stream)
         self._end_in_turn(signed_out)
 
