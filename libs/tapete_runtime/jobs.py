@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import structlog
 
@@ -14,6 +15,14 @@ _MOST_FAULTS = 3
 _LEAST_REST_AFTER_FAILURE = 0.2
 
 _log = structlog.get_logger()
+_runs: "dict[asyncio.Task[Any] | None, tuple[Job, asyncio.Timeout]]" = {}
+"""By task. Not a context variable, or a task that a stuck job had started would keep it alive."""
+
+
+def note_progress() -> None:
+    """If a job is what is running, its time starts afresh."""
+    if run := _runs.get(asyncio.current_task()):
+        run[0].start_afresh(run[1])
 
 
 @contextmanager
@@ -30,7 +39,7 @@ def stray_cancellation_as_error() -> Iterator[None]:
 class Job:
     """Work that is run again and again, with `rest` seconds between runs, whatever it raises.
 
-    A run that lasts `longest` seconds is taken to be stuck, and is cancelled.
+    A run that goes `longest` seconds without `note_progress` is taken to be stuck, and is cancelled.
     """
 
     def __init__(
@@ -66,6 +75,7 @@ class Job:
 
     async def run_once(self) -> None:
         self._began, limit = time.monotonic(), asyncio.timeout(self.longest)
+        _runs[task := asyncio.current_task()] = self, limit
         try:
             async with limit:
                 with stray_cancellation_as_error():
@@ -79,10 +89,16 @@ class Job:
                     "a job failed, and will be tried again",
                     service=self._service,
                     job=self.name,
-                    problem=f"It ran for {self.longest} s." if self._was_stuck else str(error),
+                    problem=f"It got nowhere for {self.longest} s." if self._was_stuck else str(error),
                 )
             self._last_failure = repr(error)
         else:
             self._was_stuck, self._faults, self._last_failure = False, 0, ""
         finally:
             self._began = None
+            del _runs[task]
+
+    def start_afresh(self, limit: asyncio.Timeout) -> None:
+        if self.longest and not limit.expired():
+            self._began = time.monotonic()
+            limit.reschedule(asyncio.get_running_loop().time() + self.longest)

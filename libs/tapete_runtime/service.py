@@ -62,6 +62,7 @@ class ServiceRuntime:
     def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
         """Run a job from the start until the end, with this rest between runs, whatever it raises.
 
-        A run must end within `LONGEST_RUN_SECONDS`, or the service is not healthy and the run is cancelled.
+        A run that goes `LONGEST_RUN_SECONDS` without ending or using its store is cancelled, and makes the service
+        unhealthy.
         """
         self.jobs.append(Job(self.db.service, seconds, job))

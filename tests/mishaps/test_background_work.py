@@ -2,12 +2,15 @@
 
 import asyncio
 import os
+from types import SimpleNamespace
 
 import pytest
 
+from tapete_runtime import jobs
 from tapete_runtime.batching import Batcher
 from tapete_runtime.config.log_output import MOST_KEPT_BYTES, LogOutput
 from tapete_runtime.jobs import Job
+from testkit.harness import tapete
 
 
 def test_a_blocked_pipe_gets_the_first_lines_later_and_the_rest_are_counted():
@@ -48,6 +51,31 @@ async def test_a_job_that_is_stuck_is_cancelled_and_is_a_problem_until_a_run_end
     is_free.set()
     await job.run_once()
     assert job.problem == ""
+
+
+async def test_a_long_run_is_not_stuck_while_it_gets_on_with_its_store(sqlite_store, monkeypatch):
+    """As when leaderboards are rebuilt, or tables are opened without a break."""
+    loop, problems = asyncio.get_running_loop(), []
+    clock = SimpleNamespace(now=1.0, monotonic=lambda: clock.now)
+
+    async def rebuild():
+        _, limit = jobs._runs[asyncio.current_task()]
+        for _ in range(3):
+            began = loop.time()
+            async with db.write():
+                pass
+            assert limit.when() >= began + 90
+            clock.now += 60
+            problems.append(job.problem)
+        clock.now += 60
+        problems.append(job.problem)
+
+    async with tapete(sqlite_store, services=["wallet"]) as system:
+        db, job = system.server.runtimes["wallet"].db, Job("wallet", 0, rebuild)
+        with monkeypatch.context() as patch:
+            patch.setattr(jobs, "time", clock)
+            await job.run_once()
+    assert problems == ["", "", "", "The job rebuild is stuck."]
 
 
 async def test_a_batch_whose_call_is_cancelled_fails_alone():

@@ -16,6 +16,7 @@ from tapete_runtime.db.failures import Cause, StoreFailure, failure_of
 from tapete_runtime.db.postgres import PostgresConnection
 from tapete_runtime.db.sqlite import SqliteConnection
 from tapete_runtime.db.statements import Connection
+from tapete_runtime.jobs import note_progress
 
 REVISION = 2
 """Of this release's stores."""
@@ -67,6 +68,7 @@ class Database:
             if failure.cause is Cause.READ_ONLY:
                 await self.engine.dispose()  # these connections would stay so, as on a former primary
             raise failure from error
+        note_progress()
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
