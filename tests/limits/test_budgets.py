@@ -13,6 +13,7 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from tapete.v1 import lobby_pb2, table_pb2, wallet_pb2
 from tapete_client import TapeteError
+from tapete_client.connection import read
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.batching import Batcher
 from tapete_runtime.config.settings import Limits
@@ -215,6 +216,19 @@ async def test_a_player_in_debt_still_takes_their_turn(sqlite_store, budget_cloc
         player = players_of(system, planned, patience=0)[table.seat]
         assert await refusal(player.call(player.table.ListKeys, table_pb2.ListKeysRequest())) == PAST
         assert (await act(player, planned, move=table.latest.legal_moves[0])).seq
+
+
+async def test_a_player_in_debt_can_come_back_to_their_match_and_catch_up(sqlite_store, budget_clock):
+    async with table_service(sqlite_store) as system:
+        await make_moves(await sit_down(system, planned := plan()), 2)
+        player = players_of(system, planned, patience=0)[0]
+        owe(budget_of(system, planned.seats[0].player_id), 0.2)
+        attach = table_pb2.Attach(table_id=planned.table_id, after_seq=0)
+        stream = player.table.Watch(table_pb2.WatchRequest(attach=attach), metadata=player.metadata)
+        assert (await read(stream)).update.missed
+        while (update := (await read(stream)).update).missed:
+            pass
+        assert update.phase == table_pb2.PHASE_PLAYING
 
 
 async def test_a_stream_that_floods_is_not_read_until_its_debt_is_paid(sqlite_store, budget_clock):

@@ -5,7 +5,7 @@ import time
 from typing import Self
 
 OVERDRAFT = 0.5
-"""Seconds of debt that do not yet slow a move, or a stream that is open."""
+"""Seconds of debt that do not yet slow a move, coming back to a match, or a stream that is open."""
 _KEPT_SECONDS = 30
 
 

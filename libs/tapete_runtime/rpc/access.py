@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Identity, Role
-from tapete_runtime.limits.budget import Budget
+from tapete_runtime.limits.budget import OVERDRAFT, Budget
 from tapete_runtime.rpc.fields import checked_id
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -41,9 +41,10 @@ class Caller(NamedTuple):
             await self.budget.pace()
 
     async def give_way(self) -> None:
-        """Between two slices of long work: wait for one turn of the event loop, and then as `pace` does."""
+        """Between two slices of long work: wait one turn of the event loop, and while the overdraft is used up."""
         await asyncio.sleep(0)
-        await self.pace()
+        if self.budget:
+            await self.budget.pace(OVERDRAFT)
 
     def player(self, asked: str) -> str:
         """Whose data a request is about: a player's own, or whoever an operator names."""
@@ -74,7 +75,7 @@ def without_token(method: Method) -> Method:
 def for_own_match(when: Callable[[Any], bool] = lambda request: True) -> Callable[[Method], Method]:
     """Marks a method by which a player takes part in their own match, if `when` holds for its first request.
 
-    Such a stream outlives a bar, and such a unary call may overdraw the player's budget.
+    Such a stream outlives a bar, and any call of such a method may overdraw the player's budget.
     """
 
     def mark(method: Method) -> Method:

@@ -42,7 +42,7 @@ class Method:
         self.body: Any = getattr(api, re.sub(r"(?<=.)([A-Z])", r"_\1", descriptor.name).lower(), None)
         self.roles: frozenset[Role] | None = getattr(self.body, "roles", frozenset())
         self.is_own_match: Callable[[Any], bool] | None = getattr(self.body, "is_own_match", None)
-        self.may_overdraw = self.is_own_match is not None and not descriptor.server_streaming
+        self.may_overdraw = self.is_own_match is not None
         self.request: type[Message] = message_factory.GetMessageClass(descriptor.input_type)
         self.response: type[Message] = message_factory.GetMessageClass(descriptor.output_type)
         self.seconds = _SECONDS.labels(descriptor.name)

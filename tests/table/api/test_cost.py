@@ -72,7 +72,7 @@ class Debt:
     def charge(self, seconds):
         self.charged += 1
 
-    async def pace(self):
+    async def pace(self, overdraft=0):
         self.free -= 1
         if self.free < 0:
             self.is_held.set()
