@@ -7,13 +7,17 @@ from types import SimpleNamespace
 
 import pytest
 from connectrpc.errors import ConnectError
+from structlog.testing import capture_logs
 
 from tapete.v1 import jackpot_pb2, table_pb2, wallet_pb2
 from tapete_client import Client
 from tapete_client.connection import read
-from tapete_runtime.auth.keys import rotate_keys
-from tapete_runtime.auth.tokens import Role
+from tapete_runtime.auth.keys import Keys, create_keys, rotate_keys
+from tapete_runtime.auth.tokens import Role, Tokens
+from tapete_runtime.config.log_output import configure_logs
+from tapete_runtime.config.settings import Settings
 from tapete_runtime.rpc.barred import BarredPlayers
+from tapete_runtime.rpc.service_client import ServiceClient
 from testkit.harness import eventually, refusal, seated, tapete
 from tests.compatibility.release import installed, run
 from tests.table.opened_tables import make_moves, open_table, plan
@@ -126,6 +130,23 @@ async def test_a_lobby_that_cannot_list_bars_is_no_fault(sqlite_store):
         barred = BarredPlayers(SimpleNamespace(channel=lambda _: client.channel("wallet"), call=client.call))
         await barred.ask_for_bars()
         assert barred.refusal("ana") is None
+
+
+async def test_a_wrong_lobby_address_is_named_once_and_fails_no_job(sqlite_store, tmp_path):
+    """It leads to another deployment, which knows nothing of this one's keys."""
+    create_keys(tmp_path / "other.json")
+    async with tapete(sqlite_store, services=["lobby", "wallet"]) as system:
+        calls = ServiceClient(
+            system.settings, Tokens(Keys(tmp_path / "other.json")), {"lobby": system.address}
+        )
+        barred = BarredPlayers(calls)
+        configure_logs(Settings(log_level="warning"))
+        with capture_logs() as lines:
+            for _ in range(40):
+                await barred.ask_for_bars()
+        await calls.close()
+    (problem,) = [line["problem"] for line in lines if "lobby_address" in line["event"]]
+    assert "not issued by this server" in problem
 
 
 async def test_the_sdk_of_0_1_0_signs_in_again_and_plays_on_when_its_token_is_revoked(sqlite_store):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import structlog
 from grpc import StatusCode
 
 from tapete.v1.lobby_admin_pb2 import ListBarsRequest, ListedBar
@@ -11,6 +12,10 @@ from tapete_runtime.clock import now_ms
 from tapete_runtime.rpc.service_client import ServiceClient
 
 ASK_SECONDS = 2
+_QUIET_FAILURES = 15
+"""As many as a restart of the lobby may cause."""
+
+_log = structlog.get_logger()
 
 
 class BarredPlayers:
@@ -18,7 +23,7 @@ class BarredPlayers:
         self._service_client = service_client
         self._bars: dict[str, tuple[bool, int]] = {}
         """Whether each is deleted, and when their last token expires."""
-        self._position = 0
+        self._position = self._failures = 0
 
     def refusal(self, player: str) -> TapeteError | None:
         if not (bar := self._bars.get(player)):
@@ -33,7 +38,7 @@ class BarredPlayers:
         )
 
     async def ask_for_bars(self) -> None:
-        """While the lobby is away, or too old to be asked, what it last said stands."""
+        """While the lobby does not answer, what it last said stands. That is no fault of this process."""
         lobby: Any = LobbyAdminServiceStub(self._service_client.channel("lobby"))
         try:
             while True:
@@ -42,10 +47,12 @@ class BarredPlayers:
                 for bar in page.bars:
                     self._take(bar)
                 if not page.more:
+                    self._failures = 0
                     return
         except TapeteError as error:
-            if not (error.is_passing or error.code is StatusCode.UNIMPLEMENTED):
-                raise
+            self._failures += 1
+            if self._failures == _QUIET_FAILURES:
+                _log.warning("the lobby at lobby_address does not say who is barred", problem=str(error))
 
     def forget_expired(self) -> None:
         now = now_ms()
