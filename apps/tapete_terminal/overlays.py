@@ -49,12 +49,12 @@ class Overlay(NamedTuple):
     lines: list[Words]
 
 
-def help_sheet(state: MatchState) -> Overlay:
+def help_overlay(state: MatchState) -> Overlay:
     lines = [line for paragraph in state.layout.aim for line in [*wrapped(paragraph, WIDTH - 4), ""]]
     return Overlay("How to play", [*lines, *([Span(line, QUIET)] for line in _KEYS)])
 
 
-def score_sheet(state: MatchState) -> Overlay:
+def score_overlay(state: MatchState) -> Overlay:
     scene, layout = state.scene, state.layout
     score: DealScore | None = layout.last_deal(scene.view)
     if score is None:
@@ -73,7 +73,7 @@ def score_sheet(state: MatchState) -> Overlay:
     )
 
 
-def result_sheet(state: MatchState) -> Overlay:
+def result_overlay(state: MatchState) -> Overlay:
     scene = state.scene
     balance = "" if state.balance is None else f" You have {counted(state.balance, 'coin')}."
     if not scene.update.HasField("ending"):

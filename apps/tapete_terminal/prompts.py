@@ -51,10 +51,10 @@ class Prompts:
         if state is None or self.panel in (TABLE, LEAVING, PHRASES):
             return None
         if self.panel == HELP:
-            return overlays.help_sheet(state)
+            return overlays.help_overlay(state)
         if self.panel == SCORE or state.unseen_score:
-            return overlays.score_sheet(state)
-        return overlays.result_sheet(state) if state.is_over else None
+            return overlays.score_overlay(state)
+        return overlays.result_overlay(state) if state.is_over else None
 
     def offer(self) -> Words:
         """Gives the chooser its ways, and returns the prompt that goes with them."""

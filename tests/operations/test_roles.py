@@ -44,7 +44,7 @@ async def reflected_methods(channel):
 
 
 async def is_admitted(client, service, method):
-    """On the wire every kind of call is a stream. An empty request may be refused for itself, past the gate."""
+    """On the wire every kind of call is a stream. An empty request may pass the role check and still be refused."""
     call = client.channel("lobby").stream_stream(f"/{service}/{method}")(
         iter([b""]), metadata=client.metadata
     )

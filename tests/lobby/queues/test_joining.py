@@ -108,11 +108,11 @@ async def test_each_bad_request_has_its_reason_and_costs_nothing(store):
         assert await ana.coins() == (99, 400)
 
 
-async def crowd_joins(halls):
+async def crowd_joins(lobbies):
     """Each of 18 players can pay one stake, and asks for a seat three times at once."""
-    players = await halls[0].guests(18)
+    players = await lobbies[0].guests(18)
     streams = [
-        (player, halls[(number + attempt) % len(halls)].same(player).ask(stake=2000))
+        (player, lobbies[(number + attempt) % len(lobbies)].same(player).ask(stake=2000))
         for number, player in enumerate(players)
         for attempt in range(3)
     ]
@@ -123,7 +123,7 @@ async def crowd_joins(halls):
     }
 
     async def stages():
-        return Counter(row.stage for row in await halls[0].rows(schema.tickets))
+        return Counter(row.stage for row in await lobbies[0].rows(schema.tickets))
 
     await becomes(stages, {4: 16, 2: 2})
     tickets = {player.player_id: (await player.tickets())[0] for player in players}

@@ -8,7 +8,15 @@ from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import read
 from tapete_table.shards import shard_of
 from testkit.harness import eventually, refusal
-from tests.table.opened_tables import make_moves, on_turn, plan, players_of, sit_down, table_service
+from tests.table.opened_tables import (
+    make_moves,
+    on_turn,
+    plan,
+    players_of,
+    registry_of,
+    sit_down,
+    table_service,
+)
 
 pytestmark = pytest.mark.parametrize("store", ["postgresql"], indirect=True)
 
@@ -17,16 +25,11 @@ def replica(store, first):
     return table_service(store | {"keys": first.settings.keys_file})
 
 
-def hall_of(system):
-    ((_, api),) = system.server.runtimes["table"].apis
-    return api._hall
-
-
 async def spread(*systems, counts):
     """Until each serves its own shards, and between them they serve all."""
 
     def is_so():
-        served = [{shard for shard in range(64) if hall_of(each).serves(shard)} for each in systems]
+        served = [{shard for shard in range(64) if registry_of(each).serves(shard)} for each in systems]
         return sorted(map(len, served)) == counts and len(set().union(*served)) == 64
 
     await eventually(is_so)
@@ -57,7 +60,7 @@ async def test_a_replica_forwards_play_watch_move_and_refusals_to_the_owner(stor
         await spread(first, second, counts=[32, 32])
         planned = plan()
         owner, other = (
-            (first, second) if hall_of(first).serves(shard_of(planned.table_id)) else (second, first)
+            (first, second) if registry_of(first).serves(shard_of(planned.table_id)) else (second, first)
         )
         tables = await sit_down(other, planned)
         await make_moves(tables, 1)
@@ -75,5 +78,5 @@ async def test_a_replica_forwards_play_watch_move_and_refusals_to_the_owner(stor
         assert (answer.seq, answer.receipt) == (update.seq, update.receipt)
         assert await refusal(stranger.call(stranger.table.Move, move)) == ("PERMISSION_DENIED", "NOT_SEATED")
         assert await refusal(stranger.resume(table.id)) == ("PERMISSION_DENIED", "NOT_SEATED")
-        assert hall_of(owner).runners[table.id].log.last.seq == 8
-        assert not hall_of(other).runners
+        assert registry_of(owner).runners[table.id].log.last.seq == 8
+        assert not registry_of(other).runners
