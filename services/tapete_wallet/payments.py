@@ -100,10 +100,12 @@ class Settle:
             passed_on = {of_player(player): coins for player, coins in forfeits.items()}
             passed_on[HOUSE] = -sum(forfeits.values())
             uow.post(f"forfeit:{table}", "forfeit", passed_on, table=table, caused_at=match.ended_ms)
-        settled = events.DomainEvent(match_settled=events.MatchSettled(match=match, time_ms=uow.now))
-        for seat in settled.match_settled.match.seats:
+        settled = events.MatchSettled(match=match, time_ms=uow.now, forfeits_paid=bool(forfeits))
+        for seat in settled.match.seats:
             seat.forfeit = forfeits.get(seat.player_id, 0)
-        uow.events += outbox_rows(f"settled:{table}", settled, "jackpot", "lobby")
+        uow.events += outbox_rows(
+            f"settled:{table}", events.DomainEvent(match_settled=settled), "jackpot", "lobby"
+        )
         return 0
 
     def _is_unpaid(self, uow: UnitOfWork, seat: events.SeatResult) -> bool:

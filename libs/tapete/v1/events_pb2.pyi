@@ -334,7 +334,10 @@ class MatchSettled(_message.Message):
 
     MATCH_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
+    FORFEITS_PAID_FIELD_NUMBER: _builtins.int
     time_ms: _builtins.int
+    forfeits_paid: _builtins.bool
+    """Whether any seat was paid a `forfeit`."""
     @_builtins.property
     def match(self) -> Global___MatchEnded: ...
     def __init__(
@@ -342,10 +345,11 @@ class MatchSettled(_message.Message):
         *,
         match: Global___MatchEnded | None = ...,
         time_ms: _builtins.int = ...,
+        forfeits_paid: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeits_paid", b"forfeits_paid", "match", b"match", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

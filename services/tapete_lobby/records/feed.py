@@ -45,12 +45,25 @@ async def last_position(connection: Connection) -> int:
 
 async def entries_after(connection: Connection, position: int, most: int) -> list[Entry]:
     rows = await connection.rows(_AFTER, after=position, most=most)
-    return [(row.position, DomainEvent.FromString(row.event)) for row in rows]
+    return [(row.position, stored_event(row.event)) for row in rows]
 
 
 async def ended_match(connection: Connection, table_id: str) -> MatchEnded | None:
     event = await connection.value(_EVENT, key=f"ended:{table_id}")
     return DomainEvent.FromString(event).match_ended if event else None
+
+
+def stored_event(stored: bytes) -> DomainEvent:
+    """An entry as it is to be shown and counted.
+
+    A wallet of 0.1.0 pays no forfeit, yet its settlement repeats those that a newer table worked out. They are
+    dropped here, on reading, since a lobby of 0.1.0 may have stored the entry.
+    """
+    event = DomainEvent.FromString(stored)
+    if not event.match_settled.forfeits_paid:
+        for seat in event.match_settled.match.seats:
+            seat.forfeit = 0
+    return event
 
 
 def _entries(event: DomainEvent) -> Iterator[tuple[str, DomainEvent]]:

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 import sqlalchemy as sa
 
 from tapete.v1 import records_pb2 as pb
-from tapete.v1.events_pb2 import END_KIND_FINISHED, DomainEvent, MatchEnded, SeatResult
-from tapete_lobby.records.feed import Entry
+from tapete.v1.events_pb2 import END_KIND_FINISHED, MatchEnded, SeatResult
+from tapete_lobby.records.feed import Entry, stored_event
 from tapete_lobby.records.results import counts, has_won, is_ranked_by_score
 from tapete_lobby.storage import schema
 from tapete_lobby.storage.repository import Repository
@@ -122,10 +122,10 @@ async def matches_before(
 
 
 def _played(row: AnyRow, player: str) -> pb.PlayedMatch:
-    match = DomainEvent.FromString(row.event).match_ended
+    match = stored_event(row.event).match_ended
     players = [seat.player_id for seat in match.seats]
     own = match.seats[players.index(player)]
-    settled_seats = DomainEvent.FromString(row.settlement or b"").match_settled.match.seats
+    settled_seats = stored_event(row.settlement or b"").match_settled.match.seats
     return pb.PlayedMatch(
         table_id=match.table_id,
         game=match.game,

@@ -109,6 +109,18 @@ async def test_leaderboards_count_each_win_once_in_its_day_and_week_and_can_be_r
     ]
 
 
+@pytest.mark.parametrize(("is_paid", "shown"), [(True, 190), (False, 0)])
+async def test_a_forfeit_is_shown_only_if_the_wallet_says_that_it_paid_it(lobby_alone, is_paid, shown):
+    """A wallet of 0.1.0 pays none, and passes on the match as a newer table told of it."""
+    ended = match("left", 1000, "ana", "ben", stake=100, left=True, paid=0)
+    ended.seats[1].forfeit = 190
+    await tell(lobby_alone, ended, events.MatchSettled(match=ended, forfeits_paid=is_paid))
+    auditor, ben = lobby_alone.caller(Role.AUDITOR, "audrey"), lobby_alone.caller(Role.PLAYER, "ben")
+    assert [(line.settled, line.forfeit) async for line in ben.matches()] == [(True, shown)]
+    assert [totals.forfeits for totals in await ben.statistics()] == [shown]
+    assert (await auditor.read_feed())[1].match_settled.match.seats[1].forfeit == shown
+
+
 async def test_history_statistics_and_the_feed_hold_each_result_once(lobby_alone, monkeypatch):
     won, lost = match("won", 3000, "ana", "ben", stake=100), match("lost", 4000, "ben", "ana", stake=100)
     void = match("void", 2000, "ana", None, stake=100, kind=events.END_KIND_VOIDED, paid=100, winner=False)
