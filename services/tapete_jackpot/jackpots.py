@@ -15,6 +15,7 @@ from tapete_log.jackpots.arrivals import arrive
 from tapete_log.jackpots.pools import Pool, pool_of
 from tapete_log.jackpots.streaks import waiting_of
 from tapete_log.opening import pool_name
+from tapete_log.rulings import FIRST_RULINGS
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.statements import Connection
@@ -58,14 +59,19 @@ class Jackpots:
                 await self._take(connection, [by_table[table] for table in tables])
 
     async def _configure(self, connection: Connection, upgraded_by: str | None) -> None:
-        """Give each pool that is on offer the settings' terms. Once upgraded, the new rulings are marked first."""
+        """Give each pool that is on offer the settings' terms. Once upgraded, the new rulings are marked first.
+
+        Under the first rulings a ceiling below a pool would make it fall, so those terms wait for the upgrade.
+        """
         journal = await Journal.open(connection)
         if upgraded_by:
             journal.mark_new_rulings(upgraded_by)
         offered = offered_pools(self._settings, journal.rulings)
         await journal.load_pools(offered)
         for name, terms in offered.items():
-            journal.configure(name, terms)
+            pool = journal.pools.get(name)
+            if not (journal.rulings == FIRST_RULINGS and pool and pool.amount > terms.ceiling):
+                journal.configure(name, terms)
         await journal.save(self._outbox)
 
     async def _take(self, connection: Connection, matches: list[events.MatchEnded]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tapete.v1.jackpot_pb2 import SetPoolRequest
 from tapete_audit import audit
 from tapete_cli.demo_players import play_as_bot
 from tapete_client import Client, Table, verify
@@ -113,6 +114,22 @@ async def test_tapete_up_takes_over_a_data_folder(release, sqlite_store, tmp_pat
         await stop(old["up"])
         await start(new["up"])
         await assert_the_past_is_whole(system, past, tmp_path, pool=4)
+
+
+async def test_a_pool_does_not_fall_if_the_ceiling_is_lowered_with_the_upgrade(
+    release, sqlite_store, tmp_path
+):
+    async with both_releases(release, tmp_path, sqlite_store, 0) as (system, old, new):
+        await start(old["up"])
+        operator = system.operator(patience=PATIENCE)
+        feast = SetPoolRequest(game="bingo90", stake=STAKE, start=200_000, why="a feast")
+        await operator.call(operator.jackpot.SetPool, feast)
+        await stop(old["up"])
+        new["up"].settings["jackpots"] = {"ceiling": 1000}
+        await start(new["up"])
+        (pool,) = await operator.pools("bingo90")
+        assert (pool.amount, pool.ceiling) == (200_000, 1000 * STAKE)
+        assert audit([await system.export(tmp_path / "export")], system.tokens.keys.public).findings == []
 
 
 @pytest.mark.timeout(600)
