@@ -47,6 +47,8 @@ async def finish(
 ) -> None:
     """Turn on the new rules, rulings and records. There is no going back to 0.1.0 afterwards."""
     from tapete.v1.operations_pb2 import FinishUpgradeRequest
+    from tapete_client import TapeteError
+    from tapete_log.export_format import IN_FLIGHT_MS
 
     if old := [name for name, state in (await upgrade_states(client)).items() if state.old_replicas]:
         raise Failure(
@@ -55,9 +57,14 @@ async def finish(
     changed = False
     for name in _IN_ORDER:
         request = FinishUpgradeRequest(service=name, why=why)
-        changed |= (
-            await client.call(operations(client, name).FinishUpgrade, request, headers=routed(name))
-        ).changed
+        try:
+            done = await client.call(operations(client, name).FinishUpgrade, request, headers=routed(name))
+        except TapeteError as error:
+            raise Failure(
+                f"The upgrade broke off at the {name} service: {error.sentence} Run this again as soon as you"
+                f" can. Once one service has finished, the audit allows the rest {IN_FLIGHT_MS // 60_000} minutes."
+            ) from None
+        changed |= done.changed
     say("The upgrade is finished." if changed else "The upgrade was finished already.")
 
 
