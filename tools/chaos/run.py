@@ -43,7 +43,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
     program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
     patience = 1 if plan.sabotage else _PATIENCE
-    pests = PestTrial(plan.clients, plan.windows)
+    pests = PestTrial(plan.clients, 0 if plan.sabotage else plan.windows)
     async with (
         cluster(folder, pests.settings(SETTINGS), counts, program) as system,
         system.operator() as operator,

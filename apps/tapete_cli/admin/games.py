@@ -62,7 +62,10 @@ async def set_pool(
         int, typer.Option(min=0, max=1000, help="In a streak game, the size of table. By default, 4.")
     ] = 0,
 ) -> None:
-    """Change the terms of one game's jackpot at one stake. What players have been shown never falls."""
+    """Change the terms of one game's jackpot at one stake.
+
+    Once the upgrade from 0.1.0 is finished, a jackpot never falls until it is won.
+    """
     from tapete.v1.jackpot_pb2 import SetPoolRequest
 
     if start is None and ceiling is None:

@@ -98,7 +98,7 @@ class NatsBus:
             )
 
     async def _consume(self, service: str) -> None:
-        while not self._client.is_closed:
+        while not (self._client.is_closed or _is_cancelled()):
             try:
                 with stray_cancellation_as_error():
                     await self._make_stream()
@@ -114,7 +114,7 @@ class NatsBus:
         reconnects = self._client.stats["reconnects"]
         self._last_problem = ""
         try:
-            while reconnects == self._client.stats["reconnects"]:
+            while reconnects == self._client.stats["reconnects"] and not _is_cancelled():
                 try:
                     (message,) = await subscription.fetch(1, timeout=1)
                 except TimeoutError:
@@ -142,6 +142,12 @@ class NatsBus:
         if repr(error) != self._last_problem:
             self._last_problem = repr(error)
             _log.warning("events are held up", problem=self._last_problem)
+
+
+def _is_cancelled() -> bool:
+    """The NATS client can swallow a cancellation, and a task group sends only one."""
+    task = asyncio.current_task()
+    return bool(task and task.cancelling())
 
 
 async def _take_receipt(on_receipt: OnReceipt, message: Msg) -> None:

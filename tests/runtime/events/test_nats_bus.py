@@ -1,8 +1,10 @@
 import asyncio
+import uuid
+from contextlib import suppress
 
 import uvloop
 
-from tapete.v1.events_pb2 import Delivery
+from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
 from tapete_runtime.events.nats_bus import NatsBus
 from testkit.harness import eventually
 from testkit.servers import Nats
@@ -26,3 +28,22 @@ def test_it_stops_cleanly_with_a_message_still_waiting_for_a_server_that_has_gon
 
     with Nats() as nats:
         uvloop.run(stop_in_an_outage(nats))
+
+
+async def test_it_stops_even_if_a_consumer_swallows_the_cancellation(server_urls):
+    consuming = asyncio.Event()
+
+    async def swallow(delivery):
+        consuming.set()
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        return DeliveryReceipt(producer="table")
+
+    bus = NatsBus(server_urls[1], f"t{uuid.uuid4().hex}")
+    bus.attach("wallet", swallow, None)
+    running = asyncio.create_task(bus.run())
+    await eventually(lambda: bus.is_up)
+    await bus.send(Delivery(producer="table", consumer="wallet"))
+    await consuming.wait()
+    running.cancel()
+    await eventually(running.cancelled)
