@@ -1,3 +1,4 @@
+import gc
 import os
 import uuid
 
@@ -14,6 +15,11 @@ hypothesis_settings.load_profile("seeded")
 
 for variable in [name for name in os.environ if name.startswith("TAPETE_")]:
     del os.environ[variable]
+
+
+def pytest_collection_finish():
+    """Or each full collection would walk every test and module, and stall the services that run in this process."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -81,7 +81,11 @@ def test_an_address_is_held_for_as_long_as_its_guests_push(process):
 
 async def test_a_guests_token_names_the_address_that_the_trusted_proxy_saw(sqlite_store):
     """So it holds at every service, and at a replica that a call is forwarded to."""
-    async with tapete(sqlite_store, services=["lobby", "wallet"], limits={"trusted_proxies": 1}) as system:
+    async with tapete(
+        sqlite_store,
+        services=["lobby", "wallet"],
+        limits={"trusted_proxies": 1, "address_work_percent": None},
+    ) as system:
         client, networks = system.client(), []
         for number, forwarded in enumerate(["192.0.2.1", "198.51.100.7, 192.0.2.1", "192.0.2.2"]):
             request = SignInGuestRequest(device_secret=str(number) * 16)

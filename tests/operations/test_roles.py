@@ -60,7 +60,7 @@ async def is_admitted(client, service, method):
 
 
 async def test_each_method_is_open_to_its_roles_and_to_no_other(embedded):
-    async with tapete(embedded) as system:
+    async with tapete(embedded, limits={"work_burst_ms": 600_000}) as system:  # so that only roles refuse
         clients = {"nobody": system.client(), **{role.value: system.client(role) for role in Role}}
         methods = [each async for each in reflected_methods(clients["nobody"].channel("lobby"))]
 

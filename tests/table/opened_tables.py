@@ -31,11 +31,13 @@ def plan(game="brisca", seats=4, *, bots=0, **terms):
     return pb.TablePlan(table_id=table, game=game, seats=people + [pb.SeatPlan(entry=entry)] * bots, **terms)
 
 
-async def open_table(system, planned):
+async def open_table(system, planned, *, may_be_busy=False):
+    """Asks again, as the lobby does, until the table service has room. A slow commit makes it busy for a moment."""
     lobby = system.client(Role.SERVICE)
 
     async def answer():
-        return (await lobby.call(lobby.table.Open, pb.OpenRequest(plans=[planned]))).states[0]
+        (state,) = (await lobby.call(lobby.table.Open, pb.OpenRequest(plans=[planned]))).states
+        return (may_be_busy or state != pb.OPEN_STATE_BUSY) and state
 
     return await eventually(answer)
 

@@ -61,8 +61,13 @@ class EmbeddedClients(Clients):
 async def tapete(
     store: Mapping[str, Any], *, services: Iterable[str] = SERVICES, bus: Bus | None = None, **settings: Any
 ) -> AsyncIterator[EmbeddedClients]:
-    """`store` is the fixture of that name. Sections are dicts: `tapete(store, clocks={"percent": 1})`."""
-    checked = Settings.model_validate({**store, **settings})
+    """`store` is the fixture of that name. Sections are dicts: `tapete(store, clocks={"percent": 1})`.
+
+    The clients' own work would make this process look short of its core, so by default their address has no budget.
+    """
+    chosen = {**store, **settings}
+    chosen["limits"] = {"address_work_percent": 100_000, **chosen.get("limits", {})}
+    checked = Settings.model_validate(chosen)
     configure_logs(checked)
     async with (
         running(checked, [service(name) for name in services], embedded=True, bus=bus) as server,

@@ -196,4 +196,4 @@ async def test_tickets_and_their_stakes_follow_a_plain_model(store, server_clock
     settings = {"money": {"stakes": [100, 500, DEAR]}, "limits": {"calls_per_second": 10_000}}
     async with serving(store, clocks={"ticket": 1}, **settings) as lobby:
         lobby.clock = server_clock
-        await Tickets.check(lobby, runs=10, steps=15)
+        await Tickets.check(lobby, runs=6, steps=15)

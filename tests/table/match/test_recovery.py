@@ -11,7 +11,7 @@ from tapete_runtime.clock import now_ms
 from tapete_table.shards import shard_of
 from tapete_table.storage.group_commit import Group, commit
 from tapete_table.storage.schema import entries, shards
-from testkit.harness import eventually, refusal
+from testkit.harness import refusal
 from tests.table.opened_tables import (
     log_of,
     make_moves,
@@ -69,13 +69,10 @@ async def test_a_plan_that_the_rules_refuse_is_aborted(store):
 async def test_a_full_replica_refuses_new_matches_and_logs_nothing(store):
     first, second = plan(), plan()
     async with table_service(store, limits={"live_tables": 1}) as system:
-        assert [await open_table(system, first), await open_table(system, second)] == [OPENED, BUSY]
+        assert await open_table(system, first) == OPENED
+        assert await open_table(system, second, may_be_busy=True) == BUSY
         await void(system, first)
-        await eventually(lambda: is_opened(system, second))
-
-
-async def is_opened(system, planned):
-    return await open_table(system, planned) == OPENED
+        assert await open_table(system, second) == OPENED
 
 
 async def test_a_restart_brings_a_match_back_and_costs_no_turn(store, server_clock):
