@@ -18,17 +18,21 @@ run: install
 	$(BIN)/tapete up
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 floors: install
 	tools/scripts/check_floors.sh
 
 test-every-game: install
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m every_game tests/terminal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m every_game tests/terminal
 
 chaos: install
 	tools/scripts/install_servers.sh
 	$(BIN)/python -m chaos
+
+chaos-pests: install
+	tools/scripts/install_servers.sh
+	$(BIN)/python -m chaos --pests --report build/chaos-pests.json
 
 fuzz: install
 	$(BIN)/python -m fuzz

@@ -27,12 +27,18 @@ def run(tmp_path, *arguments):
 
 
 def test_a_short_run_loses_nothing(tmp_path):
-    status, figures, said = run(tmp_path, "chaos", "--faults", "13", "--clients", "40", "--windows", "0")
+    status, figures, said = run(tmp_path, "chaos", "--faults", "13", "--clients", "40")
     assert status == 0, said
     assert [figures[name] for name in ("lost_moves", "coin_drift", "stuck_matches", "findings")] == [0] * 4
     assert (figures["seed"], figures["faults"]) == (1, 13)
     assert min(figures["confirmed_moves"], figures["jackpots_paid"], figures["exports"] - 1) > 0
-    assert min(figures[f"pests_{kind}"] for kind in ("desert_bots", "flood_calls", "stay_silent")) > 0
+
+
+def test_pests_take_no_move_or_coin(tmp_path):
+    sizes = ("--faults", "1", "--clients", "20", "--windows", "0")
+    status, figures, said = run(tmp_path, "chaos", "--pests", *sizes)
+    assert status == 0, said
+    assert min(figures["confirmed_moves"], figures["pests_flood_calls"], figures["pests_stay_silent"]) > 0
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,14 @@ def main() -> None:
     parser.add_argument("--faults", type=int, metavar="N", help="default: 100, or 1 with --sabotage")
     parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 80 with --sabotage")
     parser.add_argument(
+        "--pests", action="store_true", help="add ill-behaved clients, and judge what they cost"
+    )
+    parser.add_argument(
         "--windows",
         type=int,
         default=6,
         metavar="N",
-        help=f"pairs in which moves are timed with and without pests, and judged from {FEWEST_PAIRS}; default: 6",
+        help=f"with --pests: pairs in which moves are timed, and judged from {FEWEST_PAIRS}; default: 6",
     )
     parser.add_argument("--sabotage", choices=AIMED, help="break a service on purpose: the run must fail")
     parser.add_argument(
@@ -37,7 +40,10 @@ def main() -> None:
         parser.error("--windows must be from 0 to 100.")
     if clients < FEWEST:
         parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
-    run_command(partial(run, Plan(asked.seed, faults, clients, asked.sabotage, asked.windows)), asked.report)
+    if asked.pests and asked.sabotage:
+        parser.error("Give --pests or --sabotage, not both.")
+    plan = Plan(asked.seed, faults, clients, asked.sabotage, asked.pests, asked.windows)
+    run_command(partial(run, plan), asked.report)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ class Plan:
     faults: int
     clients: int
     sabotage: str | None = None
+    pests: bool = False
     windows: int = 0
     """Pairs of them, before the faults, in which moves are timed with and without the pests."""
 
@@ -43,9 +44,9 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
     program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
     patience = 1 if plan.sabotage else _PATIENCE
-    pests = PestTrial(plan.clients, 0 if plan.sabotage else plan.windows)
+    pests = PestTrial(plan.clients, plan.windows) if plan.pests else None
     async with (
-        cluster(folder, pests.settings(SETTINGS), counts, program) as system,
+        cluster(folder, pests.settings(SETTINGS) if pests else SETTINGS, counts, program) as system,
         system.operator() as operator,
     ):
         crowd = Crowd(system.addresses, plan.clients, plan.seed)
@@ -55,7 +56,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
             await comes_true(crowd.is_connected, 30)
             say(f"{plan.clients} clients are playing")
-            async with nullcontext() if plan.sabotage else pests.pestering(system, operator, say):
+            async with pests.pestering(system, operator, say) if pests else nullcontext():
                 exporting = group.create_task(exports.take_until(crowd.stopping))
                 rounds = _rounds(plan, system)
                 while (to_inject := plan.faults - injector.injected.total()) > 0:
@@ -74,6 +75,8 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         await exports.take()
         say("auditing")
         figures, problems = _judge(plan, system, crowd, injector, final, exports.taken)
+        if pests is None:
+            return Outcome(figures, problems)
         moves = crowd.timed_moves
         return Outcome({**figures, **pests.figures(moves)}, [*problems, *pests.problems(moves)])
 
