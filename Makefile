@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo run test test-every-game floors chaos fuzz lint format protos docs release-data constraints
+.PHONY: install demo run test test-every-game floors chaos chaos-pests bench fuzz lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
