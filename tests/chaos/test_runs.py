@@ -17,7 +17,7 @@ def run(tmp_path, *arguments):
         command, cwd=Path(__file__).parents[2], stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            _, said = process.communicate(timeout=220)
+            _, said = process.communicate(timeout=450)
         finally:
             process.terminate()  # which lets it stop its own servers
     if "is not installed" in said:

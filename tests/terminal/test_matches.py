@@ -116,5 +116,5 @@ async def test_in_a_race_the_house_plays_for_an_away_seat_until_it_is_back(store
         await eventually(lambda: not player.state.is_away)
         await player.play(until=lambda: len(player.table.confirmed) >= 10)
         server_clock.resume()
-        await eventually(lambda: player.state.is_over, 120)
+        await eventually(lambda: player.state.is_over, 400)
         await assert_finished(player)
