@@ -13,6 +13,8 @@ ONE_ENTRY = Number("entry", "Each seat pays the stake once.", default=1, low=1, 
 
 
 class StakeKind(StrEnum):
+    """What a game is played for: a pot that the seats put up, chips against the house, or nothing."""
+
     POT = "pot"
     PRIVATE_POT = "private_pot"  # a script plays it perfectly, so strangers never play it for coins
     BANKED = "banked"
@@ -20,6 +22,8 @@ class StakeKind(StrEnum):
 
 
 class JackpotKind(StrEnum):
+    """How a game's jackpot is won, if it has one."""
+
     NONE = "none"
     CALL = "call"  # won inside a match: `Outcome.jackpot_seats`
     STREAK = "streak"  # won by winning several matches in a row
@@ -37,6 +41,11 @@ class CallOdds:
 
 @dataclass(frozen=True)
 class Game:
+    """A game as the services know it: its seats, options and stakes, and how to start a match of it.
+
+    `id` is stored in every log, so it never changes. It is lower-case letters, digits and hyphens.
+    """
+
     id: str
     name: str
     seats: tuple[int, ...]

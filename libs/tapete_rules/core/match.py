@@ -20,6 +20,12 @@ TURN_SECONDS = 20
 
 
 class Match(ABC):
+    """One match of a game, from the deal to its outcome. Subclass it where several seats act at once.
+
+    The subclass deals in `__init__`, sets `notation`, and writes the abstract methods. Only `_do`, `_house_step` and
+    `_time_out` may change anything.
+    """
+
     notation: Notation
 
     def __init__(self, setup: Setup) -> None:
@@ -104,7 +110,8 @@ class Match(ABC):
     # What each game writes.
 
     @abstractmethod
-    def _waiting(self) -> list[int]: ...
+    def _waiting(self) -> list[int]:
+        """The seats whose clock runs. With none, the house takes its own step when the deadline passes."""
 
     @abstractmethod
     def _moves(self, seat: int) -> list[str]:
@@ -143,9 +150,11 @@ class Match(ABC):
     # What a game calls.
 
     def _tell(self, message: Message) -> None:
+        """Send everyone an event, which is any Protocol Buffers message. It must not be changed afterwards."""
         self._events.append(Event(message))
 
     def _tell_only(self, seats: Collection[int], message: Message, otherwise: Message | None = None) -> None:
+        """Tell these seats a secret. Everyone else is told `otherwise`, if it is given."""
         self._events.tell_only(seats, message, otherwise)
 
     def _restart_clock(self, seconds: float = TURN_SECONDS) -> None:
@@ -153,6 +162,7 @@ class Match(ABC):
         self._clock = Clock(self._clock.id + 1, seconds)
 
     def _finish(self, outcome: Outcome) -> None:
+        """End the match. The outcome's scores are those of the final view."""
         self._outcome = outcome
 
     def _can_act(self, seat: int) -> bool:

@@ -8,6 +8,8 @@ from tapete_rules.core.chance import Chance
 
 @dataclass(frozen=True)
 class Flag:
+    """An option that is on or off. List it in `Game.options`, and read it with `Setup.flag`."""
+
     name: str
     description: str
     default: bool = False
@@ -20,6 +22,8 @@ class Flag:
 
 @dataclass(frozen=True)
 class Number:
+    """An option from `low` to `high`, both included. List it in `Game.options`, and read it with `Setup.number`."""
+
     name: str
     description: str
     default: int

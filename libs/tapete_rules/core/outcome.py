@@ -26,6 +26,11 @@ class Chips:
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a match ended: who won, each seat's score, and who is paid.
+
+    In a pot game the prizes are `Share`s that add up to `WHOLE`. In a banked game they are one `Chips` for each seat.
+    """
+
     winners: tuple[int, ...]
     scores: tuple[int, ...]
     prizes: tuple[Share | Chips, ...] = ()
@@ -45,8 +50,10 @@ def highest(scores: Sequence[int]) -> list[int]:
 
 
 def won_by_highest(scores: Sequence[int]) -> Outcome:
+    """The seats with the top score split the whole pot."""
     return won_by(highest(scores), scores)
 
 
 def lowest(scores: Sequence[int]) -> list[int]:
+    """The seats with the bottom score: a tie is shared."""
     return highest([-score for score in scores])

@@ -8,4 +8,5 @@ from tapete_rules.core.wire import typed
 
 
 def score_line(code: str, seats: Iterable[int], points: int, /, **params: Parameter) -> ScoreLine:
+    """One item of a deal's score. `code` and `params` let a client word it, and each of `seats` gets the points."""
     return ScoreLine(code=code, seats=seats, points=points, params=typed(params))

@@ -14,10 +14,12 @@ def pair_of(seat: int) -> int:
 
 
 def partner(seat: int) -> int:
+    """The seat opposite, at a table of four."""
     return (seat + 2) % 4
 
 
 def seats_of(pair: int) -> tuple[int, int]:
+    """The two seats of pair 0 or pair 1."""
     return pair, pair + 2
 
 

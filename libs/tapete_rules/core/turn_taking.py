@@ -19,13 +19,16 @@ class TurnMatch(Match):
     question: Question | None = None
 
     @abstractmethod
-    def _turn_moves(self) -> list[str]: ...
+    def _turn_moves(self) -> list[str]:
+        """The legal moves of the seat on turn, each in its canonical spelling. There is at least one."""
 
     @abstractmethod
-    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove: ...
+    def _turn_refusal(self, verb: str, *args: str) -> IllegalMove:
+        """Why the seat on turn may not make a move that is readable but not listed."""
 
     @abstractmethod
-    def _turn_default(self) -> str: ...
+    def _turn_default(self) -> str:
+        """The legal move of a seat that is late. Played again and again, it must bring the match to an end."""
 
     def _waiting(self) -> list[int]:
         if self.question and self.question.asked:
@@ -56,6 +59,7 @@ class TurnMatch(Match):
         return (seat + 1) % self.seats
 
     def _give_turn(self, seat: int) -> None:
+        """Start this seat's turn and its clock. Call it as the match is dealt, and whenever a turn ends."""
         self.turn = seat
         self._restart_clock(self.turn_seconds)
 

@@ -8,16 +8,24 @@ from tapete.games.v1.belote_pb2 import (
     BeloteView,
 )
 from tapete.games.v1.tricks_pb2 import TrumpCardShown
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Setup
-from tapete_rules.core.refusal import IllegalMove, not_now
-from tapete_rules.core.seating import side_of
+from tapete_rules.authoring import (
+    FOLLOW_SUIT,
+    FRENCH_SUITS,
+    Duties,
+    Flag,
+    Game,
+    IllegalMove,
+    Notation,
+    Setup,
+    TrickMatch,
+    not_now,
+    pack,
+    ranked,
+    side_of,
+    suit,
+    trump_to_win,
+)
 from tapete_rules.families.tricks.announcements import RANKS, best_combinations
-from tapete_rules.families.tricks.duties import FOLLOW_SUIT, Duties, trump_to_win
-from tapete_rules.families.tricks.trick import ranked
-from tapete_rules.families.tricks.trick_match import TrickMatch
-from tapete_rules.pieces.cards import FRENCH_SUITS, pack, suit
 
 PARTNER_EXEMPT = Flag(
     "partner_exempt", "There is no duty to trump another suit while the partner is winning."

@@ -5,13 +5,20 @@ from functools import partial
 
 from tapete.games.v1 import bingo_pb2
 from tapete.games.v1.bingo_pb2 import BingoAutoMarkSet, BingoAward, BingoBallCalled, BingoMarked, BingoView
-from tapete_rules.core.game import CallOdds, Game, JackpotKind
-from tapete_rules.core.match import Match
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Number, Setup
-from tapete_rules.core.outcome import WHOLE, Outcome, Share
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.core.steps import TIMEOUT
+from tapete_rules.authoring import (
+    TIMEOUT,
+    WHOLE,
+    CallOdds,
+    Game,
+    IllegalMove,
+    JackpotKind,
+    Match,
+    Notation,
+    Number,
+    Outcome,
+    Setup,
+    Share,
+)
 from tapete_rules.pieces.bingo_cards import NINETY, SEVENTY_FIVE, SIXTY, Book, Layout
 
 COUNTDOWN_SECONDS = 10

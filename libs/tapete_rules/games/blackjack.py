@@ -1,10 +1,16 @@
 """Blackjack: each seat against the house, from six decks shuffled before every round."""
 
 from tapete.games.v1 import blackjack_pb2 as pb
-from tapete_rules.core.game import Game, StakeKind
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.refusal import IllegalMove, not_now, not_your_turn
+from tapete_rules.authoring import (
+    FRENCH,
+    Game,
+    IllegalMove,
+    Notation,
+    Setup,
+    StakeKind,
+    not_now,
+    not_your_turn,
+)
 from tapete_rules.families.blackjack.betting_table import (
     BUY_IN,
     MAX_BET,
@@ -15,7 +21,6 @@ from tapete_rules.families.blackjack.betting_table import (
     too_few_chips,
 )
 from tapete_rules.families.blackjack.hands import ACE, MOST_HANDS, VALUES, Hand
-from tapete_rules.pieces.cards import FRENCH
 
 SHOE = FRENCH * 6
 DEALER_STANDS = 17

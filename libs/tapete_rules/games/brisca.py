@@ -4,17 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from tapete.games.v1.brisca_pb2 import BriscaView
-from tapete_rules.core.game import Game
-from tapete_rules.core.match import Match
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Setup
-from tapete_rules.core.outcome import highest
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.families.tricks.duties import Duties
+from tapete_rules.authoring import (
+    SPANISH,
+    SPANISH_RANKING,
+    Duties,
+    Flag,
+    Game,
+    IllegalMove,
+    Match,
+    Notation,
+    Setup,
+    TrickMatch,
+    highest,
+)
 from tapete_rules.families.tricks.face_up_trump import FaceUpTrump
-from tapete_rules.families.tricks.trick import SPANISH_RANKING
-from tapete_rules.families.tricks.trick_match import TrickMatch
-from tapete_rules.pieces.cards import SPANISH
 
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap.")
 

@@ -3,15 +3,12 @@
 from functools import partial
 
 from tapete.games.v1.chinchon_pb2 import ChinchonView
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
+from tapete_rules.authoring import SPANISH, SPANISH_RANKS, Game, Notation, Setup
 from tapete_rules.families.elimination import ANSWERS
 from tapete_rules.families.melds.meld_rules import MeldRules
 from tapete_rules.families.melds.melding_match import TURN_FORMS, MeldingMatch
 from tapete_rules.families.melds.showdown import Closing
 from tapete_rules.families.melds.solver import Arrangement, Solver
-from tapete_rules.pieces.cards import SPANISH, SPANISH_RANKS
 
 MELDING = MeldRules(
     pack=SPANISH,

@@ -1,14 +1,21 @@
 """Cinquillo: build each suit out from its five, and be the first with no cards."""
 
 from tapete.games.v1.cinquillo_pb2 import CinquilloCardLaid, CinquilloView
-from tapete_rules.core.game import Game, JackpotKind
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.refusal import IllegalMove, must_open_with, not_in_hand
-from tapete_rules.core.turn_taking import TurnMatch
-from tapete_rules.families.deal import Deal
-from tapete_rules.families.shedding import Shedding
-from tapete_rules.pieces.cards import SPANISH, SPANISH_RANKS, rank
+from tapete_rules.authoring import (
+    SPANISH,
+    SPANISH_RANKS,
+    Deal,
+    Game,
+    IllegalMove,
+    JackpotKind,
+    Notation,
+    Setup,
+    Shedding,
+    TurnMatch,
+    must_open_with,
+    not_in_hand,
+    rank,
+)
 
 OPENING = "5o"
 HEIGHT = {card: SPANISH_RANKS.index(rank(card)) - SPANISH_RANKS.index("5") for card in SPANISH}

@@ -8,13 +8,16 @@ from tapete.games.v1.dobble_pb2 import (
     DobbleTurnedUp,
     DobbleView,
 )
-from tapete_rules.core.game import Game, StakeKind
-from tapete_rules.core.match import Match
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.outcome import won_by_highest
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.core.steps import TIMEOUT
+from tapete_rules.authoring import (
+    TIMEOUT,
+    Game,
+    IllegalMove,
+    Match,
+    Notation,
+    Setup,
+    StakeKind,
+    won_by_highest,
+)
 
 # Each of 1-56 is the difference, modulo 57, of exactly one ordered pair of these. So their 57 shifts are the
 # lines of the projective plane of order 7, and any two meet exactly once.

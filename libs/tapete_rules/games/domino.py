@@ -3,14 +3,22 @@
 from functools import partial
 
 from tapete.games.v1.domino_pb2 import DominoInLine, DominoPlayed, DominoShowdown, DominoView, ShownDominoes
-from tapete_rules.core.game import Game, JackpotKind
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Setup
-from tapete_rules.core.refusal import IllegalMove, must_open_with, must_play, not_in_hand
-from tapete_rules.core.score_sheet import score_line
-from tapete_rules.core.turn_taking import TurnMatch
-from tapete_rules.families.deal import Deal
-from tapete_rules.families.elimination import ANSWERS, Elimination
+from tapete_rules.authoring import (
+    Deal,
+    Elimination,
+    Flag,
+    Game,
+    IllegalMove,
+    JackpotKind,
+    Notation,
+    Setup,
+    TurnMatch,
+    must_open_with,
+    must_play,
+    not_in_hand,
+    score_line,
+)
+from tapete_rules.families.elimination import ANSWERS
 from tapete_rules.pieces.tiles import HALVES, SPELLINGS, is_double, other_half, pips, weight
 
 BLOCK = Flag("block", "Nobody draws: a seat with nothing to play is passed.")

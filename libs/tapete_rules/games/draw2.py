@@ -10,13 +10,17 @@ from tapete.games.v1.draw2_pb2 import (
     Draw2Skipped,
     Draw2View,
 )
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.refusal import IllegalMove, must_play, not_in_hand
-from tapete_rules.core.turn_taking import TurnMatch
-from tapete_rules.families.deal import Deal
-from tapete_rules.families.shedding import Shedding
+from tapete_rules.authoring import (
+    Deal,
+    Game,
+    IllegalMove,
+    Notation,
+    Setup,
+    Shedding,
+    TurnMatch,
+    must_play,
+    not_in_hand,
+)
 from tapete_rules.pieces.draw2_cards import COLOUR, COLOURS, PACK, PENALTY, SYMBOL, WILDS, longest_colour
 
 MOST_TURNS = 2000

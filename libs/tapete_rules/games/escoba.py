@@ -10,16 +10,23 @@ from tapete.games.v1.escoba_pb2 import (
     EscobaTableDealt,
     EscobaView,
 )
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Number, Setup
-from tapete_rules.core.outcome import highest
-from tapete_rules.core.refusal import IllegalMove, not_in_hand, repeated_card
-from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.authoring import (
+    SPANISH,
+    Deal,
+    Game,
+    IllegalMove,
+    Notation,
+    Number,
+    Setup,
+    Tally,
+    TurnMatch,
+    highest,
+    not_in_hand,
+    rank,
+    repeated_card,
+    suit,
+)
 from tapete_rules.families.captures import FIFTEEN, VALUE, captures
-from tapete_rules.families.deal import Deal
-from tapete_rules.families.tally import Tally
-from tapete_rules.pieces.cards import SPANISH, rank, suit
 
 TARGET = Number("target", "The score that wins.", default=15, low=1, high=100)
 HAND, TABLE = 3, 4

@@ -4,17 +4,24 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from tapete.games.v1.guinyot_pb2 import GuinyotView
-from tapete_rules.core.game import Game
-from tapete_rules.core.match import Match
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Setup
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.families.tricks.duties import BEAT, FOLLOW_SUIT, Duties, trump_to_win
+from tapete_rules.authoring import (
+    BEAT,
+    FOLLOW_SUIT,
+    SPANISH,
+    SPANISH_SUITS,
+    Duties,
+    Flag,
+    Game,
+    IllegalMove,
+    Match,
+    Notation,
+    Setup,
+    TrickMatch,
+    ranked,
+    trump_to_win,
+)
 from tapete_rules.families.tricks.face_up_trump import FaceUpTrump
 from tapete_rules.families.tricks.marriages import JACK, Marriages
-from tapete_rules.families.tricks.trick import ranked
-from tapete_rules.families.tricks.trick_match import TrickMatch
-from tapete_rules.pieces.cards import SPANISH, SPANISH_SUITS
 
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap and to declare.")
 TARGET = 101

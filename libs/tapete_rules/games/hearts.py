@@ -4,15 +4,26 @@ from itertools import combinations
 
 from tapete.games.v1.hearts_pb2 import HeartsCardsChosen, HeartsCardsPassed, HeartsView
 from tapete.games.v1.tricks_pb2 import TrickWon
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Setup
-from tapete_rules.core.outcome import lowest
-from tapete_rules.core.refusal import IllegalMove, not_in_hand, not_now
-from tapete_rules.families.tricks.duties import FOLLOW_SUIT, Duties, Duty
-from tapete_rules.families.tricks.trick import ACE_HIGH, Ranking
-from tapete_rules.families.tricks.trick_match import TrickMatch
-from tapete_rules.pieces.cards import FRENCH, FRENCH_RANKS, pack, suit
+from tapete_rules.authoring import (
+    ACE_HIGH,
+    FOLLOW_SUIT,
+    FRENCH,
+    FRENCH_RANKS,
+    Duties,
+    Duty,
+    Flag,
+    Game,
+    IllegalMove,
+    Notation,
+    Ranking,
+    Setup,
+    TrickMatch,
+    lowest,
+    not_in_hand,
+    not_now,
+    pack,
+    suit,
+)
 
 HEARTS_MUST_BREAK = Flag("hearts_must_break", "A heart cannot be led until one has been played.")
 LIMIT, ALL_POINTS = 50, 26

@@ -2,9 +2,7 @@
 
 from tapete.games.v1.horses_pb2 import HorsesView
 from tapete.games.v1.race_pb2 import RaceCountLost
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
+from tapete_rules.authoring import Game, Notation, Setup
 from tapete_rules.families.race import OUTSIDE, PIECES, RACE_REFUSALS, SEATS, Board, Race
 
 SIX = 6

@@ -4,9 +4,7 @@ from itertools import combinations
 
 from tapete.games.v1.ludo_pb2 import LudoView
 from tapete.games.v1.race_pb2 import RaceBonusEarned, RaceCountLost, RaceThirdDouble
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.seating import for_each_seat, pair_of, partner
+from tapete_rules.authoring import Game, Notation, for_each_seat, pair_of, partner
 from tapete_rules.families.race import OUTSIDE, PIECES, RACE_REFUSALS, SEATS, Board, Race, Route
 
 SAFE = frozenset({5, 22, 39, 56, 12, 17, 29, 34, 46, 51, 63, 68})

@@ -8,12 +8,16 @@ from tapete.games.v1.memory_pb2 import (
     MemoryTurnedDown,
     MemoryView,
 )
-from tapete_rules.core.game import Game, StakeKind
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Number, Setup
-from tapete_rules.core.outcome import won_by_highest
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.core.turn_taking import TurnMatch
+from tapete_rules.authoring import (
+    Game,
+    IllegalMove,
+    Notation,
+    Number,
+    Setup,
+    StakeKind,
+    TurnMatch,
+    won_by_highest,
+)
 
 PAIRS = Number("pairs", "How many pairs of kittens are laid out.", default=12, low=8, high=20)
 MOST_TURNS = 1_000

@@ -13,19 +13,26 @@ from tapete.games.v1.mus_pb2 import (
     MusView,
     MusWord,
 )
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Number, Setup
-from tapete_rules.core.outcome import highest
-from tapete_rules.core.refusal import IllegalMove, not_in_hand, not_now, repeated_card
-from tapete_rules.core.seating import seats_of
-from tapete_rules.core.turn_taking import TurnMatch
-from tapete_rules.families.deal import Deal
+from tapete_rules.authoring import (
+    SPANISH,
+    Deal,
+    Flag,
+    Game,
+    IllegalMove,
+    Notation,
+    Number,
+    Setup,
+    Tally,
+    TurnMatch,
+    highest,
+    not_in_hand,
+    not_now,
+    repeated_card,
+    seats_of,
+)
 from tapete_rules.families.mus.betting import OPEN, REFUSED, ROUND_CODES, SEEN, Betting
 from tapete_rules.families.mus.hands import Round, ranks_of
 from tapete_rules.families.mus.showdown import Showdown
-from tapete_rules.families.tally import Tally
-from tapete_rules.pieces.cards import SPANISH
 
 TARGET = Number("target", "The score that wins.", default=40, low=1, high=100)
 TRADITIONAL = Flag("traditional", "Threes are kings, twos are aces, and 31 then 32 are the best games.")

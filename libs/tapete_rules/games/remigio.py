@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 
 from tapete.games.v1.remigio_pb2 import RemigioView
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Number, Setup
+from tapete_rules.authoring import FRENCH, FRENCH_RANKS, Game, Notation, Number, Setup, suit
 from tapete_rules.families.melds.meld_rules import MeldRules
 from tapete_rules.families.melds.melding_match import TURN_FORMS, MeldingMatch
 from tapete_rules.families.melds.showdown import Closing
 from tapete_rules.families.melds.solver import Solver
-from tapete_rules.pieces.cards import FRENCH, FRENCH_RANKS, suit
 
 LIMIT = Number("limit", "A seat with more points than this is out.", default=100, low=10, high=1000)
 

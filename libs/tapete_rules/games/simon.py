@@ -1,12 +1,7 @@
 """Simon: repeat a sequence of colours that grows by one each round."""
 
 from tapete.games.v1.simon_pb2 import SimonFailed, SimonLengthened, SimonPressed, SimonView
-from tapete_rules.core.game import Game, StakeKind
-from tapete_rules.core.match import Match
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.outcome import Outcome
-from tapete_rules.core.refusal import IllegalMove
+from tapete_rules.authoring import Game, IllegalMove, Match, Notation, Outcome, Setup, StakeKind
 
 COLOURS = ("red", "green", "blue", "yellow")
 LONGEST = 100

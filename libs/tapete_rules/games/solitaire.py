@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 
 from tapete.games.v1 import solitaire_pb2 as pb
-from tapete_rules.core.game import Game, StakeKind
-from tapete_rules.core.match import Match
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.outcome import Outcome
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.pieces.cards import FRENCH, FRENCH_RANKS, FRENCH_SUITS, rank, suit
+from tapete_rules.authoring import (
+    FRENCH,
+    FRENCH_RANKS,
+    FRENCH_SUITS,
+    Game,
+    IllegalMove,
+    Match,
+    Notation,
+    Outcome,
+    Setup,
+    StakeKind,
+    rank,
+    suit,
+)
 
 WASTE, FOUNDATIONS = "w", "f"
 COLUMNS = ("t1", "t2", "t3", "t4", "t5", "t6", "t7")

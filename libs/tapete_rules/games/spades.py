@@ -2,15 +2,25 @@
 
 from tapete.games.v1.spades_pb2 import SpadesBid, SpadesView
 from tapete.games.v1.tricks_pb2 import TrickWon
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Setup
-from tapete_rules.core.refusal import IllegalMove, not_now
-from tapete_rules.core.seating import for_each_seat, partner, seats_of, side_of
-from tapete_rules.families.tricks.duties import FOLLOW_SUIT, Duties, Duty
-from tapete_rules.families.tricks.trick import ACE_HIGH
-from tapete_rules.families.tricks.trick_match import TrickMatch
-from tapete_rules.pieces.cards import FRENCH, rank, suit
+from tapete_rules.authoring import (
+    ACE_HIGH,
+    FOLLOW_SUIT,
+    FRENCH,
+    Duties,
+    Duty,
+    Game,
+    IllegalMove,
+    Notation,
+    Setup,
+    TrickMatch,
+    for_each_seat,
+    not_now,
+    partner,
+    rank,
+    seats_of,
+    side_of,
+    suit,
+)
 
 TARGET, TRICKS, A_TRICK_BID = 500, 13, 10
 MOST_BAGS, BAG_PENALTY = 10, 100

@@ -4,16 +4,25 @@ from collections.abc import Iterable
 
 from tapete.games.v1.tricks_pb2 import TuteDeclared
 from tapete.games.v1.tute_pb2 import TuteView
-from tapete_rules.core.game import Game
-from tapete_rules.core.notation import Notation
-from tapete_rules.core.options import Flag, Setup
-from tapete_rules.core.refusal import IllegalMove
-from tapete_rules.core.seating import side_of
-from tapete_rules.families.tricks.duties import BEAT, FOLLOW_SUIT, TRUMP, Duties, trump_to_win
+from tapete_rules.authoring import (
+    BEAT,
+    FOLLOW_SUIT,
+    SPANISH,
+    SPANISH_RANKING,
+    SPANISH_SUITS,
+    TRUMP,
+    Duties,
+    Flag,
+    Game,
+    IllegalMove,
+    Notation,
+    Setup,
+    TrickMatch,
+    pack,
+    side_of,
+    trump_to_win,
+)
 from tapete_rules.families.tricks.marriages import KING, KNIGHT, Marriages
-from tapete_rules.families.tricks.trick import SPANISH_RANKING
-from tapete_rules.families.tricks.trick_match import TrickMatch
-from tapete_rules.pieces.cards import SPANISH, SPANISH_SUITS, pack
 
 MUST_BEAT = Flag("must_beat", "A seat must beat the winning card, by following or trumping, if it can.")
 TARGET = 101

@@ -18,10 +18,12 @@ FRENCH = pack(FRENCH_RANKS, FRENCH_SUITS)
 
 
 def rank(card: str) -> str:
+    """`12` for `12o`."""
     return card[:-1]
 
 
 def suit(card: str) -> str:
+    """`o` for `12o`."""
     return card[-1]
 
 

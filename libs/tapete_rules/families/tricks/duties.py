@@ -13,6 +13,8 @@ from tapete_rules.pieces.cards import suit
 
 
 class Duty(NamedTuple):
+    """A rule on what may be played to a trick, and its refusal. It binds only a seat that can meet it."""
+
     code: str
     sentence: str
     met_by: Callable[[str, Trick], bool]
