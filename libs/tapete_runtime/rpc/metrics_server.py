@@ -40,6 +40,10 @@ class MetricsServer(ThreadingWSGIServer):
     def service_actions(self) -> None:
         self._unused.close_overdue()
 
+    def shutdown(self) -> None:
+        _shut(self.socket)  # or `serve_forever` would sleep for up to half a second more
+        super().shutdown()
+
     def handle_error(self, request: Any, client_address: Any) -> None:
         """A client that goes away is no news."""
 
