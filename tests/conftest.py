@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 import uuid
 
 import pytest
@@ -15,6 +16,11 @@ hypothesis_settings.load_profile("seeded")
 
 for variable in [name for name in os.environ if name.startswith("TAPETE_")]:
     del os.environ[variable]
+
+# uv compiles nothing that it installs. Where bytecode is not kept either, as in many containers, each of the
+# hundreds of processes that the tests start would compile every library again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 def pytest_collection_finish():

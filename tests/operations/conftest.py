@@ -3,13 +3,13 @@ import uuid
 import psycopg
 import pytest
 
-from testkit.servers import Postgres
+from testkit.servers import NEVER_CRASHED, Postgres
 
 
 @pytest.fixture(scope="session")
 def own_postgres():
     """From the installed programs, and so of the same version as pg_dump."""
-    with Postgres() as server:
+    with Postgres(NEVER_CRASHED) as server:
         yield server
 
 

@@ -19,6 +19,9 @@ from typing import Any, Self
 import psycopg
 
 HOW_TO_GET = "Start a Docker engine, or install PostgreSQL and NATS: apt-get install postgresql nats-server."
+NEVER_CRASHED = ("--fsync=off", "--full_page_writes=off", "--wal_init_zero=off")
+"""Options for a PostgreSQL that no test stops or times, and whose data is thrown away."""
+_MANY_CONNECTIONS = ("--max_connections=300",)
 _ports = itertools.count(int.from_bytes(os.urandom(2)))
 
 
@@ -113,9 +116,10 @@ class Server(ABC):
 
 
 class Postgres(Server):
-    """With its default durability: `fsync` and `synchronous_commit` are on."""
+    """With its default durability, unless `options` say otherwise: `fsync` and `synchronous_commit` are on."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: Sequence[str] = ()) -> None:
+        self._options = [*_MANY_CONNECTIONS, *options]
         self._initdb, self._postgres = postgres_program("initdb"), postgres_program("postgres")
         super().__init__()
         self.url = f"postgresql://tapete@127.0.0.1:{self.port}/postgres"
@@ -141,7 +145,7 @@ class Postgres(Server):
                 "--no-sync",
             ]
             subprocess.run(init, cwd=self.folder, check=True, capture_output=True, **self._user)
-        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", "", "-c", "max_connections=300"]
+        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", "", *self._options]
         self._launch([self._postgres, "-D", "data", *options], **self._user)
         wait_until(self._answers, "PostgreSQL")
 
@@ -192,10 +196,10 @@ def shared_servers() -> Iterator[tuple[str, str]]:
             from testcontainers.community.postgres import PostgresContainer
 
             postgres = PostgresContainer("postgres:17", driver="psycopg").with_command(
-                "-c max_connections=300"
+                " ".join([*_MANY_CONNECTIONS, *NEVER_CRASHED])
             )
             stack.enter_context(postgres)
             nats = stack.enter_context(NatsContainer("nats:2.11", jetstream=True))
             yield postgres.get_connection_url(driver=None), nats.nats_uri()
         else:
-            yield stack.enter_context(Postgres()).url, stack.enter_context(Nats()).url
+            yield stack.enter_context(Postgres(NEVER_CRASHED)).url, stack.enter_context(Nats()).url
