@@ -42,6 +42,14 @@ def forfeits_of(opening: Opening, outcome: Outcome, left: Sequence[int]) -> list
     return forfeits
 
 
+def coins_to_win(opening: Opening, basis_points: int = WHOLE) -> int:
+    """What a share of the pot is worth after rake and jackpot share. A banked game has no pot."""
+    if opening.kind.stake is StakeKind.BANKED:
+        return 0
+    pot, rake, jackpot = _pot_and_cuts(opening)
+    return (pot - rake - jackpot) * basis_points // WHOLE
+
+
 def _pot_and_cuts(opening: Opening) -> tuple[int, int, int]:
     pot = sum(opening.cost(seat) for seat in range(len(opening.seats)))
     return pot, pot * opening.rake // WHOLE, pot * opening.jackpot_share // WHOLE
@@ -49,10 +57,9 @@ def _pot_and_cuts(opening: Opening) -> tuple[int, int, int]:
 
 def _prizes(opening: Opening, outcome: Outcome, left: Collection[int]) -> Iterator[tuple[int, list[int]]]:
     """Each share of the pot in coins, with those of its winners who stayed."""
-    pot, rake, jackpot = _pot_and_cuts(opening)
     for share in outcome.prizes:
         assert isinstance(share, Share)
-        yield (pot - rake - jackpot) * share.basis_points // WHOLE, [s for s in share.seats if s not in left]
+        yield coins_to_win(opening, share.basis_points), [s for s in share.seats if s not in left]
 
 
 def refund_of(opening: Opening, chips: Mapping[int, int]) -> Payout:

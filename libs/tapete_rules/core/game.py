@@ -69,6 +69,8 @@ class Game:
     """In a banked game, the part of its bets that good play loses on average. 0 if none has been shown."""
     call_odds: CallOdds | None = None
     """For a jackpot of the kind CALL."""
+    prizes: tuple[tuple[str, Number], ...] = ()
+    """Where the pot is divided: each `Share`'s name, and the option that has its basis points. For apps to show."""
 
     @property
     def version(self) -> int:

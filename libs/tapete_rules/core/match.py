@@ -5,10 +5,12 @@ anything changes. So a game states its rules once, in `_moves`; `_why_not` only 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from typing import ClassVar
 
 from google.protobuf.message import Message
 
+from tapete.games.v1.common_pb2 import DealScore
 from tapete_rules.core.events import Events
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
@@ -27,6 +29,9 @@ class Match(ABC):
     """
 
     notation: Notation
+    pauses: ClassVar[dict[type[Message], float]] = {DealScore: 4}
+    """The seconds that players need to look at each kind of event. A table adds them to the next turn, and its bots
+    wait them out. They are in no log, so they can be changed without a new version of the rules."""
 
     def __init__(self, setup: Setup) -> None:
         self.seats = setup.seats
@@ -98,6 +103,14 @@ class Match(ABC):
 
     def outcome(self) -> Outcome | None:
         return self._outcome
+
+    def time_to_look(self, events: Iterable[Event]) -> float:
+        """Seconds, after a step with these events. A secret one counts for nothing, as the pause would betray it."""
+        seconds = 0.0
+        for event in events:
+            if event.seats is None:
+                seconds += self.pauses.get(type(event.message), 0)
+        return seconds
 
     def cashed_out(self) -> Mapping[int, int]:
         """In a banked game, the chips of each seat that is out of the match for good."""

@@ -6,6 +6,7 @@ from tapete_rules.core.refusal import IllegalMove
 
 LONGEST_MOVE = 200
 _LONGEST_NUMBER = 15
+NUMBERS = ("N", "SEAT")
 
 Vocabulary = Iterable[str] | Mapping[str, str]
 """The words that a placeholder stands for, in canonical order; or each spelling with its canonical word."""
@@ -16,8 +17,10 @@ class Notation:
 
         Notation("play CARD", "play CARD take CARD...", "bid N", CARD=SPANISH)
 
-    A word in capitals is a placeholder: `N` for a whole number, or else one of the vocabularies. A last
-    placeholder followed by `...` is a set of one or more, spelled in the vocabulary's order.
+    A word in capitals is a placeholder: `N` for a whole number, `SEAT` for a seat's number, or else one of the
+    vocabularies. A last placeholder followed by `...` is a set of one or more, spelled in the vocabulary's order.
+
+    Apps are told what each argument is. Call a placeholder `CARD`, `SUIT` or `TILE` to have it given as one.
     """
 
     def __init__(self, *forms: str, **vocabularies: Vocabulary) -> None:
@@ -39,6 +42,15 @@ class Notation:
             "unreadable", f"That is not a move of this game. Its moves are: {forms}.", forms=forms
         )
 
+    def words_for(self, placeholder: str) -> list[str]:
+        """The canonical words of a placeholder, in order. A number, or a fixed word, has none."""
+        return list(dict.fromkeys(self._spellings.get(placeholder, {}).values()))
+
+    def form_of(self, move: str) -> str | None:
+        """The first form that a move in its canonical spelling fits."""
+        words = move.split()
+        return next((form for form in self.forms if self._fit(form.split(), words)), None)
+
     def _fit(self, slots: list[str], words: list[str]) -> list[str] | None:
         if not slots[-1].endswith("..."):
             return self._fill(slots, words)
@@ -56,9 +68,9 @@ class Notation:
         return spelled if all(spelled) else None
 
     def _word(self, slot: str, word: str) -> str:
-        if slot == "N":
-            is_number = word.isascii() and word.isdigit() and len(word) <= _LONGEST_NUMBER
-            return str(int(word)) if is_number else ""
         if slot in self._spellings:
             return self._spellings[slot].get(word, "")
+        if slot in NUMBERS:
+            is_number = word.isascii() and word.isdigit() and len(word) <= _LONGEST_NUMBER
+            return str(int(word)) if is_number else ""
         return word if word == slot else ""

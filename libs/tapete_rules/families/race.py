@@ -3,9 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
-from tapete.games.v1.race_pb2 import RacePieceCaptured, RacePieceMoved, RacePieces, RaceRolled
+from tapete.games.v1 import race_pb2
+from tapete.games.v1.race_pb2 import (
+    RaceBoard,
+    RaceChoice,
+    RacePieceCaptured,
+    RacePieceMoved,
+    RacePieces,
+    RacePlace,
+    RaceRolled,
+)
 from tapete_rules.core.options import Setup
 from tapete_rules.core.outcome import won_by_highest
 from tapete_rules.core.refusal import IllegalMove
@@ -39,6 +49,31 @@ class Board:
     first_start: int
     last_track_step: int
     home: int
+    safe: frozenset[int] = frozenset()
+
+    @cached_property
+    def shown(self) -> RaceBoard:
+        return RaceBoard(
+            track_squares=self.squares,
+            lane_squares=self.home - self.last_track_step - 1,
+            starts=[self.square(seat, 0) for seat in range(SEATS)],
+            turnings=[self.square(seat, self.last_track_step) for seat in range(SEATS)],
+            safe=sorted(self.safe),
+        )
+
+    @cached_property
+    def places(self) -> list[list[RacePlace]]:
+        """By seat and step. The place outside is last, so that the step OUTSIDE finds it too."""
+        track, lane = range(self.last_track_step + 1), range(1, self.shown.lane_squares + 1)
+        return [
+            [
+                *(RacePlace(area=race_pb2.RACE_AREA_TRACK, square=self.square(seat, step)) for step in track),
+                *(RacePlace(area=race_pb2.RACE_AREA_LANE, square=square) for square in lane),
+                RacePlace(area=race_pb2.RACE_AREA_HOME),
+                RacePlace(area=race_pb2.RACE_AREA_OUTSIDE),
+            ]
+            for seat in range(SEATS)
+        ]
 
     def on_track(self, step: int) -> bool:
         return 0 <= step <= self.last_track_step
@@ -126,7 +161,8 @@ class Race(TurnMatch):
 
     def _put(self, piece: int, step: int) -> None:
         own = self.pieces[self.turn]
-        self._tell(RacePieceMoved(seat=self.turn, piece=piece, from_step=own[piece], to_step=step))
+        path = self.board.places[self.turn][own[piece] + 1 : step + 1]
+        self._tell(RacePieceMoved(seat=self.turn, piece=piece, from_step=own[piece], to_step=step, path=path))
         own[piece] = step
 
     def _capture(self, owner: int, piece: int) -> None:
@@ -153,6 +189,20 @@ class Race(TurnMatch):
 
     def _pieces_shown(self) -> list[RacePieces]:
         return [
-            RacePieces(steps=steps, squares=[self.board.square(seat, step) for step in steps])
+            RacePieces(
+                steps=steps,
+                squares=[self.board.square(seat, step) for step in steps],
+                places=[self.board.places[seat][step] for step in steps],
+            )
             for seat, steps in enumerate(self.pieces)
         ]
+
+    def _choices_shown(self) -> list[RaceChoice]:
+        return [] if self.to_roll or self.outcome() else [self._choice(move) for move in self.choices]
+
+    def _choice(self, move: str) -> RaceChoice:
+        own, places = self.pieces[self.turn], self.board.places[self.turn]
+        if move == "enter":
+            return RaceChoice(move=move, piece=own.index(OUTSIDE), to=places[0])
+        piece, *count = map(int, move.split()[1:])
+        return RaceChoice(move=move, piece=piece, to=places[own[piece] + (count or self.dice)[0]])

@@ -41,6 +41,7 @@ RANKINGS = {
 
 class Belote(TrickMatch):
     notation = Notation("take", "take SUIT", "pass", "announce", "play CARD", CARD=PACK, SUIT=FRENCH_SUITS)
+    pauses = TrickMatch.pauses | {BeloteAnnounced: 2}
     last_trick_bonus = 10
 
     def __init__(self, setup: Setup) -> None:
@@ -192,6 +193,7 @@ class Belote(TrickMatch):
     def _view(self, seat: int | None) -> BeloteView:
         return BeloteView(
             **self._table(seat),
+            target=TARGET,
             scores=self.tally.totals,
             deal=self.deal.number,
             trump=self.trump,

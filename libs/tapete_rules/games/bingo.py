@@ -40,6 +40,7 @@ PRIZES = {
 
 class Bingo(Match):
     notation = Notation("mark N", "auto on", "auto off")
+    pauses = Match.pauses | {BingoAward: 2}
 
     def __init__(self, layout: Layout, jackpot_call: Number, setup: Setup) -> None:
         super().__init__(setup)
@@ -196,6 +197,7 @@ def _bingo(layout: Layout, *, jackpot_call: int) -> Game:
         room=True,
         check_options=_check_shares,
         call_odds=CallOdds(last_call, layout.chance_of_full_card),
+        prizes=tuple(zip(PRIZES.values(), SHARES, strict=True)),
     )
 
 

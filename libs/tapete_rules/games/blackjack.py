@@ -30,6 +30,7 @@ PLAY_SECONDS = 30
 
 class Blackjack(BettingTable):
     notation = Notation("bet N", "leave", "insure", "decline", "hit", "stand", "double", "split")
+    pauses = BettingTable.pauses | {pb.BlackjackRound: 4}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

@@ -35,6 +35,8 @@ def right_to_open(tile: str) -> tuple[bool, tuple[int, int]]:
 
 
 class Domino(TurnMatch):
+    pauses = TurnMatch.pauses | {DominoShowdown: 2}
+
     def __init__(self, setup: Setup, *, express: bool = False) -> None:
         super().__init__(setup)
         self.deal = Deal(setup, self._events)

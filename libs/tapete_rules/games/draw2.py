@@ -32,7 +32,7 @@ PLAYS = {
 
 class Draw2(TurnMatch):
     notation = Notation(
-        *("play CARD", "play wild COLOUR", "play +4 COLOUR", "draw", "keep", "last", "catch N"),
+        *("play CARD", "play wild COLOUR", "play +4 COLOUR", "draw", "keep", "last", "catch SEAT"),
         CARD=list(COLOUR),
         COLOUR=COLOURS,
     )

@@ -40,6 +40,7 @@ MAJORITIES: dict[str, Callable[[str], bool]] = {
 
 class Escoba(TurnMatch):
     notation = Notation("play CARD", "play CARD take CARD...", CARD=SPANISH)
+    pauses = TurnMatch.pauses | {EscobaCaptured: 1}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

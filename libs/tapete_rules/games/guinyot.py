@@ -106,6 +106,7 @@ class Guinyot(TrickMatch):
     def _view(self, seat: int | None) -> GuinyotView:
         return GuinyotView(
             **self._table(seat),
+            target=TARGET,
             scores=self.tally.running,
             deal=self.deal.number,
             trump=self.trump,

@@ -166,6 +166,7 @@ class Hearts(TrickMatch):
     def _view(self, seat: int | None) -> HeartsView:
         return HeartsView(
             **self._table(seat),
+            limit=LIMIT,
             scores=self.tally.totals,
             deal=self.deal.number,
             deal_points=self.tally.this_deal,

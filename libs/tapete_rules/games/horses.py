@@ -74,6 +74,8 @@ class Horses(Race):
             die=self.dice[0] if self.dice else 0,
             to_roll=self.to_roll,
             rolls=self.rolls,
+            board=self.board.shown,
+            choices=self._choices_shown(),
         )
 
 

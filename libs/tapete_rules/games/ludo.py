@@ -15,7 +15,7 @@ HOME_BONUS = 10
 
 class Ludo(Race):
     notation = Notation("roll", "enter", "move PIECE N", PIECE=PIECES)
-    board = Board(squares=68, first_start=5, last_track_step=63, home=71)
+    board = Board(squares=68, first_start=5, last_track_step=63, home=71, safe=SAFE)
     turn_seconds = 45
     refusals = RACE_REFUSALS | {
         "must_spend_bonus": "You must spend your bonus first, whole, on one piece.",
@@ -187,6 +187,8 @@ class Ludo(Race):
             doubles=self.doubles,
             last_moved=self.last_moved,
             rolls=self.rolls,
+            board=self.board.shown,
+            choices=self._choices_shown(),
         )
 
 

@@ -26,6 +26,7 @@ NOBODY = -1
 
 class Memory(TurnMatch):
     notation = Notation("flip N")
+    pauses = TurnMatch.pauses | {MemoryMissed: 1.5, MemoryPairFound: 1}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

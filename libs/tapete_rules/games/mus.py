@@ -45,6 +45,7 @@ class Mus(TurnMatch):
     notation = Notation(
         *("mus", "cut", "discard CARD...", "pass", "bet N", "raise N", "ordago", "see"), CARD=SPANISH
     )
+    pauses = TurnMatch.pauses | {MusHandsShown: 4}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

@@ -136,14 +136,19 @@ class Solitaire(Match):
             self.stock, self.waste = self.waste[::-1], []
             self._tell(pb.SolitaireWasteTurned(stock=len(self.stock)))
 
+    def _carried(self, source: str, target: str) -> list[str]:
+        """The cards that a legal move takes from its source."""
+        pile, count = self._pile(source), 1
+        while target != FOUNDATIONS and pile[-count] not in wanted_on(self.face_up[target]):
+            count += 1
+        return pile[-count:]
+
     def _transfer(self, source: str, target: str) -> None:
-        pile = self._pile(source)
-        cards = [pile.pop()]
+        pile, cards = self._pile(source), self._carried(source, target)
+        del pile[-len(cards) :]
         if target == FOUNDATIONS:
             self.foundations[suit(cards[0])] += 1
         else:
-            while cards[0] not in wanted_on(self.face_up[target]):
-                cards.insert(0, pile.pop())
             self.face_up[target] += cards
         self._tell(pb.SolitaireMoved(source=source, target=target, cards=cards))
         if not pile and self.face_down.get(source):
@@ -182,6 +187,10 @@ class Solitaire(Match):
             waste_top=self.waste[-1] if self.waste else "",
             moves=self.moves,
             ending=self.ending,
+            choices=[
+                pb.SolitaireMoved(source=source, target=target, cards=self._carried(source, target))
+                for source, target in ([] if self.outcome() else self._transfers())
+            ],
         )
 
 

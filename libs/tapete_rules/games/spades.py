@@ -141,6 +141,7 @@ class Spades(TrickMatch):
     def _view(self, seat: int | None) -> SpadesView:
         return SpadesView(
             **self._table(seat),
+            target=TARGET,
             scores=self.tally.totals,
             deal=self.deal.number,
             trump=self.trump,

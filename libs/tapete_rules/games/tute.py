@@ -110,6 +110,7 @@ class Tute(TrickMatch):
     def _view(self, seat: int | None) -> TuteView:
         return TuteView(
             **self._table(seat),
+            target=TARGET,
             scores=self.tally.running,
             deal=self.deal.number,
             trump=self.trump,

@@ -26,7 +26,7 @@ from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb
 from tapete.games.v1 import tricks_pb2 as tapete_dot_games_dot_v1_dot_tricks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/belote.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xdf\x03\n\nBeloteView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x05 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x06 \x01(\x05\x12\x0e\n\x06leader\x18\x07 \x01(\x05\x12\r\n\x05trick\x18\x08 \x03(\t\x12\x12\n\ntricks_won\x18\t \x03(\x05\x12-\n\nlast_trick\x18\n \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\x0b \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\x0c \x01(\x05\x12\x15\n\rbidding_round\x18\r \x01(\x05\x12\x0e\n\x06passes\x18\x0e \x01(\x05\x12\x12\n\x05taker\x18\x0f \x01(\x05H\x00\x88\x01\x01\x12\x37\n\rannouncements\x18\x10 \x03(\x0b\x32 .tapete.games.v1.BeloteAnnounced\x12/\n\x06\x62\x65lote\x18\x11 \x01(\x0b\x32\x1f.tapete.games.v1.BeloteRebelote\x12\x13\n\x0b\x64\x65\x61l_points\x18\x12 \x03(\x05\x12\x0c\n\x04held\x18\x13 \x01(\x05\x42\x08\n\x06_taker\"\xe1\x01\n\x0b\x42\x65loteEvent\x12/\n\x06passed\x18\x01 \x01(\x0b\x32\x1d.tapete.games.v1.BelotePassedH\x00\x12-\n\x05taken\x18\x02 \x01(\x0b\x32\x1c.tapete.games.v1.BeloteTakenH\x00\x12\x35\n\tannounced\x18\x03 \x01(\x0b\x32 .tapete.games.v1.BeloteAnnouncedH\x00\x12\x33\n\x08rebelote\x18\x04 \x01(\x0b\x32\x1f.tapete.games.v1.BeloteRebeloteH\x00\x42\x06\n\x04kind\"\x1c\n\x0c\x42\x65lotePassed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"*\n\x0b\x42\x65loteTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05trump\x18\x02 \x01(\t\"Y\n\x0f\x42\x65loteAnnounced\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x38\n\x0c\x63ombinations\x18\x02 \x03(\x0b\x32\".tapete.games.v1.BeloteCombination\"@\n\x11\x42\x65loteCombination\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0e\n\x06points\x18\x03 \x01(\x05\".\n\x0e\x42\x65loteRebelote\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06points\x18\x02 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0b\x42\x65loteProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/belote.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xef\x03\n\nBeloteView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x05 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x06 \x01(\x05\x12\x0e\n\x06leader\x18\x07 \x01(\x05\x12\r\n\x05trick\x18\x08 \x03(\t\x12\x12\n\ntricks_won\x18\t \x03(\x05\x12-\n\nlast_trick\x18\n \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\x0b \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\x0c \x01(\x05\x12\x15\n\rbidding_round\x18\r \x01(\x05\x12\x0e\n\x06passes\x18\x0e \x01(\x05\x12\x12\n\x05taker\x18\x0f \x01(\x05H\x00\x88\x01\x01\x12\x37\n\rannouncements\x18\x10 \x03(\x0b\x32 .tapete.games.v1.BeloteAnnounced\x12/\n\x06\x62\x65lote\x18\x11 \x01(\x0b\x32\x1f.tapete.games.v1.BeloteRebelote\x12\x13\n\x0b\x64\x65\x61l_points\x18\x12 \x03(\x05\x12\x0c\n\x04held\x18\x13 \x01(\x05\x12\x0e\n\x06target\x18\x14 \x01(\x05\x42\x08\n\x06_taker\"\xe1\x01\n\x0b\x42\x65loteEvent\x12/\n\x06passed\x18\x01 \x01(\x0b\x32\x1d.tapete.games.v1.BelotePassedH\x00\x12-\n\x05taken\x18\x02 \x01(\x0b\x32\x1c.tapete.games.v1.BeloteTakenH\x00\x12\x35\n\tannounced\x18\x03 \x01(\x0b\x32 .tapete.games.v1.BeloteAnnouncedH\x00\x12\x33\n\x08rebelote\x18\x04 \x01(\x0b\x32\x1f.tapete.games.v1.BeloteRebeloteH\x00\x42\x06\n\x04kind\"\x1c\n\x0c\x42\x65lotePassed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"*\n\x0b\x42\x65loteTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05trump\x18\x02 \x01(\t\"Y\n\x0f\x42\x65loteAnnounced\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x38\n\x0c\x63ombinations\x18\x02 \x03(\x0b\x32\".tapete.games.v1.BeloteCombination\"@\n\x11\x42\x65loteCombination\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\x12\x0e\n\x06points\x18\x03 \x01(\x05\".\n\x0e\x42\x65loteRebelote\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06points\x18\x02 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0b\x42\x65loteProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,17 +35,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013BeloteProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_BELOTEVIEW']._serialized_start=110
-  _globals['_BELOTEVIEW']._serialized_end=589
-  _globals['_BELOTEEVENT']._serialized_start=592
-  _globals['_BELOTEEVENT']._serialized_end=817
-  _globals['_BELOTEPASSED']._serialized_start=819
-  _globals['_BELOTEPASSED']._serialized_end=847
-  _globals['_BELOTETAKEN']._serialized_start=849
-  _globals['_BELOTETAKEN']._serialized_end=891
-  _globals['_BELOTEANNOUNCED']._serialized_start=893
-  _globals['_BELOTEANNOUNCED']._serialized_end=982
-  _globals['_BELOTECOMBINATION']._serialized_start=984
-  _globals['_BELOTECOMBINATION']._serialized_end=1048
-  _globals['_BELOTEREBELOTE']._serialized_start=1050
-  _globals['_BELOTEREBELOTE']._serialized_end=1096
+  _globals['_BELOTEVIEW']._serialized_end=605
+  _globals['_BELOTEEVENT']._serialized_start=608
+  _globals['_BELOTEEVENT']._serialized_end=833
+  _globals['_BELOTEPASSED']._serialized_start=835
+  _globals['_BELOTEPASSED']._serialized_end=863
+  _globals['_BELOTETAKEN']._serialized_start=865
+  _globals['_BELOTETAKEN']._serialized_end=907
+  _globals['_BELOTEANNOUNCED']._serialized_start=909
+  _globals['_BELOTEANNOUNCED']._serialized_end=998
+  _globals['_BELOTECOMBINATION']._serialized_start=1000
+  _globals['_BELOTECOMBINATION']._serialized_end=1064
+  _globals['_BELOTEREBELOTE']._serialized_start=1066
+  _globals['_BELOTEREBELOTE']._serialized_end=1112
 # @@protoc_insertion_point(module_scope)

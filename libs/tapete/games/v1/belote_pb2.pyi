@@ -45,6 +45,7 @@ class BeloteView(_message.Message):
     BELOTE_FIELD_NUMBER: _builtins.int
     DEAL_POINTS_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
     trump: _builtins.str
     """A suit letter; empty during the bidding."""
     face_up: _builtins.str
@@ -62,6 +63,8 @@ class BeloteView(_message.Message):
     """Unset during the bidding."""
     held: _builtins.int
     """Points from level deals, waiting for the pair that next wins a deal."""
+    target: _builtins.int
+    """The total that a pair needs to win."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The total of each seat's pair. It changes when a deal ends."""
@@ -122,10 +125,11 @@ class BeloteView(_message.Message):
         belote: Global___BeloteRebelote | None = ...,
         deal_points: _abc.Iterable[_builtins.int] | None = ...,
         held: _builtins.int = ...,
+        target: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_taker", b"_taker", "belote", b"belote", "last_deal", b"last_deal", "last_trick", b"last_trick", "taker", b"taker"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_taker", b"_taker", "announcements", b"announcements", "belote", b"belote", "bidding_round", b"bidding_round", "deal", b"deal", "deal_points", b"deal_points", "dealer", b"dealer", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "held", b"held", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "passes", b"passes", "scores", b"scores", "taker", b"taker", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_taker", b"_taker", "announcements", b"announcements", "belote", b"belote", "bidding_round", b"bidding_round", "deal", b"deal", "deal_points", b"deal_points", "dealer", b"dealer", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "held", b"held", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "passes", b"passes", "scores", b"scores", "taker", b"taker", "target", b"target", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__taker: _TypeAlias = _typing.Literal["taker"]  # noqa: Y015
     _WhichOneofArgType__taker: _TypeAlias = _typing.Literal["_taker", b"_taker"]  # noqa: Y015

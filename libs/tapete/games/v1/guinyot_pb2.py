@@ -26,7 +26,7 @@ from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb
 from tapete.games.v1 import tricks_pb2 as tapete_dot_games_dot_v1_dot_tricks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtapete/games/v1/guinyot.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xd6\x02\n\x0bGuinyotView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x05 \x01(\t\x12\r\n\x05stock\x18\x06 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x07 \x01(\x05\x12\x0e\n\x06leader\x18\x08 \x01(\x05\x12\r\n\x05trick\x18\t \x03(\t\x12\x12\n\ntricks_won\x18\n \x03(\x05\x12-\n\nlast_trick\x18\x0b \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\x0c \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\r \x01(\x05\x12\x37\n\x0c\x64\x65\x63larations\x18\x0e \x03(\x0b\x32!.tapete.games.v1.MarriageDeclaredB@\n\x13\x64\x65v.tapete.games.v1B\x0cGuinyotProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtapete/games/v1/guinyot.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xe6\x02\n\x0bGuinyotView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x05 \x01(\t\x12\r\n\x05stock\x18\x06 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x07 \x01(\x05\x12\x0e\n\x06leader\x18\x08 \x01(\x05\x12\r\n\x05trick\x18\t \x03(\t\x12\x12\n\ntricks_won\x18\n \x03(\x05\x12-\n\nlast_trick\x18\x0b \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\x0c \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\r \x01(\x05\x12\x37\n\x0c\x64\x65\x63larations\x18\x0e \x03(\x0b\x32!.tapete.games.v1.MarriageDeclared\x12\x0e\n\x06target\x18\x0f \x01(\x05\x42@\n\x13\x64\x65v.tapete.games.v1B\x0cGuinyotProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,5 +35,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\014GuinyotProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_GUINYOTVIEW']._serialized_start=111
-  _globals['_GUINYOTVIEW']._serialized_end=453
+  _globals['_GUINYOTVIEW']._serialized_end=469
 # @@protoc_insertion_point(module_scope)

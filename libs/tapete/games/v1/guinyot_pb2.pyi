@@ -40,6 +40,7 @@ class GuinyotView(_message.Message):
     LAST_DEAL_FIELD_NUMBER: _builtins.int
     DEAL_FIELD_NUMBER: _builtins.int
     DECLARATIONS_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
     trump: _builtins.str
     """A suit letter."""
     face_up: _builtins.str
@@ -51,6 +52,8 @@ class GuinyotView(_message.Message):
     """The seat that leads to this trick."""
     deal: _builtins.int
     """Counts from 1."""
+    target: _builtins.int
+    """The total that a pair needs to win."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The total of each seat's pair, with what it has won so far in this deal."""
@@ -98,10 +101,11 @@ class GuinyotView(_message.Message):
         last_deal: _common_pb2.DealScore | None = ...,
         deal: _builtins.int = ...,
         declarations: _abc.Iterable[_tricks_pb2.MarriageDeclared] | None = ...,
+        target: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "declarations", b"declarations", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "stock", b"stock", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "declarations", b"declarations", "face_up", b"face_up", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "stock", b"stock", "target", b"target", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

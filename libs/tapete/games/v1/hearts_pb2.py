@@ -26,7 +26,7 @@ from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb
 from tapete.games.v1 import tricks_pb2 as tapete_dot_games_dot_v1_dot_tricks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/hearts.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xe1\x02\n\nHeartsView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x04 \x01(\x05\x12\x0e\n\x06leader\x18\x05 \x01(\x05\x12\r\n\x05trick\x18\x06 \x03(\t\x12\x12\n\ntricks_won\x18\x07 \x03(\x05\x12-\n\nlast_trick\x18\x08 \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\t \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\n \x01(\x05\x12\x13\n\x0b\x64\x65\x61l_points\x18\x0b \x03(\x05\x12\x15\n\rhearts_broken\x18\x0c \x01(\x08\x12\x0f\n\x07passing\x18\r \x01(\x08\x12\x13\n\x0bpass_offset\x18\x0e \x01(\x05\x12\x0e\n\x06passed\x18\x0f \x03(\t\x12\x10\n\x08received\x18\x10 \x03(\t\"\x8d\x01\n\x0bHeartsEvent\x12:\n\x0c\x63\x61rds_chosen\x18\x01 \x01(\x0b\x32\".tapete.games.v1.HeartsCardsChosenH\x00\x12:\n\x0c\x63\x61rds_passed\x18\x02 \x01(\x0b\x32\".tapete.games.v1.HeartsCardsPassedH\x00\x42\x06\n\x04kind\"0\n\x11HeartsCardsChosen\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\"C\n\x11HeartsCardsPassed\x12\r\n\x05giver\x18\x01 \x01(\x05\x12\x10\n\x08receiver\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\tB?\n\x13\x64\x65v.tapete.games.v1B\x0bHeartsProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/hearts.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xf0\x02\n\nHeartsView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x04 \x01(\x05\x12\x0e\n\x06leader\x18\x05 \x01(\x05\x12\r\n\x05trick\x18\x06 \x03(\t\x12\x12\n\ntricks_won\x18\x07 \x03(\x05\x12-\n\nlast_trick\x18\x08 \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\t \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\n \x01(\x05\x12\x13\n\x0b\x64\x65\x61l_points\x18\x0b \x03(\x05\x12\x15\n\rhearts_broken\x18\x0c \x01(\x08\x12\x0f\n\x07passing\x18\r \x01(\x08\x12\x13\n\x0bpass_offset\x18\x0e \x01(\x05\x12\x0e\n\x06passed\x18\x0f \x03(\t\x12\x10\n\x08received\x18\x10 \x03(\t\x12\r\n\x05limit\x18\x11 \x01(\x05\"\x8d\x01\n\x0bHeartsEvent\x12:\n\x0c\x63\x61rds_chosen\x18\x01 \x01(\x0b\x32\".tapete.games.v1.HeartsCardsChosenH\x00\x12:\n\x0c\x63\x61rds_passed\x18\x02 \x01(\x0b\x32\".tapete.games.v1.HeartsCardsPassedH\x00\x42\x06\n\x04kind\"0\n\x11HeartsCardsChosen\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x02 \x03(\t\"C\n\x11HeartsCardsPassed\x12\r\n\x05giver\x18\x01 \x01(\x05\x12\x10\n\x08receiver\x18\x02 \x01(\x05\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\tB?\n\x13\x64\x65v.tapete.games.v1B\x0bHeartsProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,11 +35,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013HeartsProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_HEARTSVIEW']._serialized_start=110
-  _globals['_HEARTSVIEW']._serialized_end=463
-  _globals['_HEARTSEVENT']._serialized_start=466
-  _globals['_HEARTSEVENT']._serialized_end=607
-  _globals['_HEARTSCARDSCHOSEN']._serialized_start=609
-  _globals['_HEARTSCARDSCHOSEN']._serialized_end=657
-  _globals['_HEARTSCARDSPASSED']._serialized_start=659
-  _globals['_HEARTSCARDSPASSED']._serialized_end=726
+  _globals['_HEARTSVIEW']._serialized_end=478
+  _globals['_HEARTSEVENT']._serialized_start=481
+  _globals['_HEARTSEVENT']._serialized_end=622
+  _globals['_HEARTSCARDSCHOSEN']._serialized_start=624
+  _globals['_HEARTSCARDSCHOSEN']._serialized_end=672
+  _globals['_HEARTSCARDSPASSED']._serialized_start=674
+  _globals['_HEARTSCARDSPASSED']._serialized_end=741
 # @@protoc_insertion_point(module_scope)

@@ -42,6 +42,7 @@ class HeartsView(_message.Message):
     PASS_OFFSET_FIELD_NUMBER: _builtins.int
     PASSED_FIELD_NUMBER: _builtins.int
     RECEIVED_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
     dealer: _builtins.int
     leader: _builtins.int
     """The seat that leads to this trick. It means nothing while `passing`."""
@@ -53,6 +54,8 @@ class HeartsView(_message.Message):
     """Whether cards are still being chosen. A seat that has chosen holds ten."""
     pass_offset: _builtins.int
     """In this deal each seat passes to the one this many seats after it: 1, 3, 2, or 0 for no passing."""
+    limit: _builtins.int
+    """The match ends after the deal in which a seat reaches this total."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each seat's penalty points. They change when a deal ends."""
@@ -110,10 +113,11 @@ class HeartsView(_message.Message):
         pass_offset: _builtins.int = ...,
         passed: _abc.Iterable[_builtins.str] | None = ...,
         received: _abc.Iterable[_builtins.str] | None = ...,
+        limit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "deal_points", b"deal_points", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "hearts_broken", b"hearts_broken", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "pass_offset", b"pass_offset", "passed", b"passed", "passing", b"passing", "received", b"received", "scores", b"scores", "trick", b"trick", "tricks_won", b"tricks_won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "deal_points", b"deal_points", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "hearts_broken", b"hearts_broken", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "limit", b"limit", "pass_offset", b"pass_offset", "passed", b"passed", "passing", b"passing", "received", b"received", "scores", b"scores", "trick", b"trick", "tricks_won", b"tricks_won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

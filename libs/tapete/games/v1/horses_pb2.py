@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.games.v1 import race_pb2 as tapete_dot_games_dot_v1_dot_race__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/horses.proto\x12\x0ftapete.games.v1\x1a\x1atapete/games/v1/race.proto\"\x84\x01\n\nHorsesView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12+\n\x06pieces\x18\x02 \x03(\x0b\x32\x1b.tapete.games.v1.RacePieces\x12\x0c\n\x04turn\x18\x03 \x01(\x05\x12\x0b\n\x03\x64ie\x18\x04 \x01(\x05\x12\x0f\n\x07to_roll\x18\x05 \x01(\x08\x12\r\n\x05rolls\x18\x06 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0bHorsesProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/horses.proto\x12\x0ftapete.games.v1\x1a\x1atapete/games/v1/race.proto\"\xdd\x01\n\nHorsesView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12+\n\x06pieces\x18\x02 \x03(\x0b\x32\x1b.tapete.games.v1.RacePieces\x12\x0c\n\x04turn\x18\x03 \x01(\x05\x12\x0b\n\x03\x64ie\x18\x04 \x01(\x05\x12\x0f\n\x07to_roll\x18\x05 \x01(\x08\x12\r\n\x05rolls\x18\x06 \x01(\x05\x12)\n\x05\x62oard\x18\x07 \x01(\x0b\x32\x1a.tapete.games.v1.RaceBoard\x12,\n\x07\x63hoices\x18\x08 \x03(\x0b\x32\x1b.tapete.games.v1.RaceChoiceB?\n\x13\x64\x65v.tapete.games.v1B\x0bHorsesProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,5 +34,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013HorsesProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_HORSESVIEW']._serialized_start=78
-  _globals['_HORSESVIEW']._serialized_end=210
+  _globals['_HORSESVIEW']._serialized_end=299
 # @@protoc_insertion_point(module_scope)

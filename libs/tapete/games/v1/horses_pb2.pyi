@@ -31,6 +31,8 @@ class HorsesView(_message.Message):
     DIE_FIELD_NUMBER: _builtins.int
     TO_ROLL_FIELD_NUMBER: _builtins.int
     ROLLS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
     die: _builtins.int
     """The latest roll, whoever threw it; 0 before the first."""
@@ -46,6 +48,12 @@ class HorsesView(_message.Message):
     def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_race_pb2.RacePieces]:
         """By seat. Steps 0-55 are on the track, 56-61 in the seat's lane, and 62 is home."""
 
+    @_builtins.property
+    def board(self) -> _race_pb2.RaceBoard: ...
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedCompositeFieldContainer[_race_pb2.RaceChoice]:
+        """Empty while the seat in turn is to roll."""
+
     def __init__(
         self,
         *,
@@ -55,10 +63,12 @@ class HorsesView(_message.Message):
         die: _builtins.int = ...,
         to_roll: _builtins.bool = ...,
         rolls: _builtins.int = ...,
+        board: _race_pb2.RaceBoard | None = ...,
+        choices: _abc.Iterable[_race_pb2.RaceChoice] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["board", b"board"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["die", b"die", "pieces", b"pieces", "rolls", b"rolls", "scores", b"scores", "to_roll", b"to_roll", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "choices", b"choices", "die", b"die", "pieces", b"pieces", "rolls", b"rolls", "scores", b"scores", "to_roll", b"to_roll", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

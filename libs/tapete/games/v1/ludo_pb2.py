@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.games.v1 import race_pb2 as tapete_dot_games_dot_v1_dot_race__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/games/v1/ludo.proto\x12\x0ftapete.games.v1\x1a\x1atapete/games/v1/race.proto\"\xcb\x01\n\x08LudoView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12+\n\x06pieces\x18\x02 \x03(\x0b\x32\x1b.tapete.games.v1.RacePieces\x12\x0c\n\x04turn\x18\x03 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x04 \x03(\x05\x12\x0f\n\x07unspent\x18\x05 \x03(\x05\x12\r\n\x05\x62onus\x18\x06 \x01(\x05\x12\x0f\n\x07\x64oubles\x18\x07 \x01(\x05\x12\x17\n\nlast_moved\x18\x08 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05rolls\x18\t \x01(\x05\x42\r\n\x0b_last_movedB=\n\x13\x64\x65v.tapete.games.v1B\tLudoProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/games/v1/ludo.proto\x12\x0ftapete.games.v1\x1a\x1atapete/games/v1/race.proto\"\xa4\x02\n\x08LudoView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12+\n\x06pieces\x18\x02 \x03(\x0b\x32\x1b.tapete.games.v1.RacePieces\x12\x0c\n\x04turn\x18\x03 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x04 \x03(\x05\x12\x0f\n\x07unspent\x18\x05 \x03(\x05\x12\r\n\x05\x62onus\x18\x06 \x01(\x05\x12\x0f\n\x07\x64oubles\x18\x07 \x01(\x05\x12\x17\n\nlast_moved\x18\x08 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05rolls\x18\t \x01(\x05\x12)\n\x05\x62oard\x18\n \x01(\x0b\x32\x1a.tapete.games.v1.RaceBoard\x12,\n\x07\x63hoices\x18\x0b \x03(\x0b\x32\x1b.tapete.games.v1.RaceChoiceB\r\n\x0b_last_movedB=\n\x13\x64\x65v.tapete.games.v1B\tLudoProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,5 +34,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\tLudoProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_LUDOVIEW']._serialized_start=76
-  _globals['_LUDOVIEW']._serialized_end=279
+  _globals['_LUDOVIEW']._serialized_end=368
 # @@protoc_insertion_point(module_scope)

@@ -34,6 +34,8 @@ class LudoView(_message.Message):
     DOUBLES_FIELD_NUMBER: _builtins.int
     LAST_MOVED_FIELD_NUMBER: _builtins.int
     ROLLS_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
     bonus: _builtins.int
     """Steps to spend before any die: 20, 10 or 0."""
@@ -59,6 +61,12 @@ class LudoView(_message.Message):
     def unspent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The dice still to spend; with no bonus either, the seat is to roll."""
 
+    @_builtins.property
+    def board(self) -> _race_pb2.RaceBoard: ...
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedCompositeFieldContainer[_race_pb2.RaceChoice]:
+        """Empty while the seat in turn is to roll."""
+
     def __init__(
         self,
         *,
@@ -71,10 +79,12 @@ class LudoView(_message.Message):
         doubles: _builtins.int = ...,
         last_moved: _builtins.int | None = ...,
         rolls: _builtins.int = ...,
+        board: _race_pb2.RaceBoard | None = ...,
+        choices: _abc.Iterable[_race_pb2.RaceChoice] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved", "last_moved", b"last_moved"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved", "board", b"board", "last_moved", b"last_moved"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved", "bonus", b"bonus", "dice", b"dice", "doubles", b"doubles", "last_moved", b"last_moved", "pieces", b"pieces", "rolls", b"rolls", "scores", b"scores", "turn", b"turn", "unspent", b"unspent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved", "board", b"board", "bonus", b"bonus", "choices", b"choices", "dice", b"dice", "doubles", b"doubles", "last_moved", b"last_moved", "pieces", b"pieces", "rolls", b"rolls", "scores", b"scores", "turn", b"turn", "unspent", b"unspent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__last_moved: _TypeAlias = _typing.Literal["last_moved"]  # noqa: Y015
     _WhichOneofArgType__last_moved: _TypeAlias = _typing.Literal["_last_moved", b"_last_moved"]  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/games/v1/race.proto\x12\x0ftapete.games.v1\",\n\nRacePieces\x12\r\n\x05steps\x18\x01 \x03(\x11\x12\x0f\n\x07squares\x18\x02 \x03(\x05\"\xd6\x02\n\tRaceEvent\x12-\n\x06rolled\x18\x01 \x01(\x0b\x32\x1b.tapete.games.v1.RaceRolledH\x00\x12\x30\n\x05moved\x18\x02 \x01(\x0b\x32\x1f.tapete.games.v1.RacePieceMovedH\x00\x12\x36\n\x08\x63\x61ptured\x18\x03 \x01(\x0b\x32\".tapete.games.v1.RacePieceCapturedH\x00\x12\x34\n\ncount_lost\x18\x04 \x01(\x0b\x32\x1e.tapete.games.v1.RaceCountLostH\x00\x12\x38\n\x0c\x62onus_earned\x18\x05 \x01(\x0b\x32 .tapete.games.v1.RaceBonusEarnedH\x00\x12\x38\n\x0cthird_double\x18\x06 \x01(\x0b\x32 .tapete.games.v1.RaceThirdDoubleH\x00\x42\x06\n\x04kind\"(\n\nRaceRolled\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\"Q\n\x0eRacePieceMoved\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05piece\x18\x02 \x01(\x05\x12\x11\n\tfrom_step\x18\x03 \x01(\x11\x12\x0f\n\x07to_step\x18\x04 \x01(\x05\"T\n\x11RacePieceCaptured\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05piece\x18\x02 \x01(\x05\x12\x11\n\tfrom_step\x18\x03 \x01(\x05\x12\x0f\n\x07\x62y_seat\x18\x04 \x01(\x05\"-\n\rRaceCountLost\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\x05\".\n\x0fRaceBonusEarned\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05steps\x18\x02 \x01(\x05\"P\n\x0fRaceThirdDouble\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\x05piece\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\tfrom_step\x18\x03 \x01(\x05\x42\x08\n\x06_pieceB=\n\x13\x64\x65v.tapete.games.v1B\tRaceProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/games/v1/race.proto\x12\x0ftapete.games.v1\"X\n\nRacePieces\x12\r\n\x05steps\x18\x01 \x03(\x11\x12\x0f\n\x07squares\x18\x02 \x03(\x05\x12*\n\x06places\x18\x03 \x03(\x0b\x32\x1a.tapete.games.v1.RacePlace\"D\n\tRacePlace\x12\'\n\x04\x61rea\x18\x01 \x01(\x0e\x32\x19.tapete.games.v1.RaceArea\x12\x0e\n\x06square\x18\x02 \x01(\x05\"h\n\tRaceBoard\x12\x15\n\rtrack_squares\x18\x01 \x01(\x05\x12\x14\n\x0clane_squares\x18\x02 \x01(\x05\x12\x0e\n\x06starts\x18\x03 \x03(\x05\x12\x10\n\x08turnings\x18\x04 \x03(\x05\x12\x0c\n\x04safe\x18\x05 \x03(\x05\"Q\n\nRaceChoice\x12\x0c\n\x04move\x18\x01 \x01(\t\x12\r\n\x05piece\x18\x02 \x01(\x05\x12&\n\x02to\x18\x03 \x01(\x0b\x32\x1a.tapete.games.v1.RacePlace\"\xd6\x02\n\tRaceEvent\x12-\n\x06rolled\x18\x01 \x01(\x0b\x32\x1b.tapete.games.v1.RaceRolledH\x00\x12\x30\n\x05moved\x18\x02 \x01(\x0b\x32\x1f.tapete.games.v1.RacePieceMovedH\x00\x12\x36\n\x08\x63\x61ptured\x18\x03 \x01(\x0b\x32\".tapete.games.v1.RacePieceCapturedH\x00\x12\x34\n\ncount_lost\x18\x04 \x01(\x0b\x32\x1e.tapete.games.v1.RaceCountLostH\x00\x12\x38\n\x0c\x62onus_earned\x18\x05 \x01(\x0b\x32 .tapete.games.v1.RaceBonusEarnedH\x00\x12\x38\n\x0cthird_double\x18\x06 \x01(\x0b\x32 .tapete.games.v1.RaceThirdDoubleH\x00\x42\x06\n\x04kind\"(\n\nRaceRolled\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x02 \x03(\x05\"{\n\x0eRacePieceMoved\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05piece\x18\x02 \x01(\x05\x12\x11\n\tfrom_step\x18\x03 \x01(\x11\x12\x0f\n\x07to_step\x18\x04 \x01(\x05\x12(\n\x04path\x18\x05 \x03(\x0b\x32\x1a.tapete.games.v1.RacePlace\"T\n\x11RacePieceCaptured\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05piece\x18\x02 \x01(\x05\x12\x11\n\tfrom_step\x18\x03 \x01(\x05\x12\x0f\n\x07\x62y_seat\x18\x04 \x01(\x05\"-\n\rRaceCountLost\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\x05\".\n\x0fRaceBonusEarned\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\r\n\x05steps\x18\x02 \x01(\x05\"P\n\x0fRaceThirdDouble\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x12\n\x05piece\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\tfrom_step\x18\x03 \x01(\x05\x42\x08\n\x06_piece*y\n\x08RaceArea\x12\x19\n\x15RACE_AREA_UNSPECIFIED\x10\x00\x12\x15\n\x11RACE_AREA_OUTSIDE\x10\x01\x12\x13\n\x0fRACE_AREA_TRACK\x10\x02\x12\x12\n\x0eRACE_AREA_LANE\x10\x03\x12\x12\n\x0eRACE_AREA_HOME\x10\x04\x42=\n\x13\x64\x65v.tapete.games.v1B\tRaceProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,20 +32,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.race_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\tRaceProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
+  _globals['_RACEAREA']._serialized_start=1171
+  _globals['_RACEAREA']._serialized_end=1292
   _globals['_RACEPIECES']._serialized_start=47
-  _globals['_RACEPIECES']._serialized_end=91
-  _globals['_RACEEVENT']._serialized_start=94
-  _globals['_RACEEVENT']._serialized_end=436
-  _globals['_RACEROLLED']._serialized_start=438
-  _globals['_RACEROLLED']._serialized_end=478
-  _globals['_RACEPIECEMOVED']._serialized_start=480
-  _globals['_RACEPIECEMOVED']._serialized_end=561
-  _globals['_RACEPIECECAPTURED']._serialized_start=563
-  _globals['_RACEPIECECAPTURED']._serialized_end=647
-  _globals['_RACECOUNTLOST']._serialized_start=649
-  _globals['_RACECOUNTLOST']._serialized_end=694
-  _globals['_RACEBONUSEARNED']._serialized_start=696
-  _globals['_RACEBONUSEARNED']._serialized_end=742
-  _globals['_RACETHIRDDOUBLE']._serialized_start=744
-  _globals['_RACETHIRDDOUBLE']._serialized_end=824
+  _globals['_RACEPIECES']._serialized_end=135
+  _globals['_RACEPLACE']._serialized_start=137
+  _globals['_RACEPLACE']._serialized_end=205
+  _globals['_RACEBOARD']._serialized_start=207
+  _globals['_RACEBOARD']._serialized_end=311
+  _globals['_RACECHOICE']._serialized_start=313
+  _globals['_RACECHOICE']._serialized_end=394
+  _globals['_RACEEVENT']._serialized_start=397
+  _globals['_RACEEVENT']._serialized_end=739
+  _globals['_RACEROLLED']._serialized_start=741
+  _globals['_RACEROLLED']._serialized_end=781
+  _globals['_RACEPIECEMOVED']._serialized_start=783
+  _globals['_RACEPIECEMOVED']._serialized_end=906
+  _globals['_RACEPIECECAPTURED']._serialized_start=908
+  _globals['_RACEPIECECAPTURED']._serialized_end=992
+  _globals['_RACECOUNTLOST']._serialized_start=994
+  _globals['_RACECOUNTLOST']._serialized_end=1039
+  _globals['_RACEBONUSEARNED']._serialized_start=1041
+  _globals['_RACEBONUSEARNED']._serialized_end=1087
+  _globals['_RACETHIRDDOUBLE']._serialized_start=1089
+  _globals['_RACETHIRDDOUBLE']._serialized_end=1169
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,6 +19,32 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _RaceArea:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RaceAreaEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RaceArea.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RACE_AREA_UNSPECIFIED: _RaceArea.ValueType  # 0
+    RACE_AREA_OUTSIDE: _RaceArea.ValueType  # 1
+    """Where pieces wait to enter: the yard, or the stable."""
+    RACE_AREA_TRACK: _RaceArea.ValueType  # 2
+    RACE_AREA_LANE: _RaceArea.ValueType  # 3
+    """From the track to home."""
+    RACE_AREA_HOME: _RaceArea.ValueType  # 4
+
+class RaceArea(_RaceArea, metaclass=_RaceAreaEnumTypeWrapper):
+    """The parts of the board. All but the track are a seat's own."""
+
+RACE_AREA_UNSPECIFIED: RaceArea.ValueType  # 0
+RACE_AREA_OUTSIDE: RaceArea.ValueType  # 1
+"""Where pieces wait to enter: the yard, or the stable."""
+RACE_AREA_TRACK: RaceArea.ValueType  # 2
+RACE_AREA_LANE: RaceArea.ValueType  # 3
+"""From the track to home."""
+RACE_AREA_HOME: RaceArea.ValueType  # 4
+Global___RaceArea: _TypeAlias = RaceArea  # noqa: Y015
+
 @_typing.final
 class RacePieces(_message.Message):
     """One seat's four pieces in Ludo or Horses, each list in the order of the pieces' numbers."""
@@ -26,6 +53,7 @@ class RacePieces(_message.Message):
 
     STEPS_FIELD_NUMBER: _builtins.int
     SQUARES_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """How far each has gone from the seat's start square, which is step 0; -1 for one that has yet to enter."""
@@ -34,19 +62,120 @@ class RacePieces(_message.Message):
     def squares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The track square on which each stands, from 1; 0 for one that is not on the shared track."""
 
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___RacePlace]:
+        """Where to draw each."""
+
     def __init__(
         self,
         *,
         steps: _abc.Iterable[_builtins.int] | None = ...,
         squares: _abc.Iterable[_builtins.int] | None = ...,
+        places: _abc.Iterable[Global___RacePlace] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["squares", b"squares", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["places", b"places", "squares", b"squares", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RacePieces: _TypeAlias = RacePieces  # noqa: Y015
+
+@_typing.final
+class RacePlace(_message.Message):
+    """A place on the board."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AREA_FIELD_NUMBER: _builtins.int
+    SQUARE_FIELD_NUMBER: _builtins.int
+    area: Global___RaceArea.ValueType
+    square: _builtins.int
+    """On the track or in a lane, the square, counted from 1 in the direction of play. Otherwise 0."""
+    def __init__(
+        self,
+        *,
+        area: Global___RaceArea.ValueType = ...,
+        square: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["area", b"area", "square", b"square"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RacePlace: _TypeAlias = RacePlace  # noqa: Y015
+
+@_typing.final
+class RaceBoard(_message.Message):
+    """The shape of the board. It is the same throughout a match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRACK_SQUARES_FIELD_NUMBER: _builtins.int
+    LANE_SQUARES_FIELD_NUMBER: _builtins.int
+    STARTS_FIELD_NUMBER: _builtins.int
+    TURNINGS_FIELD_NUMBER: _builtins.int
+    SAFE_FIELD_NUMBER: _builtins.int
+    track_squares: _builtins.int
+    lane_squares: _builtins.int
+    @_builtins.property
+    def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, the track square on which its pieces enter."""
+
+    @_builtins.property
+    def turnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By seat, the track square from which its pieces turn into its lane."""
+
+    @_builtins.property
+    def safe(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The track squares on which no piece is captured."""
+
+    def __init__(
+        self,
+        *,
+        track_squares: _builtins.int = ...,
+        lane_squares: _builtins.int = ...,
+        starts: _abc.Iterable[_builtins.int] | None = ...,
+        turnings: _abc.Iterable[_builtins.int] | None = ...,
+        safe: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lane_squares", b"lane_squares", "safe", b"safe", "starts", b"starts", "track_squares", b"track_squares", "turnings", b"turnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RaceBoard: _TypeAlias = RaceBoard  # noqa: Y015
+
+@_typing.final
+class RaceChoice(_message.Message):
+    """What one of the legal moves of the seat in turn would do."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    PIECE_FIELD_NUMBER: _builtins.int
+    TO_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """In the game's notation."""
+    piece: _builtins.int
+    @_builtins.property
+    def to(self) -> Global___RacePlace: ...
+    def __init__(
+        self,
+        *,
+        move: _builtins.str = ...,
+        piece: _builtins.int = ...,
+        to: Global___RacePlace | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["to", b"to"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "piece", b"piece", "to", b"to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RaceChoice: _TypeAlias = RaceChoice  # noqa: Y015
 
 @_typing.final
 class RaceEvent(_message.Message):
@@ -127,10 +256,15 @@ class RacePieceMoved(_message.Message):
     PIECE_FIELD_NUMBER: _builtins.int
     FROM_STEP_FIELD_NUMBER: _builtins.int
     TO_STEP_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     piece: _builtins.int
     from_step: _builtins.int
     to_step: _builtins.int
+    @_builtins.property
+    def path(self) -> _containers.RepeatedCompositeFieldContainer[Global___RacePlace]:
+        """Each place that it hops onto, ending with the one where it stops."""
+
     def __init__(
         self,
         *,
@@ -138,10 +272,11 @@ class RacePieceMoved(_message.Message):
         piece: _builtins.int = ...,
         from_step: _builtins.int = ...,
         to_step: _builtins.int = ...,
+        path: _abc.Iterable[Global___RacePlace] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_step", b"from_step", "piece", b"piece", "seat", b"seat", "to_step", b"to_step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_step", b"from_step", "path", b"path", "piece", b"piece", "seat", b"seat", "to_step", b"to_step"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftapete/games/v1/solitaire.proto\x12\x0ftapete.games.v1\"\xd9\x01\n\rSolitaireView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x31\n\x07\x63olumns\x18\x02 \x03(\x0b\x32 .tapete.games.v1.SolitaireColumn\x12\x13\n\x0b\x66oundations\x18\x03 \x03(\t\x12\r\n\x05stock\x18\x04 \x01(\x05\x12\r\n\x05waste\x18\x05 \x01(\x05\x12\x11\n\twaste_top\x18\x06 \x01(\t\x12\r\n\x05moves\x18\x07 \x01(\x05\x12\x30\n\x06\x65nding\x18\x08 \x01(\x0e\x32 .tapete.games.v1.SolitaireEnding\"5\n\x0fSolitaireColumn\x12\x11\n\tface_down\x18\x01 \x01(\x05\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x02 \x03(\t\"\xa5\x02\n\x0eSolitaireEvent\x12.\n\x04\x64rew\x18\x01 \x01(\x0b\x32\x1e.tapete.games.v1.SolitaireDrewH\x00\x12=\n\x0cwaste_turned\x18\x02 \x01(\x0b\x32%.tapete.games.v1.SolitaireWasteTurnedH\x00\x12\x30\n\x05moved\x18\x03 \x01(\x0b\x32\x1f.tapete.games.v1.SolitaireMovedH\x00\x12\x38\n\tuncovered\x18\x04 \x01(\x0b\x32#.tapete.games.v1.SolitaireUncoveredH\x00\x12\x30\n\x05\x65nded\x18\x05 \x01(\x0b\x32\x1f.tapete.games.v1.SolitaireEndedH\x00\x42\x06\n\x04kind\"\x1d\n\rSolitaireDrew\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\"%\n\x14SolitaireWasteTurned\x12\r\n\x05stock\x18\x01 \x01(\x05\"?\n\x0eSolitaireMoved\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"2\n\x12SolitaireUncovered\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"B\n\x0eSolitaireEnded\x12\x30\n\x06\x65nding\x18\x01 \x01(\x0e\x32 .tapete.games.v1.SolitaireEnding*\xc6\x01\n\x0fSolitaireEnding\x12 \n\x1cSOLITAIRE_ENDING_UNSPECIFIED\x10\x00\x12\x18\n\x14SOLITAIRE_ENDING_WON\x10\x01\x12\x1d\n\x19SOLITAIRE_ENDING_RESIGNED\x10\x02\x12\x1c\n\x18SOLITAIRE_ENDING_BLOCKED\x10\x03\x12\x1f\n\x1bSOLITAIRE_ENDING_MOVE_LIMIT\x10\x04\x12\x19\n\x15SOLITAIRE_ENDING_LATE\x10\x05\x42\x42\n\x13\x64\x65v.tapete.games.v1B\x0eSolitaireProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ftapete/games/v1/solitaire.proto\x12\x0ftapete.games.v1\"\x8b\x02\n\rSolitaireView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x31\n\x07\x63olumns\x18\x02 \x03(\x0b\x32 .tapete.games.v1.SolitaireColumn\x12\x13\n\x0b\x66oundations\x18\x03 \x03(\t\x12\r\n\x05stock\x18\x04 \x01(\x05\x12\r\n\x05waste\x18\x05 \x01(\x05\x12\x11\n\twaste_top\x18\x06 \x01(\t\x12\r\n\x05moves\x18\x07 \x01(\x05\x12\x30\n\x06\x65nding\x18\x08 \x01(\x0e\x32 .tapete.games.v1.SolitaireEnding\x12\x30\n\x07\x63hoices\x18\t \x03(\x0b\x32\x1f.tapete.games.v1.SolitaireMoved\"5\n\x0fSolitaireColumn\x12\x11\n\tface_down\x18\x01 \x01(\x05\x12\x0f\n\x07\x66\x61\x63\x65_up\x18\x02 \x03(\t\"\xa5\x02\n\x0eSolitaireEvent\x12.\n\x04\x64rew\x18\x01 \x01(\x0b\x32\x1e.tapete.games.v1.SolitaireDrewH\x00\x12=\n\x0cwaste_turned\x18\x02 \x01(\x0b\x32%.tapete.games.v1.SolitaireWasteTurnedH\x00\x12\x30\n\x05moved\x18\x03 \x01(\x0b\x32\x1f.tapete.games.v1.SolitaireMovedH\x00\x12\x38\n\tuncovered\x18\x04 \x01(\x0b\x32#.tapete.games.v1.SolitaireUncoveredH\x00\x12\x30\n\x05\x65nded\x18\x05 \x01(\x0b\x32\x1f.tapete.games.v1.SolitaireEndedH\x00\x42\x06\n\x04kind\"\x1d\n\rSolitaireDrew\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\"%\n\x14SolitaireWasteTurned\x12\r\n\x05stock\x18\x01 \x01(\x05\"?\n\x0eSolitaireMoved\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\r\n\x05\x63\x61rds\x18\x03 \x03(\t\"2\n\x12SolitaireUncovered\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x0c\n\x04\x63\x61rd\x18\x02 \x01(\t\"B\n\x0eSolitaireEnded\x12\x30\n\x06\x65nding\x18\x01 \x01(\x0e\x32 .tapete.games.v1.SolitaireEnding*\xc6\x01\n\x0fSolitaireEnding\x12 \n\x1cSOLITAIRE_ENDING_UNSPECIFIED\x10\x00\x12\x18\n\x14SOLITAIRE_ENDING_WON\x10\x01\x12\x1d\n\x19SOLITAIRE_ENDING_RESIGNED\x10\x02\x12\x1c\n\x18SOLITAIRE_ENDING_BLOCKED\x10\x03\x12\x1f\n\x1bSOLITAIRE_ENDING_MOVE_LIMIT\x10\x04\x12\x19\n\x15SOLITAIRE_ENDING_LATE\x10\x05\x42\x42\n\x13\x64\x65v.tapete.games.v1B\x0eSolitaireProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,22 +32,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.games.v1.solitaire_p
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\016SolitaireProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
-  _globals['_SOLITAIREENDING']._serialized_start=879
-  _globals['_SOLITAIREENDING']._serialized_end=1077
+  _globals['_SOLITAIREENDING']._serialized_start=929
+  _globals['_SOLITAIREENDING']._serialized_end=1127
   _globals['_SOLITAIREVIEW']._serialized_start=53
-  _globals['_SOLITAIREVIEW']._serialized_end=270
-  _globals['_SOLITAIRECOLUMN']._serialized_start=272
-  _globals['_SOLITAIRECOLUMN']._serialized_end=325
-  _globals['_SOLITAIREEVENT']._serialized_start=328
-  _globals['_SOLITAIREEVENT']._serialized_end=621
-  _globals['_SOLITAIREDREW']._serialized_start=623
-  _globals['_SOLITAIREDREW']._serialized_end=652
-  _globals['_SOLITAIREWASTETURNED']._serialized_start=654
-  _globals['_SOLITAIREWASTETURNED']._serialized_end=691
-  _globals['_SOLITAIREMOVED']._serialized_start=693
-  _globals['_SOLITAIREMOVED']._serialized_end=756
-  _globals['_SOLITAIREUNCOVERED']._serialized_start=758
-  _globals['_SOLITAIREUNCOVERED']._serialized_end=808
-  _globals['_SOLITAIREENDED']._serialized_start=810
-  _globals['_SOLITAIREENDED']._serialized_end=876
+  _globals['_SOLITAIREVIEW']._serialized_end=320
+  _globals['_SOLITAIRECOLUMN']._serialized_start=322
+  _globals['_SOLITAIRECOLUMN']._serialized_end=375
+  _globals['_SOLITAIREEVENT']._serialized_start=378
+  _globals['_SOLITAIREEVENT']._serialized_end=671
+  _globals['_SOLITAIREDREW']._serialized_start=673
+  _globals['_SOLITAIREDREW']._serialized_end=702
+  _globals['_SOLITAIREWASTETURNED']._serialized_start=704
+  _globals['_SOLITAIREWASTETURNED']._serialized_end=741
+  _globals['_SOLITAIREMOVED']._serialized_start=743
+  _globals['_SOLITAIREMOVED']._serialized_end=806
+  _globals['_SOLITAIREUNCOVERED']._serialized_start=808
+  _globals['_SOLITAIREUNCOVERED']._serialized_end=858
+  _globals['_SOLITAIREENDED']._serialized_start=860
+  _globals['_SOLITAIREENDED']._serialized_end=926
 # @@protoc_insertion_point(module_scope)

@@ -61,6 +61,7 @@ class SolitaireView(_message.Message):
     WASTE_TOP_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
     ENDING_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
     stock: _builtins.int
     """How many cards are face down in the stock."""
     waste: _builtins.int
@@ -82,6 +83,10 @@ class SolitaireView(_message.Message):
     def foundations(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The top cards of clubs, diamonds, hearts and spades; empty for a suit that has not begun."""
 
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedCompositeFieldContainer[Global___SolitaireMoved]:
+        """Which cards may go where: what each legal `move` would do."""
+
     def __init__(
         self,
         *,
@@ -93,10 +98,11 @@ class SolitaireView(_message.Message):
         waste_top: _builtins.str = ...,
         moves: _builtins.int = ...,
         ending: Global___SolitaireEnding.ValueType = ...,
+        choices: _abc.Iterable[Global___SolitaireMoved] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "ending", b"ending", "foundations", b"foundations", "moves", b"moves", "scores", b"scores", "stock", b"stock", "waste", b"waste", "waste_top", b"waste_top"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "columns", b"columns", "ending", b"ending", "foundations", b"foundations", "moves", b"moves", "scores", b"scores", "stock", b"stock", "waste", b"waste", "waste_top", b"waste_top"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from tapete.games.v1 import common_pb2 as tapete_dot_games_dot_v1_dot_common__pb
 from tapete.games.v1 import tricks_pb2 as tapete_dot_games_dot_v1_dot_tricks__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/spades.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xcb\x02\n\nSpadesView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x05 \x01(\x05\x12\x0e\n\x06leader\x18\x06 \x01(\x05\x12\r\n\x05trick\x18\x07 \x03(\t\x12\x12\n\ntricks_won\x18\x08 \x03(\x05\x12-\n\nlast_trick\x18\t \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\n \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\x0b \x01(\x05\x12(\n\x04\x62ids\x18\x0c \x03(\x0b\x32\x1a.tapete.games.v1.SpadesBid\x12\x0c\n\x04\x62\x61gs\x18\r \x03(\x05\x12\x15\n\rspades_broken\x18\x0e \x01(\x08\"@\n\x0bSpadesEvent\x12)\n\x03\x62id\x18\x01 \x01(\x0b\x32\x1a.tapete.games.v1.SpadesBidH\x00\x42\x06\n\x04kind\")\n\tSpadesBid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06tricks\x18\x02 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0bSpadesProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctapete/games/v1/spades.proto\x12\x0ftapete.games.v1\x1a\x1ctapete/games/v1/common.proto\x1a\x1ctapete/games/v1/tricks.proto\"\xdb\x02\n\nSpadesView\x12\x0e\n\x06scores\x18\x01 \x03(\x05\x12\x0c\n\x04hand\x18\x02 \x03(\t\x12\x12\n\nhand_sizes\x18\x03 \x03(\x05\x12\r\n\x05trump\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65\x61ler\x18\x05 \x01(\x05\x12\x0e\n\x06leader\x18\x06 \x01(\x05\x12\r\n\x05trick\x18\x07 \x03(\t\x12\x12\n\ntricks_won\x18\x08 \x03(\x05\x12-\n\nlast_trick\x18\t \x01(\x0b\x32\x19.tapete.games.v1.TrickWon\x12-\n\tlast_deal\x18\n \x01(\x0b\x32\x1a.tapete.games.v1.DealScore\x12\x0c\n\x04\x64\x65\x61l\x18\x0b \x01(\x05\x12(\n\x04\x62ids\x18\x0c \x03(\x0b\x32\x1a.tapete.games.v1.SpadesBid\x12\x0c\n\x04\x62\x61gs\x18\r \x03(\x05\x12\x15\n\rspades_broken\x18\x0e \x01(\x08\x12\x0e\n\x06target\x18\x0f \x01(\x05\"@\n\x0bSpadesEvent\x12)\n\x03\x62id\x18\x01 \x01(\x0b\x32\x1a.tapete.games.v1.SpadesBidH\x00\x42\x06\n\x04kind\")\n\tSpadesBid\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0e\n\x06tricks\x18\x02 \x01(\x05\x42?\n\x13\x64\x65v.tapete.games.v1B\x0bSpadesProtoP\x01\xaa\x02\x0fTapete.Games.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,9 +35,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\023dev.tapete.games.v1B\013SpadesProtoP\001\252\002\017Tapete.Games.V1\272\002\006Tapete'
   _globals['_SPADESVIEW']._serialized_start=110
-  _globals['_SPADESVIEW']._serialized_end=441
-  _globals['_SPADESEVENT']._serialized_start=443
-  _globals['_SPADESEVENT']._serialized_end=507
-  _globals['_SPADESBID']._serialized_start=509
-  _globals['_SPADESBID']._serialized_end=550
+  _globals['_SPADESVIEW']._serialized_end=457
+  _globals['_SPADESEVENT']._serialized_start=459
+  _globals['_SPADESEVENT']._serialized_end=523
+  _globals['_SPADESBID']._serialized_start=525
+  _globals['_SPADESBID']._serialized_end=566
 # @@protoc_insertion_point(module_scope)

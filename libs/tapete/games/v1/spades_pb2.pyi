@@ -40,6 +40,7 @@ class SpadesView(_message.Message):
     BIDS_FIELD_NUMBER: _builtins.int
     BAGS_FIELD_NUMBER: _builtins.int
     SPADES_BROKEN_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
     trump: _builtins.str
     """Always `s`."""
     dealer: _builtins.int
@@ -49,6 +50,8 @@ class SpadesView(_message.Message):
     """Counts from 1."""
     spades_broken: _builtins.bool
     """Whether a spade has been played on another suit in this deal."""
+    target: _builtins.int
+    """The total that a pair needs to win."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The total of each seat's pair. It changes when a deal ends."""
@@ -100,10 +103,11 @@ class SpadesView(_message.Message):
         bids: _abc.Iterable[Global___SpadesBid] | None = ...,
         bags: _abc.Iterable[_builtins.int] | None = ...,
         spades_broken: _builtins.bool = ...,
+        target: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bags", b"bags", "bids", b"bids", "deal", b"deal", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "spades_broken", b"spades_broken", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bags", b"bags", "bids", b"bids", "deal", b"deal", "dealer", b"dealer", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "spades_broken", b"spades_broken", "target", b"target", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

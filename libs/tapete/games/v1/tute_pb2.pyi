@@ -40,6 +40,7 @@ class TuteView(_message.Message):
     DEAL_FIELD_NUMBER: _builtins.int
     DECLARATIONS_FIELD_NUMBER: _builtins.int
     TUTE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
     trump: _builtins.str
     """A suit letter."""
     trump_card: _builtins.str
@@ -49,6 +50,8 @@ class TuteView(_message.Message):
     """The seat that leads to this trick."""
     deal: _builtins.int
     """Counts from 1."""
+    target: _builtins.int
+    """The total that a pair needs to win."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The total of each seat's pair, with what it has won so far in this deal."""
@@ -100,10 +103,11 @@ class TuteView(_message.Message):
         deal: _builtins.int = ...,
         declarations: _abc.Iterable[_tricks_pb2.MarriageDeclared] | None = ...,
         tute: _tricks_pb2.TuteDeclared | None = ...,
+        target: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["last_deal", b"last_deal", "last_trick", b"last_trick", "tute", b"tute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "declarations", b"declarations", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump", "trump_card", b"trump_card", "tute", b"tute"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "dealer", b"dealer", "declarations", b"declarations", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_deal", b"last_deal", "last_trick", b"last_trick", "leader", b"leader", "scores", b"scores", "target", b"target", "trick", b"trick", "tricks_won", b"tricks_won", "trump", b"trump", "trump_card", b"trump_card", "tute", b"tute"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

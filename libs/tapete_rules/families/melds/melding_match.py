@@ -43,6 +43,7 @@ class MeldingMatch(TurnMatch):
     melding: ClassVar[MeldRules]
     hand_size: ClassVar[int]
     last_showdown: MeldShowdown | None = None
+    pauses = TurnMatch.pauses | {MeldShowdown: 4}
 
     def __init__(self, setup: Setup, limit: int | None, *, rejoining: bool) -> None:
         super().__init__(setup)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from tapete.games.v1.common_pb2 import DealScore
-from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon, TrumpCardShown
+from tapete.games.v1.tricks_pb2 import CardPlayed, MarriageDeclared, TrickWon, TrumpCardShown
 from tapete_rules.core.options import Setup
 from tapete_rules.core.outcome import highest
 from tapete_rules.core.refusal import IllegalMove, not_in_hand
@@ -38,6 +38,7 @@ class TrickMatch(TurnMatch):
     trump = ""
     last_trick_bonus = 0
     last_trick: TrickWon | None = None
+    pauses = TurnMatch.pauses | {TrickWon: 1.5, MarriageDeclared: 2}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
