@@ -48,7 +48,8 @@ class MatchState:
         self._clock = clock
         self._absent: dict[int, str] = {}
         names = [_name(info, seat, display_names) for seat in range(len(info.seats))]
-        self._scene = Scene(first, info.your_seat, names, self._absent, offer.in_pairs)
+        in_pairs = info.in_pairs if info.HasField("in_pairs") else offer.in_pairs
+        self._scene = Scene(first, info.your_seat, names, self._absent, in_pairs)
         self.ways = self._ways()
         self._arrived = clock()
         self._server_ahead = info.server_time_ms / 1000 - clock()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tapete.games.v1.tricks_pb2 import MarriageDeclared
 from tapete_bots.tricks import Reading, cards_in
-from tapete_rules.core.seating import partner
 from tapete_rules.families.tricks.marriages import KING
 from tapete_rules.families.tricks.trick import SPANISH_RANKING
 from tapete_rules.pieces.cards import SPANISH_SUITS, suit
@@ -69,7 +68,7 @@ def _return_now(reading: Reading, card: str, style: Style) -> float:
     ours = float(wins or trick.partner_is_winning)
     for seat in reading.still_to_play:
         takes = style.keenness * reading.could_beat(seat, best, led, follows=style.follows)
-        ours += (1 - ours) * takes / 2 if seat == partner(trick.next_seat) else -ours * takes
+        ours += (1 - ours) * takes / 2 if seat == trick.next_partner else -ours * takes
     at_stake = trick.ranking.points([*trick.cards, card]) + style.trick + 2 * len(reading.still_to_play)
     return (2 * ours - 1) * at_stake
 

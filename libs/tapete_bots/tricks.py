@@ -43,7 +43,7 @@ class Reading:
         self.hand = hand
         self.unseen = unseen
         self.voids = voids
-        self.still_to_play = in_turn(trick.leader, 4)[len(trick.cards) + 1 :]
+        self.still_to_play = in_turn(trick.leader, trick.seats)[len(trick.cards) + 1 :]
 
     def held(self, letter: str) -> int:
         return sum(suit(card) == letter for card in self.hand)
@@ -89,15 +89,16 @@ class TrickBot(Bot[View]):
 
     def read(self, view: View, trump: str, ranking: Ranking, *, follows: bool = True) -> Reading:
         """`follows` says whether suit had to be followed in the last trick and this one."""
+        seats = len(view.tricks_won)
         last = view.last_trick.cards if any(view.tricks_won) else ()
         if view.dealer != self._dealer or not last:
             self._gone, self._voids, self._dealer = set(), set(), view.dealer
         for leader, cards in ((view.last_trick.leader, last), (view.leader, view.trick)):
             self._gone.update(cards)
-            for seat, card in zip(in_turn(leader, 4), cards, strict=False):
+            for seat, card in zip(in_turn(leader, seats), cards, strict=False):
                 if follows and suit(card) != suit(cards[0]):
                     self._voids.add((seat, suit(cards[0])))
-        trick, hand = Trick(view.leader, trump, ranking), list(view.hand)
+        trick, hand = Trick(view.leader, trump, ranking, seats), list(view.hand)
         for card in view.trick:
             trick.add(card)
         unseen = [card for card in ranking.strength if card not in self._gone and card not in hand]

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from tapete.v1 import lobby_pb2 as pb
 from tapete_client import joining
 from tapete_client.connection import Connection
+from tapete_client.support import SUPPORT
 from tapete_client.table import Table
 
 
@@ -40,7 +41,9 @@ class InvitationCalls(Connection):
 
     async def invitation(self, code: str) -> pb.Invitation:
         """A private table's terms, and who waits there."""
-        return (await self.call(self.lobby.GetInvitation, pb.GetInvitationRequest(code=code))).invitation
+        return (
+            await self.call(self.lobby.GetInvitation, pb.GetInvitationRequest(code=code, support=SUPPORT))
+        ).invitation
 
     async def accept(
         self,
@@ -57,7 +60,7 @@ class InvitationCalls(Connection):
 
     async def rematch_offer(self, table_id: str) -> pb.Invitation:
         """The terms of a table's rematch, and who has asked for it."""
-        request = pb.GetInvitationRequest(rematch_table_id=table_id)
+        request = pb.GetInvitationRequest(rematch_table_id=table_id, support=SUPPORT)
         return (await self.call(self.lobby.GetInvitation, request)).invitation
 
     async def rematch(
@@ -72,6 +75,8 @@ class InvitationCalls(Connection):
 
     async def public_tables(self, game: str = "") -> AsyncIterator[pb.PublicTable]:
         """The matches that can be watched, newest first."""
-        async for page in self.pages(self.lobby.ListPublicTables, pb.ListPublicTablesRequest(game=game)):
+        async for page in self.pages(
+            self.lobby.ListPublicTables, pb.ListPublicTablesRequest(game=game, support=SUPPORT)
+        ):
             for table in page.tables:
                 yield table

@@ -11,22 +11,14 @@ from tapete.v1 import lobby_pb2 as pb
 from tapete.v1.table_pb2 import PHASE_GATHERING
 from tapete.v1.wallet_pb2 import GetBalanceRequest
 from tapete_client.connection import Connection
+from tapete_client.support import SUPPORT
 from tapete_client.table import MoveRefused, Table
 from tapete_log.table_log import NOT_READY
-from tapete_rpc.client_level import CLIENT_LEVEL
 from tapete_rpc.errors import TapeteError
-from tapete_rules import GAMES
 
 OnTicket = Callable[[pb.Ticket], object]
 
 _PAYMENT_POLLS, _PAYMENT_POLL_SECONDS = 30, 0.1
-
-
-_SUPPORT = pb.ClientSupport(
-    level=CLIENT_LEVEL,
-    rules={game.id: game.version for game in GAMES.values() if game.version > 1},
-    log_format=1,
-)
 
 
 class TicketClosed(Exception):
@@ -41,7 +33,7 @@ class TicketClosed(Exception):
 
 async def join(connection: Connection, request: pb.JoinRequest, on_ticket: OnTicket | None) -> Table:
     """If another seat never turns up, the table is voided and this queues again, with a seed that is still secret."""
-    request.support.CopyFrom(_SUPPORT)
+    request.support.CopyFrom(SUPPORT)
     while True:
         seed = secrets.token_bytes(32)
         request.request_id, request.seed_hash = secrets.token_urlsafe(16), hashlib.sha256(seed).digest()

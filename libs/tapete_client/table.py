@@ -11,6 +11,7 @@ import grpc
 
 from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import Connection, Retries, reading
+from tapete_client.support import SUPPORT
 from tapete_rpc.errors import TapeteError
 
 
@@ -220,6 +221,8 @@ class Table:
     async def _follow(self, retries: Retries) -> None:
         call = self._connection.table.Play(metadata=self._connection.metadata)
         attach = pb.Attach(table_id=self.id, spectate=self._spectate, after_seq=self._heard)
+        if self._spectate:
+            attach.support.CopyFrom(SUPPORT)
         try:
             async with reading(call) as next_message:
                 await self._write(call, pb.PlayRequest(attach=self._connection.numbered(attach)))

@@ -71,6 +71,10 @@ class Opening(Record):
             self.private or game.stake is not StakeKind.PRIVATE_POT
         )
         for is_wrong, problem in (
+            (
+                game.options_as_of(self.rules, self.options) != self.options,
+                "An option is newer than the table's rules.",
+            ),
             (len(set(players)) < len(players), "A player has two seats."),
             (self.stake and not may_stake, f"{game.name} is not played for a stake at such a table."),
             (
@@ -143,7 +147,7 @@ def playable_opening(plan: TablePlan, commitment: str) -> Opening:
     """The plan with its rules, every option, and those of its money terms that apply to the game."""
     game, opening = find_game(plan.game), opening_of(plan, commitment)
     opening.rules = plan.rules_version or 1
-    opening.options = game.from_numbers(plan.options)
+    opening.options = game.as_of(opening.rules).from_numbers(plan.options)
     if plan.stake and game.stake is not StakeKind.BANKED:
         opening.rake = plan.rake
     if opening.pool:

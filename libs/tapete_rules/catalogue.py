@@ -37,7 +37,7 @@ def new_match(
 ) -> Match:
     """Deal a match. The same arguments and moves always give the same match.
 
-    `entries` is what each seat brings: bingo cards, or a buy-in. Without a `version` the rules are version 1, in every
-    release. Raises ValueError, naming the bad argument.
+    `entries` is what each seat brings: bingo cards, or a buy-in. Without a `version` the rules are the oldest that have
+    these seats and options, in every release. Raises ValueError, naming the bad argument.
     """
     return find_game(game).start(seats, Chance(seed), options, entries, version)

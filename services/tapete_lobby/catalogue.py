@@ -22,8 +22,9 @@ class Offer:
     clock_percent: int
     options: Mapping[str, int]
 
-    def shown(self, *, paused: bool) -> pb.GameOffer:
-        game = self.game
+    def shown(self, rules: int, *, paused: bool) -> pb.GameOffer:
+        """As this version of the rules has it."""
+        game = self.game.as_of(rules)
         return pb.GameOffer(
             id=game.id,
             name=game.name,
@@ -35,7 +36,7 @@ class Offer:
             options=[_shown(option, self.options[option.name]) for option in game.options],
             entry=_shown(game.entry, game.entry.default),
             banked=game.stake is StakeKind.BANKED,
-            in_pairs=game.in_pairs,
+            in_pairs=game.has_pairs(game.usual_seats, self.options),
             room=game.room,
             paused=paused,
             highest_private_stake=self.highest_private_stake,

@@ -8,7 +8,9 @@ from tapete_runtime.config.sources import load_settings
 
 
 def offers(**settings):
-    return {offer.game.id: offer.shown(paused=False) for offer in Catalogue(Settings(**settings)).on_offer()}
+    return {
+        offer.game.id: offer.shown(1, paused=False) for offer in Catalogue(Settings(**settings)).on_offer()
+    }
 
 
 def test_stakes_follow_the_kind_of_game():

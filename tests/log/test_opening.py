@@ -43,3 +43,13 @@ def test_terms_that_no_table_may_have(game, terms, seat, problem):
     wrong.seats[1] = wrong.seats[1].model_copy(update=seat)
     with pytest.raises(ValueError, match=problem):
         wrong.check()
+
+
+def test_an_opening_of_version_1_has_only_the_seats_and_options_of_version_1():
+    assert opening("ludo").options == {}
+    assert opening("ludo", rules_version=2).options == {"pairs": True}
+    with pytest.raises(ValueError, match="An option is newer"):
+        opening("ludo").model_copy(update={"options": {"pairs": True}}).check()
+    first = opening("brisca")
+    with pytest.raises(ValueError, match="needs version 2"):
+        first.model_copy(update={"seats": first.seats[:2]}).check()

@@ -4,11 +4,11 @@ from tapete_rules import GAMES
 from tests.rules.positions import Stacked
 
 
-def race(game, rolls, *seats):
+def race(game, rolls, *seats, players=4, **options):
     """Seat 0 has thrown the first of `rolls`, such as "5-3 6-6". A seat lists its entered pieces by step."""
     dice = [int(die) - 1 for die in rolls.replace("-", " ").split()]
-    match = GAMES[game].start(4, Stacked(numbers=[0, *dice]))
-    match.pieces = [[*steps, -1, -1, -1, -1][:4] for steps in [*seats, [], [], [], []][:4]]
+    match = GAMES[game].start(players, Stacked(numbers=[0, *dice]), options)
+    match.pieces = [[*steps, -1, -1, -1, -1][:4] for steps in [*seats, [], [], [], []][:players]]
     match.play(0, "roll")
     return match
 

@@ -22,7 +22,7 @@ def test_the_table_of_games_is_the_catalogue():
         [
             f"[{game.name}]({game.id}.md)",
             f"`{game.id}`",
-            game.seat_counts() + ", in pairs" * game.in_pairs,
+            game.seat_counts() + ("; 4 in pairs" if len(game.seats) > 1 else ", in pairs") * game.in_pairs,
             game.stake.replace("_", " "),
             "" if game.jackpot is JackpotKind.NONE else game.jackpot,
         ]

@@ -64,7 +64,9 @@ def test_a_race_says_where_each_legal_move_would_take_which_piece(game):
 
 def test_solitaire_says_which_cards_may_go_where():
     match = seeded("solitaire", 1, 0)
-    match.face_up = {f"t{number}": [card] for number, card in enumerate(["9s", "9c", "ah", "2d", "2h", "4d", "4h"], 1)}
+    match.face_up = {
+        f"t{number}": [card] for number, card in enumerate(["9s", "9c", "ah", "2d", "2h", "4d", "4h"], 1)
+    }
     match.face_up["t2"] = ["9c", "8d", "7s"]
     assert list(match.view(0).choices) == [
         SolitaireMoved(source="t3", target="f", cards=["ah"]),

@@ -219,7 +219,7 @@ def test_no_options_decide_it_before_a_move_is_made(game, end):
 @every_game
 def test_its_class_has_one_line_of_at_most_three_ancestors(game):
     for version in GAMES[game].rules:
-        match = new_match(game, seats=GAMES[game].seats[0], seed=b"", version=version)
+        match = new_match(game, seats=GAMES[game].usual_seats, seed=b"", version=version)
         classes = [each for each in type(match).__mro__ if each not in (ABC, object)]
         assert all(len(each.__bases__) == 1 for each in classes)
         assert len(classes[1:]) <= 3, "put shared mechanics in a part that the game holds"

@@ -26,9 +26,12 @@ class Offline:
         self._bots = [new_bot(game, each, seed=f"{seed} {each}") for each in range(seats)]
         self.now, self.orders = 0, []
         info = pb.TableInfo(
-            your_seat=seat, stake=stake, seats=[{"bot": not name, "player_id": "p", "entry": 1}] * seats
+            your_seat=seat,
+            stake=stake,
+            in_pairs=kind.has_pairs(seats, terms.get("options", {})),
+            seats=[{"bot": not name, "player_id": "p", "entry": 1}] * seats,
         )
-        offer = GameOffer(name=kind.name, in_pairs=kind.in_pairs)
+        offer = GameOffer(name=kind.name)
         self.prompts = Prompts(kind.name)
         self.state = self.prompts.state = MatchState(
             offer, info, self._update(()), {"p": name}, lambda: self.now

@@ -27,6 +27,11 @@ TABLES = [pytest.param(game, {"seat": kind.usual_seats - 1}, id=game) for game, 
     pytest.param(game, {**terms, "name": LONG_NAME, "stake": 2000}, id=f"{game}-crowded")
     for game, terms in CROWDED.items()
 ]
+TABLES += [
+    pytest.param(game, {"seats": seats, "seat": 1, "name": LONG_NAME, "stake": 2000}, id=f"{game}-{seats}")
+    for game in ("brisca", "ludo")
+    for seats in (2, 3)
+]
 
 
 def test_every_view_has_a_layout():

@@ -1,9 +1,10 @@
 """How well each game's bot plays, and how fast its rules run: `python -m benchmarks.games`."""
 
 import argparse
+import json
 import random
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -29,40 +30,39 @@ def seat_counts(game: Game) -> list[int]:
     return sorted({usual, *ALSO_MEASURED.get(game.id, ())})
 
 
-def seeded(game: Game, seats: int, number: int) -> Match:
-    return new_match(game.id, seats=seats, seed=f"benchmark {number}".encode())
+def seeded(game: Game, seats: int, options: Mapping[str, int], number: int) -> Match:
+    return new_match(game.id, seats=seats, seed=f"benchmark {number}".encode(), options=options)
 
 
-def credit(game: Game, side: Collection[int], winners: Collection[int]) -> Fraction:
+def credit(side: Collection[int], winners: Collection[int]) -> Fraction:
     """A win shared by k sides counts 1/k."""
-    if not any(seat in winners for seat in side):
-        return Fraction(0)
-    return Fraction(1, len({pair_of(seat) if game.in_pairs else seat for seat in winners}))
+    return Fraction(len(side), len(winners)) if any(seat in winners for seat in side) else Fraction(0)
 
 
-def win_rate(game: Game, seats: int, matches: int) -> Fraction:
+def win_rate(game: Game, seats: int, options: Mapping[str, int], matches: int) -> Fraction:
     """One bot, or a pair of them, against random seats. The bots move round a seat each match."""
-    won, options = Fraction(0), game.complete(None)
-    rival = IdleBot if game.room else RandomBot
+    won, rival = Fraction(0), IdleBot if game.room else RandomBot
     for number in range(matches):
-        match, rng = seeded(game, seats, number), random.Random(number)
-        side = seats_of(pair_of(number)) if game.in_pairs else (number % seats,)
+        match, rng = seeded(game, seats, options, number), random.Random(number)
+        side = seats_of(pair_of(number)) if game.has_pairs(seats, options) else (number % seats,)
         bots = [
-            new_bot(game.id, seat, seed=f"{number} {seat}") if seat in side else rival(seat, options, rng)
+            new_bot(game.id, seat, options=options, seed=f"{number} {seat}")
+            if seat in side
+            else rival(seat, options, rng)
             for seat in range(seats)
         ]
         play_out(match, bots, rng)
         outcome = match.outcome()
         assert outcome
-        won += credit(game, side, outcome.winners)
+        won += credit(side, outcome.winners)
     return won / matches
 
 
-def fair_share(game: Game, seats: int) -> str:
+def fair_share(game: Game, seats: int, options: Mapping[str, int]) -> str:
     """Seats that play against the house, or alone, have no one win to share."""
     if game.stake is StakeKind.BANKED or seats == 1:
         return "-"
-    return f"{1 / (2 if game.in_pairs else seats):.1%}"
+    return f"{1 / (2 if game.has_pairs(seats, options) else seats):.1%}"
 
 
 def play_at_random(match: Match, rng: random.Random) -> int:
@@ -75,24 +75,24 @@ def play_at_random(match: Match, rng: random.Random) -> int:
     return moves
 
 
-def moves_a_second(game: Game, seats: int, matches: int) -> float:
+def moves_a_second(game: Game, seats: int, options: Mapping[str, int], matches: int) -> float:
     """In CPU time, dealing included. It stops early once it has run long enough to be steady."""
     moves, rng, start = 0, random.Random(0), time.process_time()
     for number in range(matches):
-        moves += play_at_random(seeded(game, seats, number), rng)
+        moves += play_at_random(seeded(game, seats, options, number), rng)
         if time.process_time() - start >= TIMED_SECONDS:
             break
     return moves / (time.process_time() - start)
 
 
-def row(game: Game, seats: int, matches: int) -> str:
+def row(game: Game, seats: int, options: Mapping[str, int], matches: int) -> str:
     cells = (
         game.id,
         str(seats),
-        "a pair" if game.in_pairs else "one",
-        f"{float(win_rate(game, seats, matches)):.1%}",
-        fair_share(game, seats),
-        f"{moves_a_second(game, seats, matches):,.0f}",
+        "a pair" if game.has_pairs(seats, options) else "one",
+        f"{float(win_rate(game, seats, options, matches)):.1%}",
+        fair_share(game, seats, options),
+        f"{moves_a_second(game, seats, options, matches):,.0f}",
     )
     return f"| {' | '.join(cells)} |"
 
@@ -102,11 +102,13 @@ def main() -> None:
     parser.add_argument("--games", metavar="ID,ID", default=",".join(GAMES), help="default: every game")
     parser.add_argument("--matches", type=int, default=1000, help="for each row; default: 1000")
     parser.add_argument("--seats", type=int, metavar="N", help="default: the count nearest to four")
+    parser.add_argument("--options", type=json.loads, metavar="JSON", help="default: the game's own")
     arguments = parser.parse_args()
     if arguments.matches < 1:
         parser.error("--matches must be 1 or more.")
     try:
         games = [find_game(game) for game in arguments.games.split(",")]
+        options = {game.id: game.complete(arguments.options) for game in games}
     except ValueError as error:
         parser.error(str(error))
     tables = [
@@ -120,7 +122,7 @@ def main() -> None:
     print("| Game | Seats | Bots | Win rate | Fair share | Moves a second |")
     print("| --- | ---: | --- | ---: | ---: | ---: |")
     for game, seats in tables:
-        print(row(game, seats, arguments.matches), flush=True)
+        print(row(game, seats, options[game.id], arguments.matches), flush=True)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ LAYOUTS: dict[str, Layout] = {
         5,
         7,
         (12, 17),
-        "With your partner, bring all eight pieces round and home. A 5 brings a piece out. Landing on a lone rival "
+        "Bring your four pieces round and home; in pairs, all eight. A 5 brings a piece out. Landing on a lone rival "
         "captures it, except on ✦ and the entry squares, and earns 20 steps. Two of one colour block the way.",
     ),
     "horses": Race(

@@ -60,7 +60,7 @@ class Race(Layout):
         for seat, pieces in enumerate(scene.view.pieces):
             self._yard(felt, scene, seat)
             for piece, step in enumerate(pieces.steps):
-                if cell := self._cell((seat - scene.seat) % 4, step):
+                if cell := self._cell(_arm(scene, seat), step):
                     standing[cell].append((seat, piece))
         for cell, pieces in standing.items():
             x, y = _at(cell)
@@ -103,22 +103,23 @@ class Race(Layout):
         return x * (self._reach[0] - into_lane), y * (self._reach[1] - into_lane)
 
     def _board(self, felt: Canvas, scene: Scene) -> None:
+        tints = {_arm(scene, seat): _TINTS[seat] for seat in range(len(scene.names))}
         for index, cell in enumerate(self._track):
             arm, square = divmod(index, self._quarter)
             paper = "#ddd6c1" if index % 2 else PAPER
             sign = "✦" if square + 1 in self._safe else ""
-            if square + 1 == self._start:
-                paper, sign = _TINTS[(scene.seat + arm) % 4], "↑←↓→"[arm]
+            if square + 1 == self._start and arm in tints:
+                paper, sign = tints[arm], "↑←↓→"[arm]
             felt.put(*_at(cell), sign.center(_CELL), Ink(SLATE, paper))
         x, y = _at((-1, 0))
         felt.put(x, y, "home".center(3 * _CELL), Ink(WHITE, SLATE, bold=True))
-        for arm in range(4):
+        for arm, tint in tints.items():
             for into_lane in range(1, self._lane + 1):
                 if lane := self._cell(arm, len(self._track) - self._start + into_lane):
-                    felt.put(*_at(lane), "·".center(_CELL), Ink(SLATE, _TINTS[(scene.seat + arm) % 4]))
+                    felt.put(*_at(lane), "·".center(_CELL), Ink(SLATE, tint))
 
     def _yard(self, felt: Canvas, scene: Scene, seat: int) -> None:
-        view, arm, ink = scene.view, (seat - scene.seat) % 4, _INKS[seat]
+        view, arm, ink = scene.view, _arm(scene, seat), _INKS[seat]
         (x, y), steps = _YARDS[arm], view.pieces[seat].steps
         felt.put(x, y, "  ", ink)
         seats.plate(felt, scene, seat, Box(x + 2, y, 24), str(view.scores[seat]), ink)
@@ -131,6 +132,11 @@ class Race(Layout):
         felt.put(x + 26, y + 3, "partner" * (scene.in_pairs and arm == 2), QUIET, "right")
         if seat == view.turn and _to_spend(view) and scene.update.waiting_for:
             felt.put(x, y + 4, ["Dice  ", *_dice(_to_spend(view))], QUIET)
+
+
+def _arm(scene: Scene, seat: int) -> int:
+    """Counted from the player's own. Two seats start opposite each other."""
+    return (seat - scene.seat) * (2 if len(scene.names) == 2 else 1) % 4
 
 
 def _at(cell: Cell) -> Cell:

@@ -10,6 +10,8 @@ from tapete_terminal.scene import Scene
 
 OWN_ROW = 16
 _BACKS = Ink("#9db7f0")
+_SIDES = {2: (0, 2), 3: (0, 1, 3), 4: (0, 1, 2, 3)}
+_PLATES = {1: (1, 5), 2: (31, 0), 3: (61, 5)}
 
 
 def plate(felt: Canvas, scene: Scene, seat: int, box: Box, score: str = "", ink: Ink | None = None) -> None:
@@ -47,10 +49,16 @@ def along_the_top(
     own_plate(felt, scene, score(scene.seat))
 
 
+def side_of_table(scene: Scene, seat: int) -> int:
+    """0 is the player's own side, and then come the left, the far side and the right."""
+    return _SIDES[len(scene.names)][(seat - scene.seat) % len(scene.names)]
+
+
 def round_the_table(felt: Canvas, scene: Scene, notes: Callable[[int], Words], scores: bool) -> None:
-    """Four seats, with the next to play on the left and any partner opposite."""
+    """Up to four seats, with the next to play on the left, and a partner or an only rival opposite."""
     view = scene.view
-    for seat, (x, y) in zip(scene.others, ((1, 5), (31, 0), (61, 5)), strict=True):
+    for seat in scene.others:
+        x, y = _PLATES[side_of_table(scene, seat)]
         plate(felt, scene, seat, Box(x, y, 18), str(view.scores[seat]) if scores else "")
         felt.put(x + 9, y + 1, hidden_hand(view.hand_sizes[seat]), align="centre")
         if y:

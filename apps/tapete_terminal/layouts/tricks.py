@@ -13,7 +13,7 @@ from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene
 
 _PLACES = ((38, 7), (30, 4), (38, 2), (46, 4))
-"""Of each seat's card, from the player's own on."""
+"""Of the card from each side of the table."""
 
 
 class Tricks(Layout):
@@ -68,9 +68,9 @@ class Tricks(Layout):
         lingers = any(view.tricks_won) and not view.trick
         leader, played = (last.leader, last.cards) if lingers else (view.leader, view.trick)
         for turn, code in enumerate(played):
-            seat = (leader + turn) % 4
+            seat = (leader + turn) % len(scene.names)
             paper = FADED if lingers and seat != last.seat else ""
-            cards.card(felt, *_PLACES[(seat - scene.seat) % 4], self.pack.face(code), paper)
+            cards.card(felt, *_PLACES[seats.side_of_table(scene, seat)], self.pack.face(code), paper)
         if lingers:
             felt.put(46, 9, f"Won by {shortened(scene.names[last.seat], 12)}", BRIGHT)
         elif has_last:

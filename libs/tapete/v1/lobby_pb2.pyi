@@ -145,16 +145,23 @@ Global___Session: _TypeAlias = Session  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):
-    """There is nothing to choose."""
+    """Who is asking."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SUPPORT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def support(self) -> Global___ClientSupport:
+        """Seat counts and options of newer rules are left out, and so is a game whose public tables need them."""
+
     def __init__(
         self,
+        *,
+        support: Global___ClientSupport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["support", b"support"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -211,7 +218,7 @@ class GameOffer(_message.Message):
     banked: _builtins.bool
     """The house banks it: the stake is the buy-in."""
     in_pairs: _builtins.bool
-    """Seats 0 and 2 play against 1 and 3."""
+    """At a public table of four, seats 0 and 2 play against 1 and 3. `TableInfo.in_pairs` answers for any table."""
     room: _builtins.bool
     """Played by a crowd, and started on a countdown."""
     paused: _builtins.bool
@@ -322,7 +329,9 @@ class JoinRequest(_message.Message):
     stake: _builtins.int
     """One of the game's `stakes`. In bingo it is paid once a card."""
     seats: _builtins.int
-    """The size of table that you want. With 0 the table starts when it is full or, after a wait, short."""
+    """The size of table that you want. With 0 the table starts when it is full or, after a wait, short. Brisca and
+    Ludo never start short: their tables of two or three are only for those who ask.
+    """
     entry: _builtins.int
     """Bingo cards. 0 means the default."""
     seed_hash: _builtins.bytes
@@ -688,19 +697,25 @@ class GetInvitationRequest(_message.Message):
 
     CODE_FIELD_NUMBER: _builtins.int
     REMATCH_TABLE_ID_FIELD_NUMBER: _builtins.int
+    SUPPORT_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """Letter case does not matter. A player may try ten wrong codes in ten minutes."""
     rematch_table_id: _builtins.str
     """A table that you sat at."""
+    @_builtins.property
+    def support(self) -> Global___ClientSupport:
+        """A table that needs newer rules is refused with `CLIENT_TOO_OLD`."""
+
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         rematch_table_id: _builtins.str = ...,
+        support: Global___ClientSupport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "rematch_table_id", b"rematch_table_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "rematch_table_id", b"rematch_table_id", "support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "rematch_table_id", b"rematch_table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "rematch_table_id", b"rematch_table_id", "support", b"support"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["code", "rematch_table_id"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -876,20 +891,26 @@ class ListPublicTablesRequest(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SUPPORT_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Empty for every game."""
     page_size: _builtins.int
     page_token: _builtins.str
+    @_builtins.property
+    def support(self) -> Global___ClientSupport:
+        """Tables that need newer rules are left out, so a page that is not the last can be short."""
+
     def __init__(
         self,
         *,
         game: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        support: Global___ClientSupport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "page_size", b"page_size", "page_token", b"page_token", "support", b"support"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

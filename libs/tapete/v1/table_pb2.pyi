@@ -12,6 +12,7 @@ from tapete.games.v1 import common_pb2 as _common_pb2
 from tapete.games.v1 import games_pb2 as _games_pb2
 from tapete.v1 import events_pb2 as _events_pb2
 from tapete.v1 import exports_pb2 as _exports_pb2
+from tapete.v1 import lobby_pb2 as _lobby_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -180,6 +181,7 @@ class Attach(_message.Message):
     SPECTATE_FIELD_NUMBER: _builtins.int
     CLIENT_ID_FIELD_NUMBER: _builtins.int
     ATTEMPT_FIELD_NUMBER: _builtins.int
+    SUPPORT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     after_seq: _builtins.int
     """The last `seq` that you had: what you missed is sent first. Leave it out to start from the current view."""
@@ -191,6 +193,10 @@ class Attach(_message.Message):
     """With `client_id`, a number that rises with each stream. A stream that you gave up can still arrive late. It then
     cannot take the seat from one with the same `client_id` and a higher `attempt`.
     """
+    @_builtins.property
+    def support(self) -> _lobby_pb2.ClientSupport:
+        """A spectator's. A table whose seat count or options need newer rules is refused with `CLIENT_TOO_OLD`."""
+
     def __init__(
         self,
         *,
@@ -199,10 +205,11 @@ class Attach(_message.Message):
         spectate: _builtins.bool = ...,
         client_id: _builtins.str = ...,
         attempt: _builtins.int = ...,
+        support: _lobby_pb2.ClientSupport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "attempt", b"attempt", "client_id", b"client_id", "spectate", b"spectate", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "attempt", b"attempt", "client_id", b"client_id", "spectate", b"spectate", "support", b"support", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_seq: _TypeAlias = _typing.Literal["after_seq"]  # noqa: Y015
     _WhichOneofArgType__after_seq: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq"]  # noqa: Y015
@@ -582,6 +589,7 @@ class TableInfo(_message.Message):
     COMMITMENT_FIELD_NUMBER: _builtins.int
     SERVER_TIME_MS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
+    IN_PAIRS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
     your_seat: _builtins.int
@@ -597,6 +605,8 @@ class TableInfo(_message.Message):
     """The server's time as this was sent, to set your clock by."""
     rules_version: _builtins.int
     """The version of the game's rules: the newest that every seat's client knows."""
+    in_pairs: _builtins.bool
+    """Seats 0 and 2 play against 1 and 3. A server of 0.1.0 leaves it unset: `GameOffer.in_pairs` then holds."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatInfo]: ...
     @_builtins.property
@@ -618,13 +628,19 @@ class TableInfo(_message.Message):
         commitment: _builtins.bytes = ...,
         server_time_ms: _builtins.int = ...,
         rules_version: _builtins.int = ...,
+        in_pairs: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "your_seat", b"your_seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "in_pairs", b"in_pairs", "your_seat", b"your_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat", "commitment", b"commitment", "game", b"game", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "commitment", b"commitment", "game", b"game", "in_pairs", b"in_pairs", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__in_pairs: _TypeAlias = _typing.Literal["in_pairs"]  # noqa: Y015
+    _WhichOneofArgType__in_pairs: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs"]  # noqa: Y015
     _WhichOneofReturnType__your_seat: _TypeAlias = _typing.Literal["your_seat"]  # noqa: Y015
     _WhichOneofArgType__your_seat: _TypeAlias = _typing.Literal["_your_seat", b"_your_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__in_pairs) -> _WhichOneofReturnType__in_pairs | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__your_seat) -> _WhichOneofReturnType__your_seat | None: ...
 
 Global___TableInfo: _TypeAlias = TableInfo  # noqa: Y015

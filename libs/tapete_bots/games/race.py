@@ -7,10 +7,9 @@ from typing import ClassVar, TypeVar
 from tapete.games.v1.horses_pb2 import HorsesView
 from tapete.games.v1.ludo_pb2 import LudoView
 from tapete_bots.bot import Bot
-from tapete_rules.core.seating import partner
 from tapete_rules.families.race import Board, Route
 from tapete_rules.games.horses import Horses
-from tapete_rules.games.ludo import CAPTURE_BONUS, Ludo, is_safe
+from tapete_rules.games.ludo import CAPTURE_BONUS, PAIRS, Ludo, is_safe, side
 
 RaceView = TypeVar("RaceView", LudoView, HorsesView)
 
@@ -23,9 +22,13 @@ class RaceBot(Bot[RaceView]):
     reach: ClassVar[int]
     """How far one roll can carry a rival."""
     bonus: ClassVar[int]
+    _own_side: tuple[int, ...]
 
-    @abstractmethod
-    def _is_rival(self, seat: int) -> bool: ...
+    def _side(self, seats: int) -> tuple[int, ...]:
+        return (self.seat,)
+
+    def _is_rival(self, seat: int) -> bool:
+        return seat not in self._own_side
 
     @abstractmethod
     def _is_sheltered(self, step: int, others: int) -> bool:
@@ -39,7 +42,8 @@ class RaceBot(Bot[RaceView]):
         if len(legal) == 1:
             return legal[0]
         pieces = [list(seat.steps) for seat in view.pieces]
-        route = self.board.route(self.seat, pieces)
+        self._own_side = self._side(len(pieces))
+        route = self.board.for_seats(len(pieces)).route(self.seat, pieces)
 
         def gain(move: str) -> float:
             if move == "enter":
@@ -73,11 +77,11 @@ class RaceBot(Bot[RaceView]):
 class LudoBot(RaceBot[LudoView]):
     board, reach, bonus = Ludo.board, 10, CAPTURE_BONUS
 
-    def _is_rival(self, seat: int) -> bool:
-        return seat not in (self.seat, partner(self.seat))
+    def _side(self, seats: int) -> tuple[int, ...]:
+        return side(self.seat, seats, pairs=bool(self.options[PAIRS.name]))
 
     def _is_sheltered(self, step: int, others: int) -> bool:
-        return others > 0 or is_safe(self.seat, step)
+        return others > 0 or is_safe(step)
 
     def _run_of(self, move: str, view: LudoView) -> tuple[int, int]:
         _, piece, count = move.split()
@@ -86,9 +90,6 @@ class LudoBot(RaceBot[LudoView]):
 
 class HorsesBot(RaceBot[HorsesView]):
     board, reach, bonus = Horses.board, 6, 0
-
-    def _is_rival(self, seat: int) -> bool:
-        return seat != self.seat
 
     def _is_sheltered(self, step: int, others: int) -> bool:
         return False

@@ -1,7 +1,7 @@
 """What the catalogue says of a game. The services know games through this alone."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -56,6 +56,7 @@ class Game:
     stake: StakeKind = StakeKind.POT
     jackpot: JackpotKind = JackpotKind.NONE
     in_pairs: bool = False
+    """At its usual table. `has_pairs` answers for any table."""
     room: bool = False
     """Played by a crowd on the house's clock. It starts on a countdown, goes on without a seat that is not
     ready, and a seat is away whenever it has no connection as a deadline passes."""
@@ -71,16 +72,48 @@ class Game:
     """For a jackpot of the kind CALL."""
     prizes: tuple[tuple[str, Number], ...] = ()
     """Where the pot is divided: each `Share`'s name, and the option that has its basis points. For apps to show."""
+    seats_since: Mapping[int, int] = field(default_factory=dict)
+    """For each of `seats` that version 1 lacks, the first version that has it. Players get those only by asking."""
+    pairs_option: Flag | None = None
+    """In a game of pairs, the flag without which four seats play each for themselves."""
 
     @property
     def version(self) -> int:
-        """The newest version of the rules. A match that names none is played under version 1."""
+        """The newest version of the rules. A match that names none is played under the oldest that fits it."""
         return max(self.rules)
 
     @property
     def usual_seats(self) -> int:
-        """The most that it allows, up to four."""
-        return max(seats for seats in self.seats if seats <= 4)
+        """The most that version 1 allows, up to four."""
+        return max(seats for seats in self.seats if seats <= 4 and seats not in self.seats_since)
+
+    def as_of(self, version: int) -> "Game":
+        """The game without the rules, seat counts and options that came after this version."""
+        if version >= self.version:
+            return self
+        return replace(
+            self,
+            rules={number: rules for number, rules in self.rules.items() if number <= version},
+            seats=tuple(seats for seats in self.seats if self.seats_since.get(seats, 1) <= version),
+            options=tuple(option for option in self.options if option.since <= version),
+        )
+
+    def oldest_version(self, seats: int, options: Mapping[str, int]) -> int:
+        """The first version of the rules that can play such a table. An option left out is at its default."""
+        changed = (
+            each.since for each in self.options if options.get(each.name, each.default) != each.default
+        )
+        return max([self.seats_since.get(seats, 1), *changed])
+
+    def options_as_of(self, version: int, options: Mapping[str, int]) -> dict[str, int]:
+        """`options` without those that came after this version."""
+        later = {option.name for option in self.options if option.since > version}
+        return {name: value for name, value in options.items() if name not in later}
+
+    def has_pairs(self, seats: int, options: Mapping[str, int]) -> bool:
+        """Whether seats 0 and 2 play against 1 and 3 at such a table."""
+        flag = self.pairs_option
+        return self.in_pairs and seats == 4 and (flag is None or bool(options.get(flag.name, flag.default)))
 
     def complete(self, options: Mapping[str, int] | None) -> dict[str, int]:
         """Every option with its value, the defaults filled in."""
@@ -128,12 +161,17 @@ class Game:
     ) -> Match:
         if type(seats) is not int or seats not in self.seats:
             raise ValueError(f"{self.name} is for {self.seat_counts()} seats, not {seats!r}.")
-        rules = self.rules.get(1 if version is None else version)
+        values = self.complete(options)
+        oldest = self.oldest_version(seats, values)
+        rules = self.rules.get(oldest if version is None else version)
         if rules is None:
             raise ValueError(
                 f"{self.name} has no version {version!r} of its rules; the newest is {self.version}."
             )
-        values = self.complete(options)
+        if version is not None and version < oldest:
+            raise ValueError(
+                f"{self.name} needs version {oldest} of its rules for these seats and options, not {version}."
+            )
         return rules(Setup(seats, chance, values, self._entries(seats, entries, values)))
 
     def seat_counts(self) -> str:

@@ -13,6 +13,8 @@ class Flag:
     name: str
     description: str
     default: bool = False
+    since: int = 1
+    """The first version of the rules that has it. Earlier ones play as its default does."""
 
     def check(self, value: object) -> bool:
         if not isinstance(value, bool):
@@ -29,6 +31,8 @@ class Number:
     default: int
     low: int
     high: int
+    since: int = 1
+    """The first version of the rules that has it. Earlier ones play as its default does."""
 
     def check(self, value: object) -> int:
         if type(value) is not int or not self.low <= value <= self.high:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -50,14 +50,27 @@ class Board:
     last_track_step: int
     home: int
     safe: frozenset[int] = frozenset()
+    seats: int = SEATS
+
+    def for_seats(self, seats: int) -> "Board":
+        return self._smaller.get(seats, self)
+
+    @cached_property
+    def _smaller(self) -> dict[int, "Board"]:
+        return {seats: replace(self, seats=seats) for seats in range(2, self.seats)}
+
+    @cached_property
+    def _between_starts(self) -> int:
+        """Two seats start opposite each other. Three leave the last start empty."""
+        return self.squares // (2 if self.seats == 2 else SEATS)
 
     @cached_property
     def shown(self) -> RaceBoard:
         return RaceBoard(
             track_squares=self.squares,
             lane_squares=self.home - self.last_track_step - 1,
-            starts=[self.square(seat, 0) for seat in range(SEATS)],
-            turnings=[self.square(seat, self.last_track_step) for seat in range(SEATS)],
+            starts=[self.square(seat, 0) for seat in range(self.seats)],
+            turnings=[self.square(seat, self.last_track_step) for seat in range(self.seats)],
             safe=sorted(self.safe),
         )
 
@@ -72,7 +85,7 @@ class Board:
                 RacePlace(area=race_pb2.RACE_AREA_HOME),
                 RacePlace(area=race_pb2.RACE_AREA_OUTSIDE),
             ]
-            for seat in range(SEATS)
+            for seat in range(self.seats)
         ]
 
     def on_track(self, step: int) -> bool:
@@ -82,13 +95,13 @@ class Board:
         """The track's squares count from 1. Off the track it is 0."""
         if not self.on_track(step):
             return 0
-        return (self.first_start - 1 + seat * self.squares // SEATS + step) % self.squares + 1
+        return (self.first_start - 1 + seat * self._between_starts + step) % self.squares + 1
 
     def route(self, seat: int, pieces: Sequence[Sequence[int]]) -> Route:
         route: Route = {}
         last = self.last_track_step
         for owner, steps in enumerate(pieces):
-            head_start = (owner - seat) * self.squares // SEATS
+            head_start = (owner - seat) * self._between_starts
             for piece, step in enumerate(steps):
                 if owner == seat:
                     if OUTSIDE < step < self.home:
@@ -101,12 +114,13 @@ class Board:
 class Race(TurnMatch):
     """One clock runs for a seat's whole turn, with any further rolls that it earns."""
 
-    board: ClassVar[Board]
+    board: Board
     refusals: ClassVar[Mapping[str, str]]
     """The sentence for each code."""
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self.board = self.board.for_seats(self.seats)
         self.pieces = [[OUTSIDE] * len(PIECES) for _ in range(self.seats)]
         self.dice: list[int] = []
         self.rolls = 0

@@ -1,9 +1,10 @@
-"""Brisca: one deal for two pairs, with no duty to follow suit."""
+"""Brisca: one deal for two pairs, or for two or three players, with no duty to follow suit."""
 
 from collections.abc import Callable
 from functools import partial
 
 from tapete.games.v1.brisca_pb2 import BriscaView
+from tapete.games.v1.tricks_pb2 import TrickWon
 from tapete_rules.authoring import (
     SPANISH,
     SPANISH_RANKING,
@@ -22,23 +23,35 @@ from tapete_rules.families.tricks.face_up_trump import FaceUpTrump
 AS_A_PAIR = Flag("as_a_pair", "A partner's trick also entitles a seat to swap.")
 
 
+def pack_for(seats: int) -> list[str]:
+    """Three seats leave out a card that scores nothing, so that the rest go round evenly."""
+    return [card for card in SPANISH if seats != 3 or card != "2o"]
+
+
 class Brisca(TrickMatch):
     notation = Notation("play CARD", "swap", CARD=SPANISH)
     ranking = SPANISH_RANKING
 
     def __init__(self, setup: Setup, *, last_chance_swap: bool = False) -> None:
         super().__init__(setup)
+        self.in_pairs = self.seats == 4
         self.face_up = FaceUpTrump(
-            self.deal, as_a_pair=setup.flag(AS_A_PAIR), last_chance_swap=last_chance_swap
+            self.deal, as_a_pair=self.in_pairs and setup.flag(AS_A_PAIR), last_chance_swap=last_chance_swap
         )
         self._start_deal()
 
     def _start_deal(self) -> None:
-        self._deal(SPANISH, each=3)
+        self._deal(pack_for(self.seats), each=3)
         self._show_trumps(self.face_up.turn_up())
 
     def _duties(self) -> Duties:
         return ()
+
+    def _score_trick(self, won: TrickWon) -> None:
+        if self.in_pairs:
+            super()._score_trick(won)
+        else:
+            self.tally.add("cards", (won.seat,), won.points)
 
     def _between_tricks(self, winner: int) -> None:
         self.face_up.draw_round(winner, self.tricks_won)
@@ -62,7 +75,7 @@ class Brisca(TrickMatch):
             super()._do(seat, verb, *args)
 
     def _winners(self) -> list[int]:
-        """At 60-60, all four seats."""
+        """A tie is shared: at 60-60, by every seat."""
         return highest(self.tally.totals)
 
     def _view(self, seat: int | None) -> BriscaView:
@@ -76,4 +89,14 @@ class Brisca(TrickMatch):
 
 
 VERSIONS: dict[int, Callable[[Setup], Match]] = {1: Brisca, 2: partial(Brisca, last_chance_swap=True)}
-GAMES = (Game("brisca", "Brisca", seats=(4,), rules=VERSIONS, options=(AS_A_PAIR,), in_pairs=True),)
+GAMES = (
+    Game(
+        "brisca",
+        "Brisca",
+        seats=(2, 3, 4),
+        seats_since={2: 2, 3: 2},
+        rules=VERSIONS,
+        options=(AS_A_PAIR,),
+        in_pairs=True,
+    ),
+)

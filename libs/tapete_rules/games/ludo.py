@@ -1,16 +1,17 @@
-"""Ludo, as Parchís is played in pairs: two dice, safe squares, bridges and bonuses."""
+"""Ludo, as Parchís is played, in pairs or alone: two dice, safe squares, bridges and bonuses."""
 
 from itertools import combinations
 
 from tapete.games.v1.ludo_pb2 import LudoView
 from tapete.games.v1.race_pb2 import RaceBonusEarned, RaceCountLost, RaceThirdDouble
-from tapete_rules.authoring import Game, Notation, for_each_seat, pair_of, partner
+from tapete_rules.authoring import Flag, Game, Notation, Setup, side_of
 from tapete_rules.families.race import OUTSIDE, PIECES, RACE_REFUSALS, SEATS, Board, Race, Route
 
 SAFE = frozenset({5, 22, 39, 56, 12, 17, 29, 34, 46, 51, 63, 68})
 FIVE = 5
 CAPTURE_BONUS = 20
 HOME_BONUS = 10
+PAIRS = Flag("pairs", "Four seats play in pairs, and not each for themselves.", default=True, since=2)
 
 
 class Ludo(Race):
@@ -27,6 +28,10 @@ class Ludo(Race):
         "square_full": "A square holds two pieces at most.",
         "cannot_rebuild_bridge": "The same two pieces cannot make a bridge again this turn.",
     }
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.sides = [side(seat, self.seats, pairs=setup.flag(PAIRS)) for seat in range(self.seats)]
 
     def _give_turn(self, seat: int) -> None:
         super()._give_turn(seat)
@@ -144,13 +149,13 @@ class Ludo(Race):
         self.last_moved = piece
         if piece in self.to_open:
             self.to_open = []
-        if self._is_home(seat) and self._is_home(partner(seat)):
+        if all(map(self._is_home, self.sides[seat])):
             self.unspent = []
             self._end_race()
             return
         if step == self.board.home:
             self._earn(HOME_BONUS)
-        elif standing and pair_of(standing[0][0]) != pair_of(seat) and not is_safe(seat, step):
+        elif standing and standing[0][0] not in self.sides[seat] and not is_safe(step):
             self._capture(*standing[0])
             self._earn(CAPTURE_BONUS)
         self._go_on()
@@ -174,7 +179,7 @@ class Ludo(Race):
 
     def _scores(self) -> list[int]:
         gone = super()._scores()
-        return for_each_seat([gone[0] + gone[2], gone[1] + gone[3]])
+        return [sum(gone[seat] for seat in seats) for seats in self.sides]
 
     def _view(self, seat: int | None) -> LudoView:
         return LudoView(
@@ -192,8 +197,25 @@ class Ludo(Race):
         )
 
 
-def is_safe(seat: int, step: int) -> bool:
-    return Ludo.board.square(seat, step) in SAFE
+def side(seat: int, seats: int, *, pairs: bool) -> tuple[int, ...]:
+    """The seat and its partner, if it has one."""
+    return side_of(seat) if pairs and seats == SEATS else (seat,)
 
 
-GAMES = (Game("ludo", "Ludo", seats=(SEATS,), rules={1: Ludo}, in_pairs=True),)
+def is_safe(step: int) -> bool:
+    """The safe squares lie at the same steps from every entry square."""
+    return Ludo.board.square(0, step) in SAFE
+
+
+GAMES = (
+    Game(
+        "ludo",
+        "Ludo",
+        seats=(2, 3, 4),
+        seats_since={2: 2, 3: 2},
+        rules={1: Ludo, 2: Ludo},
+        options=(PAIRS,),
+        in_pairs=True,
+        pairs_option=PAIRS,
+    ),
+)

@@ -13,8 +13,11 @@ from tapete_lobby.storage.allowances import Allowances
 from tapete_lobby.storage.schema import planned_tables, tickets
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork, one_of
+from tapete_rpc.client_level import check_knows_rules, known_rules
 from tapete_rpc.errors import TapeteError
+from tapete_rules import GAMES
 from tapete_runtime.db.statements import among
+from tapete_runtime.db.upgrade import is_finished
 from tapete_runtime.rpc.fields import checked_id, page_of, page_size, place_in
 
 _ROOMS = (
@@ -38,6 +41,17 @@ _PUBLIC = (
 _PUBLIC_OF_GAME = _PUBLIC.where(planned_tables.c.game == sa.bindparam("game"))
 
 
+async def games(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport) -> list[pb.GameOffer]:
+    """Each game as the newest rules have it that the client knows and that tables may open on."""
+    paused = await uow.paused_games()
+    usable = support if support.rules and await is_finished(uow.connection) else pb.ClientSupport()
+    return [
+        offer.shown(rules, paused=offer.game.id in paused)
+        for offer in catalogue.on_offer()
+        if (rules := known_rules(usable, offer.game.id)) >= offer.game.oldest_version(0, offer.options)
+    ]
+
+
 async def rooms(uow: UnitOfWork, catalogue: Catalogue) -> list[pb.Room]:
     paused = await uow.paused_games()
     by_queue = {
@@ -58,7 +72,9 @@ async def public_tables(uow: UnitOfWork, request: pb.ListPublicTablesRequest) ->
         _PUBLIC_OF_GAME if chosen else _PUBLIC, at=at, table=table, most=size + 1, **chosen
     )
     page, token = page_of(found, size, lambda each: [each.decided_at, each.id])
-    return pb.ListPublicTablesResponse(tables=map(_public_table, page), next_page_token=token)
+    plans = ((table, TablePlan.FromString(table.plan)) for table in page)
+    tables = [_public_table(table, plan) for table, plan in plans if _can_watch(request.support, plan)]
+    return pb.ListPublicTablesResponse(tables=tables, next_page_token=token)
 
 
 async def invitation(
@@ -79,18 +95,26 @@ async def invitation(
         await allowances.save()
     if refusal:
         raise refusal
+    offer = catalogue.offers[terms.game]
+    options = json.loads(terms.options) if terms.options else offer.options
+    check_knows_rules(request.support, terms.game, offer.game.oldest_version(terms.seats, options))
+    defaults = {name: int(value) for name, value in offer.game.complete(None).items()}
     return pb.Invitation(
         game=terms.game,
         stake=terms.stake,
         seats=terms.seats,
         bot_seats=terms.bot_seats,
-        options=json.loads(terms.options) if terms.options else catalogue.offers[terms.game].options,
+        options=offer.game.options_as_of(known_rules(request.support, terms.game), {**defaults, **options}),
         player_ids=[ticket.player for ticket in waiting],
     )
 
 
-def _public_table(table: PlannedTable) -> pb.PublicTable:
-    plan = TablePlan.FromString(table.plan)
+def _can_watch(support: pb.ClientSupport, plan: TablePlan) -> bool:
+    known, game = known_rules(support, plan.game), GAMES.get(plan.game)
+    return known >= (game.oldest_version(len(plan.seats), plan.options) if game else plan.rules_version)
+
+
+def _public_table(table: PlannedTable, plan: TablePlan) -> pb.PublicTable:
     return pb.PublicTable(
         table_id=table.id,
         game=table.game,

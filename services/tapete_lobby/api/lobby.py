@@ -36,9 +36,7 @@ class LobbyApi:
     @allow(*ANY_ROLE)
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
         async with self.store.read() as uow:
-            paused = await uow.paused_games()
-        offers = self.catalogue.on_offer()
-        return pb.ListGamesResponse(games=[offer.shown(paused=offer.game.id in paused) for offer in offers])
+            return pb.ListGamesResponse(games=await listings.games(uow, self.catalogue, request.support))
 
     @allow(Role.PLAYER)
     @for_own_match()

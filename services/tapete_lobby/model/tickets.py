@@ -116,8 +116,12 @@ class Ticket:
 
 
 def public_queue(game: str, stake: int, seats: int = 0) -> str:
-    """Those who want a room of one size wait apart, or they would empty the open room."""
-    return f"{game}:{stake}:{seats if GAMES[game].room else 0}"
+    """Those who want a room of one size wait apart, or they would empty the open room.
+
+    So do those who want a seat count of later rules, which nobody is given without asking.
+    """
+    is_apart = GAMES[game].room or seats in GAMES[game].seats_since
+    return f"{game}:{stake}:{seats if is_apart else 0}"
 
 
 class Progress(IntEnum):

@@ -1,5 +1,6 @@
 """Whether a player, and their client, may have the ticket that they ask for."""
 
+import json
 import math
 
 from tapete.v1.lobby_pb2 import JoinRequest
@@ -8,7 +9,11 @@ from tapete_lobby.model.players import Player
 from tapete_lobby.model.tickets import Ticket
 from tapete_lobby.records import public_matches
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_rpc.client_level import check_knows_rules
+from tapete_rpc.errors import invalid
+from tapete_rules import GAMES
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.upgrade import is_finished
 
 
 async def check_eligible(
@@ -19,6 +24,7 @@ async def check_eligible(
         raise refused(
             "CLIENT_TOO_OLD", "This app is too old for this server. Update it to play.", oldest=oldest
         )
+    await _check_kind_of_table(uow, settings, request, ticket)
     if ticket.stake and ticket.is_private:
         await _check_public_matches(uow, ticket, settings.money.matches_before_private_stakes)
     elif ticket.stake and player.waits_until > uow.now:
@@ -27,6 +33,21 @@ async def check_eligible(
             f"You have kept tables from starting. You can join a public table for coins in {seconds} seconds."
         )
         raise refused("DODGE_WAIT", sentence, seconds=seconds, until_ms=player.waits_until)
+
+
+async def _check_kind_of_table(
+    uow: UnitOfWork, settings: Settings, request: JoinRequest, ticket: Ticket
+) -> None:
+    game = GAMES[ticket.game]
+    seats = ticket.seats or game.usual_seats
+    options = json.loads(ticket.options) if ticket.options else settings.game(game.id).options
+    if ticket.partner and not game.has_pairs(seats, options):
+        raise invalid("partner_id", f"{game.name} is not played in pairs{' at that table' * game.in_pairs}.")
+    needed = game.oldest_version(seats, options)
+    check_knows_rules(request.support, game.id, needed)
+    if needed > 1 and not await is_finished(uow.connection):
+        sentence = f"Such a table of {game.name} opens once the operator has finished upgrading this server."
+        raise refused("UPGRADE_UNFINISHED", sentence, game=game.id)
 
 
 async def _check_public_matches(uow: UnitOfWork, ticket: Ticket, needed: int) -> None:

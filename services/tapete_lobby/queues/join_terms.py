@@ -7,6 +7,7 @@ from tapete_lobby.catalogue import Offer, can_stake
 from tapete_lobby.errors import refused
 from tapete_lobby.model.players import new_id
 from tapete_lobby.model.tickets import Ticket, public_queue
+from tapete_rpc.client_level import known_rules
 from tapete_rpc.errors import invalid
 from tapete_rules import Game, StakeKind
 from tapete_runtime.rpc.fields import checked_id
@@ -55,6 +56,8 @@ def set_hosted_terms(ticket: Ticket, request: pb.JoinRequest, offer: Offer) -> N
         options = offer.game.from_numbers({**offer.options, **request.host.options})
     except ValueError as error:
         raise invalid("options", str(error)[:500]) from None
+    # A replica of 0.1.0 may be the one to open the table, so options that it lacks are kept only where they matter.
+    options = offer.game.options_as_of(offer.game.oldest_version(ticket.seats, options), options)
     ticket.options = json.dumps({name: int(value) for name, value in options.items()})
     check_private_stake(offer, ticket)
 
@@ -71,7 +74,7 @@ def set_invited_terms(ticket: Ticket, request: pb.JoinRequest, model: Ticket, of
 
 
 def check_private_stake(offer: Offer, terms: Ticket) -> None:
-    options = json.loads(terms.options) if terms.options else offer.options
+    options = offer.game.from_numbers(json.loads(terms.options) if terms.options else offer.options)
     if terms.stake > offer.highest_private_stake or not can_stake(offer.game, terms.stake, options):
         highest = offer.highest_private_stake
         sentence = f"{offer.game.name} cannot be played for that. Its highest private stake is {highest}."
@@ -82,16 +85,16 @@ def check_private_stake(offer: Offer, terms: Ticket) -> None:
 
 
 def _set_choices(ticket: Ticket, request: pb.JoinRequest, game: Game) -> None:
-    if request.seats and request.seats not in game.seats:
-        raise invalid("seats", f"{game.name} is for {game.seat_counts()} seats.")
+    known = game.as_of(known_rules(request.support, game.id))
+    if request.seats and request.seats not in known.seats:
+        advice = " A newer app has more tables to choose from." * (request.seats in game.seats)
+        raise invalid("seats", f"{game.name} is for {known.seat_counts()} seats.{advice}")
     ticket.game, ticket.stake, ticket.seats, ticket.bots = game.id, request.stake, request.seats, request.bots
     _set_own_part(ticket, request, game)
 
 
 def _set_own_part(ticket: Ticket, request: pb.JoinRequest, game: Game) -> None:
-    ticket.rules = max(1, min(request.support.rules.get(game.id, 1), game.version))
-    if ticket.partner and not game.in_pairs:
-        raise invalid("partner_id", f"{game.name} is not played in pairs.")
+    ticket.rules = min(known_rules(request.support, game.id), game.version)
     if game.stake is StakeKind.BANKED:
         ticket.entry = ticket.stake or game.entry.default
         if request.entry not in (0, ticket.entry):

@@ -82,7 +82,7 @@ class Matchmaker:
     def _sizes(self, ticket: Ticket) -> Sequence[int]:
         if ticket.seats:
             return [ticket.seats]
-        largest_first = sorted(self.game.seats, reverse=True)
+        largest_first = sorted(self.game.as_of(1).seats, reverse=True)
         return largest_first if self._short_at(ticket) <= self.now else largest_first[:1]
 
     def _gather(self, first: Party, free: dict[str, Party], size: int) -> list[Party] | None:

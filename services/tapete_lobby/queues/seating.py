@@ -16,7 +16,7 @@ from tapete_log.export_format import LONGEST_QUEUE_MS
 from tapete_rules import GAMES, StakeKind
 from tapete_runtime.clock import postponed
 from tapete_runtime.config.settings import Settings
-from tapete_runtime.db.upgrade import Upgrade
+from tapete_runtime.db.upgrade import Upgrade, is_finished
 
 _WAITS = Histogram(
     "tapete_queue_wait_seconds",
@@ -47,7 +47,9 @@ class Seating:
         lineups = [lineup for queue in queues for lineup in self._match(uow, queue, blocks)]
         staked = (ticket.player for lineup in lineups for ticket in lineup if ticket and ticket.stake)
         players = await uow.players.by_id(staked)
-        return [uow.tables.add(self._decide(uow, lineup, players)) for lineup in lineups]
+        # This replica may not have heard yet that the upgrade is finished, though another has admitted a variant.
+        is_upgraded = self._upgrade.finished_at is not None or await is_finished(uow.connection)
+        return [uow.tables.add(self._decide(uow, lineup, players, is_upgraded)) for lineup in lineups]
 
     def _unexpired(self, uow: UnitOfWork, queue: list[Ticket]) -> list[Ticket]:
         for ticket in queue:
@@ -70,14 +72,15 @@ class Seating:
                 ticket.due_at = matchmaker.next_change(ticket, expires_at(ticket))
         return lineups
 
-    def _decide(self, uow: UnitOfWork, lineup: Lineup, players: dict[str, Player]) -> PlannedTable:
+    def _decide(
+        self, uow: UnitOfWork, lineup: Lineup, players: dict[str, Player], is_upgraded: bool
+    ) -> PlannedTable:
         seated = [ticket for ticket in lineup if ticket]
         if len(seated) < len(lineup):
             for ticket in seated:
                 _unstake(uow, ticket)
-        plan = self._empty_plan(seated[0])
-        if self._upgrade.finished_at is not None:  # a table replica of 0.1.0 knows only version 1
-            plan.rules_version = min(ticket.rules for ticket in seated)
+        # A table replica of 0.1.0 knows only version 1.
+        plan = self._empty_plan(seated[0], min(ticket.rules for ticket in seated) if is_upgraded else 1)
         for seat, each in enumerate(lineup):
             if each is None:
                 plan.seats.add(entry=GAMES[plan.game].entry.default)
@@ -106,12 +109,14 @@ class Seating:
             due_at=uow.now + CLAIM_MS,
         )
 
-    def _empty_plan(self, terms: Ticket) -> TablePlan:
+    def _empty_plan(self, terms: Ticket, rules: int) -> TablePlan:
         offer = self._catalogue.offers[terms.game]
+        options = json.loads(terms.options) if terms.options else offer.options
         return TablePlan(
             table_id=new_id(),
             game=terms.game,
-            options=json.loads(terms.options) if terms.options else offer.options,
+            rules_version=rules,
+            options=offer.game.options_as_of(rules, options),
             stake=terms.stake,
             private=terms.is_private,
             rake=offer.rake,

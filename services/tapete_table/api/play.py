@@ -8,6 +8,7 @@ from typing import Any
 
 from tapete.v1 import table_pb2 as pb
 from tapete_log.export_format import line_of
+from tapete_rpc.client_level import check_knows_rules
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits.rate_limit import past_limit
@@ -97,7 +98,7 @@ class PlayApi:
             return self._forwarding.play(owner, attach, requests, caller)
         runner = await self._registry.find(attach.table_id, caller, spectate=attach.spectate)
         if attach.spectate:
-            self._admit_spectator(runner)
+            self._admit_spectator(runner, attach)
         seat = None if attach.spectate else _seat_of(runner, caller)
         client_id = attach.client_id and checked_id("client_id", attach.client_id)
         subscriber = Subscriber(seat, forwarder_of(caller), client_id, attach.attempt)
@@ -109,10 +110,13 @@ class PlayApi:
             runner, subscriber, attach.after_seq if attach.HasField("after_seq") else None, requests, caller
         )
 
-    def _admit_spectator(self, runner: MatchRunner) -> None:
-        most = self._runtime.settings.limits.spectators
-        if runner.log.opening.private:
+    def _admit_spectator(self, runner: MatchRunner, attach: pb.Attach) -> None:
+        most, opening = self._runtime.settings.limits.spectators, runner.log.opening
+        if opening.private:
             raise errors.private_table()
+        if opening.rules > 1:
+            needed = opening.kind.oldest_version(len(opening.seats), opening.options)
+            check_knows_rules(attach.support, opening.game, needed)
         if len(runner.broadcaster.spectators) >= most:
             raise past_limit("spectators", most, 30)
 

@@ -3,7 +3,8 @@ from itertools import pairwise
 import pytest
 
 from tapete.games.v1.common_pb2 import Drew
-from tapete.games.v1.tricks_pb2 import TrumpSwapped
+from tapete.games.v1.tricks_pb2 import TrickWon, TrumpSwapped
+from tapete_rules.pieces.cards import SPANISH
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -15,6 +16,7 @@ from tests.rules.families.tricks.positions import (
     trick_winner,
 )
 from tests.rules.positions import dealt, play_cards, refusal, told
+from tests.rules.random_play import random_match
 
 
 def seven_with_seat_two(face_up="1o", **options):
@@ -110,3 +112,24 @@ def test_more_points_win_and_sixty_all_is_shared(points, winners):
 
 def test_a_match_is_one_deal_of_120_points():
     assert [points_by_code(deal.lines) for deal in random_deals("brisca", 50)] == [{"cards": 120}] * 50
+
+
+@pytest.mark.parametrize(("seats", "tricks", "left_out"), [(2, 20, set()), (3, 13, {"2o"})])
+def test_two_or_three_play_out_the_pack_each_for_themselves(seats, tricks, left_out):
+    for seed in range(10):
+        match, steps = random_match("brisca", seats, seed)
+        won = told(steps, None, TrickWon)
+        assert len(won) == tricks
+        assert set(SPANISH) - {card for trick in won for card in trick.cards} == left_out
+        points = [sum(trick.points for trick in won if trick.seat == seat) for seat in range(seats)]
+        assert (list(match.outcome().scores), sum(points)) == (points, 120)
+        assert set(match.outcome().winners) == {seat for seat in range(seats) if points[seat] == max(points)}
+
+
+def test_of_three_the_trick_goes_round_to_its_winner_and_nobody_has_a_partner():
+    match = dealt("brisca", "2c 4e 4b", "4c 5e 5b", "1c 6e 6b", then="1o 7e 7o 7b", as_a_pair=True)
+    play_cards(match, "2c 4c 1c")
+    assert (scores(match), match.waiting_for()) == ([0, 0, 11], [2])
+    assert refusal(match, 0, "swap") == "must_win_trick"
+    play_cards(match, "6e 4e 5e")
+    assert match.view(None).tricks_won == [0, 0, 2]

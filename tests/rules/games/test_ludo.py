@@ -328,3 +328,26 @@ def test_no_square_ever_holds_three_pieces_nor_rivals_unless_it_is_safe(seed):
             assert len(pairs) <= 2
             assert len(set(pairs)) == 1 or square in SAFE_SQUARES
     assert max(match.outcome().scores) == 568
+
+
+@pytest.mark.parametrize(("players", "entries"), [(2, [5, 39]), (3, [5, 22, 39])])
+def test_two_seats_enter_opposite_each_other_and_three_side_by_side(players, entries):
+    match = ludo("1-2", [0], [0], [0], players=players)
+    assert [seat.squares[0] for seat in match.view(None).pieces] == entries
+
+
+@pytest.mark.parametrize(
+    ("table", "rival"), [({"players": 2}, 1), ({"players": 3}, 2), ({"pairs": False}, 2)]
+)
+def test_alone_the_seat_opposite_is_a_rival(table, rival):
+    """Step 35 is square 40, one past the entry square opposite."""
+    match = ludo("1-2", [34], *[[]] * (rival - 1), [1], **table)
+    match.play(0, "move 0 1")
+    assert (steps_of(match, rival)[0], match.view(0).bonus) == (-1, 20)
+
+
+@pytest.mark.parametrize("table", [{"players": 2}, {"players": 3}, {"pairs": False}])
+def test_alone_the_first_with_four_home_wins(table):
+    match = ludo("1-2", [71, 71, 71, 70], [9], **table)
+    match.play(0, "move 3 1")
+    assert (match.outcome().winners, match.outcome().scores[:2]) == ((0,), (284, 9))

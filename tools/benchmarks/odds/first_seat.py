@@ -25,7 +25,7 @@ def _play(game: Game, seats: int, seed: str) -> tuple[float, float, int]:
     outcome = match.outcome()
     assert outcome
     sides = [seats_of(pair_of(seat)) if game.in_pairs else (seat,) for seat in range(seats)]
-    shares = [float(credit(game, side, outcome.winners)) for side in sides]
+    shares = [float(credit(side, outcome.winners)) for side in sides]
     return shares[first], fmean(shares), moves
 
 

@@ -36,9 +36,10 @@ ACE_HIGH = ranked(FRENCH_SUITS, "a k q j 10 9 8 7 6 5 4 3 2")
 
 
 class Trick:
-    """Four seats' cards, one each. With no trumps, `trump` is empty."""
+    """The seats' cards, one each. With no trumps, `trump` is empty."""
 
-    def __init__(self, leader: int, trump: str, ranking: Ranking) -> None:
+    def __init__(self, leader: int, trump: str, ranking: Ranking, seats: int = 4) -> None:
+        self.seats = seats
         self.leader = leader
         self.trump = trump
         self.ranking = ranking
@@ -49,7 +50,12 @@ class Trick:
 
     @property
     def next_seat(self) -> int:
-        return (self.leader + len(self.cards)) % 4
+        return (self.leader + len(self.cards)) % self.seats
+
+    @property
+    def next_partner(self) -> int | None:
+        """The partner of the seat that plays next. With fewer than four seats there are none."""
+        return partner(self.next_seat) if self.seats == 4 else None
 
     @property
     def trump_is_winning(self) -> bool:
@@ -58,7 +64,7 @@ class Trick:
     @property
     def partner_is_winning(self) -> bool:
         """For the seat that plays next."""
-        return self.winner == partner(self.next_seat)
+        return self.winner == self.next_partner
 
     def beats(self, card: str, other: str) -> bool:
         """Whether `card` would take the trick from `other`."""

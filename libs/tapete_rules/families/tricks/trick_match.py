@@ -120,7 +120,7 @@ class TrickMatch(TurnMatch):
         self._tell(TrumpCardShown(card=card))
 
     def _give_lead(self, seat: int) -> None:
-        self.trick = Trick(seat, self.trump, self.ranking)
+        self.trick = Trick(seat, self.trump, self.ranking, self.seats)
         self._give_turn(seat)
 
     def _take_trick(self, trick: Trick) -> None:

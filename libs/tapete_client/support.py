@@ -1,0 +1,11 @@
+"""What this SDK tells a server that it can play and check."""
+
+from tapete.v1.lobby_pb2 import ClientSupport
+from tapete_rpc.client_level import CLIENT_LEVEL
+from tapete_rules import GAMES
+
+SUPPORT = ClientSupport(
+    level=CLIENT_LEVEL,
+    rules={game.id: game.version for game in GAMES.values() if game.version > 1},
+    log_format=1,
+)
