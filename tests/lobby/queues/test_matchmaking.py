@@ -113,7 +113,9 @@ def test_no_queue_gives_a_table_that_breaks_a_wish(game, wishes, blocks, now):
     queued = {}
     for place, (seats, with_neighbour) in enumerate(wishes):
         partner = PLAYERS[place ^ 1] if with_neighbour and GAMES[game].in_pairs else ""
-        size = seats if seats in GAMES[game].seats else 0
+        size = (
+            seats if seats in GAMES[game].as_of(1).seats else 0
+        )  # later seat counts have queues of their own
         queued[PLAYERS[place]] = ticket(PLAYERS[place], seats=size, partner=partner)
     made = lineups(game, list(queued.values()), now, blocks)
     assert set(Counter("".join(made)).values()) <= {1}
