@@ -6,7 +6,7 @@ from tapete_audit import audit
 from tapete_log.entries import Chain
 from tapete_log.export_format import PARTS
 from tapete_log.signing import seal
-from testkit.simulated_deployment import KEYS, SIGNER, write_part
+from testkit.export_writer import KEYS, SIGNER, write_part
 
 
 def read_records(path):

@@ -7,7 +7,8 @@ import random
 
 from tapete_audit import audit
 from tapete_log.export_format import PARTS
-from testkit.simulated_deployment import KEYS, MINUTE, SimulatedDeployment
+from testkit.export_writer import KEYS
+from testkit.simulated_deployment import MINUTE, SimulatedDeployment
 from tests.audit.forger import read_records
 
 

@@ -13,8 +13,8 @@ from tapete_log.entries import commitment_to, entry_of
 from tapete_log.export_format import line_of
 from tapete_log.replay import logged_opening
 from tapete_log.table_log import TableLog
+from testkit.export_writer import log_records
 from testkit.harness import played
-from testkit.simulated_deployment import log_records
 
 
 async def test_an_honest_match_verifies_but_only_with_the_operators_key(system):

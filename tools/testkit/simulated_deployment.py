@@ -1,9 +1,9 @@
-"""An honest deployment in memory, whose clock and deliveries a test controls, and which writes real exports."""
+"""An honest deployment in memory, whose clock and deliveries a test controls."""
 
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,16 +17,11 @@ from tapete_log.export_format import (
     FORMAT,
     PARTS,
     Balance,
-    Digest,
-    Header,
-    LiveMatch,
-    MatchStart,
     OpenHold,
     Part,
     Terms,
     Transfer,
     TransferKind,
-    line_of,
 )
 from tapete_log.jackpots.arrivals import Arrival, Rulings, arrive
 from tapete_log.jackpots.pools import Pool, PoolEntry, pool_of
@@ -35,39 +30,18 @@ from tapete_log.opening import opening_of, playable_opening
 from tapete_log.record import Record
 from tapete_log.results import match_ended
 from tapete_log.rulings import FIRST_RULINGS, RULINGS, forfeits_due
-from tapete_log.signing import PublicKeys, Signer, seal
 from tapete_log.table_log import TableLog
+from testkit.export_writer import ExportWriter, Line, Positioned
 
-SIGNER = Signer(bytes(range(32)))
-KEYS = PublicKeys([SIGNER.public])
 MINUTE = 60_000
 DAY = 24 * 60 * MINUTE
 GRANT, DAILY_GRANT = 100_000, 500
 
-Line = dict[str, Any]
-"""A record, as one line of an export holds it."""
-Positioned = TypeVar("Positioned", bound=Transfer | Terms | Arrival | PoolEntry | Rulings)
+Added = TypeVar("Added", bound=Positioned)
 
 
 def seed_of(table: str, player: str) -> bytes:
     return hashlib.sha256(f"{table} {player}".encode()).digest()
-
-
-def log_records(log: TableLog, carried: bool = False, signer: Signer = SIGNER) -> Iterator[Line]:
-    yield MatchStart(table=log.table, carried=carried).model_dump()
-    yield from (entry.record() for entry in log.entries)
-    yield seal(signer, log.table, log.last).model_dump()
-
-
-def write_part(path: Path, records: Iterable[Line], signer: Signer = SIGNER, keys: PublicKeys = KEYS) -> str:
-    """Signs the records, of which the first is the header, and gives their digest."""
-    digest = Digest()
-    with path.open("wb") as file:
-        for record in records:
-            digest.add(record)
-            file.write(line_of(record))
-        file.write(line_of(digest.signed(signer, keys).model_dump()))
-    return digest.hex()
 
 
 def day_of(time_ms: int) -> str:
@@ -98,7 +72,7 @@ class SimulatedDeployment:
         """Unless `upgraded`, it behaves as release 0.1.0 until `upgrade` is called."""
         self.now = 1_750_000_000_000
         self.rng = random.Random(1)
-        self.signer, self.keys = SIGNER, KEYS
+        self.writer = ExportWriter()
         self.balances: Counter[str] = Counter()
         self.numbers: Counter[str] = Counter()
         self.holds: dict[str, OpenHold] = {}
@@ -109,11 +83,6 @@ class SimulatedDeployment:
         self.ended: list[TableLog] = []
         self.earlier: list[TableLog] = []
         self.moved: list[Record] = []
-        self.own: dict[Part, list[Line]] = {part: [] for part in PARTS}
-        self.carried: dict[Part, list[Line]] = {part: [] for part in PARTS}
-        self.headers: dict[Part, Header] = {}
-        self.digests: dict[Part, str] = {}
-        self.positions: Counter[Part] = Counter()
         self.tables = 0
         self.between_tables = 10_000
         self.grants = GRANT, DAILY_GRANT
@@ -162,7 +131,7 @@ class SimulatedDeployment:
     def credit(self, player: str, amount: int, by: str, why: str = "goodwill") -> None:
         postings = {f"player:{player}": amount, "issued": -amount}
         self.post(
-            f"adjust:{self.positions['ledger']}",
+            f"adjust:{self.writer.positions['ledger']}",
             "credit" if amount > 0 else "debit",
             postings,
             by=by,
@@ -308,24 +277,12 @@ class SimulatedDeployment:
 
     def cut(self, folder: Path, part: Part) -> None:
         """Writes one part. It carries in every earlier match, and every pool entry that moves coins."""
-        folder.mkdir(parents=True, exist_ok=True)
-        before = self.headers.get(part)
-        header = self.headers[part] = Header(
-            format=FORMAT if part in self.upgraded else FIRST_FORMAT,
-            part=part,
-            period=before.period + 1 if before else 1,
-            opened_at=before.cut_at if before else 0,
-            cut_at=self.now,
-            opened_position=before.cut_position if before else 0,
-            cut_position=self.positions[part],
-            previous=self.digests.get(part, ""),
-        )
-        records: Iterable[Line] = [header.model_dump(), *self.carried[part], *self.own[part]]
-        self.carried[part] = [record.model_dump(exclude_none=True) for record in self._state(part)]
+        matches: Iterable[Line] = ()
         if part == "tables":
-            records = self._tables(records)
-        self.digests[part] = write_part(folder / f"{part}.jsonl", records, self.signer, self.keys)
-        self.own[part] = []
+            matches = self.writer.matches(self.live.values(), self.earlier, self.ended)
+            self.earlier, self.ended = self.earlier + self.ended, []
+        version = FORMAT if part in self.upgraded else FIRST_FORMAT
+        self.writer.cut(folder, part, at=self.now, version=version, state=self._state(part), more=matches)
 
     def export(self, folder: Path) -> Path:
         for part in PARTS:
@@ -343,20 +300,8 @@ class SimulatedDeployment:
             return [*self.pools.values(), *filter(None, [self.mark]), *tallies, *waiting, *self.moved]
         return []
 
-    def _tables(self, header: Iterable[Line]) -> Iterator[Line]:
-        yield from header
-        for log in self.live.values():
-            holds = [seat.hold for seat in log.opening.seats if seat.hold]
-            yield LiveMatch(table=log.table, opened_at=log.entries[0].at, holds=holds).model_dump()
-        for logs, carried in ((self.earlier, True), (self.ended, False)):
-            for log in logs:
-                yield from log_records(log, carried, self.signer)
-        self.earlier, self.ended = self.earlier + self.ended, []
-
-    def add(self, part: Part, record: Positioned) -> Positioned:
-        self.positions[part] += 1
-        record.position, record.at = self.positions[part], self.now
-        self.own[part].append(record.model_dump())
+    def add(self, part: Part, record: Added) -> Added:
+        self.writer.add(part, record, self.now)
         if getattr(record, "moves_coins", False):
             self.moved.append(record)
         return record

@@ -4,7 +4,8 @@ import pytest
 
 from tapete_audit import audit
 from tapete_audit.report import rows
-from testkit.simulated_deployment import DAILY_GRANT, DAY, GRANT, KEYS, MINUTE, SimulatedDeployment, day_of
+from testkit.export_writer import KEYS
+from testkit.simulated_deployment import DAILY_GRANT, DAY, GRANT, MINUTE, SimulatedDeployment, day_of
 from tests.audit.forger import Forgery, codes, only
 
 BOTH_FORMATS = pytest.mark.parametrize("upgraded", [False, True], ids=["format 1", "format 2"])

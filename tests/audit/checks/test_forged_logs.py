@@ -6,7 +6,7 @@ import pytest
 
 from tapete_audit import audit
 from tapete_log.entries import commitment_to
-from testkit.simulated_deployment import KEYS
+from testkit.export_writer import KEYS
 from tests.audit.forger import codes, only
 
 

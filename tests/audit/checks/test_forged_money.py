@@ -5,7 +5,8 @@ import json
 import pytest
 
 from tapete_audit import audit
-from testkit.simulated_deployment import KEYS, MINUTE
+from testkit.export_writer import KEYS
+from testkit.simulated_deployment import MINUTE
 from tests.audit.forger import Forgery, codes, only
 from tests.audit.histories import FOUR, won_by
 

@@ -5,7 +5,8 @@ import pytest
 from tapete_audit import UnusableInput, audit
 from tapete_log.export_format import PARTS
 from tapete_log.signing import PublicKeys, SealList, Signer, seal
-from testkit.simulated_deployment import KEYS, MINUTE, SIGNER, SimulatedDeployment, play_on
+from testkit.export_writer import KEYS, SIGNER
+from testkit.simulated_deployment import MINUTE, SimulatedDeployment, play_on
 from tests.audit.forger import Forgery, codes, only
 from tests.audit.histories import FOUR
 
@@ -214,14 +215,11 @@ def test_rotated_keys_are_all_needed(deployment, tmp_path):
     newer = Signer(b"n" * 32)
     deployment.play("brisca", FOUR)
     first = deployment.export(tmp_path / "1")
-    deployment.signer, deployment.keys, deployment.earlier = (
-        newer,
-        PublicKeys([SIGNER.public, newer.public]),
-        [],
-    )
+    deployment.writer.signer, deployment.writer.keys = newer, PublicKeys([SIGNER.public, newer.public])
+    deployment.earlier = []
     deployment.play("brisca", FOUR)
     both = [first, deployment.export(tmp_path / "2")]
-    assert audit(both, deployment.keys).findings == []
+    assert audit(both, deployment.writer.keys).findings == []
     assert codes(audit(both, KEYS).findings) == {"bad_seal", "bad_signature"}
     unkeyed = audit(both)
     assert (unkeyed.findings, unkeyed.keys_given) == ([], False)

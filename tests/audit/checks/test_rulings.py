@@ -3,7 +3,8 @@
 import pytest
 
 from tapete_audit import audit
-from testkit.simulated_deployment import KEYS, MINUTE, SimulatedDeployment
+from testkit.export_writer import KEYS
+from testkit.simulated_deployment import MINUTE, SimulatedDeployment
 from tests.audit.forger import Forgery, codes, only
 from tests.audit.histories import FOUR, won_by
 

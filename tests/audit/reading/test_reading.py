@@ -14,7 +14,8 @@ from tapete_audit import UnusableInput, audit
 from tapete_audit.checks import parallel_replay
 from tapete_audit.report.html_report import html_of
 from tapete_log.export_format import PARTS
-from testkit.simulated_deployment import KEYS, MINUTE, SimulatedDeployment
+from testkit.export_writer import KEYS
+from testkit.simulated_deployment import MINUTE, SimulatedDeployment
 from tests.audit.forger import Forgery, codes, read_records
 from tests.audit.histories import FOUR
 

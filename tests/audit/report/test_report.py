@@ -13,8 +13,9 @@ from tapete_audit import audit, findings
 from tapete_audit.report import rows
 from tapete_audit.report.csv_report import write_csv
 from tapete_audit.report.html_report import html_of
+from testkit.export_writer import KEYS
 from testkit.servers import NotInstalled
-from testkit.simulated_deployment import GRANT, KEYS, seed_of
+from testkit.simulated_deployment import GRANT, seed_of
 from tests.audit.forger import Forgery
 from tests.audit.histories import FOUR, HOSTILE, hostile_export
 
