@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from tapete_bots import new_bot
 from tapete_client import Addresses, Client, Table
 from tapete_rules import GAMES, Game, JackpotKind
+from tapete_rules.catalogue import BUILT_IN
 from tapete_rules.core.options import Number
 
 _PAYMENT_SECONDS = 60
@@ -24,7 +25,7 @@ def _quick(game: Game) -> dict[str, Any]:
 DEMO_SETTINGS: dict[str, Any] = {
     "clocks": {"countdown": 0.5},
     "limits": {"actions_per_second": 100_000},
-    "games": {game.id: _quick(game) for game in GAMES.values()},
+    "games": {game.id: _quick(game) for game in BUILT_IN.values()},
 }
 
 

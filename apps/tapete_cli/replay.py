@@ -61,12 +61,14 @@ def replay(
 
 def _frames(path: Path, table: str, seat: int | None) -> "Iterator[Frame]":
     from tapete_audit.stepping import find_log, frames
-    from tapete_log.faults import LogFault
+    from tapete_log.faults import UNKNOWN_GAME, LogFault
 
     log = find_log(path, table)
     try:
         yield from frames(log, seat)
     except LogFault as fault:
+        if fault.code == UNKNOWN_GAME:
+            raise Failure(fault.sentence, UNUSABLE) from None
         raise Failure(
             f"Entry {fault.seq} does not replay ({fault.code}). {fault.sentence}", FINDINGS
         ) from None

@@ -35,6 +35,7 @@ class Order(NamedTuple):
 
 
 def button(label: str, *, deliberate: bool = False) -> Pick:
+    """A button under the table, as a step of a way."""
     return Pick(BUTTON, label, deliberate)
 
 

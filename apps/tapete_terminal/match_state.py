@@ -12,7 +12,7 @@ from tapete.v1.lobby_pb2 import GameOffer
 from tapete_client import MoveRefused
 from tapete_terminal.choosing import MOVE, Order, Way
 from tapete_terminal.drawing.colours import Words, joined, shortened
-from tapete_terminal.layouts import LAYOUTS
+from tapete_terminal.layouts import layout_for
 from tapete_terminal.narration import narrate
 from tapete_terminal.scene import Scene, enum_words
 
@@ -35,10 +35,10 @@ class MatchState:
         display_names: Mapping[str, str],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`first` has a view of a game that has a layout."""
+        """`first` has a view that this client can read."""
         self.info = info
         self.is_banked = offer.banked
-        self.layout = LAYOUTS[first.view.WhichOneof("game") or ""]
+        self.layout = layout_for(offer.id, first.view)
         self.news: deque[Words] = deque(maxlen=20)
         self.unseen_score = False
         """A deal has been scored, and its overlay has yet to be put away."""
@@ -49,7 +49,7 @@ class MatchState:
         self._absent: dict[int, str] = {}
         names = [_name(info, seat, display_names) for seat in range(len(info.seats))]
         in_pairs = info.in_pairs if info.HasField("in_pairs") else offer.in_pairs
-        self._scene = Scene(first, info.your_seat, names, self._absent, in_pairs)
+        self._scene = Scene(first, info.your_seat, names, self._absent, in_pairs, info)
         self.ways = self._ways()
         self._arrived = clock()
         self._server_ahead = info.server_time_ms / 1000 - clock()
@@ -77,7 +77,7 @@ class MatchState:
                 if terms.left or terms.away:
                     self._absent[seat] = "left" if terms.left else "away"
         told = replace(self._scene, update=update)
-        if line := joined(filter(None, [self._notice(update.notice), narrate(told, self.layout.pack)])):
+        if line := joined(filter(None, [self._notice(update.notice), narrate(told, self.layout)])):
             self.news.append(line)
         for score in told.events(DealScore):
             says_no_more = (

@@ -5,10 +5,12 @@ from operator import attrgetter
 from string import Formatter
 from typing import Any
 
+from tapete_client import events_of
 from tapete_terminal.drawing.colours import Words, counted, joined
 from tapete_terminal.drawing.packs import Pack
 from tapete_terminal.drawing.pictures import KITTENS, SYMBOLS
-from tapete_terminal.scene import Scene, enum_words, happenings
+from tapete_terminal.layouts.layout import Layout
+from tapete_terminal.scene import Scene, enum_words
 
 Sentence = str | Callable[[Any], str]
 """`{field:how}` stands for a field of the event, shown as a `who`, `card`, `suit` and so on. Empty says nothing."""
@@ -124,19 +126,22 @@ _SENTENCES: dict[str, Sentence] = {
 }
 
 
-def narrate(scene: Scene, pack: Pack) -> Words:
+def narrate(scene: Scene, layout: Layout) -> Words:
     """The events of one update. Dealing, and the other seats' drawing after a trick, go without saying."""
-    events = happenings(scene.update)
+    events = events_of(scene.update, scene.info)
     kinds = [event.DESCRIPTOR.name for event in events]
     is_dealing = kinds.count("Drew") > 1
     sentences = []
     for kind, event in zip(kinds, events, strict=True):
+        if event.DESCRIPTOR.file.package != "tapete.games.v1":
+            sentences.append(layout.narrate(scene, event))
+            continue
         if kind == "Drew" and is_dealing and not (event.pieces and event.count == 1):
             continue
         sentence = _SENTENCES.get(kind, "")
         if template := sentence(event) if callable(sentence) else sentence:
-            sentences.append(_filled(template, event, scene, pack))
-    return joined(sentences)
+            sentences.append(_filled(template, event, scene, layout.pack))
+    return joined(filter(None, sentences))
 
 
 def _filled(template: str, event: Any, scene: Scene, pack: Pack) -> Words:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from tapete.v1 import lobby_pb2, table_pb2
 from tapete_client import Client, MoveRefused, Table, TapeteError
 from tapete_terminal.choosing import MOVE, Order
-from tapete_terminal.layouts import LAYOUTS
 from tapete_terminal.match_state import MatchState
 from tapete_terminal.prompts import COME_BACK, Prompts
 
@@ -45,7 +44,7 @@ class PlaySession:
         table = self.table = await self._seat()
         if not table.latest.HasField("view"):
             raise CannotPlay(f"The table was called off before it began: {table.latest.ending.void_reason}.")
-        if table.latest.view.WhichOneof("game") not in LAYOUTS:
+        if not hasattr(table.view, "scores"):
             raise CannotPlay(f"This version of Tapete cannot draw {self._request.offer.name}.")
         names = await self._client.display_names(seat.player_id for seat in table.info.seats)
         state = MatchState(self._request.offer, table.info, table.latest, names)

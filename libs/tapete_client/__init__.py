@@ -6,6 +6,7 @@ The names exported here are its public face. The modules behind them may change.
 from tapete_client.client import Client
 from tapete_client.connection import Addresses
 from tapete_client.joining import TicketClosed
+from tapete_client.messages import events_of, view_of
 from tapete_client.table import MoveRefused, Table
 from tapete_client.verifying import Unverified, Verified, save_seal, verify
 from tapete_rpc.errors import TapeteError
@@ -19,6 +20,8 @@ __all__ = [
     "TicketClosed",
     "Unverified",
     "Verified",
+    "events_of",
     "save_seal",
     "verify",
+    "view_of",
 ]

@@ -12,7 +12,7 @@ from tapete_client.exporting import take_export
 from tapete_client.invitations import InvitationCalls
 from tapete_client.lobby_admin import LobbyAdminCalls
 from tapete_client.records import RecordCalls
-from tapete_client.support import SUPPORT
+from tapete_client.support import client_support
 from tapete_client.table import Table
 
 
@@ -30,7 +30,9 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
         return request.device_secret
 
     async def games(self) -> Sequence[lobby_pb2.GameOffer]:
-        return (await self.call(self.lobby.ListGames, lobby_pb2.ListGamesRequest(support=SUPPORT))).games
+        return (
+            await self.call(self.lobby.ListGames, lobby_pb2.ListGamesRequest(support=client_support()))
+        ).games
 
     async def join(
         self,

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from tapete.v1 import lobby_pb2 as pb
 from tapete_client import joining
 from tapete_client.connection import Connection
-from tapete_client.support import SUPPORT
+from tapete_client.support import client_support
 from tapete_client.table import Table
 
 
@@ -42,7 +42,9 @@ class InvitationCalls(Connection):
     async def invitation(self, code: str) -> pb.Invitation:
         """A private table's terms, and who waits there."""
         return (
-            await self.call(self.lobby.GetInvitation, pb.GetInvitationRequest(code=code, support=SUPPORT))
+            await self.call(
+                self.lobby.GetInvitation, pb.GetInvitationRequest(code=code, support=client_support())
+            )
         ).invitation
 
     async def accept(
@@ -60,7 +62,7 @@ class InvitationCalls(Connection):
 
     async def rematch_offer(self, table_id: str) -> pb.Invitation:
         """The terms of a table's rematch, and who has asked for it."""
-        request = pb.GetInvitationRequest(rematch_table_id=table_id, support=SUPPORT)
+        request = pb.GetInvitationRequest(rematch_table_id=table_id, support=client_support())
         return (await self.call(self.lobby.GetInvitation, request)).invitation
 
     async def rematch(
@@ -71,12 +73,12 @@ class InvitationCalls(Connection):
         return await joining.join(self, request, on_ticket)
 
     async def rooms(self) -> Sequence[pb.Room]:
-        return (await self.call(self.lobby.ListRooms, pb.ListRoomsRequest())).rooms
+        return (await self.call(self.lobby.ListRooms, pb.ListRoomsRequest(support=client_support()))).rooms
 
     async def public_tables(self, game: str = "") -> AsyncIterator[pb.PublicTable]:
         """The matches that can be watched, newest first."""
         async for page in self.pages(
-            self.lobby.ListPublicTables, pb.ListPublicTablesRequest(game=game, support=SUPPORT)
+            self.lobby.ListPublicTables, pb.ListPublicTablesRequest(game=game, support=client_support())
         ):
             for table in page.tables:
                 yield table

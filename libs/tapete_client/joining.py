@@ -11,7 +11,7 @@ from tapete.v1 import lobby_pb2 as pb
 from tapete.v1.table_pb2 import PHASE_GATHERING
 from tapete.v1.wallet_pb2 import GetBalanceRequest
 from tapete_client.connection import Connection
-from tapete_client.support import SUPPORT
+from tapete_client.support import client_support
 from tapete_client.table import MoveRefused, Table
 from tapete_log.table_log import NOT_READY
 from tapete_rpc.errors import TapeteError
@@ -33,7 +33,7 @@ class TicketClosed(Exception):
 
 async def join(connection: Connection, request: pb.JoinRequest, on_ticket: OnTicket | None) -> Table:
     """If another seat never turns up, the table is voided and this queues again, with a seed that is still secret."""
-    request.support.CopyFrom(SUPPORT)
+    request.support.CopyFrom(client_support())
     while True:
         seed = secrets.token_bytes(32)
         request.request_id, request.seed_hash = secrets.token_urlsafe(16), hashlib.sha256(seed).digest()

@@ -11,7 +11,8 @@ import grpc
 
 from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import Connection, Retries, reading
-from tapete_client.support import SUPPORT
+from tapete_client.messages import view_of
+from tapete_client.support import client_support
 from tapete_rpc.errors import TapeteError
 
 
@@ -71,7 +72,7 @@ class Table:
     @property
     def view(self) -> Any:
         """The game's own view message, as of `latest`; None before the match starts."""
-        return view_of(self.latest)
+        return view_of(self.latest, self.info)
 
     @property
     def ending(self) -> pb.Ending | None:
@@ -87,7 +88,7 @@ class Table:
         """The newest update, whenever it has legal moves. `see` is given the view of every update on the way."""
         async for update in self.updates():
             if see and update.HasField("view"):
-                see(view_of(update))
+                see(view_of(update, self.info))
             if update.legal_moves and not self._unread:
                 yield update
 
@@ -96,7 +97,7 @@ class Table:
     ) -> pb.Ending | None:
         """Play to the end with a function of the view and the legal moves. None if the seat left before it."""
         async for turn in self.turns(see):
-            if move := choose(view_of(turn), turn.legal_moves):
+            if move := choose(view_of(turn, self.info), turn.legal_moves):
                 try:
                     await self.move(move)
                 except MoveRefused:
@@ -222,7 +223,7 @@ class Table:
         call = self._connection.table.Play(metadata=self._connection.metadata)
         attach = pb.Attach(table_id=self.id, spectate=self._spectate, after_seq=self._heard)
         if self._spectate:
-            attach.support.CopyFrom(SUPPORT)
+            attach.support.CopyFrom(client_support())
         try:
             async with reading(call) as next_message:
                 await self._write(call, pb.PlayRequest(attach=self._connection.numbered(attach)))
@@ -263,8 +264,3 @@ class Table:
             self._has_left = True
         self._unread.append(update)
         self._changed.set()
-
-
-def view_of(update: pb.Update) -> Any:
-    game = update.view.WhichOneof("game")
-    return getattr(update.view, game) if game else None

@@ -13,7 +13,7 @@ from tapete_client.connection import Connection
 from tapete_client.table import Table
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry, entry_of
-from tapete_log.faults import LogFault
+from tapete_log.faults import UNKNOWN_GAME, LogFault
 from tapete_log.replay import replay
 from tapete_log.results import match_ended
 from tapete_log.signing import PublicKeys, Seal, SealList
@@ -58,6 +58,8 @@ def check_log(table: Table, lines: bytes, keys: Iterable[bytes]) -> Verified:
     try:
         log = replay(table.id, entries)
     except LogFault as fault:
+        if fault.code == UNKNOWN_GAME:
+            raise Unverified(fault.code, f"This client cannot check the match. {fault.sentence}") from None
         raise Unverified(fault.code, f"Entry {fault.seq} does not replay. {fault.sentence}") from None
     if not (seal.is_on(table.id, log.last) and seal.is_signed_by(PublicKeys(keys))):
         raise Unverified("bad_seal", "The log is not sealed by any of the operator's keys.")

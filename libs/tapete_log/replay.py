@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tapete_log import entries as kinds
-from tapete_log.entries import Entry, commitment_to
-from tapete_log.faults import LogFault
+from tapete_log.entries import Chain, Entry, commitment_to
+from tapete_log.faults import UNKNOWN_GAME, LogFault
 from tapete_log.opening import Opening
 from tapete_log.table_log import TableLog
 from tapete_rules import IllegalMove
+from tapete_rules.catalogue import UnknownGame
+from tapete_rules.core.refusal import RulesFault
 
 _WRONG_DATA = {
     kinds.MOVE: ("illegal_move", "The move is not in its canonical spelling."),
@@ -65,6 +67,9 @@ def _open(table: str, first: Entry, secret: bytes) -> TableLog:
     try:
         log = TableLog(table, secret, logged_opening(first), first.at, abort=first.kind == kinds.ABORT)
     except ValueError as error:
+        # If the hash does not follow, the game's name may have been changed to keep the log from being judged.
+        if isinstance(error, UnknownGame) and Chain(table, secret).link("", *first[:-1]) == first:
+            raise LogFault(UNKNOWN_GAME, str(error)) from None
         raise LogFault("bad_opening", f"The opening is not allowed: {error}") from None
     if (actual := commitment_to(secret)) != log.opening.commitment:
         sentence = "The secret is not the one that the table committed to."
@@ -80,6 +85,8 @@ def _append(log: TableLog, logged: Entry) -> None:
         sentence = f"The rules refuse this entry ({refusal.code}): {refusal.sentence}"
         legal = log.match.legal_moves(logged.seat) if log.match and logged.kind == kinds.MOVE else []
         raise LogFault(code, sentence, expected=", ".join(legal[:20]), found=logged.data) from None
+    except RulesFault as fault:
+        raise LogFault("bad_entry", f"A table would have stopped before this entry. {fault}") from fault
 
 
 def _compare(made: Entry, logged: Entry) -> None:

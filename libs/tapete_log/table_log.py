@@ -12,8 +12,9 @@ from tapete_log.entries import NO_SEAT, Chain, Data, Entry, commitment_to, match
 from tapete_log.faults import LogFault
 from tapete_log.opening import Opening
 from tapete_log.payout import payout_of, refund_of
-from tapete_rules import Event, IllegalMove, Match, Step, new_match
+from tapete_rules import Event, IllegalMove, Match, StakeKind, Step, new_match
 from tapete_rules.core.steps import TIMEOUT
+from tapete_rules.outcome_check import check_outcome
 
 LATE_TURNS_UNTIL_AWAY = 3
 THE_HOUSE = "house"
@@ -67,6 +68,7 @@ class TableLog:
         """Add an entry, or raise IllegalMove for a seat's act or LogFault for the house's, and change nothing.
 
         Where an entry's data follows from the state, as the house's moves and the end do, `data` is not read.
+        After any other error, such as a RulesFault, the entries are whole but the match is spent.
         """
         last = self.entries[-1]
         if last.kind in kinds.LAST:
@@ -79,6 +81,9 @@ class TableLog:
             raise LogFault("bad_entry", "The game is decided, so only its end can follow.", found=kind)
         at, self.events = max(at, last.at), ()
         data = act(self, at, seat, data)
+        if kind not in kinds.LAST and self.match and (outcome := self.match.outcome()):
+            # Before the deciding entry is linked, as a decided match could no longer be voided.
+            check_outcome(self.opening.kind, len(self.opening.seats), outcome)
         deadline = self._new_deadline(at, last.seq + 1)
         entry = self._chain.link(last.hash, last.seq + 1, at, kind, seat, data, deadline)
         self.entries.append(entry)
@@ -205,7 +210,8 @@ class TableLog:
                 raise LogFault("bad_entry", "The match is voided as not ready, but every seat was.")
             if not self.left:
                 self._require_deadline(at)
-        refund = refund_of(self.opening, self.match.standing_chips() if self.match else {})
+        is_banked = self.opening.kind.stake is StakeKind.BANKED
+        refund = refund_of(self.opening, self.match.standing_chips() if self.match and is_banked else {})
         return {"secret": self.secret.hex(), "by": by, "why": why, "payout": refund.model_dump()}
 
     def _step(self, step: Step) -> str:

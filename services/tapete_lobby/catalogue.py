@@ -7,6 +7,7 @@ from tapete.v1 import lobby_pb2 as pb
 from tapete_lobby.errors import not_found, refused
 from tapete_log.results import JACKPOT_KINDS
 from tapete_rules import GAMES, Game, JackpotKind, StakeKind
+from tapete_rules.catalogue import BUILT_IN, GAME_ID
 from tapete_rules.core.options import Flag, Option
 from tapete_runtime.config.settings import Settings
 
@@ -59,7 +60,8 @@ class Catalogue:
 
 def known_game(game: str) -> Game:
     if game not in GAMES:
-        raise not_found("UNKNOWN_GAME", f"There is no such game. The games are {', '.join(GAMES)}.")
+        which = f"game called {game}" if GAME_ID.fullmatch(game) else "such game"
+        raise not_found("UNKNOWN_GAME", f"There is no {which} here. The games are {', '.join(GAMES)}.")
     return GAMES[game]
 
 
@@ -76,6 +78,8 @@ def _offer(game: Game, settings: Settings) -> Offer:
     own = settings.game(game.id)
     options = game.from_numbers(own.options)
     stakes = [stake for stake in settings.stakes_of(game.id) if can_stake(game, stake, options)]
+    if game.stake is StakeKind.BANKED and not (game.id in BUILT_IN or own.banked):
+        stakes = [0]
     rake = settings.money.rake if own.rake is None else own.rake
     share = settings.jackpots.share if own.jackpot_share is None else own.jackpot_share
     return Offer(

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tapete.v1 import table_pb2
+from tapete_rules.catalogue import PLUG_INS
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_table.after_restore import AFTER_RESTORE
 from tapete_table.api.table import TableApi
@@ -15,6 +16,9 @@ _CLOCK_SECONDS = 0.25
 
 
 async def start(runtime: ServiceRuntime) -> None:
+    list(
+        PLUG_INS
+    )  # a replica that only forwards a plug-in's match needs its messages too, to write them as JSON
     store = LogStore(runtime.db)
     balancer = ShardBalancer(runtime, store)
     forwarding = Forwarding(balancer, runtime.service_client)

@@ -31,7 +31,7 @@ class Offline:
             in_pairs=kind.has_pairs(seats, terms.get("options", {})),
             seats=[{"bot": not name, "player_id": "p", "entry": 1}] * seats,
         )
-        offer = GameOffer(name=kind.name)
+        offer = GameOffer(id=game, name=kind.name)
         self.prompts = Prompts(kind.name)
         self.state = self.prompts.state = MatchState(
             offer, info, self._update(()), {"p": name}, lambda: self.now

@@ -3,10 +3,10 @@
 import pytest
 
 from tapete.games.v1 import games_pb2
+from tapete_client import events_of
 from tapete_rules import GAMES
 from tapete_terminal.choosing import Order
 from tapete_terminal.layouts import LAYOUTS
-from tapete_terminal.scene import happenings
 from tests.terminal.gestures import clicks, keys, make
 from tests.terminal.offline import Offline
 
@@ -35,7 +35,7 @@ TABLES += [
 
 
 def test_every_view_has_a_layout():
-    assert set(LAYOUTS) == {field.name for field in games_pb2.View.DESCRIPTOR.fields}
+    assert {*LAYOUTS, "plug_in"} == {field.name for field in games_pb2.View.DESCRIPTOR.fields}
 
 
 @pytest.mark.parametrize(("game", "terms"), TABLES)
@@ -44,7 +44,7 @@ def test_nothing_is_cut_off_and_every_legal_move_is_reachable(game, terms):
     table, tried, drawn = Offline(game, **terms), set(), set()
     for step, _ in enumerate(table.steps()):
         mix = frozenset((move.split()[0], len(move.split())) for move in table.legal)
-        events = frozenset(type(event) for event in happenings(table.state.scene.update))
+        events = frozenset(type(event) for event in events_of(table.state.scene.update))
         is_new = bool(mix) and mix not in tried
         if is_new or events not in drawn or step % 50 == 0:
             assert table.controls.canvas.cut_off == [], table.text

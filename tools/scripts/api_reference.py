@@ -127,6 +127,8 @@ class Section:
         return f"list of {plain}" if field.label == field.LABEL_REPEATED else plain
 
     def _link(self, full_name: str) -> str:
+        if full_name.startswith(".google."):
+            return f"`{full_name[1:]}`"
         (package,) = (package for package in PAGES if full_name.startswith(f".{package}."))
         name, page = full_name.removeprefix(f".{package}."), PAGES[package].name
         return f"[{name}]({page * (package != self._file.package)}#{name.replace('.', '').lower()})"

@@ -39,7 +39,7 @@ async def table(client: "Client", table: str, as_json: Json = False) -> None:
 
     found = await client.call(client.table.InspectTable, InspectTableRequest(table_id=table))
     if as_json:
-        print_json(document(found))
+        print_json(document(found, found.update.table.descriptors))
         return
     update, info, is_over = found.update, found.update.table, found.update.HasField("ending")
     state = word(EndKind, update.ending.kind) if is_over else word(Phase, update.phase)

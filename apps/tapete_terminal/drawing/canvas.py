@@ -60,6 +60,8 @@ class Look(NamedTuple):
 
 
 class Canvas:
+    """A grid of coloured characters to draw on, with its origin at the top left. What does not fit is cut off."""
+
     def __init__(self, width: int, height: int, chooser: Chooser, cursor: Pick | None) -> None:
         self.width, self.height = width, height
         self.chooser, self.cursor = chooser, cursor

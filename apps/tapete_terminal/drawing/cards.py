@@ -14,6 +14,7 @@ _NARROWEST = 3
 
 
 def held(card: str) -> Pick:
+    """A card of the hand that `spread` has drawn, as a step of a way."""
     return Pick("hand", card)
 
 

@@ -99,6 +99,11 @@ def _tile(code: str) -> Face:
     return Face(f"{high}│{low}", "", "", BLACK, (int(high), int(low)))
 
 
+def _as_spelled(code: str) -> Face:
+    return Face(code, "", "", BLACK, (0, 0))
+
+
+ANY_PIECES = Pack(_as_spelled, {})
 SPANISH = Pack(_spanish, _SPANISH_SUITS)
 FRENCH = Pack(_french, _FRENCH_SUITS)
 COLOURED = Pack(_coloured, COLOURS)

@@ -1,10 +1,13 @@
-"""The layout of each game, by the name of its view in `tapete.games.v1.View`."""
+"""The layout of each game, by the name of its view in `tapete.games.v1.View`, or for a plug-in by its id."""
 
+from tapete.games.v1.games_pb2 import View
+from tapete_rules.plug_ins import PlugIns
 from tapete_terminal.drawing.packs import FRENCH, SPANISH
 from tapete_terminal.layouts.bingo import Bingo
 from tapete_terminal.layouts.blackjack import Blackjack
 from tapete_terminal.layouts.dobble import Dobble
 from tapete_terminal.layouts.fishing import Fishing
+from tapete_terminal.layouts.generic import Generic
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.layouts.melds import Melds
 from tapete_terminal.layouts.memory import Memory
@@ -79,3 +82,16 @@ LAYOUTS: dict[str, Layout] = {
     "simon": Simon(),
     "dobble": Dobble(),
 }
+
+
+def _accepted(game: str, layout: object) -> Layout:
+    if not (isinstance(layout, type) and issubclass(layout, Layout)):
+        raise TypeError("It is not a subclass of Layout.")
+    return layout()
+
+
+_PLUG_INS = PlugIns("tapete.layouts", _accepted)
+
+
+def layout_for(game: str, view: View) -> Layout:
+    return LAYOUTS.get(view.WhichOneof("game") or "") or _PLUG_INS.get(game) or Generic()

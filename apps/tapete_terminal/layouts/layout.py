@@ -1,5 +1,6 @@
 """What each family of games has to say for itself. A layout draws on a felt of 80 by 17."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -9,11 +10,14 @@ from tapete_terminal.drawing.canvas import Canvas
 from tapete_terminal.drawing.cards import held
 from tapete_terminal.drawing.colours import Words
 from tapete_terminal.drawing.packs import FRENCH, Pack
-from tapete_terminal.scene import Scene
+from tapete_terminal.scene import Scene, worded_fields
 
 
 class Layout(ABC):
+    """How the terminal draws a game, and how its moves are picked. One serves every match, so it keeps no state."""
+
     pack: Pack = FRENCH
+    """How the cards that events and refusals name are drawn."""
     aim: Sequence[str]
     """The game in a few sentences, for the help."""
     unit = "points"
@@ -23,7 +27,8 @@ class Layout(ABC):
     """Whether a move may be made before the last one is answered."""
 
     @abstractmethod
-    def draw(self, felt: Canvas, scene: Scene) -> None: ...
+    def draw(self, felt: Canvas, scene: Scene) -> None:
+        """Draw `scene.view` on the felt. The heading, the prompt, the buttons and the news are drawn around it."""
 
     @abstractmethod
     def prompt(self, scene: Scene, picked: Sequence[Pick]) -> str:
@@ -37,6 +42,12 @@ class Layout(ABC):
             case "quit", []:
                 return confirmed("Go out")
         return [button(" ".join([verb, *args]).capitalize())]
+
+    def narrate(self, scene: Scene, event: Any) -> Words:
+        """A plug-in's own event, as a line of news. Empty says nothing."""
+        what = re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", event.DESCRIPTOR.name).capitalize()
+        details = "; ".join(f"{name} {value}" for name, value in worded_fields(scene, event))
+        return f"{what}: {details}." if details else f"{what}."
 
     def heading(self, scene: Scene) -> str:
         """How far the match has got."""
@@ -55,7 +66,12 @@ class Layout(ABC):
         return False
 
     def last_deal(self, view: Any) -> Any:
-        return view.last_deal if hasattr(view, "last_deal") and view.HasField("last_deal") else None
+        """The view's `DealScore`, if it has one."""
+        return (
+            view.last_deal
+            if hasattr(getattr(view, "last_deal", None), "lines") and view.HasField("last_deal")
+            else None
+        )
 
 
 def verbs(scene: Scene) -> set[str]:

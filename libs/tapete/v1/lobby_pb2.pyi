@@ -152,7 +152,9 @@ class ListGamesRequest(_message.Message):
     SUPPORT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def support(self) -> Global___ClientSupport:
-        """Seat counts and options of newer rules are left out, and so is a game whose public tables need them."""
+        """Seat counts and options of newer rules are left out, and so is a game whose public tables need them.
+        Plug-ins are left out below level 2.
+        """
 
     def __init__(
         self,
@@ -810,16 +812,23 @@ Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
 
 @_typing.final
 class ListRoomsRequest(_message.Message):
-    """There is nothing to choose."""
+    """Who is asking."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SUPPORT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def support(self) -> Global___ClientSupport:
+        """The rooms of plug-ins are left out below level 2."""
+
     def __init__(
         self,
+        *,
+        support: Global___ClientSupport | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["support", b"support"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -590,6 +590,7 @@ class TableInfo(_message.Message):
     SERVER_TIME_MS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     IN_PAIRS_FIELD_NUMBER: _builtins.int
+    DESCRIPTORS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
     your_seat: _builtins.int
@@ -607,6 +608,10 @@ class TableInfo(_message.Message):
     """The version of the game's rules: the newest that every seat's client knows."""
     in_pairs: _builtins.bool
     """Seats 0 and 2 play against 1 and 3. A server of 0.1.0 leaves it unset: `GameOffer.in_pairs` then holds."""
+    descriptors: _builtins.bytes
+    """For a plug-in's game: a serialised `google.protobuf.FileDescriptorSet`, with the file of its view and all that
+    this imports, each after its own imports. With it a client that lacks the plug-in can read the view and events.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatInfo]: ...
     @_builtins.property
@@ -629,10 +634,11 @@ class TableInfo(_message.Message):
         server_time_ms: _builtins.int = ...,
         rules_version: _builtins.int = ...,
         in_pairs: _builtins.bool | None = ...,
+        descriptors: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "in_pairs", b"in_pairs", "your_seat", b"your_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "commitment", b"commitment", "game", b"game", "in_pairs", b"in_pairs", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "commitment", b"commitment", "descriptors", b"descriptors", "game", b"game", "in_pairs", b"in_pairs", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__in_pairs: _TypeAlias = _typing.Literal["in_pairs"]  # noqa: Y015
     _WhichOneofArgType__in_pairs: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs"]  # noqa: Y015

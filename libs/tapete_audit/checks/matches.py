@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tapete.v1.events_pb2 import MatchEnded
-from tapete_audit.findings import Finding, Findings, Place
+from tapete_audit.findings import Finding, Findings, Place, UnusableInput
 from tapete_audit.reading.parsing import BadRecord, Fields, parse, plain_entry, record_of
 from tapete_audit.reading.sources import Line
 from tapete_audit.report.conduct import Conduct, conduct_of
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry, entry_of
 from tapete_log.export_format import LiveMatch, MatchStart
-from tapete_log.faults import LogFault
+from tapete_log.faults import UNKNOWN_GAME, LogFault
 from tapete_log.replay import logged_opening, replay_steps
 from tapete_log.results import match_ended
 from tapete_log.signing import PublicKeys, Seal
@@ -137,6 +137,8 @@ def _replay(log: Log, findings: Findings) -> TableLog | None:
         for state in replay_steps(log.start.table, log.entries):  # noqa: B007
             passed += 1
     except LogFault as fault:
+        if fault.code == UNKNOWN_GAME:
+            raise UnusableInput(f"{log.place}: the match cannot be replayed. {fault.sentence}") from None
         wrong = -1 if fault.code == "unfinished_log" else passed
         findings.add(
             fault.code,

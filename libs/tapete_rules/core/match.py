@@ -15,7 +15,7 @@ from tapete_rules.core.events import Events
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.outcome import Outcome
-from tapete_rules.core.refusal import IllegalMove
+from tapete_rules.core.refusal import IllegalMove, RulesFault
 from tapete_rules.core.steps import TIMEOUT, Clock, Event, Step
 
 TURN_SECONDS = 20
@@ -136,7 +136,7 @@ class Match(ABC):
 
     @abstractmethod
     def _do(self, seat: int, verb: str, *args: str) -> None:
-        """Carry out a legal move."""
+        """Carry out a legal move. It is too late to refuse it: anything raised here is a fault in the game."""
 
     @abstractmethod
     def _default(self, seat: int) -> str | None:
@@ -191,7 +191,12 @@ class Match(ABC):
     def _make(self, seat: int, text: str, *, by_house: bool) -> Step:
         move = self._accept(seat, text)
         self._events.clear()
-        self._do(seat, *move.split())
+        try:
+            self._do(seat, *move.split())
+        except Exception as error:  # even an IllegalMove, which would promise that nothing has changed
+            raise RulesFault(
+                f"{type(self).__name__} failed on a legal move of seat {seat}: {error!r}"
+            ) from error
         return Step(seat, move, by_house, tuple(self._events))
 
     def _accept(self, seat: int, text: str) -> str:

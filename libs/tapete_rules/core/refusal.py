@@ -1,4 +1,4 @@
-"""Why a move was not accepted."""
+"""Why a move was not accepted, or could not be carried out."""
 
 Parameter = int | str
 
@@ -15,6 +15,10 @@ class IllegalMove(Exception):
     def __reduce__(self) -> tuple[object, ...]:
         """Without this, one raised in a worker process could not be rebuilt in its parent."""
         return type(self), (self.code, self.sentence), vars(self)
+
+
+class RulesFault(Exception):
+    """A game's own code failed on a legal move, or gave an outcome that cannot be paid. Its match is spent."""
 
 
 def not_your_turn() -> IllegalMove:

@@ -1,11 +1,14 @@
 """Any game's view or event, as the bytes of the one message that carries them all.
 
 Serialised protobuf fields can be joined end to end. So a table serialises what is public once, and adds what
-is private for each seat.
+is private for each seat. A plug-in's own messages travel as `Any`.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
+from google.protobuf.any_pb2 import Any as AnyMessage
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.protobuf.message import Message
 
 from tapete.games.v1 import common_pb2, games_pb2
@@ -17,7 +20,7 @@ _VIEW_FIELD: dict[object, int] = {
 _EVENT_FIELDS: dict[object, tuple[int, int]] = {
     kind.message_type: (family.number, kind.number)
     for family in games_pb2.Event.DESCRIPTOR.fields
-    if family.message_type
+    if family.message_type and family.name != "plug_in"
     for kind in family.message_type.fields
 }
 _LENGTH_DELIMITED = 2
@@ -25,13 +28,36 @@ _LENGTH_DELIMITED = 2
 
 def view_bytes(view: Message) -> bytes:
     """A serialised `tapete.games.v1.View`."""
-    return nested(_VIEW_FIELD[view.DESCRIPTOR], view.SerializeToString())
+    if field := _VIEW_FIELD.get(view.DESCRIPTOR):
+        return nested(field, view.SerializeToString())
+    return games_pb2.View(plug_in=_packed(view)).SerializeToString()
 
 
 def event_bytes(event: Message) -> bytes:
     """A serialised `tapete.games.v1.Event`."""
-    family, kind = _EVENT_FIELDS[event.DESCRIPTOR]
-    return nested(family, nested(kind, event.SerializeToString()))
+    if fields := _EVENT_FIELDS.get(event.DESCRIPTOR):
+        return nested(fields[0], nested(fields[1], event.SerializeToString()))
+    return games_pb2.Event(plug_in=_packed(event)).SerializeToString()
+
+
+def _packed(message: Message) -> AnyMessage:
+    packed = AnyMessage()
+    packed.Pack(message)
+    return packed
+
+
+def descriptors_of(message: Message) -> bytes:
+    """A serialised `FileDescriptorSet` of the message's file and all that it imports, each after its own imports."""
+    files = FileDescriptorSet()
+
+    def add(file: Any) -> None:
+        if all(each.name != file.name for each in files.file):
+            for imported in file.dependencies:
+                add(imported)
+            files.file.add().MergeFromString(file.serialized_pb)
+
+    add(message.DESCRIPTOR.file)
+    return files.SerializeToString()
 
 
 def nested(field: int, message: bytes) -> bytes:

@@ -156,6 +156,9 @@ class GameSettings(Section):
     """In place of `clocks.percent`."""
     options: dict[str, Annotated[int | bool, _UNGROUPED]] = {}
     """The game's options at public tables."""
+    banked: bool = False
+    """Whether the house banks this plug-in, and so pays whatever its code says that players have won. If not, a
+    plug-in that needs a bank is played for no coins."""
 
 
 class SignIn(Section):

@@ -15,7 +15,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
-from tapete_rules.catalogue import GAMES, find_game
+from tapete_rules.catalogue import GAMES, PLUG_INS, find_game
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import GameSettings, Settings
 
@@ -45,6 +45,8 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     except ValidationError as error:
         raise SetupError(" ".join(map(_sentence, error.errors()))) from None
     for game, chosen in settings.games.items():
+        if game not in GAMES and game in PLUG_INS.failures:
+            continue  # it has been logged, and the other games play on
         setting = f"games.{game}.options" if game in GAMES else f"games.{game}"
         try:
             find_game(game).from_numbers(chosen.options)

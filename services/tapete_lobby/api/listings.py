@@ -44,7 +44,7 @@ _PUBLIC_OF_GAME = _PUBLIC.where(planned_tables.c.game == sa.bindparam("game"))
 async def games(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport) -> list[pb.GameOffer]:
     """Each game as the newest rules have it that the client knows and that tables may open on."""
     paused = await uow.paused_games()
-    usable = support if support.rules and await is_finished(uow.connection) else pb.ClientSupport()
+    usable = await _usable(uow, support)
     return [
         offer.shown(rules, paused=offer.game.id in paused)
         for offer in catalogue.on_offer()
@@ -52,17 +52,22 @@ async def games(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport
     ]
 
 
-async def rooms(uow: UnitOfWork, catalogue: Catalogue) -> list[pb.Room]:
-    paused = await uow.paused_games()
+async def rooms(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport) -> list[pb.Room]:
+    paused, usable = await uow.paused_games(), await _usable(uow, support)
     by_queue = {
         public_queue(offer.game.id, stake): pb.Room(game=offer.game.id, stake=stake)
         for offer in catalogue.on_offer()
-        if offer.game.room and offer.game.id not in paused
+        if offer.game.room and offer.game.id not in paused and known_rules(usable, offer.game.id)
         for stake in offer.stakes
     }
     for queue, players, entries, starts_at in await uow.connection.rows(_ROOMS, queues=by_queue):
         by_queue[queue].MergeFrom(pb.Room(players=players, entries=int(entries), starts_ms=starts_at))
     return list(by_queue.values())
+
+
+async def _usable(uow: UnitOfWork, support: pb.ClientSupport) -> pb.ClientSupport:
+    """Until the upgrade is finished, every client gets what 0.1.0 had."""
+    return support if support.ByteSize() and await is_finished(uow.connection) else pb.ClientSupport()
 
 
 async def public_tables(uow: UnitOfWork, request: pb.ListPublicTablesRequest) -> pb.ListPublicTablesResponse:
@@ -95,7 +100,7 @@ async def invitation(
         await allowances.save()
     if refusal:
         raise refusal
-    offer = catalogue.offers[terms.game]
+    offer = catalogue.offers[known_game(terms.game).id]
     options = json.loads(terms.options) if terms.options else offer.options
     check_knows_rules(request.support, terms.game, offer.game.oldest_version(terms.seats, options))
     defaults = {name: int(value) for name, value in offer.game.complete(None).items()}

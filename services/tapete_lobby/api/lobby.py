@@ -84,7 +84,7 @@ class LobbyApi:
     @allow(*ANY_ROLE)
     async def list_rooms(self, request: pb.ListRoomsRequest, caller: Caller) -> pb.ListRoomsResponse:
         async with self.store.read() as uow:
-            return pb.ListRoomsResponse(rooms=await listings.rooms(uow, self.catalogue))
+            return pb.ListRoomsResponse(rooms=await listings.rooms(uow, self.catalogue, request.support))
 
     @allow(*ANY_ROLE)
     async def list_public_tables(

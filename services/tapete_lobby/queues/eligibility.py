@@ -12,6 +12,7 @@ from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.client_level import check_knows_rules
 from tapete_rpc.errors import invalid
 from tapete_rules import GAMES
+from tapete_rules.catalogue import BUILT_IN
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.upgrade import is_finished
 
@@ -45,7 +46,7 @@ async def _check_kind_of_table(
         raise invalid("partner_id", f"{game.name} is not played in pairs{' at that table' * game.in_pairs}.")
     needed = game.oldest_version(seats, options)
     check_knows_rules(request.support, game.id, needed)
-    if needed > 1 and not await is_finished(uow.connection):
+    if (needed > 1 or game.id not in BUILT_IN) and not await is_finished(uow.connection):
         sentence = f"Such a table of {game.name} opens once the operator has finished upgrading this server."
         raise refused("UPGRADE_UNFINISHED", sentence, game=game.id)
 

@@ -85,7 +85,7 @@ def check_private_stake(offer: Offer, terms: Ticket) -> None:
 
 
 def _set_choices(ticket: Ticket, request: pb.JoinRequest, game: Game) -> None:
-    known = game.as_of(known_rules(request.support, game.id))
+    known = game.as_of(max(1, known_rules(request.support, game.id)))
     if request.seats and request.seats not in known.seats:
         advice = " A newer app has more tables to choose from." * (request.seats in game.seats)
         raise invalid("seats", f"{game.name} is for {known.seat_counts()} seats.{advice}")

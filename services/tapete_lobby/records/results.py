@@ -5,7 +5,8 @@ from tapete_rules import GAMES, StakeKind
 
 
 def is_ranked_by_score(game: str) -> bool:
-    return GAMES[game].stake is StakeKind.NONE
+    """A plug-in may have been removed since its matches were played."""
+    return game in GAMES and GAMES[game].stake is StakeKind.NONE
 
 
 def counts(match: MatchEnded) -> bool:

@@ -10,6 +10,7 @@ from tapete.v1 import table_pb2 as pb
 from tapete_log.export_format import line_of
 from tapete_rpc.client_level import check_knows_rules
 from tapete_rpc.errors import invalid
+from tapete_rules.catalogue import PLUG_INS
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits.rate_limit import past_limit
 from tapete_runtime.limits.slicing import slices
@@ -114,7 +115,7 @@ class PlayApi:
         most, opening = self._runtime.settings.limits.spectators, runner.log.opening
         if opening.private:
             raise errors.private_table()
-        if opening.rules > 1:
+        if opening.rules > 1 or opening.game in PLUG_INS:
             needed = opening.kind.oldest_version(len(opening.seats), opening.options)
             check_knows_rules(attach.support, opening.game, needed)
         if len(runner.broadcaster.spectators) >= most:

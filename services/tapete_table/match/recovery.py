@@ -35,7 +35,9 @@ class Recovery:
                 yield
         except Exception as error:
             state.fault = f"Entry {len(state.events) + 1} does not replay: {error}"
-            _log.error("a match is set aside", table_id=stored.table, problem=state.fault)
+            _log.error(
+                "a match is set aside", table_id=stored.table, game=_game_of(stored), problem=state.fault
+            )
             try:
                 log = yield from _as_far_as_it_replays(stored, len(state.events))
             except Exception:
@@ -50,6 +52,13 @@ def recover(stored: StoredLog) -> Recovered | None:
     for _ in recovery.steps():
         pass
     return recovery.result
+
+
+def _game_of(stored: StoredLog) -> str:
+    try:
+        return logged_opening(stored.entries[0]).game
+    except (IndexError, ValueError):
+        return ""
 
 
 def _as_far_as_it_replays(stored: StoredLog, good: int) -> Generator[None, None, TableLog]:

@@ -104,8 +104,8 @@ class MatchRegistry:
                     await asyncio.sleep(0)
                 for recovery in page:
                     lease = by_shard[shard_of(recovery.stored.table)]
-                    if recovery.result:
-                        loaded.append(MatchRunner(self._context, lease, *recovery.result))
+                    if runner := self._resumed(recovery, lease):
+                        loaded.append(runner)
                     else:
                         self._unreadable[recovery.stored.table] = lease
         except BaseException:
@@ -169,6 +169,17 @@ class MatchRegistry:
             sum(len(runner.broadcaster.seats) + len(runner.broadcaster.spectators) for runner in runners)
         )
         metrics.OWNED_SHARDS.set(len(self.leases))
+
+    def _resumed(self, recovery: Recovery, lease: ShardLease) -> MatchRunner | None:
+        """A runner calls its game's code and its bots' as it is made, and one that fails must not cost the shard."""
+        if recovery.result is None:
+            return None
+        log, state = recovery.result
+        try:
+            return MatchRunner(self._context, lease, log, state)
+        except Exception:
+            _log.exception("a match is set aside", table_id=log.table, game=log.opening.game)
+            return None
 
     def _lease_of(self, table: str) -> ShardLease:
         if not self.serves(shard_of(table)):

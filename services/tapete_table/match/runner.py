@@ -15,6 +15,7 @@ from tapete_log.replay import replay
 from tapete_log.signing import Seal, seal
 from tapete_log.table_log import NOT_READY, TableLog
 from tapete_rules import Event, IllegalMove
+from tapete_rules.core.refusal import RulesFault
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.settings import Clocks
@@ -122,8 +123,13 @@ class MatchRunner:
         return (updates.missed(log, log.entries[index], self.state.events[index], seat) for index in missed)
 
     def describe(self, subscriber: Subscriber) -> None:
-        whole = updates.whole_table(self.log, subscriber.seat, self._now(), self._deadline, self.ending())
-        self.send(subscriber, whole)
+        try:
+            whole = updates.whole_table(self.log, subscriber.seat, self._now(), self._deadline, self.ending())
+        except Exception as error:
+            self._set_aside(error)
+            subscriber.close(set_aside())
+        else:
+            self.send(subscriber, whole)
 
     def ending(self) -> pb.Ending | None:
         """How the match ended, once it has."""
@@ -149,12 +155,25 @@ class MatchRunner:
         """An entry, and those that follow from it. Raises IllegalMove and changes nothing if it is refused."""
         if not self.lease.is_serving:
             raise table_moving()
-        self._publish(self._logged(act), action_id, answer_to)
-        if not self.state.fault:
-            for following in house.consequences(self.log, self._why_unstarted):
-                self._publish(self._logged(following), "", None)
-            if self.log.last.kind == kinds.LEFT and (player := house.deserter(self.log)):
-                self._on_desertion(player)
+        was_sound = not self.state.fault
+        try:
+            entry = self._logged(act)
+        except RulesFault as fault:
+            self._set_aside(fault)
+            raise set_aside() from None
+        try:
+            self._publish(entry, action_id, answer_to)
+            if was_sound:
+                self._follow_up()
+        except Exception as error:
+            self._set_aside(error)
+            raise set_aside() from None
+
+    def _follow_up(self) -> None:
+        for following in house.consequences(self.log, self._why_unstarted):
+            self._publish(self._logged(following), "", None)
+        if self.log.last.kind == kinds.LEFT and (player := house.deserter(self.log)):
+            self._on_desertion(player)
 
     def on_commit(self, seq: int) -> None:
         self.broadcaster.release(seq)
@@ -221,9 +240,14 @@ class MatchRunner:
         sealed = state.seal.model_dump_json() if state.seal else ""
         self._context.writer.add(self, entry, action_id, sealed, self._outgoing.of_last_entry(log))
         self._deadline = entry.deadline or self._deadline
-        if self._bots:
-            self._bots.watch(log)
-        self._tell(entry, updates.accepted(action_id, entry) if answer_to else b"", answer_to)
+        try:
+            if self._bots:
+                self._bots.watch(log)
+            self._tell(entry, updates.accepted(action_id, entry) if answer_to else b"", answer_to)
+        except (
+            Exception
+        ) as error:  # not raised, since a move that has decided the match must still get its end
+            self._set_aside(error)
 
     def _tell(self, entry: Entry, answer: bytes, answer_to: Subscriber | None) -> None:
         log, broadcaster = self.log, self.broadcaster
@@ -255,7 +279,11 @@ class MatchRunner:
                 self.describe(subscriber)
 
     def _waited_for(self) -> Collection[int]:
-        return self.log.match.waiting_for() if self.log.match else ()
+        try:
+            return self.log.match.waiting_for() if self.log.match else ()
+        except Exception as error:  # the callers go on to other matches
+            self._set_aside(error)
+            return ()
 
     def _set_timer(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(
@@ -308,14 +336,22 @@ class MatchRunner:
         """The house's own acts. If one fails the match cannot go on, but its neighbours must."""
         try:
             for act in acts:
+                if self.state.fault:
+                    return
                 self.append(act)
                 if self.state.seal:
                     return
         except Exception as error:
-            _log.exception("a match is set aside", table_id=self.log.table)
+            self._set_aside(error)
+
+    def _set_aside(self, error: Exception) -> None:
+        if not self.state.fault:
             self.state.fault = repr(error)
-            self._stop_timers()
-            self.broadcaster.close_all(set_aside())
+            _log.error(
+                "a match is set aside", table_id=self.log.table, game=self.log.opening.game, exc_info=error
+            )
+        self._stop_timers()
+        self.broadcaster.close_all(set_aside())
 
     def _stop_timers(self) -> None:
         for timer in (self._timer, self._bot_timer, self._absent_timer):

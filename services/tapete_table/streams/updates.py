@@ -9,6 +9,7 @@ from tapete_log.results import match_ended
 from tapete_log.signing import Seal
 from tapete_log.table_log import NOT_READY, STALL, TAKEOVER, THE_HOUSE, TableLog
 from tapete_rules import GAMES, Event, IllegalMove
+from tapete_rules.catalogue import plug_in_descriptors
 from tapete_rules.core.wire import event_bytes, nested, typed, view_bytes
 
 _NOTICES = {
@@ -131,6 +132,7 @@ def whole_table(log: TableLog, seat: int | None, now: int, deadline: int, ending
             server_time_ms=now,
             rules_version=opening.rules,
             in_pairs=opening.game in GAMES and opening.kind.has_pairs(len(opening.seats), opening.options),
+            descriptors=plug_in_descriptors(opening.game, opening.rules),
         )
     )
     for number, terms in enumerate(opening.seats):

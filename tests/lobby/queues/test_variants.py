@@ -8,7 +8,7 @@ from tapete_audit import audit
 from tapete_cli.demo_players import play_as_bot
 from tapete_client import verify
 from tapete_client.connection import read
-from tapete_client.support import SUPPORT
+from tapete_client.support import client_support
 from tapete_runtime.db.schema import oldest_reader
 from testkit.harness import eventually, settled, tapete
 from tests.lobby.running_lobby import GRANT, error_of, on_sqlite, one_table, reason_of, serving
@@ -44,22 +44,22 @@ async def test_an_old_client_is_shown_and_given_only_the_tables_that_it_knows(st
     async with serving(store) as lobby:
         old, ana, ben, cy, *four = await lobby.guests(8)
         assert (await offers(old, OLD))["ludo"] == ([4], [], True)
-        assert (await offers(ana, SUPPORT))["ludo"] == ([2, 3, 4], ["pairs"], True)
+        assert (await offers(ana, client_support()))["ludo"] == ([2, 3, 4], ["pairs"], True)
         assert await reason_of(old.queue("brisca", seats=2)) == "seats"
         assert await reason_of(old.queue("ludo", host=ALONE)) == "CLIENT_TOO_OLD"
 
-        code = (await cy.queue("ludo", host=ALONE, support=SUPPORT)).ticket.invitation_code
+        code = (await cy.queue("ludo", host=ALONE, support=client_support())).ticket.invitation_code
         assert dict((await ana.invitation(code)).options) == {"pairs": 0}
         error = await error_of(old.call(old.lobby.GetInvitation, pb.GetInvitationRequest(code=code)))
         assert (error.reason, error.metadata) == ("CLIENT_TOO_OLD", {"game": "ludo", "rules_version": "2"})
         assert await reason_of(old.queue("", invitation_code=code)) == "CLIENT_TOO_OLD"
 
-        duel = await lobby.seat([ana, ben], "brisca", seats=2, support=SUPPORT)
-        usual = await lobby.seat(four, "brisca", support=SUPPORT)
-        assert (await watchable(old, OLD), await watchable(old, SUPPORT)) == ({usual}, {usual, duel})
+        duel = await lobby.seat([ana, ben], "brisca", seats=2, support=client_support())
+        usual = await lobby.seat(four, "brisca", support=client_support())
+        assert (await watchable(old, OLD), await watchable(old, client_support())) == ({usual}, {usual, duel})
         assert await reason_of(spectate(old, duel, OLD)) == "CLIENT_TOO_OLD"
         assert (await spectate(old, usual, OLD)).in_pairs
-        assert not (await spectate(old, duel, SUPPORT)).in_pairs
+        assert not (await spectate(old, duel, client_support())).in_pairs
 
         await lobby.void(duel)
         await eventually(lambda: has_no_ticket(ana))
@@ -74,8 +74,8 @@ async def has_no_ticket(player):
 async def test_who_names_no_seat_count_gets_four_in_pairs_however_long_the_wait(store):
     async with serving(store, clocks={"short_start": 0.001}) as lobby:
         *players, ana, ben = await lobby.guests(6)
-        waiting = [await each.queue("ludo", support=SUPPORT) for each in players[:3]]
-        duel = await lobby.seat([ana, ben], "ludo", seats=2, support=SUPPORT)
+        waiting = [await each.queue("ludo", support=client_support()) for each in players[:3]]
+        duel = await lobby.seat([ana, ben], "ludo", seats=2, support=client_support())
         assert set(lobby.seated_at(duel)) == {ana.player_id, ben.player_id}
         table = await one_table([*waiting, players[3].ask("ludo")])
         assert (lobby.plans[table].rules_version, dict(lobby.plans[table].options)) == (1, {})
@@ -87,7 +87,7 @@ async def test_nobody_has_a_partner_at_a_table_without_pairs(store):
     async with serving(store) as lobby:
         ana, ben = await lobby.guests(2)
         for game, terms in (("brisca", {"seats": 2}), ("ludo", {"seats": 3}), ("ludo", {"host": ALONE})):
-            asking = ana.queue(game, partner_id=ben.player_id, support=SUPPORT, **terms)
+            asking = ana.queue(game, partner_id=ben.player_id, support=client_support(), **terms)
             assert await reason_of(asking) == "partner_id"
 
 
@@ -96,7 +96,7 @@ async def test_a_game_whose_public_tables_need_later_rules_is_not_offered_to_an_
     async with serving(store, games={"ludo": {"options": {"pairs": False}}}) as lobby:
         ana = await lobby.guest()
         assert "ludo" not in await offers(ana, OLD)
-        assert (await offers(ana, SUPPORT))["ludo"] == ([2, 3, 4], ["pairs"], False)
+        assert (await offers(ana, client_support()))["ludo"] == ([2, 3, 4], ["pairs"], False)
         assert await reason_of(ana.queue("ludo")) == "CLIENT_TOO_OLD"
 
 
@@ -107,10 +107,12 @@ async def test_they_stay_off_until_the_upgrade_is_finished(store):
         async with lobby.runtime.db.write() as connection:
             await connection.run(oldest_reader.update().values(revision=1))
         lobby.runtime.upgrade.finished_at = None
-        assert await offers(ana, SUPPORT) == await offers(ana, OLD)
-        assert await reason_of(ana.queue("brisca", seats=3, support=SUPPORT)) == "UPGRADE_UNFINISHED"
-        assert await reason_of(ana.queue("ludo", host=ALONE, support=SUPPORT)) == "UPGRADE_UNFINISHED"
-        table = await ben.ask("ludo", host=pb.PrivateTable(bot_seats=3), support=SUPPORT).table()
+        assert await offers(ana, client_support()) == await offers(ana, OLD)
+        assert await reason_of(ana.queue("brisca", seats=3, support=client_support())) == "UPGRADE_UNFINISHED"
+        assert (
+            await reason_of(ana.queue("ludo", host=ALONE, support=client_support())) == "UPGRADE_UNFINISHED"
+        )
+        table = await ben.ask("ludo", host=pb.PrivateTable(bot_seats=3), support=client_support()).table()
         assert (lobby.plans[table].rules_version, dict(lobby.plans[table].options)) == (1, {})
 
 

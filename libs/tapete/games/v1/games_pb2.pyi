@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from google.protobuf import any_pb2 as _any_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from tapete.games.v1 import belote_pb2 as _belote_pb2
@@ -71,6 +72,7 @@ class View(_message.Message):
     MEMORY_FIELD_NUMBER: _builtins.int
     SIMON_FIELD_NUMBER: _builtins.int
     DOBBLE_FIELD_NUMBER: _builtins.int
+    PLUG_IN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def brisca(self) -> _brisca_pb2.BriscaView: ...
     @_builtins.property
@@ -113,6 +115,10 @@ class View(_message.Message):
     def simon(self) -> _simon_pb2.SimonView: ...
     @_builtins.property
     def dobble(self) -> _dobble_pb2.DobbleView: ...
+    @_builtins.property
+    def plug_in(self) -> _any_pb2.Any:
+        """A plug-in's own view. `TableInfo.descriptors` describes it."""
+
     def __init__(
         self,
         *,
@@ -137,12 +143,13 @@ class View(_message.Message):
         memory: _memory_pb2.MemoryView | None = ...,
         simon: _simon_pb2.SimonView | None = ...,
         dobble: _dobble_pb2.DobbleView | None = ...,
+        plug_in: _any_pb2.Any | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "brisca", b"brisca", "chinchon", b"chinchon", "cinquillo", b"cinquillo", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "escoba", b"escoba", "game", b"game", "guinyot", b"guinyot", "hearts", b"hearts", "horses", b"horses", "ludo", b"ludo", "memory", b"memory", "mus", b"mus", "remigio", b"remigio", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tute", b"tute"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "brisca", b"brisca", "chinchon", b"chinchon", "cinquillo", b"cinquillo", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "escoba", b"escoba", "game", b"game", "guinyot", b"guinyot", "hearts", b"hearts", "horses", b"horses", "ludo", b"ludo", "memory", b"memory", "mus", b"mus", "plug_in", b"plug_in", "remigio", b"remigio", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tute", b"tute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "brisca", b"brisca", "chinchon", b"chinchon", "cinquillo", b"cinquillo", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "escoba", b"escoba", "game", b"game", "guinyot", b"guinyot", "hearts", b"hearts", "horses", b"horses", "ludo", b"ludo", "memory", b"memory", "mus", b"mus", "remigio", b"remigio", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tute", b"tute"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "brisca", b"brisca", "chinchon", b"chinchon", "cinquillo", b"cinquillo", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "escoba", b"escoba", "game", b"game", "guinyot", b"guinyot", "hearts", b"hearts", "horses", b"horses", "ludo", b"ludo", "memory", b"memory", "mus", b"mus", "plug_in", b"plug_in", "remigio", b"remigio", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tute", b"tute"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["brisca", "tute", "guinyot", "belote", "hearts", "spades", "escoba", "mus", "chinchon", "remigio", "cinquillo", "draw2", "domino", "bingo", "blackjack", "ludo", "horses", "solitaire", "memory", "simon", "dobble"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["brisca", "tute", "guinyot", "belote", "hearts", "spades", "escoba", "mus", "chinchon", "remigio", "cinquillo", "draw2", "domino", "bingo", "blackjack", "ludo", "horses", "solitaire", "memory", "simon", "dobble", "plug_in"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -175,6 +182,7 @@ class Event(_message.Message):
     MEMORY_FIELD_NUMBER: _builtins.int
     SIMON_FIELD_NUMBER: _builtins.int
     DOBBLE_FIELD_NUMBER: _builtins.int
+    PLUG_IN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def common(self) -> _common_pb2.CommonEvent: ...
     @_builtins.property
@@ -213,6 +221,10 @@ class Event(_message.Message):
     def simon(self) -> _simon_pb2.SimonEvent: ...
     @_builtins.property
     def dobble(self) -> _dobble_pb2.DobbleEvent: ...
+    @_builtins.property
+    def plug_in(self) -> _any_pb2.Any:
+        """A plug-in's own event: the event itself, with no oneof around it."""
+
     def __init__(
         self,
         *,
@@ -235,12 +247,13 @@ class Event(_message.Message):
         memory: _memory_pb2.MemoryEvent | None = ...,
         simon: _simon_pb2.SimonEvent | None = ...,
         dobble: _dobble_pb2.DobbleEvent | None = ...,
+        plug_in: _any_pb2.Any | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "cinquillo", b"cinquillo", "common", b"common", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "elimination", b"elimination", "escoba", b"escoba", "family", b"family", "hearts", b"hearts", "melds", b"melds", "memory", b"memory", "mus", b"mus", "race", b"race", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tricks", b"tricks"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "cinquillo", b"cinquillo", "common", b"common", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "elimination", b"elimination", "escoba", b"escoba", "family", b"family", "hearts", b"hearts", "melds", b"melds", "memory", b"memory", "mus", b"mus", "plug_in", b"plug_in", "race", b"race", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tricks", b"tricks"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "cinquillo", b"cinquillo", "common", b"common", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "elimination", b"elimination", "escoba", b"escoba", "family", b"family", "hearts", b"hearts", "melds", b"melds", "memory", b"memory", "mus", b"mus", "race", b"race", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tricks", b"tricks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["belote", b"belote", "bingo", b"bingo", "blackjack", b"blackjack", "cinquillo", b"cinquillo", "common", b"common", "dobble", b"dobble", "domino", b"domino", "draw2", b"draw2", "elimination", b"elimination", "escoba", b"escoba", "family", b"family", "hearts", b"hearts", "melds", b"melds", "memory", b"memory", "mus", b"mus", "plug_in", b"plug_in", "race", b"race", "simon", b"simon", "solitaire", b"solitaire", "spades", b"spades", "tricks", b"tricks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_family: _TypeAlias = _typing.Literal["common", "tricks", "melds", "elimination", "race", "belote", "hearts", "spades", "escoba", "mus", "cinquillo", "draw2", "domino", "bingo", "blackjack", "solitaire", "memory", "simon", "dobble"]  # noqa: Y015
+    _WhichOneofReturnType_family: _TypeAlias = _typing.Literal["common", "tricks", "melds", "elimination", "race", "belote", "hearts", "spades", "escoba", "mus", "cinquillo", "draw2", "domino", "bingo", "blackjack", "solitaire", "memory", "simon", "dobble", "plug_in"]  # noqa: Y015
     _WhichOneofArgType_family: _TypeAlias = _typing.Literal["family", b"family"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_family) -> _WhichOneofReturnType_family | None: ...
 
