@@ -9,7 +9,7 @@ import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -19,7 +19,8 @@ from grpc import StatusCode
 from tapete.v1 import jackpot_pb2_grpc, lobby_pb2_grpc, table_pb2_grpc, wallet_pb2_grpc
 from tapete.v1.lobby_pb2 import Session
 from tapete.v1.table_pb2 import Attach
-from tapete_rpc.channels import bearer, open_channel
+from tapete_client.transports import Tls, open_channels
+from tapete_rpc.channels import bearer
 from tapete_rpc.errors import TapeteError, unavailable
 
 Request = TypeVar("Request")
@@ -35,7 +36,7 @@ _RENEWING: "ContextVar[Connection | None]" = ContextVar("renewing", default=None
 
 @dataclass(frozen=True)
 class Addresses:
-    """For services that are not behind one address. Each is `host:port`, or several with commas between."""
+    """For services that are not behind one address. Each is as `Connection` takes it, or several with commas."""
 
     lobby: str
     table: str
@@ -49,20 +50,19 @@ class Connection:
         address: str | Addresses = "127.0.0.1:7400",
         *,
         token: str = "",
-        tls: bool | grpc.ChannelCredentials = False,
+        tls: Tls = False,
         server_name: str = "",
         patience: float = 60,
     ) -> None:
-        """`patience` is how many seconds a call or stream goes on being retried before its error is raised."""
+        """`address` is `host:port` for gRPC, or the web port's `ws://host:port` or `wss://host:port` for the socket.
+
+        `patience` is how many seconds a call or stream goes on being retried before its error is raised.
+        """
         self.addresses = Addresses(*[address] * 4) if isinstance(address, str) else address
         self.token = token
         self.player_id = ""
         self.patience = patience
-        credentials = grpc.ssl_channel_credentials() if tls is True else tls or None
-        self._channels = {
-            each: open_channel(each, credentials, server_name=server_name)
-            for each in set(astuple(self.addresses))
-        }
+        self._channels = open_channels(asdict(self.addresses), tls, server_name)
         self._sign_in: Callable[[], Awaitable[Session]] | None = None
         self._renewal: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
@@ -78,11 +78,11 @@ class Connection:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for channel in self._channels.values():
+        for channel in set(self._channels.values()):
             await channel.close()
 
     def channel(self, service: str) -> grpc.aio.Channel:
-        return self._channels[getattr(self.addresses, service)]
+        return self._channels[service]
 
     @cached_property
     def lobby(self) -> lobby_pb2_grpc.LobbyServiceStub:

@@ -1,4 +1,4 @@
-"""A refused call, and its form on the wire: a gRPC status with `google.rpc.ErrorInfo`."""
+"""A refused call, and its forms on the wire: a gRPC status with `google.rpc.ErrorInfo`, or the socket's `CallEnd`."""
 
 from collections.abc import Mapping
 from typing import cast
@@ -9,8 +9,11 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc import StatusCode
 from grpc_status import rpc_status
 
+from tapete.v1.socket_pb2 import CallEnd
+
 DOMAIN = "tapete"
 
+_CODES = {code.value[0]: code for code in StatusCode}
 _PASSING = frozenset({StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED})
 _BROKEN = frozenset({StatusCode.INTERNAL, StatusCode.UNKNOWN})
 """gRPC often reports a gateway's 502 or 503 on a stream as UNKNOWN."""
@@ -57,6 +60,21 @@ class TapeteError(Exception):
             status.details.add().Pack(retry)
         return status
 
+    def call_end(self) -> CallEnd:
+        return CallEnd(
+            code=self.code.value[0],
+            reason=self.reason,
+            sentence=self.sentence,
+            metadata=self.metadata,
+            retry_after_ms=None if self.retry_after is None else round(self.retry_after * 1000),
+        )
+
+    @classmethod
+    def of_call_end(cls, end: CallEnd) -> "TapeteError":
+        retry_after = end.retry_after_ms / 1000 if end.HasField("retry_after_ms") else None
+        code = _CODES.get(end.code, StatusCode.UNKNOWN)
+        return cls(code, end.reason, end.sentence, retry_after=retry_after, metadata=end.metadata)
+
     @classmethod
     def of(cls, failure: grpc.aio.AioRpcError) -> "TapeteError":
         """One that gRPC itself raised has its status code's name as its reason."""
@@ -85,3 +103,8 @@ def unavailable(reason: str, sentence: str, retry_after: float = 0.1) -> TapeteE
 def overloaded(what: str, retry_after: float = 1.0) -> TapeteError:
     sentence = f"The server has too many {what} just now. Try again shortly."
     return TapeteError(StatusCode.RESOURCE_EXHAUSTED, "OVERLOADED", sentence, retry_after=retry_after)
+
+
+def of_transport(code: StatusCode, sentence: str) -> TapeteError:
+    """One in which no method had a say. As with gRPC's own, its reason is its code's name."""
+    return TapeteError(code, code.name, sentence)

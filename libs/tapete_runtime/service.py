@@ -43,6 +43,7 @@ class ServiceRuntime:
     service_client: ServiceClient
     address: str
     """Where other replicas reach this process."""
+    web_port: int
     stopping: asyncio.Event
     """Set as the process begins to stop. A stream that would go on for ever then ends with UNAVAILABLE."""
     deployed: frozenset[str] = frozenset(SERVICES)

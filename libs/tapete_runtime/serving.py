@@ -37,9 +37,9 @@ from tapete_runtime.rpc.barred import ASK_SECONDS, BarredPlayers
 from tapete_runtime.rpc.dispatcher import Dispatcher, methods_of
 from tapete_runtime.rpc.grpc_handlers import OtherCalls, grpc_handler
 from tapete_runtime.rpc.service_client import ServiceClient
-from tapete_runtime.rpc.web_port import WebPort
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_runtime.store_set import have_been_used, prepare_stores
+from tapete_runtime.web.port import WebPort
 
 _log = structlog.get_logger()
 _OPERATIONS = operations_pb2.DESCRIPTOR.services_by_name["OperationsService"]
@@ -103,7 +103,15 @@ async def running(
             db = Database(settings, service.name)
             stack.push_async_callback(db.close)
             runtime = runtimes[service.name] = ServiceRuntime(
-                settings, db, Outbox(db, bus), tokens, service_client, advertised, stopping, deployed
+                settings,
+                db,
+                Outbox(db, bus),
+                tokens,
+                service_client,
+                advertised,
+                web.number,
+                stopping,
+                deployed,
             )
             await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 

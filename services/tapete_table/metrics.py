@@ -17,3 +17,9 @@ SUBSCRIBERS = Gauge("tapete_table_streams", "Seats and spectators attached to th
 CUT_OFF = Counter("tapete_table_slow_streams", "Streams cut off for reading too slowly.")
 OWNED_SHARDS = Gauge("tapete_table_owned_shards", "Shards that this replica serves, of 64.")
 REFUSED_OPENINGS = Counter("tapete_table_refused_openings", "New matches refused for want of room.")
+LINKS = Gauge("tapete_table_links", "Other replicas to which this one has a link.")
+FORWARDED = Counter(
+    "tapete_table_forwarded_streams",
+    "Streams passed on to their table's owner: by `link`, or `alone`.",
+    ["way"],
+)

@@ -21,7 +21,7 @@ async def start(runtime: ServiceRuntime) -> None:
     )  # a replica that only forwards a plug-in's match needs its messages too, to write them as JSON
     store = LogStore(runtime.db)
     balancer = ShardBalancer(runtime, store)
-    forwarding = Forwarding(balancer, runtime.service_client)
+    forwarding = Forwarding(runtime, balancer)
     await balancer.start()
     runtime.serve(
         table_pb2.DESCRIPTOR.services_by_name["TableService"],
@@ -32,6 +32,7 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(RENEW_SECONDS, balancer.step_down_if_lapsed)
     runtime.every(_CLOCK_SECONDS, balancer.registry.follow_the_clock)
     runtime.every(_HEARTBEAT_SECONDS, balancer.registry.send_heartbeats)
+    runtime.every(_HEARTBEAT_SECONDS, forwarding.links.measure)
     runtime.before_stop += [balancer.resign, forwarding.stop]
 
 

@@ -1,16 +1,8 @@
-"""Which shard a table is in, and one replica's lease on it."""
+"""One replica's lease on a shard."""
 
-import zlib
 from dataclasses import dataclass
 
 from tapete_rpc.errors import TapeteError, unavailable
-
-SHARDS = 64
-"""Stored with every match, so it never changes. It is also the most replicas that can share the work."""
-
-
-def shard_of(table: str) -> int:
-    return zlib.crc32(table.encode()) % SHARDS
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ from chaos.deployment.cluster import cluster
 from tapete.v1 import table_pb2 as pb
 from tapete_client import Client, TapeteError
 from tapete_client.connection import read
-from tapete_table.shards import shard_of
+from tapete_rpc.shards import shard_of
 from testkit.harness import Clients, eventually
 from tests.table.opened_tables import make_moves, on_turn, plan, players_of, sit_down
 

@@ -13,7 +13,8 @@ import pytest
 from tapete.v1 import wallet_pb2
 from tapete_client import TapeteError
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc import ports, web_connections
+from tapete_runtime.rpc import ports
+from tapete_runtime.web import connections as web_connections
 from tapete_wallet.api import WalletApi
 from testkit.harness import eventually, tapete
 from testkit.processes import deployed

@@ -26,7 +26,7 @@ OPEN_TO = {
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
         ListLaunchChecks FinishUpgrade""",
-    "service": "Open Abort CheckTables OpenAccount SetBars ListBars Hold Release",
+    "service": "Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release",
 }
 
 

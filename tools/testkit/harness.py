@@ -16,19 +16,33 @@ from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.events.bus import Bus
 from tapete_runtime.serving import Running, running
 
+GRPC, SOCKET = TRANSPORTS = "grpc", "socket"
+
 
 class Clients:
     """Makes clients of one deployment, and closes them with its stack."""
 
-    def __init__(self, address: str | Addresses, tokens: Tokens, stack: AsyncExitStack) -> None:
+    def __init__(
+        self,
+        address: str | Addresses,
+        tokens: Tokens,
+        stack: AsyncExitStack,
+        socket_address: str | Addresses = "",
+    ) -> None:
         self.address = address
+        self.socket_address = socket_address
+        self.transport = GRPC
+        """Of the clients that name none."""
         self.tokens = tokens
         self._stack = stack
 
-    def client(self, role: Role | None = None, name: str = "test", **options: Any) -> Client:
+    def client(
+        self, role: Role | None = None, name: str = "test", transport: str = "", **options: Any
+    ) -> Client:
         """With a role, it has a token made from the keys. A player made so has no account in lobby or wallet."""
         token = self.tokens.issue(role, name, 3600) if role else ""
-        client = Client(self.address, token=token, **{"patience": 30, **options})
+        address = self.socket_address if (transport or self.transport) == SOCKET else self.address
+        client = Client(address, token=token, **{"patience": 30, **options})
         self._stack.push_async_callback(client.close)
         return client
 
@@ -52,14 +66,20 @@ class EmbeddedClients(Clients):
     """Clients of services that run in this process."""
 
     def __init__(self, server: Running, settings: Settings, stack: AsyncExitStack) -> None:
-        super().__init__(server.address, server.tokens, stack)
+        scheme = "wss" if settings.tls.certificate else "ws"
+        super().__init__(server.address, server.tokens, stack, f"{scheme}://127.0.0.1:{server.web_port}")
         self.server = server
         self.settings = settings
 
 
 @asynccontextmanager
 async def tapete(
-    store: Mapping[str, Any], *, services: Iterable[str] = SERVICES, bus: Bus | None = None, **settings: Any
+    store: Mapping[str, Any],
+    *,
+    services: Iterable[str] = SERVICES,
+    bus: Bus | None = None,
+    transport: str = GRPC,
+    **settings: Any,
 ) -> AsyncIterator[EmbeddedClients]:
     """`store` is the fixture of that name. Sections are dicts: `tapete(store, clocks={"percent": 1})`.
 
@@ -73,7 +93,9 @@ async def tapete(
         running(checked, [service(name) for name in services], embedded=True, bus=bus) as server,
         AsyncExitStack() as stack,
     ):
-        yield EmbeddedClients(server, checked, stack)
+        clients = EmbeddedClients(server, checked, stack)
+        clients.transport = transport
+        yield clients
 
 
 async def seated(players: Sequence[Client], game: str, stake: int = 0, **options: Any) -> list[Table]:

@@ -52,7 +52,9 @@ class Process:
         self.port = port or free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.log = Path(log)
-        self.settings = {"metrics_port": 0, "web": {"port": 0}, **settings, "port": self.port}
+        web = {"port": free_port(), **settings.get("web", {})}
+        self.socket_address = f"{'wss' if settings.get('tls') else 'ws'}://127.0.0.1:{web['port']}"
+        self.settings = {"metrics_port": 0, **settings, "web": web, "port": self.port}
         self._command = [*program, *arguments]
         self.process: subprocess.Popen[bytes] | None = None
 
@@ -122,6 +124,14 @@ class Deployment:
     def all(self) -> list[Process]:
         return [process for replicas in self.processes.values() for process in replicas]
 
+    @property
+    def socket_address(self) -> str | Addresses:
+        listed = {
+            name: ",".join(each.socket_address for each in replicas)
+            for name, replicas in self.processes.items()
+        }
+        return listed.get("up") or Addresses(**listed)
+
     def start(self) -> None:
         if "up" not in self.processes:
             migrated = command("admin", "migrate", settings=self.settings)
@@ -139,7 +149,7 @@ class DeployedClients(Clients):
     """Clients of services that run in processes of their own."""
 
     def __init__(self, deployment: Deployment, stack: AsyncExitStack) -> None:
-        super().__init__(deployment.address, deployment.tokens, stack)
+        super().__init__(deployment.address, deployment.tokens, stack, deployment.socket_address)
         self.deployment = deployment
 
 

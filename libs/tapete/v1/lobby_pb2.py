@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import events_pb2 as tapete_dot_v1_dot_events__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tapete/v1/lobby.proto\x12\ttapete.v1\x1a\x16tapete/v1/events.proto\"+\n\x12SignInGuestRequest\x12\x15\n\rdevice_secret\x18\x01 \x01(\t\":\n\x13SignInGuestResponse\x12#\n\x07session\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Session\"?\n\x07Session\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nexpires_ms\x18\x03 \x01(\x03\"=\n\x10ListGamesRequest\x12)\n\x07support\x18\x01 \x01(\x0b\x32\x18.tapete.v1.ClientSupport\"8\n\x11ListGamesResponse\x12#\n\x05games\x18\x01 \x03(\x0b\x32\x14.tapete.v1.GameOffer\"\xbf\x02\n\tGameOffer\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05seats\x18\x03 \x03(\x05\x12\x0e\n\x06stakes\x18\x04 \x03(\x03\x12\x0c\n\x04rake\x18\x05 \x01(\x05\x12\x15\n\rjackpot_share\x18\x06 \x01(\x05\x12\'\n\x07jackpot\x18\x07 \x01(\x0e\x32\x16.tapete.v1.JackpotKind\x12&\n\x07options\x18\x08 \x03(\x0b\x32\x15.tapete.v1.GameOption\x12$\n\x05\x65ntry\x18\t \x01(\x0b\x32\x15.tapete.v1.GameOption\x12\x0e\n\x06\x62\x61nked\x18\n \x01(\x08\x12\x10\n\x08in_pairs\x18\x0b \x01(\x08\x12\x0c\n\x04room\x18\x0c \x01(\x08\x12\x0e\n\x06paused\x18\r \x01(\x08\x12\x1d\n\x15highest_private_stake\x18\x0e \x01(\x03\"g\n\nGameOption\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x0c\n\x04\x66lag\x18\x03 \x01(\x08\x12\r\n\x05value\x18\x04 \x01(\x03\x12\x0b\n\x03low\x18\x05 \x01(\x03\x12\x0c\n\x04high\x18\x06 \x01(\x03\"\xd2\x02\n\x0bJoinRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\r\n\x05seats\x18\x04 \x01(\x05\x12\r\n\x05\x65ntry\x18\x05 \x01(\x03\x12\x11\n\tseed_hash\x18\x06 \x01(\x0c\x12\x1d\n\x04\x62ots\x18\x07 \x01(\x0e\x32\x0f.tapete.v1.Bots\x12\x18\n\x10requeue_table_id\x18\x08 \x01(\t\x12\x12\n\npartner_id\x18\t \x01(\t\x12\'\n\x04host\x18\n \x01(\x0b\x32\x17.tapete.v1.PrivateTableH\x00\x12\x19\n\x0finvitation_code\x18\x0b \x01(\tH\x00\x12\x1a\n\x10rematch_table_id\x18\x0c \x01(\tH\x00\x12)\n\x07support\x18\r \x01(\x0b\x32\x18.tapete.v1.ClientSupportB\t\n\x07private\"\x94\x01\n\rClientSupport\x12\r\n\x05level\x18\x01 \x01(\x05\x12\x32\n\x05rules\x18\x02 \x03(\x0b\x32#.tapete.v1.ClientSupport.RulesEntry\x12\x12\n\nlog_format\x18\x03 \x01(\x05\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x88\x01\n\x0cPrivateTable\x12\x35\n\x07options\x18\x01 \x03(\x0b\x32$.tapete.v1.PrivateTable.OptionsEntry\x12\x11\n\tbot_seats\x18\x02 \x01(\x05\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"1\n\x0cJoinResponse\x12!\n\x06ticket\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Ticket\"\xd0\x01\n\x06Ticket\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0e\x32\x16.tapete.v1.TicketState\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05stake\x18\x04 \x01(\x03\x12\r\n\x05\x65ntry\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x12\n\ncreated_ms\x18\x07 \x01(\x03\x12\x11\n\tstarts_ms\x18\x08 \x01(\x03\x12\x17\n\x0finvitation_code\x18\t \x01(\t\x12\x15\n\rcancel_reason\x18\n \x01(\t\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"8\n\x13WatchTicketResponse\x12!\n\x06ticket\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Ticket\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"9\n\x14\x43\x61ncelTicketResponse\x12!\n\x06ticket\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Ticket\"\x14\n\x12ListTicketsRequest\"9\n\x13ListTicketsResponse\x12\"\n\x07tickets\x18\x01 \x03(\x0b\x32\x11.tapete.v1.Ticket\"u\n\x14GetInvitationRequest\x12\x0e\n\x04\x63ode\x18\x01 \x01(\tH\x00\x12\x1a\n\x10rematch_table_id\x18\x02 \x01(\tH\x00\x12)\n\x07support\x18\x03 \x01(\x0b\x32\x18.tapete.v1.ClientSupportB\x06\n\x04kind\"B\n\x15GetInvitationResponse\x12)\n\ninvitation\x18\x01 \x01(\x0b\x32\x15.tapete.v1.Invitation\"\xc4\x01\n\nInvitation\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\r\n\x05seats\x18\x03 \x01(\x05\x12\x11\n\tbot_seats\x18\x04 \x01(\x05\x12\x33\n\x07options\x18\x05 \x03(\x0b\x32\".tapete.v1.Invitation.OptionsEntry\x12\x12\n\nplayer_ids\x18\x06 \x03(\t\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"=\n\x10ListRoomsRequest\x12)\n\x07support\x18\x01 \x01(\x0b\x32\x18.tapete.v1.ClientSupport\"3\n\x11ListRoomsResponse\x12\x1e\n\x05rooms\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Room\"X\n\x04Room\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x0f\n\x07players\x18\x03 \x01(\x05\x12\x0f\n\x07\x65ntries\x18\x04 \x01(\x03\x12\x11\n\tstarts_ms\x18\x05 \x01(\x03\"y\n\x17ListPublicTablesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12)\n\x07support\x18\x04 \x01(\x0b\x32\x18.tapete.v1.ClientSupport\"[\n\x18ListPublicTablesResponse\x12&\n\x06tables\x18\x01 \x03(\x0b\x32\x16.tapete.v1.PublicTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"c\n\x0bPublicTable\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12\x11\n\topened_ms\x18\x05 \x01(\x03*?\n\x04\x42ots\x12\x14\n\x10\x42OTS_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x42OTS_AFTER_WAIT\x10\x01\x12\x0c\n\x08\x42OTS_NOW\x10\x02*\xaf\x01\n\x0bTicketState\x12\x1c\n\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TICKET_STATE_WAITING\x10\x01\x12\x17\n\x13TICKET_STATE_SEATED\x10\x02\x12\x19\n\x15TICKET_STATE_FINISHED\x10\x03\x12\x1a\n\x16TICKET_STATE_CANCELLED\x10\x04\x12\x18\n\x14TICKET_STATE_EXPIRED\x10\x05\x32\xc7\x05\n\x0cLobbyService\x12L\n\x0bSignInGuest\x12\x1d.tapete.v1.SignInGuestRequest\x1a\x1e.tapete.v1.SignInGuestResponse\x12\x46\n\tListGames\x12\x1b.tapete.v1.ListGamesRequest\x1a\x1c.tapete.v1.ListGamesResponse\x12\x39\n\x04Join\x12\x16.tapete.v1.JoinRequest\x1a\x17.tapete.v1.JoinResponse0\x01\x12N\n\x0bWatchTicket\x12\x1d.tapete.v1.WatchTicketRequest\x1a\x1e.tapete.v1.WatchTicketResponse0\x01\x12O\n\x0c\x43\x61ncelTicket\x12\x1e.tapete.v1.CancelTicketRequest\x1a\x1f.tapete.v1.CancelTicketResponse\x12L\n\x0bListTickets\x12\x1d.tapete.v1.ListTicketsRequest\x1a\x1e.tapete.v1.ListTicketsResponse\x12R\n\rGetInvitation\x12\x1f.tapete.v1.GetInvitationRequest\x1a .tapete.v1.GetInvitationResponse\x12\x46\n\tListRooms\x12\x1b.tapete.v1.ListRoomsRequest\x1a\x1c.tapete.v1.ListRoomsResponse\x12[\n\x10ListPublicTables\x12\".tapete.v1.ListPublicTablesRequest\x1a#.tapete.v1.ListPublicTablesResponseB2\n\rdev.tapete.v1B\nLobbyProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tapete/v1/lobby.proto\x12\ttapete.v1\x1a\x16tapete/v1/events.proto\"+\n\x12SignInGuestRequest\x12\x15\n\rdevice_secret\x18\x01 \x01(\t\":\n\x13SignInGuestResponse\x12#\n\x07session\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Session\"?\n\x07Session\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12\x12\n\nexpires_ms\x18\x03 \x01(\x03\"=\n\x10ListGamesRequest\x12)\n\x07support\x18\x01 \x01(\x0b\x32\x18.tapete.v1.ClientSupport\"8\n\x11ListGamesResponse\x12#\n\x05games\x18\x01 \x03(\x0b\x32\x14.tapete.v1.GameOffer\"\xbf\x02\n\tGameOffer\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05seats\x18\x03 \x03(\x05\x12\x0e\n\x06stakes\x18\x04 \x03(\x03\x12\x0c\n\x04rake\x18\x05 \x01(\x05\x12\x15\n\rjackpot_share\x18\x06 \x01(\x05\x12\'\n\x07jackpot\x18\x07 \x01(\x0e\x32\x16.tapete.v1.JackpotKind\x12&\n\x07options\x18\x08 \x03(\x0b\x32\x15.tapete.v1.GameOption\x12$\n\x05\x65ntry\x18\t \x01(\x0b\x32\x15.tapete.v1.GameOption\x12\x0e\n\x06\x62\x61nked\x18\n \x01(\x08\x12\x10\n\x08in_pairs\x18\x0b \x01(\x08\x12\x0c\n\x04room\x18\x0c \x01(\x08\x12\x0e\n\x06paused\x18\r \x01(\x08\x12\x1d\n\x15highest_private_stake\x18\x0e \x01(\x03\"g\n\nGameOption\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x0c\n\x04\x66lag\x18\x03 \x01(\x08\x12\r\n\x05value\x18\x04 \x01(\x03\x12\x0b\n\x03low\x18\x05 \x01(\x03\x12\x0c\n\x04high\x18\x06 \x01(\x03\"\xd2\x02\n\x0bJoinRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\r\n\x05seats\x18\x04 \x01(\x05\x12\r\n\x05\x65ntry\x18\x05 \x01(\x03\x12\x11\n\tseed_hash\x18\x06 \x01(\x0c\x12\x1d\n\x04\x62ots\x18\x07 \x01(\x0e\x32\x0f.tapete.v1.Bots\x12\x18\n\x10requeue_table_id\x18\x08 \x01(\t\x12\x12\n\npartner_id\x18\t \x01(\t\x12\'\n\x04host\x18\n \x01(\x0b\x32\x17.tapete.v1.PrivateTableH\x00\x12\x19\n\x0finvitation_code\x18\x0b \x01(\tH\x00\x12\x1a\n\x10rematch_table_id\x18\x0c \x01(\tH\x00\x12)\n\x07support\x18\r \x01(\x0b\x32\x18.tapete.v1.ClientSupportB\t\n\x07private\"\x94\x01\n\rClientSupport\x12\r\n\x05level\x18\x01 \x01(\x05\x12\x32\n\x05rules\x18\x02 \x03(\x0b\x32#.tapete.v1.ClientSupport.RulesEntry\x12\x12\n\nlog_format\x18\x03 \x01(\x05\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x88\x01\n\x0cPrivateTable\x12\x35\n\x07options\x18\x01 \x03(\x0b\x32$.tapete.v1.PrivateTable.OptionsEntry\x12\x11\n\tbot_seats\x18\x02 \x01(\x05\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"1\n\x0cJoinResponse\x12!\n\x06ticket\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Ticket\"\xee\x01\n\x06Ticket\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0e\x32\x16.tapete.v1.TicketState\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05stake\x18\x04 \x01(\x03\x12\r\n\x05\x65ntry\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x12\n\ncreated_ms\x18\x07 \x01(\x03\x12\x11\n\tstarts_ms\x18\x08 \x01(\x03\x12\x17\n\x0finvitation_code\x18\t \x01(\t\x12\x15\n\rcancel_reason\x18\n \x01(\t\x12\x12\n\x05shard\x18\x0b \x01(\x05H\x00\x88\x01\x01\x42\x08\n\x06_shard\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"8\n\x13WatchTicketResponse\x12!\n\x06ticket\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Ticket\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"9\n\x14\x43\x61ncelTicketResponse\x12!\n\x06ticket\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Ticket\"\x14\n\x12ListTicketsRequest\"9\n\x13ListTicketsResponse\x12\"\n\x07tickets\x18\x01 \x03(\x0b\x32\x11.tapete.v1.Ticket\"u\n\x14GetInvitationRequest\x12\x0e\n\x04\x63ode\x18\x01 \x01(\tH\x00\x12\x1a\n\x10rematch_table_id\x18\x02 \x01(\tH\x00\x12)\n\x07support\x18\x03 \x01(\x0b\x32\x18.tapete.v1.ClientSupportB\x06\n\x04kind\"B\n\x15GetInvitationResponse\x12)\n\ninvitation\x18\x01 \x01(\x0b\x32\x15.tapete.v1.Invitation\"\xc4\x01\n\nInvitation\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\r\n\x05seats\x18\x03 \x01(\x05\x12\x11\n\tbot_seats\x18\x04 \x01(\x05\x12\x33\n\x07options\x18\x05 \x03(\x0b\x32\".tapete.v1.Invitation.OptionsEntry\x12\x12\n\nplayer_ids\x18\x06 \x03(\t\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"=\n\x10ListRoomsRequest\x12)\n\x07support\x18\x01 \x01(\x0b\x32\x18.tapete.v1.ClientSupport\"3\n\x11ListRoomsResponse\x12\x1e\n\x05rooms\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Room\"X\n\x04Room\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05stake\x18\x02 \x01(\x03\x12\x0f\n\x07players\x18\x03 \x01(\x05\x12\x0f\n\x07\x65ntries\x18\x04 \x01(\x03\x12\x11\n\tstarts_ms\x18\x05 \x01(\x03\"y\n\x17ListPublicTablesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12)\n\x07support\x18\x04 \x01(\x0b\x32\x18.tapete.v1.ClientSupport\"[\n\x18ListPublicTablesResponse\x12&\n\x06tables\x18\x01 \x03(\x0b\x32\x16.tapete.v1.PublicTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"c\n\x0bPublicTable\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12\x11\n\topened_ms\x18\x05 \x01(\x03*?\n\x04\x42ots\x12\x14\n\x10\x42OTS_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x42OTS_AFTER_WAIT\x10\x01\x12\x0c\n\x08\x42OTS_NOW\x10\x02*\xaf\x01\n\x0bTicketState\x12\x1c\n\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14TICKET_STATE_WAITING\x10\x01\x12\x17\n\x13TICKET_STATE_SEATED\x10\x02\x12\x19\n\x15TICKET_STATE_FINISHED\x10\x03\x12\x1a\n\x16TICKET_STATE_CANCELLED\x10\x04\x12\x18\n\x14TICKET_STATE_EXPIRED\x10\x05\x32\xc7\x05\n\x0cLobbyService\x12L\n\x0bSignInGuest\x12\x1d.tapete.v1.SignInGuestRequest\x1a\x1e.tapete.v1.SignInGuestResponse\x12\x46\n\tListGames\x12\x1b.tapete.v1.ListGamesRequest\x1a\x1c.tapete.v1.ListGamesResponse\x12\x39\n\x04Join\x12\x16.tapete.v1.JoinRequest\x1a\x17.tapete.v1.JoinResponse0\x01\x12N\n\x0bWatchTicket\x12\x1d.tapete.v1.WatchTicketRequest\x1a\x1e.tapete.v1.WatchTicketResponse0\x01\x12O\n\x0c\x43\x61ncelTicket\x12\x1e.tapete.v1.CancelTicketRequest\x1a\x1f.tapete.v1.CancelTicketResponse\x12L\n\x0bListTickets\x12\x1d.tapete.v1.ListTicketsRequest\x1a\x1e.tapete.v1.ListTicketsResponse\x12R\n\rGetInvitation\x12\x1f.tapete.v1.GetInvitationRequest\x1a .tapete.v1.GetInvitationResponse\x12\x46\n\tListRooms\x12\x1b.tapete.v1.ListRoomsRequest\x1a\x1c.tapete.v1.ListRoomsResponse\x12[\n\x10ListPublicTables\x12\".tapete.v1.ListPublicTablesRequest\x1a#.tapete.v1.ListPublicTablesResponseB2\n\rdev.tapete.v1B\nLobbyProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,10 +39,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PRIVATETABLE_OPTIONSENTRY']._serialized_options = b'8\001'
   _globals['_INVITATION_OPTIONSENTRY']._loaded_options = None
   _globals['_INVITATION_OPTIONSENTRY']._serialized_options = b'8\001'
-  _globals['_BOTS']._serialized_start=2861
-  _globals['_BOTS']._serialized_end=2924
-  _globals['_TICKETSTATE']._serialized_start=2927
-  _globals['_TICKETSTATE']._serialized_end=3102
+  _globals['_BOTS']._serialized_start=2891
+  _globals['_BOTS']._serialized_end=2954
+  _globals['_TICKETSTATE']._serialized_start=2957
+  _globals['_TICKETSTATE']._serialized_end=3132
   _globals['_SIGNINGUESTREQUEST']._serialized_start=60
   _globals['_SIGNINGUESTREQUEST']._serialized_end=103
   _globals['_SIGNINGUESTRESPONSE']._serialized_start=105
@@ -70,39 +70,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JOINRESPONSE']._serialized_start=1409
   _globals['_JOINRESPONSE']._serialized_end=1458
   _globals['_TICKET']._serialized_start=1461
-  _globals['_TICKET']._serialized_end=1669
-  _globals['_WATCHTICKETREQUEST']._serialized_start=1671
-  _globals['_WATCHTICKETREQUEST']._serialized_end=1710
-  _globals['_WATCHTICKETRESPONSE']._serialized_start=1712
-  _globals['_WATCHTICKETRESPONSE']._serialized_end=1768
-  _globals['_CANCELTICKETREQUEST']._serialized_start=1770
-  _globals['_CANCELTICKETREQUEST']._serialized_end=1810
-  _globals['_CANCELTICKETRESPONSE']._serialized_start=1812
-  _globals['_CANCELTICKETRESPONSE']._serialized_end=1869
-  _globals['_LISTTICKETSREQUEST']._serialized_start=1871
-  _globals['_LISTTICKETSREQUEST']._serialized_end=1891
-  _globals['_LISTTICKETSRESPONSE']._serialized_start=1893
-  _globals['_LISTTICKETSRESPONSE']._serialized_end=1950
-  _globals['_GETINVITATIONREQUEST']._serialized_start=1952
-  _globals['_GETINVITATIONREQUEST']._serialized_end=2069
-  _globals['_GETINVITATIONRESPONSE']._serialized_start=2071
-  _globals['_GETINVITATIONRESPONSE']._serialized_end=2137
-  _globals['_INVITATION']._serialized_start=2140
-  _globals['_INVITATION']._serialized_end=2336
+  _globals['_TICKET']._serialized_end=1699
+  _globals['_WATCHTICKETREQUEST']._serialized_start=1701
+  _globals['_WATCHTICKETREQUEST']._serialized_end=1740
+  _globals['_WATCHTICKETRESPONSE']._serialized_start=1742
+  _globals['_WATCHTICKETRESPONSE']._serialized_end=1798
+  _globals['_CANCELTICKETREQUEST']._serialized_start=1800
+  _globals['_CANCELTICKETREQUEST']._serialized_end=1840
+  _globals['_CANCELTICKETRESPONSE']._serialized_start=1842
+  _globals['_CANCELTICKETRESPONSE']._serialized_end=1899
+  _globals['_LISTTICKETSREQUEST']._serialized_start=1901
+  _globals['_LISTTICKETSREQUEST']._serialized_end=1921
+  _globals['_LISTTICKETSRESPONSE']._serialized_start=1923
+  _globals['_LISTTICKETSRESPONSE']._serialized_end=1980
+  _globals['_GETINVITATIONREQUEST']._serialized_start=1982
+  _globals['_GETINVITATIONREQUEST']._serialized_end=2099
+  _globals['_GETINVITATIONRESPONSE']._serialized_start=2101
+  _globals['_GETINVITATIONRESPONSE']._serialized_end=2167
+  _globals['_INVITATION']._serialized_start=2170
+  _globals['_INVITATION']._serialized_end=2366
   _globals['_INVITATION_OPTIONSENTRY']._serialized_start=1361
   _globals['_INVITATION_OPTIONSENTRY']._serialized_end=1407
-  _globals['_LISTROOMSREQUEST']._serialized_start=2338
-  _globals['_LISTROOMSREQUEST']._serialized_end=2399
-  _globals['_LISTROOMSRESPONSE']._serialized_start=2401
-  _globals['_LISTROOMSRESPONSE']._serialized_end=2452
-  _globals['_ROOM']._serialized_start=2454
-  _globals['_ROOM']._serialized_end=2542
-  _globals['_LISTPUBLICTABLESREQUEST']._serialized_start=2544
-  _globals['_LISTPUBLICTABLESREQUEST']._serialized_end=2665
-  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_start=2667
-  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_end=2758
-  _globals['_PUBLICTABLE']._serialized_start=2760
-  _globals['_PUBLICTABLE']._serialized_end=2859
-  _globals['_LOBBYSERVICE']._serialized_start=3105
-  _globals['_LOBBYSERVICE']._serialized_end=3816
+  _globals['_LISTROOMSREQUEST']._serialized_start=2368
+  _globals['_LISTROOMSREQUEST']._serialized_end=2429
+  _globals['_LISTROOMSRESPONSE']._serialized_start=2431
+  _globals['_LISTROOMSRESPONSE']._serialized_end=2482
+  _globals['_ROOM']._serialized_start=2484
+  _globals['_ROOM']._serialized_end=2572
+  _globals['_LISTPUBLICTABLESREQUEST']._serialized_start=2574
+  _globals['_LISTPUBLICTABLESREQUEST']._serialized_end=2695
+  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_start=2697
+  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_end=2788
+  _globals['_PUBLICTABLE']._serialized_start=2790
+  _globals['_PUBLICTABLE']._serialized_end=2889
+  _globals['_LOBBYSERVICE']._serialized_start=3135
+  _globals['_LOBBYSERVICE']._serialized_end=3846
 # @@protoc_insertion_point(module_scope)

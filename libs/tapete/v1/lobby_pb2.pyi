@@ -528,6 +528,7 @@ class Ticket(_message.Message):
     STARTS_MS_FIELD_NUMBER: _builtins.int
     INVITATION_CODE_FIELD_NUMBER: _builtins.int
     CANCEL_REASON_FIELD_NUMBER: _builtins.int
+    SHARD_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     state: Global___TicketState.ValueType
     game: _builtins.str
@@ -544,6 +545,10 @@ class Ticket(_message.Message):
     """Why the lobby cancelled it: `GAME_PAUSED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`, `BLOCKED`, `TABLE_REFUSED`
     or `RESTORED`. Empty otherwise.
     """
+    shard: _builtins.int
+    """With `table_id`: which of the 64 shards its table is in. Any table replica serves it, but a gateway that sends
+    the client to the shard's owner saves passing its messages on.
+    """
     def __init__(
         self,
         *,
@@ -557,12 +562,15 @@ class Ticket(_message.Message):
         starts_ms: _builtins.int = ...,
         invitation_code: _builtins.str = ...,
         cancel_reason: _builtins.str = ...,
+        shard: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_shard", b"_shard", "shard", b"shard"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancel_reason", b"cancel_reason", "created_ms", b"created_ms", "entry", b"entry", "game", b"game", "id", b"id", "invitation_code", b"invitation_code", "stake", b"stake", "starts_ms", b"starts_ms", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_shard", b"_shard", "cancel_reason", b"cancel_reason", "created_ms", b"created_ms", "entry", b"entry", "game", b"game", "id", b"id", "invitation_code", b"invitation_code", "shard", b"shard", "stake", b"stake", "starts_ms", b"starts_ms", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__shard: _TypeAlias = _typing.Literal["shard"]  # noqa: Y015
+    _WhichOneofArgType__shard: _TypeAlias = _typing.Literal["_shard", b"_shard"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shard) -> _WhichOneofReturnType__shard | None: ...
 
 Global___Ticket: _TypeAlias = Ticket  # noqa: Y015
 

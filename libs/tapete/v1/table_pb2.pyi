@@ -1293,6 +1293,44 @@ class CheckTablesResponse(_message.Message):
 Global___CheckTablesResponse: _TypeAlias = CheckTablesResponse  # noqa: Y015
 
 @_typing.final
+class FindLinkRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindLinkRequest: _TypeAlias = FindLinkRequest  # noqa: Y015
+
+@_typing.final
+class FindLinkResponse(_message.Message):
+    """A link is a WebSocket to the replica's web port."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WEB_PORT_FIELD_NUMBER: _builtins.int
+    web_port: _builtins.int
+    def __init__(
+        self,
+        *,
+        web_port: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["web_port", b"web_port"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindLinkResponse: _TypeAlias = FindLinkResponse  # noqa: Y015
+
+@_typing.final
 class InspectTableRequest(_message.Message):
     """Which table to inspect."""
 

@@ -77,6 +77,11 @@ class TableServiceStub:
                 request_serializer=tapete_dot_v1_dot_table__pb2.CheckTablesRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_table__pb2.CheckTablesResponse.FromString,
                 _registered_method=True)
+        self.FindLink = channel.unary_unary(
+                '/tapete.v1.TableService/FindLink',
+                request_serializer=tapete_dot_v1_dot_table__pb2.FindLinkRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_table__pb2.FindLinkResponse.FromString,
+                _registered_method=True)
         self.InspectTable = channel.unary_unary(
                 '/tapete.v1.TableService/InspectTable',
                 request_serializer=tapete_dot_v1_dot_table__pb2.InspectTableRequest.SerializeToString,
@@ -167,6 +172,13 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindLink(self, request, context):
+        """Where another table replica can open its link to this one. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def InspectTable(self, request, context):
         """A table as a spectator would see it, private or not. Role: operator.
         """
@@ -244,6 +256,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.CheckTables,
                     request_deserializer=tapete_dot_v1_dot_table__pb2.CheckTablesRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_table__pb2.CheckTablesResponse.SerializeToString,
+            ),
+            'FindLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindLink,
+                    request_deserializer=tapete_dot_v1_dot_table__pb2.FindLinkRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_table__pb2.FindLinkResponse.SerializeToString,
             ),
             'InspectTable': grpc.unary_unary_rpc_method_handler(
                     servicer.InspectTable,
@@ -490,6 +507,33 @@ class TableService:
             '/tapete.v1.TableService/CheckTables',
             tapete_dot_v1_dot_table__pb2.CheckTablesRequest.SerializeToString,
             tapete_dot_v1_dot_table__pb2.CheckTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindLink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.TableService/FindLink',
+            tapete_dot_v1_dot_table__pb2.FindLinkRequest.SerializeToString,
+            tapete_dot_v1_dot_table__pb2.FindLinkResponse.FromString,
             options,
             channel_credentials,
             insecure,

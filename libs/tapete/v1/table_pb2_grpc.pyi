@@ -37,6 +37,8 @@ class TableServiceStub:
     """Calls tables off, unless they were opened first. Role: service."""
     CheckTables: _aio.UnaryUnaryMultiCallable[_table_pb2.CheckTablesRequest, _table_pb2.CheckTablesResponse]
     """Tells which tables are over, and who has left the others. Role: service."""
+    FindLink: _aio.UnaryUnaryMultiCallable[_table_pb2.FindLinkRequest, _table_pb2.FindLinkResponse]
+    """Where another table replica can open its link to this one. Role: service."""
     InspectTable: _aio.UnaryUnaryMultiCallable[_table_pb2.InspectTableRequest, _table_pb2.InspectTableResponse]
     """A table as a spectator would see it, private or not. Role: operator."""
     ListLiveTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListLiveTablesRequest, _table_pb2.ListLiveTablesResponse]
@@ -119,6 +121,14 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_table_pb2.CheckTablesRequest, _abc.Awaitable[_table_pb2.CheckTablesResponse]],
     ) -> _abc.Awaitable[_table_pb2.CheckTablesResponse]:
         """Tells which tables are over, and who has left the others. Role: service."""
+
+    @_abc_1.abstractmethod
+    def FindLink(
+        self,
+        request: _table_pb2.FindLinkRequest,
+        context: _aio.ServicerContext[_table_pb2.FindLinkRequest, _abc.Awaitable[_table_pb2.FindLinkResponse]],
+    ) -> _abc.Awaitable[_table_pb2.FindLinkResponse]:
+        """Where another table replica can open its link to this one. Role: service."""
 
     @_abc_1.abstractmethod
     def InspectTable(

@@ -58,7 +58,7 @@ class Caller(NamedTuple):
 
 
 def allow(*roles: Role) -> Callable[[Method], Method]:
-    """Marks the method for an RPC. It takes the request, or an iterator of them, and the Caller."""
+    """Marks the method for an RPC. It takes the request and the Caller."""
 
     def mark(method: Method) -> Method:
         method.roles = frozenset(roles)  # type: ignore[attr-defined]

@@ -41,3 +41,8 @@ def _network(claimed: str, connected: str) -> str:
             return str(address)
         return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
     return "unknown"
+
+
+def peer_of(host: str, port: int) -> str:
+    """A connection's address, as gRPC spells it."""
+    return f"ipv6:[{host}]:{port}" if ":" in host else f"ipv4:{host}:{port}"

@@ -35,10 +35,14 @@ _SECONDS = Histogram("tapete_call_seconds", "How long unary calls take.", ["meth
 
 
 class Method:
-    """An RPC, and the API's method for it, whose name is in snake case. A stream yields messages, or their bytes."""
+    """An RPC, and the API's method for it, whose name is in snake case.
+
+    A stream yields messages, their bytes, or a `Feed`. A two-way stream takes `Requests` in place of its request.
+    """
 
     def __init__(self, descriptor: MethodDescriptor, api: object) -> None:
         self.descriptor = descriptor
+        self.path = f"/{descriptor.containing_service.full_name}/{descriptor.name}"
         self.body: Any = getattr(api, re.sub(r"(?<=.)([A-Z])", r"_\1", descriptor.name).lower(), None)
         self.roles: frozenset[Role] | None = getattr(self.body, "roles", frozenset())
         self.is_own_match: Callable[[Any], bool] | None = getattr(self.body, "is_own_match", None)

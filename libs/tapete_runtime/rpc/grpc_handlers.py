@@ -4,8 +4,8 @@ Every handler is of a kind that reads its own requests. gRPC would wait for ever
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing, nullcontext
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import aclosing, contextmanager, nullcontext, suppress
 from typing import Any, NoReturn, cast
 
 import grpc
@@ -20,7 +20,9 @@ from tapete_runtime.limits.metering import BYTE, metered
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.rpc.addresses import headers_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method, methods_of, wire_form
+from tapete_runtime.rpc.feeds import each_response
 from tapete_runtime.rpc.open_streams import Stream, counted
+from tapete_runtime.rpc.requests import Requests
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -46,8 +48,8 @@ def _handler(dispatcher: Dispatcher, method: Method) -> "grpc.RpcMethodHandler[A
     async def serve(caller: Caller, context: Context) -> None:
         first = method.read(await _admit(dispatcher, method, caller, context))
         async with dispatcher.stream(method, first, caller) as stream:
-            requests = _read_each(first, method.read, stream, context) if is_two_way else first
-            await _write_each(method.body(requests, caller), stream, context)
+            with _reading(first, method, stream, context) if is_two_way else nullcontext(first) as asked:
+                await _write_each(each_response(method.body(asked, caller)), stream, context)
 
     async def streaming(_: object, context: Context) -> None:
         caller = _identify(dispatcher, context)
@@ -143,15 +145,21 @@ async def _next_request(caller: Caller, context: Context) -> bytes | None:
     return raw
 
 
-async def _read_each(
-    first: Message, read: Callable[[bytes], Message], stream: Stream, context: Context
-) -> AsyncGenerator[Message, None]:
-    """A client in debt is not read, so its own writes come to wait."""
-    yield first
-    while (raw := await context.read()) is not grpc.aio.EOF:
-        if stream.received(len(raw)):
-            await stream.pace()
-        yield read(raw)
+@contextmanager
+def _reading(first: Message, method: Method, stream: Stream, context: Context) -> Iterator[Requests[Message]]:
+    async def read_each() -> None:
+        """A client in debt is not read, so its own writes come to wait."""
+        with suppress(grpc.aio.BaseError):  # the client has gone
+            while (raw := await context.read()) is not grpc.aio.EOF:
+                requests.put(raw)
+                await requests.taken()
+
+    requests, reader = Requests(first, method.read, stream), asyncio.create_task(read_each())
+    try:
+        yield requests
+    finally:
+        reader.cancel()
+        requests.close()
 
 
 async def _read_promptly(

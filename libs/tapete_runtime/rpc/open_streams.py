@@ -37,12 +37,22 @@ class Stream:
         self.limit: asyncio.Timeout | None = None
         self._budget = caller.budget
 
-    def received(self, size: int) -> bool:
-        if not (budget := self._budget):
-            return False
-        budget.actions += 1
-        budget.charge(metering.MESSAGE_IN + size * metering.BYTE)
-        return budget.wait(OVERDRAFT) > 0
+    def wait(self) -> float:
+        """Seconds until the caller's debt lets it be read or written again."""
+        return self._budget.wait(OVERDRAFT) if self._budget else 0
+
+    def received(self, size: int) -> None:
+        if budget := self._budget:
+            budget.actions += 1
+            budget.charge(metering.MESSAGE_IN + size * metering.BYTE)
+
+    def pay_to_send(self, size: int) -> bool:
+        """For a write that cannot wait. False if the caller's debt forbids it."""
+        if budget := self._budget:
+            if budget.wait(OVERDRAFT):
+                return False
+            budget.charge(metering.MESSAGE_OUT + size * metering.BYTE)
+        return True
 
     def sending(self, size: int) -> None:
         self.writing_since = time.monotonic()
@@ -51,7 +61,7 @@ class Stream:
 
     def sent(self) -> bool:
         self.writing_since = 0
-        return self._budget is not None and self._budget.wait(OVERDRAFT) > 0
+        return self.wait() > 0
 
     async def pace(self) -> None:
         if self._budget:
@@ -59,9 +69,10 @@ class Stream:
 
     def end(self, error: TapeteError) -> None:
         assert self.limit
-        _ENDED.labels(error.reason).inc()
-        self.error = error
-        self.limit.reschedule(0)
+        if self.error is None:
+            _ENDED.labels(error.reason).inc()
+            self.error = error
+            self.limit.reschedule(0)
 
 
 @contextmanager

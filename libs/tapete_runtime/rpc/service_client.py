@@ -52,7 +52,7 @@ class ServiceClient:
         """Once, as a service. After a passing TapeteError it may or may not have been done."""
         charge_running(SERVICE_CALL)
         try:
-            return await method(request, metadata=self._metadata(), timeout=timeout)
+            return await method(request, metadata=self.metadata(), timeout=timeout)
         except grpc.aio.AioRpcError as failure:
             error = TapeteError.of(failure)
         if (
@@ -65,7 +65,8 @@ class ServiceClient:
         for channel in self._channels.values():
             await channel.close()
 
-    def _metadata(self) -> Any:
+    def metadata(self) -> Any:
+        """The header with a service's token."""
         if time.time() >= self._renew_at:  # by the clock that it expires by, which can be stepped
             self._token = self._tokens.issue(Role.SERVICE, "service", _TOKEN_SECONDS)
             self._renew_at = time.time() + _TOKEN_RENEWAL_SECONDS

@@ -5,6 +5,7 @@ from enum import IntEnum, StrEnum
 
 from tapete.v1 import lobby_pb2 as pb
 from tapete_lobby.model.players import new_id
+from tapete_rpc.shards import shard_of
 from tapete_rules import GAMES
 
 KEPT_MS = 24 * 3_600_000
@@ -110,6 +111,8 @@ class Ticket:
             shown.state, shown.table_id = _STATES[self.reason], self.table_id
         else:
             shown.state, shown.cancel_reason = pb.TICKET_STATE_CANCELLED, self.reason
+        if shown.table_id:
+            shown.shard = shard_of(shown.table_id)
         if self.queue.startswith(INVITED):
             shown.invitation_code = self.queue.removeprefix(INVITED)
         return shown

@@ -1,9 +1,9 @@
 """The methods of TableService that players call."""
 
-import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from contextlib import aclosing
+from functools import partial
 from typing import Any
 
 from tapete.v1 import table_pb2 as pb
@@ -15,7 +15,9 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits.rate_limit import past_limit
 from tapete_runtime.limits.slicing import slices
 from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, for_own_match
+from tapete_runtime.rpc.feeds import Feed
 from tapete_runtime.rpc.fields import checked_id
+from tapete_runtime.rpc.requests import Requests
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import errors
 from tapete_table.cluster.forwarding import Forwarding, forwarder_of
@@ -26,6 +28,8 @@ from tapete_table.match.runner import MatchRunner
 from tapete_table.storage.export import records_of
 from tapete_table.storage.log_store import PAGE, LogStore
 from tapete_table.streams.subscriber import HEARTBEAT, Subscriber
+
+Responses = AsyncGenerator[bytes | Feed, None]
 
 
 class PlayApi:
@@ -40,19 +44,16 @@ class PlayApi:
 
     @allow(Role.PLAYER)
     @for_own_match(lambda request: not request.attach.spectate)
-    async def play(
-        self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
-    ) -> AsyncGenerator[bytes, None]:
-        first = await anext(requests, None)
-        if first is None or not first.HasField("attach"):
+    async def play(self, requests: Requests[pb.PlayRequest], caller: Caller) -> Responses:
+        if not requests.first.HasField("attach"):
             raise invalid("attach", "The first message of Play is `attach`.")
-        async with aclosing(await self._follow(first.attach, requests, caller)) as responses:
+        async with aclosing(await self._follow(requests.first.attach, requests, caller)) as responses:
             async for response in responses:
                 yield response
 
     @allow(Role.PLAYER)
     @for_own_match(lambda request: not request.attach.spectate)
-    async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncGenerator[bytes, None]:
+    async def watch(self, request: pb.WatchRequest, caller: Caller) -> Responses:
         async with aclosing(await self._follow(request.attach, None, caller)) as responses:
             async for response in responses:
                 yield response
@@ -93,8 +94,8 @@ class PlayApi:
         return pb.ListKeysResponse(keys=[pb.PublicKey(id=key_id, key=key) for key_id, key in keys.items()])
 
     async def _follow(
-        self, attach: pb.Attach, requests: AsyncIterator[pb.PlayRequest] | None, caller: Caller
-    ) -> AsyncGenerator[bytes, None]:
+        self, attach: pb.Attach, requests: Requests[pb.PlayRequest] | None, caller: Caller
+    ) -> Responses:
         if owner := await self._forwarding.owner_of(attach.table_id, caller):
             return self._forwarding.play(owner, attach, requests, caller)
         runner = await self._registry.find(attach.table_id, caller, spectate=attach.spectate)
@@ -126,42 +127,32 @@ class PlayApi:
         runner: MatchRunner,
         subscriber: Subscriber,
         after_seq: int | None,
-        requests: AsyncIterator[pb.PlayRequest] | None,
+        requests: Requests[pb.PlayRequest] | None,
         caller: Caller,
-    ) -> AsyncGenerator[bytes, None]:
+    ) -> Responses:
         missed = runner.attach(subscriber, after_seq)
-        reader = asyncio.create_task(self._read(runner, subscriber, requests, caller)) if requests else None
         try:
+            if requests:
+                requests.hand_to(partial(self._take, runner, subscriber, caller), subscriber.close)
             if after_seq is not None:
                 async for message in _catching_up(subscriber, missed, caller):
                     yield message
-            async for message in subscriber:
-                yield message
+            yield subscriber
         finally:
             runner.broadcaster.remove(subscriber)
-            if reader:
-                reader.cancel()
 
-    async def _read(
-        self,
-        runner: MatchRunner,
-        subscriber: Subscriber,
-        requests: AsyncIterator[pb.PlayRequest],
-        caller: Caller,
+    def _take(
+        self, runner: MatchRunner, subscriber: Subscriber, caller: Caller, request: pb.PlayRequest
     ) -> None:
-        try:
-            async for request in requests:
-                if subscriber.is_closed:
-                    return
-                if request.HasField("attach"):
-                    raise invalid("attach", "A stream attaches once. Open another for another table.")
-                if subscriber.seat is None:
-                    raise errors.not_seated()
-                began, runner.payer = time.perf_counter(), caller.budget
-                self._actions.take(runner, subscriber.seat, request.action, subscriber)
-                caller.charge(time.perf_counter() - began)
-        except Exception as error:
-            subscriber.close(error)
+        if subscriber.is_closed:
+            return
+        if request.HasField("attach"):
+            raise invalid("attach", "A stream attaches once. Open another for another table.")
+        if subscriber.seat is None:
+            raise errors.not_seated()
+        began, runner.payer = time.perf_counter(), caller.budget
+        self._actions.take(runner, subscriber.seat, request.action, subscriber)
+        caller.charge(time.perf_counter() - began)
 
 
 async def _catching_up(

@@ -54,6 +54,10 @@ class TableApi(PlayApi):
             unknown_table_ids=[table for table in request.table_ids if table not in ended],
         )
 
+    @allow(Role.SERVICE)
+    async def find_link(self, request: pb.FindLinkRequest, caller: Caller) -> pb.FindLinkResponse:
+        return pb.FindLinkResponse(web_port=self._runtime.web_port)
+
     @allow(Role.OPERATOR)
     async def inspect_table(self, request: pb.InspectTableRequest, caller: Caller) -> pb.InspectTableResponse:
         if owner := await self._forwarding.owner_of(request.table_id, caller):

@@ -7,9 +7,10 @@ import uuid
 from collections.abc import Callable
 
 from tapete_rpc.errors import TapeteError
+from tapete_rpc.shards import SHARDS
 from tapete_runtime.service import ServiceRuntime
 from tapete_table.match.registry import MatchRegistry
-from tapete_table.shards import SHARDS, table_moving
+from tapete_table.shards import table_moving
 from tapete_table.storage.lease_store import LEASE_MS, ClusterState, LeaseStore
 from tapete_table.storage.log_store import LogStore
 

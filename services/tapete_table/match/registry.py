@@ -14,6 +14,7 @@ from tapete_log.entries import commitment_to
 from tapete_log.opening import opening_of, playable_opening
 from tapete_log.table_log import STALL, TAKEOVER, TableLog
 from tapete_rpc.errors import TapeteError
+from tapete_rpc.shards import shard_of
 from tapete_runtime.batching import Batcher
 from tapete_runtime.clock import last_leap, now_ms
 from tapete_runtime.limits.slicing import slices
@@ -25,7 +26,7 @@ from tapete_table.match.finished import FinishedMatches
 from tapete_table.match.house import deserter
 from tapete_table.match.recovery import Recovery
 from tapete_table.match.runner import MatchRunner, RunnerContext
-from tapete_table.shards import ShardLease, shard_of, table_moving
+from tapete_table.shards import ShardLease, table_moving
 from tapete_table.storage.log_store import LogStore
 from tapete_table.storage.log_writer import LogWriter
 

@@ -6,7 +6,7 @@ import pytest
 
 from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import read
-from tapete_table.shards import shard_of
+from tapete_rpc.shards import shard_of
 from testkit.harness import eventually, refusal
 from tests.table.opened_tables import (
     make_moves,

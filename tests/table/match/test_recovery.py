@@ -6,9 +6,9 @@ import sqlalchemy as sa
 
 from tapete.v1 import table_pb2 as pb
 from tapete_cli.demo_players import play_as_bot
+from tapete_rpc.shards import shard_of
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
-from tapete_table.shards import shard_of
 from tapete_table.storage.group_commit import Group, commit
 from tapete_table.storage.schema import entries, shards
 from testkit.harness import refusal

@@ -9,8 +9,8 @@ from typing import Any
 from chaos.clients.player_state import GameChoice, PlayerState
 from chaos.clients.resume_timer import ResumeTimer
 from tapete_client import Addresses
+from tapete_rpc.shards import shard_of
 from tapete_rules import GAMES
-from tapete_table.shards import shard_of
 
 STAKE = 100
 GRANT = 1_000_000

@@ -15,9 +15,9 @@ import psycopg
 from chaos.deployment.links import Link, Network, network
 from chaos.deployment.steps import Step
 from tapete_client import Addresses, Client
+from tapete_rpc.shards import SHARDS
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import SERVICES
-from tapete_table.shards import SHARDS
 from testkit.processes import TAPETE, Deployment, Process
 from testkit.servers import Nats, Postgres, free_port
 

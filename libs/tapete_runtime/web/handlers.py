@@ -16,10 +16,10 @@ from grpc import StatusCode
 from protobuf.wkt import Any as Detail
 
 from tapete_rpc.errors import TapeteError
+from tapete_rpc.socket_client import LARGEST_WEB_REQUEST
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method, wire_form
-
-LARGEST_WEB_REQUEST = 64 * 1024  # far below gRPC's, because JSON is parsed in Python, on the tables' own loop
+from tapete_runtime.rpc.feeds import each_response
 
 # A request is parsed only once its caller is admitted, so the codecs hand on the means of doing it.
 Unread = Callable[[Method], Message]
@@ -32,10 +32,7 @@ ADMITTED: ContextVar[Caller | TapeteError] = ContextVar("admitted")
 
 class WebApis(ConnectASGIApplication[None]):
     def __init__(self, dispatcher: Dispatcher, methods: Sequence[Method]) -> None:
-        self.methods = {
-            f"/{method.descriptor.containing_service.full_name}/{method.descriptor.name}": method
-            for method in methods
-        }
+        self.methods = {method.path: method for method in methods}
         endpoints = {path: _endpoint(dispatcher, method) for path, method in self.methods.items()}
         super().__init__(
             service=None,
@@ -88,7 +85,7 @@ def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
         if isinstance(caller := ADMITTED.get(), TapeteError):
             raise caller
         if descriptor.client_streaming:
-            sentence = f"{descriptor.name} is a two-way stream, which only the gRPC port serves."
+            sentence = f"{descriptor.name} is a two-way stream, which needs gRPC or the socket."
             raise TapeteError(StatusCode.UNIMPLEMENTED, "NEEDS_GRPC", sentence)
         return caller
 
@@ -105,7 +102,7 @@ def _endpoint(dispatcher: Dispatcher, method: Method) -> Any:
             request = read(method)
             async with (
                 dispatcher.stream(method, request, caller) as stream,
-                aclosing(method.body(request, caller)) as responses,
+                aclosing(each_response(method.body(request, caller))) as responses,
             ):
                 async for response in responses:
                     stream.sending(0)  # its bytes are written in this task, so they are measured

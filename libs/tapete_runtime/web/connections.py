@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import socket
 import time
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import h11
 import uvicorn
@@ -14,9 +15,11 @@ from uvicorn.server import ServerState
 
 from tapete_runtime.limits import unused
 from tapete_runtime.limits.unused import UnusedConnections, most_files
+from tapete_runtime.web.socket import Socket, SocketContext
 
 IDLE_SECONDS = 120
 """Longer than a gateway keeps an idle connection, so that it is the one to close it."""
+_LOOK_SECONDS = 0.5
 _MOST_UNUSED = 2000
 _SPARE_FILES = 100
 _ACCEPTED_AT_ONCE = 32
@@ -26,10 +29,17 @@ _SLICE, _MOST_PARSING_SECONDS = 8192, 0.05
 class WebConnections:
     """It accepts them itself, since the event loop's own server shows none until its TLS handshake is over."""
 
-    def __init__(self, config: uvicorn.Config, state: ServerState, listener: socket.socket) -> None:
+    def __init__(
+        self,
+        config: uvicorn.Config,
+        state: ServerState,
+        listener: socket.socket,
+        socket_context: Callable[[UnusedConnections, UnusedConnections, set[Any]], SocketContext],
+    ) -> None:
         self._files = most_files()
         self.waiting = UnusedConnections("web", unused.UNUSED_SECONDS, min(self._files // 4, _MOST_UNUSED))
         self.idle = UnusedConnections("web", IDLE_SECONDS, self._files)
+        self.socket_context = socket_context(self.waiting, self.idle, state.connections)
         self._config = config
         self._state = state
         self._listener = listener
@@ -42,14 +52,21 @@ class WebConnections:
             while not closing.is_set():
                 loop.add_reader(self._listener.fileno(), self._accept)
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(closing.wait(), 0.5)
+                    await asyncio.wait_for(closing.wait(), _LOOK_SECONDS)
                 self.waiting.close_overdue()
                 self.idle.close_overdue()
+                self._look_at_sockets()
         finally:
             loop.remove_reader(self._listener.fileno())
             self._listener.close()
             while self.waiting.close_oldest():
                 pass
+
+    def _look_at_sockets(self) -> None:
+        now = time.monotonic()
+        for connection in list(self.socket_context.connections):
+            if isinstance(connection, Socket):
+                connection.look(now)
 
     def _accept(self) -> None:
         for _ in range(_ACCEPTED_AT_ONCE):
@@ -88,6 +105,7 @@ class _Connection(H11Protocol):
         self._all = connections
         self._socket = accepted
         self._parsing_seconds = 0.0
+        self.ws_protocol_class = cast("Any", lambda **_: Socket(connections.socket_context))
 
     def drop(self) -> None:
         if self.transport:
@@ -104,9 +122,13 @@ class _Connection(H11Protocol):
             self._parsing_seconds += min(time.thread_time() - began, _MOST_PARSING_SECONDS / 2)
             if self._parsing_seconds > _MOST_PARSING_SECONDS:
                 self.drop()
-            if self.transport.is_closing():
+            if self.transport.is_closing() or self not in self.connections:
                 return
         self._sort()
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self._forget()
+        super().handle_websocket_upgrade(event)
 
     def on_response_complete(self) -> None:
         self._parsing_seconds = 0
@@ -123,6 +145,9 @@ class _Connection(H11Protocol):
 
     def connection_lost(self, exc: Any) -> None:
         super().connection_lost(exc)
+        self._forget()
+
+    def _forget(self) -> None:
         self._all.waiting.discard(self.drop)
         self._all.idle.discard(self.drop)
 

@@ -46,7 +46,7 @@ class WebPort:
     async def _serve(self, dispatcher: Dispatcher, methods: Sequence[Method], grace: float) -> None:
         try:
             # In a thread, since loading it would stall every table for a fifth of a second.
-            module = await asyncio.to_thread(importlib.import_module, "tapete_runtime.rpc.web_server")
+            module = await asyncio.to_thread(importlib.import_module, "tapete_runtime.web.server")
             server = module.WebServer(self._settings, dispatcher, methods)
             await server.serve_until(self._listener, self._closing, grace)
         except Exception:

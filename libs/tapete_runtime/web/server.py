@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import structlog
@@ -13,10 +14,11 @@ from starlette.middleware.cors import CORSMiddleware
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.limits.metering import metered
-from tapete_runtime.rpc.addresses import headers_of
+from tapete_runtime.rpc.addresses import headers_of, peer_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
-from tapete_runtime.rpc.web_connections import IDLE_SECONDS, WebConnections
-from tapete_runtime.rpc.web_handlers import ADMITTED, WebApis
+from tapete_runtime.web.connections import IDLE_SECONDS, WebConnections
+from tapete_runtime.web.handlers import ADMITTED, WebApis
+from tapete_runtime.web.socket import SocketContext
 
 _log = structlog.get_logger()
 # gRPC-Web puts a refusal in these when it comes before any message.
@@ -29,6 +31,7 @@ class WebServer(uvicorn.Server):
     def __init__(self, settings: Settings, dispatcher: Dispatcher, methods: Sequence[Method]) -> None:
         self._apis = WebApis(dispatcher, methods)
         self._dispatcher = dispatcher
+        self._origins = settings.web.origins
         self._app = CORSMiddleware(
             self._call,
             allow_origins=settings.web.origins,
@@ -41,7 +44,7 @@ class WebServer(uvicorn.Server):
             self._admit,
             interface="asgi3",
             http="h11",  # which bounds the size of headers
-            ws="none",
+            ws="none",  # `WebConnections` hands them to `Socket`
             lifespan="off",
             log_config=None,
             log_level="critical",  # it would report each stray connection
@@ -58,7 +61,8 @@ class WebServer(uvicorn.Server):
         self.config.load()
         serving = asyncio.create_task(self.serve(sockets=[]))
         serving.add_done_callback(lambda _: closing.set())
-        await WebConnections(self.config, self.server_state, listener).accept_until(closing)
+        sockets = partial(SocketContext, self._dispatcher, self._apis.methods, self._origins)
+        await WebConnections(self.config, self.server_state, listener, sockets).accept_until(closing)
         self.should_exit = True
         await asyncio.wait([serving], timeout=grace)
         for connection in list(self.server_state.connections):
@@ -73,7 +77,7 @@ class WebServer(uvicorn.Server):
     async def _admit(self, scope: Any, receive: Any, send: Any) -> None:
         """Every request is paid for, whether or not it reaches a method."""
         headers = headers_of((name.decode(), value.decode("latin-1")) for name, value in scope["headers"])
-        caller = self._dispatcher.identify(headers, lambda: _peer(*scope["client"] or ("", 0)))
+        caller = self._dispatcher.identify(headers, lambda: peer_of(*scope["client"] or ("", 0)))
         method = self._apis.methods.get(scope["path"]) if scope["method"] == "POST" else None
         added = [_UNBUFFERED]
         try:
@@ -98,7 +102,3 @@ class WebServer(uvicorn.Server):
         except Exception as error:
             path, problem = scope["path"][:200], str(error)[:200]
             _log.debug("a request to the web port was not understood", path=path, problem=problem)
-
-
-def _peer(host: str, port: int) -> str:
-    return f"ipv6:[{host}]:{port}" if ":" in host else f"ipv4:{host}:{port}"
