@@ -4,6 +4,7 @@ Serialised protobuf fields can be joined end to end. So a table serialises what 
 is private for each seat. A plug-in's own messages travel as `Any`.
 """
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -62,9 +63,12 @@ def descriptors_of(message: Message) -> bytes:
 
 def nested(field: int, message: bytes) -> bytes:
     """A serialised message, as the field with this number of another."""
-    if field < 16 and len(message) < 128:
-        return b"%c%c%b" % (field << 3 | _LENGTH_DELIMITED, len(message), message)
-    return _varint(field << 3 | _LENGTH_DELIMITED) + _varint(len(message)) + message
+    return _head(field, len(message)) + message
+
+
+@functools.lru_cache(4096)
+def _head(field: int, size: int) -> bytes:
+    return _varint(field << 3 | _LENGTH_DELIMITED) + _varint(size)
 
 
 def _varint(number: int) -> bytes:
