@@ -10,6 +10,7 @@ from tapete_client.messages import events_of, view_of
 from tapete_client.table import MoveRefused, Table
 from tapete_client.verifying import Unverified, Verified, save_seal, verify
 from tapete_rpc.errors import TapeteError
+from tapete_rules.structured_moves import expand, spell
 
 __all__ = [
     "Addresses",
@@ -21,7 +22,9 @@ __all__ = [
     "Unverified",
     "Verified",
     "events_of",
+    "expand",
     "save_seal",
+    "spell",
     "verify",
     "view_of",
 ]

@@ -53,15 +53,20 @@ class Connection:
         tls: Tls = False,
         server_name: str = "",
         patience: float = 60,
+        structured_moves: bool = False,
+        people: bool = False,
     ) -> None:
         """`address` is `host:port` for gRPC, or the web port's `ws://host:port` or `wss://host:port` for the socket.
 
         `patience` is how many seconds a call or stream goes on being retried before its error is raised.
+        `structured_moves` and `people` ask every table for those, as an app that draws it wants.
         """
         self.addresses = Addresses(*[address] * 4) if isinstance(address, str) else address
         self.token = token
         self.player_id = ""
         self.patience = patience
+        self.structured_moves = structured_moves
+        self.people = people
         self._channels = open_channels(asdict(self.addresses), tls, server_name)
         self._sign_in: Callable[[], Awaitable[Session]] | None = None
         self._renewal: asyncio.Task[None] | None = None

@@ -1,4 +1,4 @@
-"""Leaderboards, statistics, match history and the feed of results."""
+"""Leaderboards, statistics, match history, replays and the feed of results."""
 
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing
@@ -7,6 +7,7 @@ from typing import Literal
 
 from tapete.v1 import records_pb2 as pb
 from tapete.v1.records_pb2_grpc import RecordServiceStub
+from tapete.v1.table_pb2 import ReplayRequest, ReplayResponse
 from tapete_client.connection import Connection
 
 Period = Literal["day", "week", "all"]
@@ -51,6 +52,18 @@ class RecordCalls(Connection):
         async for page in self.pages(self.records.ListMatches, pb.ListMatchesRequest(player_id=player_id)):
             for match in page.matches:
                 yield match
+
+    async def replay(
+        self, table_id: str, *, seat: int | None = None, open_hands: bool = False
+    ) -> AsyncGenerator[ReplayResponse, None]:
+        """A finished match, entry by entry, as this player saw it or as `seat` did. `open_hands` hides nothing."""
+        request = ReplayRequest(
+            table_id=table_id, seat=seat, open_hands=open_hands, structured_moves=self.structured_moves
+        )
+        async with aclosing(self.follow(self.table.Replay, lambda: request)) as responses:
+            async for response in responses:
+                request.after_seq = response.update.seq
+                yield response
 
     async def read_feed(self, after: int = 0, page_size: int = 0) -> Sequence[pb.FeedEntry]:
         """For operators and auditors: the next entries after a position, and none once it has them all."""

@@ -50,6 +50,10 @@ class Table:
         self.confirmed: dict[int, str] = {}
         """This seat's moves that the server confirmed, by seq."""
         self.on_emote: Callable[[pb.Emote], object] | None = None
+        self.people: dict[int, pb.Person] = {}
+        """By seat, if the client asks for `people`."""
+        self.on_person: Callable[[pb.Person], object] | None = None
+        """Called when a seat's name changes, or its connection drops or returns."""
         self.is_connected = False
         self._connection = connection
         self._spectate = spectate
@@ -224,6 +228,7 @@ class Table:
         attach = pb.Attach(table_id=self.id, spectate=self._spectate, after_seq=self._heard)
         if self._spectate:
             attach.support.CopyFrom(client_support())
+        attach.structured_moves, attach.people = self._connection.structured_moves, self._connection.people
         try:
             async with reading(call) as next_message:
                 await self._write(call, pb.PlayRequest(attach=self._connection.numbered(attach)))
@@ -247,6 +252,14 @@ class Table:
                 answered.set_result(response.answer)
         elif response.HasField("emote") and self.on_emote:
             self.on_emote(response.emote)
+        elif not response.HasField("update"):
+            self._take_people(response.people)
+
+    def _take_people(self, people: Sequence[pb.Person]) -> None:
+        for person in people:
+            known, self.people[person.seat] = self.people.get(person.seat), person
+            if self.on_person and person != known:
+                self.on_person(person)
 
     def _take_update(self, update: pb.Update) -> None:
         self.receipts.setdefault(update.seq, update.receipt)

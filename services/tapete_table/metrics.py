@@ -15,6 +15,10 @@ SET_ASIDE = Gauge(
 )
 SUBSCRIBERS = Gauge("tapete_table_streams", "Seats and spectators attached to this replica's matches.")
 CUT_OFF = Counter("tapete_table_slow_streams", "Streams cut off for reading too slowly.")
+NAMES_MISSED = Counter(
+    "tapete_table_missed_names", "Times that the lobby did not give a table's names in time."
+)
+REPLAYS = Counter("tapete_table_replays", "Replays of finished matches that were begun.")
 OWNED_SHARDS = Gauge("tapete_table_owned_shards", "Shards that this replica serves, of 64.")
 REFUSED_OPENINGS = Counter("tapete_table_refused_openings", "New matches refused for want of room.")
 LINKS = Gauge("tapete_table_links", "Other replicas to which this one has a link.")

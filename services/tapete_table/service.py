@@ -10,6 +10,8 @@ from tapete_table.api.table import TableApi
 from tapete_table.cluster.balancer import LEAST_REST_SECONDS, RENEW_SECONDS, ShardBalancer
 from tapete_table.cluster.forwarding import Forwarding
 from tapete_table.storage.log_store import LATEST_TIMES, LogStore
+from tapete_table.streams.names import DisplayNames
+from tapete_table.streams.people import LOOK_SECONDS, NAMES_SECONDS, People
 
 _HEARTBEAT_SECONDS = 2.5
 _CLOCK_SECONDS = 0.25
@@ -22,10 +24,11 @@ async def start(runtime: ServiceRuntime) -> None:
     store = LogStore(runtime.db)
     balancer = ShardBalancer(runtime, store)
     forwarding = Forwarding(runtime, balancer)
+    people = People(DisplayNames(runtime.service_client))
     await balancer.start()
     runtime.serve(
         table_pb2.DESCRIPTOR.services_by_name["TableService"],
-        TableApi(runtime, store, balancer.registry, forwarding),
+        TableApi(runtime, store, balancer.registry, forwarding, people),
     )
     runtime.every(RENEW_SECONDS, balancer.renew)
     runtime.every(LEAST_REST_SECONDS, balancer.keep_balance)
@@ -33,6 +36,8 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(_CLOCK_SECONDS, balancer.registry.follow_the_clock)
     runtime.every(_HEARTBEAT_SECONDS, balancer.registry.send_heartbeats)
     runtime.every(_HEARTBEAT_SECONDS, forwarding.links.measure)
+    runtime.every(LOOK_SECONDS, people.tell_changes)
+    runtime.every(NAMES_SECONDS, people.renew_names)
     runtime.before_stop += [balancer.resign, forwarding.stop]
 
 

@@ -56,9 +56,10 @@ async def test_curl_signs_in(system, tmp_path):
     assert json.loads(await shell("concepts.md", system, tmp_path, "curl"))["session"]["token"]
 
 
-async def test_the_sdks_examples_print_what_their_comments_say(system):
-    program, printed = examples("sdk.md", "python", system), []
-    code = compile(program, "sdk.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+@pytest.mark.parametrize("name", ["sdk.md", "drawing.md"])
+async def test_the_sdks_examples_print_what_their_comments_say(system, name):
+    program, printed = examples(name, "python", system), []
+    code = compile(program, name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     await eval(code, {"print": lambda *values: printed.append(" ".join(map(str, values)))})
     assert printed == re.findall(r"print\(.*  # (.*)", program)
 

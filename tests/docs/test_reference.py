@@ -13,6 +13,7 @@ PAGES = (
     "tutorial.md",
     "concepts.md",
     "sdk.md",
+    "drawing.md",
     "limits.md",
     "api.md",
     "api-games.md",

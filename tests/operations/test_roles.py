@@ -19,7 +19,7 @@ OPEN_TO = {
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant""",
     "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
-    "player auditor operator": "GetLog",
+    "player auditor operator": "GetLog Replay",
     "auditor operator": """
         ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod""",
     "operator": """

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from tapete.games.v1 import common_pb2 as _common_pb2
 from tapete.games.v1 import games_pb2 as _games_pb2
+from tapete.games.v1 import moves_pb2 as _moves_pb2
 from tapete.v1 import events_pb2 as _events_pb2
 from tapete.v1 import exports_pb2 as _exports_pb2
 from tapete.v1 import lobby_pb2 as _lobby_pb2
@@ -147,6 +148,7 @@ class PlayResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     ANSWER_FIELD_NUMBER: _builtins.int
     EMOTE_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> Global___Update:
         """If it follows from your action, `answer` is in the same message."""
@@ -155,16 +157,21 @@ class PlayResponse(_message.Message):
     def answer(self) -> Global___Answer: ...
     @_builtins.property
     def emote(self) -> Global___Emote: ...
+    @_builtins.property
+    def people(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
+        """With `attach.people`: every seat in the stream's first message, and later the seats that have changed."""
+
     def __init__(
         self,
         *,
         update: Global___Update | None = ...,
         answer: Global___Answer | None = ...,
         emote: Global___Emote | None = ...,
+        people: _abc.Iterable[Global___Person] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "emote", b"emote", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "emote", b"emote", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "emote", b"emote", "people", b"people", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -181,6 +188,8 @@ class Attach(_message.Message):
     SPECTATE_FIELD_NUMBER: _builtins.int
     CLIENT_ID_FIELD_NUMBER: _builtins.int
     ATTEMPT_FIELD_NUMBER: _builtins.int
+    STRUCTURED_MOVES_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
     SUPPORT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     after_seq: _builtins.int
@@ -193,6 +202,10 @@ class Attach(_message.Message):
     """With `client_id`, a number that rises with each stream. A stream that you gave up can still arrive late. It then
     cannot take the seat from one with the same `client_id` and a higher `attempt`.
     """
+    structured_moves: _builtins.bool
+    """Send `structured_moves` beside `legal_moves`."""
+    people: _builtins.bool
+    """Send `people`: the seats' names, and whose connection drops or returns."""
     @_builtins.property
     def support(self) -> _lobby_pb2.ClientSupport:
         """A spectator's. A table whose seat count or options need newer rules is refused with `CLIENT_TOO_OLD`."""
@@ -205,11 +218,13 @@ class Attach(_message.Message):
         spectate: _builtins.bool = ...,
         client_id: _builtins.str = ...,
         attempt: _builtins.int = ...,
+        structured_moves: _builtins.bool = ...,
+        people: _builtins.bool = ...,
         support: _lobby_pb2.ClientSupport | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "attempt", b"attempt", "client_id", b"client_id", "spectate", b"spectate", "support", b"support", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq", "after_seq", b"after_seq", "attempt", b"attempt", "client_id", b"client_id", "people", b"people", "spectate", b"spectate", "structured_moves", b"structured_moves", "support", b"support", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_seq: _TypeAlias = _typing.Literal["after_seq"]  # noqa: Y015
     _WhichOneofArgType__after_seq: _TypeAlias = _typing.Literal["_after_seq", b"_after_seq"]  # noqa: Y015
@@ -435,6 +450,9 @@ class Update(_message.Message):
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     ENDING_FIELD_NUMBER: _builtins.int
+    STRUCTURED_MOVES_FIELD_NUMBER: _builtins.int
+    LOOK_MS_FIELD_NUMBER: _builtins.int
+    TURN_MS_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     time_ms: _builtins.int
     """The server's time of the entry, in milliseconds since 1970."""
@@ -445,6 +463,10 @@ class Update(_message.Message):
     phase: Global___Phase.ValueType
     deadline_ms: _builtins.int
     """When it runs out, by the server's time."""
+    look_ms: _builtins.int
+    """How long to keep showing what these events ended, such as a trick. It has been added to `deadline_ms`."""
+    turn_ms: _builtins.int
+    """How long the running clock is in all, without any time to look or grace. For drawing how much is left."""
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_games_pb2.Event]:
         """What just happened in the game."""
@@ -475,6 +497,10 @@ class Update(_message.Message):
     def ending(self) -> Global___Ending:
         """Only in the last update."""
 
+    @_builtins.property
+    def structured_moves(self) -> _containers.RepeatedCompositeFieldContainer[_moves_pb2.StructuredMove]:
+        """The same moves as `legal_moves`, each as a verb and typed arguments. Only if you asked for them."""
+
     def __init__(
         self,
         *,
@@ -491,10 +517,13 @@ class Update(_message.Message):
         deadline_ms: _builtins.int = ...,
         table: Global___TableInfo | None = ...,
         ending: Global___Ending | None = ...,
+        structured_moves: _abc.Iterable[_moves_pb2.StructuredMove] | None = ...,
+        look_ms: _builtins.int = ...,
+        turn_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "notice", b"notice", "table", b"table", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_ms", b"deadline_ms", "ending", b"ending", "events", b"events", "legal_moves", b"legal_moves", "missed", b"missed", "notice", b"notice", "phase", b"phase", "receipt", b"receipt", "seq", b"seq", "table", b"table", "time_ms", b"time_ms", "view", b"view", "waiting_for", b"waiting_for"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_ms", b"deadline_ms", "ending", b"ending", "events", b"events", "legal_moves", b"legal_moves", "look_ms", b"look_ms", "missed", b"missed", "notice", b"notice", "phase", b"phase", "receipt", b"receipt", "seq", b"seq", "structured_moves", b"structured_moves", "table", b"table", "time_ms", b"time_ms", "turn_ms", b"turn_ms", "view", b"view", "waiting_for", b"waiting_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -590,6 +619,8 @@ class TableInfo(_message.Message):
     SERVER_TIME_MS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     IN_PAIRS_FIELD_NUMBER: _builtins.int
+    PRIZE_COINS_FIELD_NUMBER: _builtins.int
+    PRIZES_FIELD_NUMBER: _builtins.int
     DESCRIPTORS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
@@ -608,6 +639,8 @@ class TableInfo(_message.Message):
     """The version of the game's rules: the newest that every seat's client knows."""
     in_pairs: _builtins.bool
     """Seats 0 and 2 play against 1 and 3. A server of 0.1.0 leaves it unset: `GameOffer.in_pairs` then holds."""
+    prize_coins: _builtins.int
+    """What there is to win: the stakes, less rake and jackpot share. 0 in a game that the house banks."""
     descriptors: _builtins.bytes
     """For a plug-in's game: a serialised `google.protobuf.FileDescriptorSet`, with the file of its view and all that
     this imports, each after its own imports. With it a client that lacks the plug-in can read the view and events.
@@ -617,6 +650,10 @@ class TableInfo(_message.Message):
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Every option of the game; a flag is 0 or 1."""
+
+    @_builtins.property
+    def prizes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Prize]:
+        """How that is divided, in a game that has several prizes. In bingo they are in the order of the view's `awards`."""
 
     def __init__(
         self,
@@ -634,11 +671,13 @@ class TableInfo(_message.Message):
         server_time_ms: _builtins.int = ...,
         rules_version: _builtins.int = ...,
         in_pairs: _builtins.bool | None = ...,
+        prize_coins: _builtins.int = ...,
+        prizes: _abc.Iterable[Global___Prize] | None = ...,
         descriptors: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "in_pairs", b"in_pairs", "your_seat", b"your_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "commitment", b"commitment", "descriptors", b"descriptors", "game", b"game", "in_pairs", b"in_pairs", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "_your_seat", b"_your_seat", "commitment", b"commitment", "descriptors", b"descriptors", "game", b"game", "in_pairs", b"in_pairs", "jackpot_share", b"jackpot_share", "options", b"options", "private", b"private", "prize_coins", b"prize_coins", "prizes", b"prizes", "rake", b"rake", "rules_version", b"rules_version", "seats", b"seats", "server_time_ms", b"server_time_ms", "stake", b"stake", "table_id", b"table_id", "your_seat", b"your_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__in_pairs: _TypeAlias = _typing.Literal["in_pairs"]  # noqa: Y015
     _WhichOneofArgType__in_pairs: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs"]  # noqa: Y015
@@ -650,6 +689,62 @@ class TableInfo(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__your_seat) -> _WhichOneofReturnType__your_seat | None: ...
 
 Global___TableInfo: _TypeAlias = TableInfo  # noqa: Y015
+
+@_typing.final
+class Prize(_message.Message):
+    """A part of the pot. Seats that win it together split it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    COINS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """In bingo: `line`, `double_line` or `bingo`."""
+    coins: _builtins.int
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        coins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coins", b"coins", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Prize: _TypeAlias = Prize  # noqa: Y015
+
+@_typing.final
+class Person(_message.Message):
+    """Who is in a seat. None of it is logged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    CONNECTED_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    display_name: _builtins.str
+    """Empty for a house bot, and for a player who has none. Show it as text, never as markup."""
+    connected: _builtins.bool
+    """Whether the player has a stream open to the table. Unset for a house bot, in a bingo room, and in a replay."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        display_name: _builtins.str = ...,
+        connected: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_connected", b"_connected", "connected", b"connected"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_connected", b"_connected", "connected", b"connected", "display_name", b"display_name", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__connected: _TypeAlias = _typing.Literal["connected"]  # noqa: Y015
+    _WhichOneofArgType__connected: _TypeAlias = _typing.Literal["_connected", b"_connected"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__connected) -> _WhichOneofReturnType__connected | None: ...
+
+Global___Person: _TypeAlias = Person  # noqa: Y015
 
 @_typing.final
 class SeatInfo(_message.Message):
@@ -896,19 +991,25 @@ class WatchResponse(_message.Message):
 
     UPDATE_FIELD_NUMBER: _builtins.int
     EMOTE_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> Global___Update: ...
     @_builtins.property
     def emote(self) -> Global___Emote: ...
+    @_builtins.property
+    def people(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
+        """As in `PlayResponse`."""
+
     def __init__(
         self,
         *,
         update: Global___Update | None = ...,
         emote: Global___Emote | None = ...,
+        people: _abc.Iterable[Global___Person] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["emote", b"emote", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["emote", b"emote", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["emote", b"emote", "people", b"people", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -955,6 +1056,139 @@ class GetLogResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetLogResponse: _TypeAlias = GetLogResponse  # noqa: Y015
+
+@_typing.final
+class ReplayRequest(_message.Message):
+    """Which match to go through again, and through whose eyes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    OPEN_HANDS_FIELD_NUMBER: _builtins.int
+    STRUCTURED_MOVES_FIELD_NUMBER: _builtins.int
+    AFTER_SEQ_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    seat: _builtins.int
+    """Any seat. Left out, it is your own, or for an auditor or operator a spectator's place."""
+    open_hands: _builtins.bool
+    """Hide nothing: send every entry, with its secret events, its move and the other seats' views."""
+    structured_moves: _builtins.bool
+    """As in `Attach`."""
+    after_seq: _builtins.int
+    """After a break, the last `seq` that you had."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        open_hands: _builtins.bool = ...,
+        structured_moves: _builtins.bool = ...,
+        after_seq: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "after_seq", b"after_seq", "open_hands", b"open_hands", "seat", b"seat", "structured_moves", b"structured_moves", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___ReplayRequest: _TypeAlias = ReplayRequest  # noqa: Y015
+
+@_typing.final
+class ReplayResponse(_message.Message):
+    """One entry of the log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ViewsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> _games_pb2.View: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _games_pb2.View | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    UPDATE_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    VIEWS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def update(self) -> Global___Update:
+        """As the seat was sent it in play, but `deadline_ms` is the logged one. The first has `table`, and the last `ending`."""
+
+    @_builtins.property
+    def people(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]:
+        """Every seat, in the first message. The names are today's."""
+
+    @_builtins.property
+    def move(self) -> Global___ReplayedMove:
+        """Set if the entry is a move by or for the seat, or with `open_hands` any move."""
+
+    @_builtins.property
+    def views(self) -> _containers.MessageMap[_builtins.int, _games_pb2.View]:
+        """With `open_hands`: the view of each seat that the entry showed something. Keep the others' from before."""
+
+    def __init__(
+        self,
+        *,
+        update: Global___Update | None = ...,
+        people: _abc.Iterable[Global___Person] | None = ...,
+        move: Global___ReplayedMove | None = ...,
+        views: _abc.Mapping[_builtins.int, _games_pb2.View] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "update", b"update"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "people", b"people", "update", b"update", "views", b"views"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayResponse: _TypeAlias = ReplayResponse  # noqa: Y015
+
+@_typing.final
+class ReplayedMove(_message.Message):
+    """A move in a replay."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    BY_HOUSE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Unset for a step of the house's own, such as a ball."""
+    move: _builtins.str
+    """In the game's notation."""
+    by_house: _builtins.bool
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int | None = ...,
+        move: _builtins.str = ...,
+        by_house: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "by_house", b"by_house", "move", b"move", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___ReplayedMove: _TypeAlias = ReplayedMove  # noqa: Y015
 
 @_typing.final
 class ListKeysRequest(_message.Message):

@@ -57,6 +57,11 @@ class TableServiceStub:
                 request_serializer=tapete_dot_v1_dot_table__pb2.GetLogRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_table__pb2.GetLogResponse.FromString,
                 _registered_method=True)
+        self.Replay = channel.unary_stream(
+                '/tapete.v1.TableService/Replay',
+                request_serializer=tapete_dot_v1_dot_table__pb2.ReplayRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_table__pb2.ReplayResponse.FromString,
+                _registered_method=True)
         self.ListKeys = channel.unary_unary(
                 '/tapete.v1.TableService/ListKeys',
                 request_serializer=tapete_dot_v1_dot_table__pb2.ListKeysRequest.SerializeToString,
@@ -139,6 +144,13 @@ class TableServiceServicer:
 
     def GetLog(self, request, context):
         """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Replay(self, request, context):
+        """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -236,6 +248,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.GetLog,
                     request_deserializer=tapete_dot_v1_dot_table__pb2.GetLogRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_table__pb2.GetLogResponse.SerializeToString,
+            ),
+            'Replay': grpc.unary_stream_rpc_method_handler(
+                    servicer.Replay,
+                    request_deserializer=tapete_dot_v1_dot_table__pb2.ReplayRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_table__pb2.ReplayResponse.SerializeToString,
             ),
             'ListKeys': grpc.unary_unary_rpc_method_handler(
                     servicer.ListKeys,
@@ -399,6 +416,33 @@ class TableService:
             '/tapete.v1.TableService/GetLog',
             tapete_dot_v1_dot_table__pb2.GetLogRequest.SerializeToString,
             tapete_dot_v1_dot_table__pb2.GetLogResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Replay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/tapete.v1.TableService/Replay',
+            tapete_dot_v1_dot_table__pb2.ReplayRequest.SerializeToString,
+            tapete_dot_v1_dot_table__pb2.ReplayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -29,6 +29,8 @@ class TableServiceStub:
     """The updates of Play, to go with Move, or for a spectator. Role: player."""
     GetLog: _aio.UnaryStreamMultiCallable[_table_pb2.GetLogRequest, _table_pb2.GetLogResponse]
     """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator."""
+    Replay: _aio.UnaryStreamMultiCallable[_table_pb2.ReplayRequest, _table_pb2.ReplayResponse]
+    """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator."""
     ListKeys: _aio.UnaryUnaryMultiCallable[_table_pb2.ListKeysRequest, _table_pb2.ListKeysResponse]
     """The public keys that seals and exports are signed with. Any role."""
     Open: _aio.UnaryUnaryMultiCallable[_table_pb2.OpenRequest, _table_pb2.OpenResponse]
@@ -89,6 +91,14 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_table_pb2.GetLogRequest, _abc.AsyncIterator[_table_pb2.GetLogResponse]],
     ) -> _abc.AsyncIterator[_table_pb2.GetLogResponse]:
         """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator."""
+
+    @_abc_1.abstractmethod
+    def Replay(
+        self,
+        request: _table_pb2.ReplayRequest,
+        context: _aio.ServicerContext[_table_pb2.ReplayRequest, _abc.AsyncIterator[_table_pb2.ReplayResponse]],
+    ) -> _abc.AsyncIterator[_table_pb2.ReplayResponse]:
+        """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator."""
 
     @_abc_1.abstractmethod
     def ListKeys(

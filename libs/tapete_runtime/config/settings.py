@@ -88,7 +88,7 @@ class Clocks(Section):
     grace: Seconds = 5
     """After a restart, takeover or database outage a turn starts afresh, and lasts at least this many seconds."""
     bot_delay: Seconds = 0.8
-    """Seconds that a house bot waits before it moves."""
+    """Seconds that a house bot waits before it moves, after any time to look. With 0 it waits for neither."""
     ticket: Wait = 20
     """Seconds after which a ticket that nobody attends expires."""
     short_start: Seconds = 10

@@ -20,6 +20,7 @@ from tapete_runtime.rpc.fields import checked_id
 from tapete_runtime.rpc.requests import Requests
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import errors
+from tapete_table.api.replay import Replays
 from tapete_table.cluster.forwarding import Forwarding, forwarder_of
 from tapete_table.match.actions import Actions
 from tapete_table.match.finished import permitted_head
@@ -27,6 +28,7 @@ from tapete_table.match.registry import MatchRegistry
 from tapete_table.match.runner import MatchRunner
 from tapete_table.storage.export import records_of
 from tapete_table.storage.log_store import PAGE, LogStore
+from tapete_table.streams.people import People
 from tapete_table.streams.subscriber import HEARTBEAT, Subscriber
 
 Responses = AsyncGenerator[bytes | Feed, None]
@@ -34,12 +36,19 @@ Responses = AsyncGenerator[bytes | Feed, None]
 
 class PlayApi:
     def __init__(
-        self, runtime: ServiceRuntime, store: LogStore, registry: MatchRegistry, forwarding: Forwarding
+        self,
+        runtime: ServiceRuntime,
+        store: LogStore,
+        registry: MatchRegistry,
+        forwarding: Forwarding,
+        people: People,
     ) -> None:
         self._runtime = runtime
         self._store = store
         self._registry = registry
         self._forwarding = forwarding
+        self._people = people
+        self._replays = Replays(store, people.names, runtime.upgrade)
         self._actions = Actions(runtime.settings.limits)
 
     @allow(Role.PLAYER)
@@ -88,6 +97,12 @@ class PlayApi:
             await caller.give_way()
         yield _as_lines([*records, seal])
 
+    @allow(Role.PLAYER, Role.AUDITOR, Role.OPERATOR)
+    async def replay(self, request: pb.ReplayRequest, caller: Caller) -> AsyncGenerator[bytes, None]:
+        async with aclosing(self._replays.stream(request, caller)) as responses:
+            async for response in responses:
+                yield response
+
     @allow(*ANY_ROLE)
     async def list_keys(self, request: pb.ListKeysRequest, caller: Caller) -> pb.ListKeysResponse:
         keys = self._runtime.tokens.keys.public.by_id
@@ -99,18 +114,18 @@ class PlayApi:
         if owner := await self._forwarding.owner_of(attach.table_id, caller):
             return self._forwarding.play(owner, attach, requests, caller)
         runner = await self._registry.find(attach.table_id, caller, spectate=attach.spectate)
+        seat = None if attach.spectate else _seat_of(runner, caller)
+        names = await self._people.names.at(runner.log.opening) if attach.people else None
         if attach.spectate:
             self._admit_spectator(runner, attach)
-        seat = None if attach.spectate else _seat_of(runner, caller)
         client_id = attach.client_id and checked_id("client_id", attach.client_id)
         subscriber = Subscriber(seat, forwarder_of(caller), client_id, attach.attempt)
+        subscriber.structured = attach.structured_moves
         if runner.state.fault:
             raise errors.set_aside()
         if not 0 <= attach.after_seq <= runner.log.last.seq:
             raise errors.seq_ahead(runner.log.last.seq)
-        return self._serve(
-            runner, subscriber, attach.after_seq if attach.HasField("after_seq") else None, requests, caller
-        )
+        return self._serve(runner, subscriber, attach, names, requests, caller)
 
     def _admit_spectator(self, runner: MatchRunner, attach: pb.Attach) -> None:
         most, opening = self._runtime.settings.limits.spectators, runner.log.opening
@@ -126,14 +141,18 @@ class PlayApi:
         self,
         runner: MatchRunner,
         subscriber: Subscriber,
-        after_seq: int | None,
+        attach: pb.Attach,
+        names: list[str] | None,
         requests: Requests[pb.PlayRequest] | None,
         caller: Caller,
     ) -> Responses:
+        after_seq = attach.after_seq if attach.HasField("after_seq") else None
         missed = runner.attach(subscriber, after_seq)
         try:
             if requests:
                 requests.hand_to(partial(self._take, runner, subscriber, caller), subscriber.close)
+            if attach.people:
+                yield self._people.introduce(runner.log.opening, runner.broadcaster, subscriber, names)
             if after_seq is not None:
                 async for message in _catching_up(subscriber, missed, caller):
                     yield message

@@ -90,6 +90,8 @@ class MatchRunner:
         self._outgoing = OutgoingEvents(log)
         self._bots = HouseBots(log) if not self.state.fault else None
         self._deadline = log.deadline
+        self._looking_until = 0
+        """Until then the players are shown what has just ended, such as a trick, and lose no time by it."""
         self._timed_turn = 0
         self._why_unstarted = NOT_READY
         self._excused_until: dict[int, int] = {}
@@ -124,7 +126,9 @@ class MatchRunner:
 
     def describe(self, subscriber: Subscriber) -> None:
         try:
-            whole = updates.whole_table(self.log, subscriber.seat, self._now(), self._deadline, self.ending())
+            whole = updates.whole_table(
+                self.log, subscriber.seat, self._now(), self._deadline, self.ending(), subscriber.structured
+            )
         except Exception as error:
             self._set_aside(error)
             subscriber.close(set_aside())
@@ -135,9 +139,7 @@ class MatchRunner:
         """How the match ended, once it has."""
         if self.state.seal is None:
             return None
-        upgraded_at = self._context.upgrade.finished_at
-        pays_forfeits = upgraded_at is not None and self.log.last.at >= upgraded_at
-        return updates.ending_of(self.log, self.state.seal, pays_forfeits=pays_forfeits)
+        return updates.ending_of(self.log, self.state.seal, self._context.upgrade.finished_at)
 
     def send(self, subscriber: Subscriber, message: bytes | None) -> None:
         """Once all that the table has done so far is committed."""
@@ -239,28 +241,32 @@ class MatchRunner:
             state.seal = seal(self._context.keys.signer, log.table, entry)
         sealed = state.seal.model_dump_json() if state.seal else ""
         self._context.writer.add(self, entry, action_id, sealed, self._outgoing.of_last_entry(log))
-        self._deadline = entry.deadline or self._deadline
         try:
+            if look := updates.time_to_look(log):
+                self._looking_until = max(self._looking_until, entry.at + look)
+            if entry.deadline:
+                self._deadline = entry.deadline + max(0, self._looking_until - entry.at)
             if self._bots:
                 self._bots.watch(log)
-            self._tell(entry, updates.accepted(action_id, entry) if answer_to else b"", answer_to)
+            self._tell(entry, look, updates.accepted(action_id, entry) if answer_to else b"", answer_to)
         except (
             Exception
         ) as error:  # not raised, since a move that has decided the match must still get its end
             self._set_aside(error)
 
-    def _tell(self, entry: Entry, answer: bytes, answer_to: Subscriber | None) -> None:
+    def _tell(self, entry: Entry, look: int, answer: bytes, answer_to: Subscriber | None) -> None:
         log, broadcaster = self.log, self.broadcaster
         subscribers = broadcaster.among(updates.told_seats(log, entry, log.events))
         if subscribers:
             current = updates.CurrentUpdate(
-                log, updates.heading(entry), log.events, self._deadline, self.ending()
+                log, updates.heading(entry, look), log.events, self._deadline, self.ending()
             )
             for subscriber in subscribers:
                 broadcaster.send(
                     entry.seq,
                     subscriber,
-                    current.to(subscriber.seat) + (answer if subscriber is answer_to else b""),
+                    current.to(subscriber.seat, subscriber.structured)
+                    + (answer if subscriber is answer_to else b""),
                 )
                 if self.state.seal:
                     broadcaster.send(entry.seq, subscriber, None)
@@ -309,11 +315,13 @@ class MatchRunner:
             elif self._absent_timer is None:
                 self._absent_timer = self._after(_UNATTENDED_PAUSE_SECONDS, self._move_for_the_absent)
         if self._bots and self._bot_timer is None and self.log.match:
-            self._bot_timer = self._after(self._bots.pause(self._context.clocks.bot_delay), self._move_a_bot)
+            delay = self._context.clocks.bot_delay
+            looking = max(0, self._looking_until - self._now()) / 1000 if delay else 0
+            self._bot_timer = self._after(self._bots.pause(delay), self._move_a_bot, looking)
 
-    def _after(self, usual_pause: float, move: Callable[[], None]) -> asyncio.TimerHandle:
+    def _after(self, usual_pause: float, move: Callable[[], None], looking: float = 0) -> asyncio.TimerHandle:
         """A table with short clocks pauses less, and one whose payer is in debt waits until that is paid."""
-        pause = usual_pause * min(1, self.log.opening.clock_percent / 100)
+        pause = looking + usual_pause * min(1, self.log.opening.clock_percent / 100)
         return asyncio.get_running_loop().call_later(max(pause, self.payer.wait() if self.payer else 0), move)
 
     def _move_a_bot(self) -> None:

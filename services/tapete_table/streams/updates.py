@@ -1,16 +1,20 @@
 """What each seat is told of an entry. Nothing here reads an entry's data, which can name hidden cards."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from tapete.v1 import table_pb2 as pb
 from tapete_log import entries as kinds
 from tapete_log.entries import Entry
+from tapete_log.payout import coins_to_win
 from tapete_log.results import match_ended
 from tapete_log.signing import Seal
 from tapete_log.table_log import NOT_READY, STALL, TAKEOVER, THE_HOUSE, TableLog
 from tapete_rules import GAMES, Event, IllegalMove
 from tapete_rules.catalogue import plug_in_descriptors
+from tapete_rules.core.notation import Notation
 from tapete_rules.core.wire import event_bytes, nested, typed, view_bytes
+from tapete_rules.structured_moves import structure
 
 _NOTICES = {
     kinds.READY: pb.SeatNotice.KIND_READY,
@@ -41,11 +45,19 @@ def told_seats(log: TableLog, entry: Entry, events: Sequence[Event]) -> Collecti
     return seats
 
 
-def heading(entry: Entry) -> pb.Update:
+def heading(entry: Entry, look_ms: int = 0) -> pb.Update:
     update = pb.Update(seq=entry.seq, time_ms=entry.at, receipt=bytes.fromhex(entry.hash))
+    if look_ms:
+        update.look_ms = look_ms
     if entry.kind in _NOTICES:
         update.notice.seat, update.notice.kind = entry.seat, _NOTICES[entry.kind]
     return update
+
+
+def time_to_look(log: TableLog) -> int:
+    """Milliseconds, after the last entry. Short clocks shorten it, but long ones do not draw it out."""
+    seconds = log.match.time_to_look(log.events) if log.match else 0
+    return round(seconds * 10 * min(100, log.opening.clock_percent)) if seconds else 0
 
 
 def missed(log: TableLog, entry: Entry, events: Sequence[Event], seat: int | None) -> bytes:
@@ -73,10 +85,10 @@ class CurrentUpdate:
             update.phase = pb.PHASE_OVER
             update.ending.CopyFrom(ending)
         elif log.match:
-            update.phase, update.deadline_ms = pb.PHASE_PLAYING, deadline
+            update.phase, update.deadline_ms, update.turn_ms = pb.PHASE_PLAYING, deadline, log.turn_ms
             update.waiting_for.extend(log.match.waiting_for())
         else:
-            update.phase, update.deadline_ms = pb.PHASE_GATHERING, deadline
+            update.phase, update.deadline_ms, update.turn_ms = pb.PHASE_GATHERING, deadline, log.turn_ms
             update.waiting_for.extend(seat for seat in range(len(log.opening.seats)) if seat not in log.seeds)
         self._match = log.match
         self._cannot_move = range(len(log.opening.seats)) if ending else log.left
@@ -84,19 +96,28 @@ class CurrentUpdate:
         self._events = _VisibleEvents(events)
         self._for_spectators = b""
 
-    def to(self, seat: int | None) -> bytes:
+    def to(self, seat: int | None, structured: bool = False) -> bytes:
         if seat is None and self._for_spectators:
             return self._for_spectators
         update = self._public + self._events.to(seat)
         if self._match:
             update += nested(_VIEW, view_bytes(self._match.view(seat)))
             if seat is not None and seat not in self._cannot_move:
-                for move in self._match.legal_moves(seat):
+                legal = self._match.legal_moves(seat)
+                for move in legal:
                     update += nested(_LEGAL_MOVES, move.encode())
+                if structured and legal:
+                    update += _structured(self._match.notation, tuple(legal))
         response = nested(_UPDATE, update)
         if seat is None:
             self._for_spectators = response
         return response
+
+
+@lru_cache(maxsize=256)
+def _structured(notation: Notation, legal: tuple[str, ...]) -> bytes:
+    """A long list, such as all the bets, comes again and again."""
+    return pb.Update(structured_moves=structure(notation, legal)).SerializeToString()
 
 
 class _VisibleEvents:
@@ -114,7 +135,14 @@ class _VisibleEvents:
         return told
 
 
-def whole_table(log: TableLog, seat: int | None, now: int, deadline: int, ending: pb.Ending | None) -> bytes:
+def whole_table(
+    log: TableLog,
+    seat: int | None,
+    now: int,
+    deadline: int,
+    ending: pb.Ending | None,
+    structured: bool = False,
+) -> bytes:
     """The first current update of a stream."""
     update, opening = heading(log.last), log.opening
     update.ClearField("notice")
@@ -145,12 +173,19 @@ def whole_table(log: TableLog, seat: int | None, now: int, deadline: int, ending
             left=number in log.left,
             seed_hash=bytes.fromhex(terms.seed_hash),
         )
-    return CurrentUpdate(log, update, (), deadline, ending).to(seat)
+    if log.entries[0].kind == kinds.OPEN:  # an abort can name a game that there is not
+        update.table.prize_coins = coins_to_win(opening)
+        for name, share in opening.kind.prizes:
+            update.table.prizes.add(
+                name=name, coins=coins_to_win(opening, opening.options.get(share.name, 0))
+            )
+    return CurrentUpdate(log, update, (), deadline, ending).to(seat, structured)
 
 
-def ending_of(log: TableLog, seal: Seal, *, pays_forfeits: bool) -> pb.Ending:
+def ending_of(log: TableLog, seal: Seal, upgraded_at: int | None) -> pb.Ending:
     """An interruption is given as `not_ready` too, since that is what tells a client to join again."""
     ended, data = match_ended(log), log.last.data
+    pays_forfeits = upgraded_at is not None and log.last.at >= upgraded_at
     forfeits = [seat.forfeit for seat in ended.seats]
     is_interrupted = (
         ended.void_reason in (STALL, TAKEOVER) and isinstance(data, dict) and data["by"] == THE_HOUSE

@@ -246,6 +246,26 @@ async def test_get_log_reads_a_page_at_a_time_and_waits_for_a_debt(system, monke
         await second
 
 
+async def test_a_replay_goes_in_slices_waits_for_a_debt_and_is_one_of_two_at_most(system, monkeypatch):
+    planned, debt = await finished_room(system), Debt(free=7 + 2)  # seven full pages are read
+    work, request = Work(monkeypatch), pb.ReplayRequest(table_id=planned.table_id)
+
+    async def seqs():
+        stream = api_of(system).replay(request, caller(planned, debt, seat=1))
+        return [pb.ReplayResponse.FromString(message).update.seq async for message in stream]
+
+    first = asyncio.create_task(seqs())
+    await debt.is_held.wait()
+    assert 0 < work.total("replayed") <= 3 * 100
+    rows, others = work.total("rows"), asyncio.gather(seqs(), seqs())
+    await eventually(lambda: debt.free < -1)
+    await log_of(system, await finished_room(system, toggles=0))  # time enough for the third to have begun
+    assert work.total("rows") - rows == 1 + 200 + STARTED + 1
+    debt.paid.set()
+    assert [await first, *await others] == [[1, 3, STARTED, STARTED + TOGGLES + 1]] * 3
+    assert work.most_in_a_turn("replayed") <= 2 * 100
+
+
 async def test_a_takeover_reads_and_replays_in_slices(store, monkeypatch):
     lengths = (3, TOGGLES, 700, 700)
     async with table_service(store) as system:
