@@ -19,6 +19,8 @@ from tapete_table.storage.log_store import entry_row
 
 _log = structlog.get_logger()
 _COMMIT_SECONDS = 10
+_INTERVAL_FOR_A_TABLE, _LONGEST_INTERVAL = 0.003, 0.012
+"""A commit costs as much CPU as two or three moves. So once several tables share one, the next waits for more."""
 _BEHIND_SECONDS = 0.25
 _BEHIND_FOR_SECONDS = 1
 
@@ -79,7 +81,11 @@ class LogWriter:
 
     async def _work(self) -> None:
         while self._groups:
+            began, tables = time.monotonic(), len(self._reached)
             await self._commit()
+            interval = min((tables - 1) * _INTERVAL_FOR_A_TABLE, _LONGEST_INTERVAL)
+            if (rest := began + interval - time.monotonic()) > 0:
+                await asyncio.sleep(rest)
 
     async def _commit(self) -> None:
         groups, reached, oldest = self._groups, self._reached, self._oldest
