@@ -8,17 +8,18 @@ from google.protobuf.any_pb2 import Any as AnyMessage
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.protobuf.message import Message
 
-from tapete.games.v1.games_pb2 import Event
+from tapete.games.v1.games_pb2 import Event, View
 from tapete.v1.table_pb2 import TableInfo, Update
 from tapete_rules.catalogue import PLUG_INS
 
 
-def view_of(update: Update, info: TableInfo | None = None) -> Any:
+def view_of(update: Update | View, info: TableInfo | None = None) -> Any:
     """The game's own view message. None if the update has none, or one that is newer than this client.
 
     A plug-in that is not installed here is read by the descriptors in `info`. Without those its view stays an `Any`.
+    One of a replay's `views` can be given in place of an update.
     """
-    return _chosen(update.view, info)
+    return _chosen(update if isinstance(update, View) else update.view, info)
 
 
 def events_of(update: Update, info: TableInfo | None = None) -> list[Any]:

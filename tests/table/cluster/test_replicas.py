@@ -16,6 +16,7 @@ from tests.table.opened_tables import (
     registry_of,
     sit_down,
     table_service,
+    void,
 )
 
 pytestmark = pytest.mark.parametrize("store", ["postgresql"], indirect=True)
@@ -80,3 +81,18 @@ async def test_a_replica_forwards_play_watch_move_and_refusals_to_the_owner(stor
         assert await refusal(stranger.resume(table.id)) == ("PERMISSION_DENIED", "NOT_SEATED")
         assert registry_of(owner).runners[table.id].log.last.seq == 8
         assert not registry_of(other).runners
+
+
+async def test_what_an_app_draws_by_passes_through_any_replica(store):
+    async with table_service(store) as first, replica(store, first) as second:
+        await spread(first, second, counts=[32, 32])
+        planned = plan()
+        other = second if registry_of(first).serves(shard_of(planned.table_id)) else first
+        tables = await sit_down(other, planned, structured_moves=True, people=True)
+        assert (await on_turn(tables)).latest.structured_moves
+        await eventually(lambda: tables[0].people[1].connected)
+        tables[1].close()
+        await eventually(lambda: not tables[0].people[1].connected)
+        ending = await void(other, planned)
+        *_, last = [each async for each in players_of(other, planned)[0].replay(planned.table_id)]
+        assert last.update.ending == ending
