@@ -1,8 +1,8 @@
 import pytest
 
 from tapete_bots import new_bot
+from tapete_rules.testing import play
 from tests.rules.games.test_blackjack import blackjack, table
-from tests.rules.positions import play
 
 # Against a dealer's 2 to 10 and ace: hit, stand, double, or (P) split.
 CHART = """

@@ -6,9 +6,9 @@ import pytest
 
 from tapete.games.v1.memory_pb2 import MemoryCard, MemoryView
 from tapete_bots import new_bot, play_out
+from tapete_rules.testing import seeded
 from tests.rules.layouts import solitaire
 from tests.rules.races import race
-from tests.rules.random_play import seeded
 
 
 def choice(game, match):

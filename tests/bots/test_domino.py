@@ -1,5 +1,5 @@
 from tapete_bots import new_bot
-from tests.rules.positions import dealt, play
+from tapete_rules.testing import dealt, play
 
 
 def reply(game, hand):

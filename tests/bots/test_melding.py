@@ -1,6 +1,6 @@
 from tapete_bots import new_bot
+from tapete_rules.testing import dealt, play
 from tests.rules.families.melds.closing import about_to_close
-from tests.rules.positions import dealt, play
 
 OTHER = "1e 3o 5e 7b 10o 11b 12e"
 

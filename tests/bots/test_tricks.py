@@ -5,9 +5,9 @@ import random
 import pytest
 
 from tapete_bots import new_bot, play_out
+from tapete_rules.testing import dealt, positions
 from tests.rules.families.tricks.positions import facing, position
-from tests.rules.positions import dealt, play_cards
-from tests.rules.random_play import positions
+from tests.rules.positions import play_cards
 
 
 def choice(game, match, seat=None):

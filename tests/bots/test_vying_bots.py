@@ -1,11 +1,11 @@
 """The judgement of the Escoba, Mus, Cinquillo and Draw 2 bots."""
 
 from tapete_bots import new_bot
+from tapete_rules.testing import play
 from tests.rules.games.test_cinquillo import cinquillo
 from tests.rules.games.test_draw2 import SPARE, draw2
 from tests.rules.games.test_escoba import escoba
 from tests.rules.games.test_mus import at, mus
-from tests.rules.positions import play
 
 KINGS = ("1 2 4 5", "12 12 12 12", "11 7 6 5", "10 6 2 1")
 

@@ -1,7 +1,7 @@
 """Written positions for Solitaire."""
 
 from tapete_rules.games.solitaire import COLUMNS
-from tests.rules.random_play import seeded
+from tapete_rules.testing import seeded
 
 
 def solitaire(*columns, stock="", waste="", **foundations):

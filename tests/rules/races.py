@@ -1,7 +1,7 @@
 """Written positions for Ludo and Horses."""
 
 from tapete_rules import GAMES
-from tests.rules.positions import Stacked
+from tapete_rules.testing import Stacked
 
 
 def race(game, rolls, *seats, players=4, **options):

@@ -7,8 +7,8 @@ from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.race_pb2 import RaceBoard, RacePieceMoved, RacePlace
 from tapete.games.v1.solitaire_pb2 import SolitaireMoved
 from tapete_rules import Event
+from tapete_rules.testing import copy_of, positions, random_match, seeded
 from tests.rules.races import race
-from tests.rules.random_play import copy_of, positions, random_match, seeded
 
 OUTSIDE, HOME = RacePlace(area=race_pb2.RACE_AREA_OUTSIDE), RacePlace(area=race_pb2.RACE_AREA_HOME)
 

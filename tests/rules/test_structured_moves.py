@@ -8,7 +8,8 @@ from tapete.games.v1 import moves_pb2 as pb
 from tapete_rules import GAMES
 from tapete_rules.authoring import FRENCH, SPANISH, Notation
 from tapete_rules.structured_moves import expand, spell, structure
-from tests.rules.random_play import MOST_STEPS, seeded
+from tapete_rules.testing import seeded
+from tapete_rules.testing.random_play import MOST_STEPS
 
 CARD, NUMBER, WORD = pb.ARGUMENT_KIND_CARD, pb.ARGUMENT_KIND_NUMBER, pb.ARGUMENT_KIND_WORD
 BETS = Notation("bet N", "fold")

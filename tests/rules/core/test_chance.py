@@ -4,7 +4,7 @@ from itertools import permutations, product
 import pytest
 
 from tapete_rules.core.chance import Chance
-from tests.rules.random_play import copy_of
+from tapete_rules.testing import copy_of
 
 
 def words(seed, blocks):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tapete_rules import GAMES, IllegalMove
 from tapete_rules.core.notation import LONGEST_MOVE, Notation
 from tapete_rules.pieces.cards import SPANISH
-from tests.rules.random_play import copy_of, positions
+from tapete_rules.testing import copy_of, positions
 
 NOTATION = Notation(
     "pass",

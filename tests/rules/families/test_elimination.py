@@ -4,9 +4,8 @@ import pytest
 
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.elimination_pb2 import RejoinOffered, SeatEliminated, SeatRejoined
+from tapete_rules.testing import random_match, refusal, told
 from tests.rules.families.melds.closing import about_to_close
-from tests.rules.positions import refusal, told
-from tests.rules.random_play import random_match
 
 HANDS = (
     "4c 5c 6c 2o 2e 2b 3b",

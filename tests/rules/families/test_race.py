@@ -6,8 +6,8 @@ import pytest
 
 from tapete.games.v1.race_pb2 import RacePieceCaptured, RacePieceMoved, RaceThirdDouble
 from tapete_rules.core.chance import Chance
+from tapete_rules.testing import copy_of, positions, random_steps, seeded
 from tests.rules.races import steps_of
-from tests.rules.random_play import copy_of, positions, random_steps, seeded
 
 both = pytest.mark.parametrize("game", ["ludo", "horses"])
 

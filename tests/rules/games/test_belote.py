@@ -4,6 +4,7 @@ import pytest
 
 from tapete.games.v1.belote_pb2 import BeloteAnnounced, BeloteRebelote
 from tapete.games.v1.tricks_pb2 import TrickWon
+from tapete_rules.testing import dealt, play, refusal, told
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -15,7 +16,7 @@ from tests.rules.families.tricks.positions import (
     scores,
     trick_winner,
 )
-from tests.rules.positions import dealt, play, play_cards, refusal, told
+from tests.rules.positions import play_cards
 
 FIRST_TRICK = (0, 0, 0, 0)
 

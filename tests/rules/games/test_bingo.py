@@ -7,8 +7,7 @@ import pytest
 from tapete.games.v1 import bingo_pb2
 from tapete.games.v1.bingo_pb2 import BingoAward, BingoBallCalled, BingoMarked
 from tapete_rules import GAMES, IllegalMove, Share, Step, new_match
-from tests.rules.positions import Stacked, refusal, told
-from tests.rules.random_play import random_steps
+from tapete_rules.testing import Stacked, random_steps, refusal, told
 
 BINGOS = ("bingo90", "bingo75", "bingo60")
 

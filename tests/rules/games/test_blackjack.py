@@ -6,8 +6,7 @@ import pytest
 from tapete.games.v1 import blackjack_pb2 as pb
 from tapete_rules import GAMES, Chips, new_match
 from tapete_rules.pieces.cards import FRENCH
-from tests.rules.positions import Stacked, play, refusal, told
-from tests.rules.random_play import random_steps
+from tapete_rules.testing import Stacked, play, random_steps, refusal, told
 
 
 def table(*buy_ins, **options):

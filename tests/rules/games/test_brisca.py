@@ -5,6 +5,7 @@ import pytest
 from tapete.games.v1.common_pb2 import Drew
 from tapete.games.v1.tricks_pb2 import TrickWon, TrumpSwapped
 from tapete_rules.pieces.cards import SPANISH
+from tapete_rules.testing import dealt, random_match, refusal, told
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -15,8 +16,7 @@ from tests.rules.families.tricks.positions import (
     scores,
     trick_winner,
 )
-from tests.rules.positions import dealt, play_cards, refusal, told
-from tests.rules.random_play import random_match
+from tests.rules.positions import play_cards
 
 
 def seven_with_seat_two(face_up="1o", **options):

@@ -1,9 +1,8 @@
 import pytest
 
 from tapete_rules import GAMES
+from tapete_rules.testing import dealt, play, refusal, seeded
 from tests.rules.families.melds.closing import about_to_close, closed, melds_of, score_lines, throw_back
-from tests.rules.positions import dealt, play, refusal
-from tests.rules.random_play import seeded
 
 LOW_CARD = "4c 5c 6c 2o 2e 2b 3b"
 ALL_MELDED = "3c 4c 5c 6c 2o 2e 2b"

@@ -3,8 +3,8 @@ import pytest
 from tapete.games.v1.common_pb2 import DealScore, SeatPassed
 from tapete_rules import GAMES, JackpotKind
 from tapete_rules.pieces.cards import SPANISH_RANKS, Hand
-from tests.rules.positions import dealt, play_cards, refusal, told
-from tests.rules.random_play import random_match, seeded
+from tapete_rules.testing import dealt, random_match, refusal, seeded, told
+from tests.rules.positions import play_cards
 
 
 def cinquillo(table, *hands):

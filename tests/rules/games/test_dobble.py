@@ -8,8 +8,7 @@ import pytest
 from tapete.games.v1.dobble_pb2 import DobbleSetAside
 from tapete_rules import GAMES, IllegalMove
 from tapete_rules.games.dobble import SYMBOLS
-from tests.rules.positions import Stacked, refusal, told
-from tests.rules.random_play import random_steps, seeded
+from tapete_rules.testing import Stacked, random_steps, refusal, seeded, told
 
 
 def dobble(seats=2, then=(20,)):

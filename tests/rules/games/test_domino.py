@@ -5,8 +5,7 @@ import pytest
 
 from tapete.games.v1.common_pb2 import Drew, SeatPassed
 from tapete_rules import GAMES, JackpotKind
-from tests.rules.positions import dealt, play, refusal, told
-from tests.rules.random_play import random_steps, seeded
+from tapete_rules.testing import dealt, play, random_steps, refusal, seeded, told
 
 SIXES, NO_SIXES = "6-6 6-5 6-1 3-2 1-0", "5-5 5-4 4-3 2-2 2-0"
 

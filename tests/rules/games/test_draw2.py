@@ -6,8 +6,7 @@ import pytest
 from tapete.games.v1.common_pb2 import Drew, Reshuffled
 from tapete.games.v1.draw2_pb2 import Draw2Caught, Draw2PenaltyTaken, Draw2Skipped
 from tapete_rules.pieces.cards import Hand
-from tests.rules.positions import dealt, play, refusal, told
-from tests.rules.random_play import random_steps, seeded
+from tapete_rules.testing import dealt, play, random_steps, refusal, seeded, told
 
 SPARE = "y7 y8 y9"
 SEVENS = ("r1 r2 r3 r4 g1 g2 b1", "y1 y2 y3 y4 y5 y6 y7")

@@ -6,8 +6,7 @@ import pytest
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.games.v1.escoba_pb2 import EscobaCaptured, EscobaLeftoversTaken, EscobaTableDealt
 from tapete_rules.pieces.cards import SPANISH, Hand
-from tests.rules.positions import dealt, play, refusal, told
-from tests.rules.random_play import random_match, seeded
+from tapete_rules.testing import dealt, play, random_match, refusal, seeded, told
 
 VALUES = {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5, "6": 6, "7": 7, "10": 8, "11": 9, "12": 10}
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tapete.games.v1.common_pb2 import Drew
+from tapete_rules.testing import dealt, play, refusal, told
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -12,7 +13,7 @@ from tests.rules.families.tricks.positions import (
     scores,
     trick_winner,
 )
-from tests.rules.positions import dealt, play, play_cards, refusal, told
+from tests.rules.positions import play_cards
 
 HANDS = ("1c 7o 12o 12e 10e 12b", "2c 2e 2b 2o 4o 5o", "4c 4e 4b 12c 10c 6o", "5c 5e 5b 6c 6e 6b")
 

@@ -2,6 +2,7 @@ import pytest
 
 from tapete.games.v1.hearts_pb2 import HeartsCardsChosen, HeartsCardsPassed
 from tapete_rules.pieces.cards import FRENCH
+from tapete_rules.testing import dealt, play, refusal, seeded, told
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -12,8 +13,7 @@ from tests.rules.families.tricks.positions import (
     scores,
     trick_winner,
 )
-from tests.rules.positions import dealt, play, play_cards, refusal, told
-from tests.rules.random_play import seeded
+from tests.rules.positions import play_cards
 
 FIRST_TRICK = (0, 0, 0, 0)
 PASSES = ("pass 2c 3c 4c", "pass 2d 3d 4d", "pass 2h 3h 4h", "pass 2s 3s 4s")

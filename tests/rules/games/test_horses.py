@@ -6,9 +6,8 @@ from functools import partial
 import pytest
 
 from tapete.games.v1.race_pb2 import RacePieceCaptured
-from tests.rules.positions import play, refusal, told
+from tapete_rules.testing import play, random_steps, refusal, seeded, told
 from tests.rules.races import race, steps_of
-from tests.rules.random_play import random_steps, seeded
 
 horses = partial(race, "horses")
 

@@ -8,9 +8,8 @@ import pytest
 
 from tapete.games.v1.race_pb2 import RaceBonusEarned, RaceCountLost, RacePieceCaptured, RaceThirdDouble
 from tapete_rules.games.ludo import Ludo
-from tests.rules.positions import play, refusal, told
+from tapete_rules.testing import play, random_steps, refusal, seeded, told
 from tests.rules.races import race, steps_of
-from tests.rules.random_play import random_steps, seeded
 
 ludo = partial(race, "ludo")
 HOME = [71, 71, 71, 71]

@@ -2,8 +2,7 @@ import pytest
 
 from tapete.games.v1.memory_pb2 import MemoryCard, MemoryFlipped, MemoryPairFound, MemoryTurnedDown
 from tapete_rules import GAMES
-from tests.rules.positions import Stacked, play, refusal, told
-from tests.rules.random_play import seeded
+from tapete_rules.testing import Stacked, play, refusal, seeded, told
 
 IN_ORDER = [*range(8), *range(8)]
 

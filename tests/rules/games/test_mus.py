@@ -4,8 +4,7 @@ from tapete.games.v1 import mus_pb2
 from tapete.games.v1.common_pb2 import DealScore, Reshuffled
 from tapete.games.v1.mus_pb2 import MusDiscarded, MusHandsShown, MusRoundBegan
 from tapete_rules.pieces.cards import SPANISH
-from tests.rules.positions import dealt, play, refusal, told
-from tests.rules.random_play import random_match
+from tapete_rules.testing import dealt, play, random_match, refusal, told
 
 # Seat 0 has the best Big, and seat 1 the best Small. Nobody has pairs or game; seat 2 has the Point, with 28.
 PLAIN = ("12 7 5 4", "1 2 3 4", "11 7 6 5", "10 6 2 1")

@@ -1,9 +1,8 @@
 import pytest
 
 from tapete_rules import GAMES
+from tapete_rules.testing import dealt, play, refusal, seeded
 from tests.rules.families.melds.closing import about_to_close, closed, melds_of, score_lines, throw_back
-from tests.rules.positions import dealt, play, refusal
-from tests.rules.random_play import seeded
 
 NO_JOKER = "2c 3c 4c 5c 9c 9d 9h jh qh kh"
 FIVE = "4s 5s 6s 7s 8s 10d jd qd 2d 3h"  # five points unmelded

@@ -2,8 +2,7 @@ import pytest
 
 from tapete.games.v1.simon_pb2 import SimonFailed
 from tapete_rules import GAMES, Outcome
-from tests.rules.positions import Stacked, play, refusal, told
-from tests.rules.random_play import seeded
+from tapete_rules.testing import Stacked, play, refusal, seeded, told
 
 COLOURS = ["red", "green", "blue", "yellow"]
 

@@ -7,9 +7,8 @@ from tapete.games.v1 import solitaire_pb2 as pb
 from tapete_bots import new_bot
 from tapete_rules import GAMES, IllegalMove, Outcome
 from tapete_rules.pieces.cards import FRENCH
+from tapete_rules.testing import Stacked, play, refusal, seeded, told
 from tests.rules.layouts import solitaire
-from tests.rules.positions import Stacked, play, refusal, told
-from tests.rules.random_play import seeded
 
 
 def face_up(match, column):

@@ -2,6 +2,7 @@ import pytest
 
 from tapete.games.v1.spades_pb2 import SpadesBid
 from tapete_rules.pieces.cards import FRENCH
+from tapete_rules.testing import dealt, play, refusal
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -11,7 +12,7 @@ from tests.rules.families.tricks.positions import (
     scores,
     trick_winner,
 )
-from tests.rules.positions import dealt, play, play_cards, refusal
+from tests.rules.positions import play_cards
 
 
 def bidding():

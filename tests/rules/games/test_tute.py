@@ -2,6 +2,7 @@ import pytest
 
 from tapete.games.v1.tricks_pb2 import MarriageDeclared, TrumpCardShown
 from tapete_rules.pieces.cards import SPANISH
+from tapete_rules.testing import dealt, play, refusal, told
 from tests.rules.families.tricks.positions import (
     choices,
     facing,
@@ -12,7 +13,7 @@ from tests.rules.families.tricks.positions import (
     random_deals,
     scores,
 )
-from tests.rules.positions import dealt, play, play_cards, refusal, told
+from tests.rules.positions import play_cards
 
 
 def tute(*hands, **details):

@@ -1,17 +1,11 @@
 """What a seat cannot see, game by game.
 
-Each module here has `SECRETS`: for a game id, a function of (match, seat) that gives the lists, inside the
-match, whose items are hidden from that seat. The every-game suite moves items about between those lists.
-What chance has yet to give is hidden in every game, and needs no mention.
+Each module here has `SECRETS`: for a game id, the function that `tapete_rules.testing.cases` takes as `secrets`.
 """
 
 import importlib
 import pkgutil
 from functools import cache
-
-
-def hands_and_stock(match, seat):
-    return [match.deal.stock, *(hand for other, hand in enumerate(match.deal.hands) if other != seat)]
 
 
 @cache

@@ -1,4 +1,5 @@
 from tapete_rules.games.memory import NOBODY
+from tapete_rules.testing import no_secrets
 
 
 class FaceDownKittens:
@@ -22,14 +23,10 @@ class FaceDownKittens:
         self.kittens[self.places[index]] = kitten
 
 
-def only_what_is_to_come(match, seat):
-    return []
-
-
 SECRETS = {
-    "ludo": only_what_is_to_come,
-    "horses": only_what_is_to_come,
-    "simon": only_what_is_to_come,
+    "ludo": no_secrets,
+    "horses": no_secrets,
+    "simon": no_secrets,
     "solitaire": lambda match, seat: [match.stock, *match.face_down.values()],
     "memory": lambda match, seat: [FaceDownKittens(match)],
     "dobble": lambda match, seat: [match.pile],

@@ -1,4 +1,4 @@
-from tests.rules.secrets import hands_and_stock
+from tapete_rules.testing import hands_and_stock
 
 
 def hands_and_passes(match, seat):

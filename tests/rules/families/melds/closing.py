@@ -1,6 +1,6 @@
 """Positions at the end of a deal of Chinchón or Remigio."""
 
-from tests.rules.positions import dealt, play
+from tapete_rules.testing import dealt, play
 
 
 def about_to_close(game, *hands, card, scores=None, **options):

@@ -8,10 +8,9 @@ import pytest
 
 from tapete.games.v1.common_pb2 import Drew, Reshuffled
 from tapete.games.v1.melds_pb2 import HandClosed, UpcardTaken
+from tapete_rules.testing import dealt, play, random_steps, refusal, seeded, told
 from tests.rules.families.melds.brute_force import CHINCHON, REMIGIO
 from tests.rules.families.melds.closing import about_to_close, melds_of, score_lines, throw_back
-from tests.rules.positions import dealt, play, refusal, told
-from tests.rules.random_play import random_steps, seeded
 
 HANDS = "4c 5c 6c 7e 7b 2o 12e", "1c 3e 5b 7o 10c 11e 12b"
 CLOSES = "4c 5c 6c 7c 2o 2e 2b"

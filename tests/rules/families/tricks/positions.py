@@ -4,8 +4,8 @@ from tapete.games.v1.common_pb2 import DealScore
 from tapete_rules.core.seating import seats_of
 from tapete_rules.games.belote import RANKINGS
 from tapete_rules.pieces.cards import Hand
-from tests.rules.positions import dealt, play_cards, refusal, told
-from tests.rules.random_play import random_match
+from tapete_rules.testing import dealt, random_match, refusal, told
+from tests.rules.positions import play_cards
 
 
 def position(

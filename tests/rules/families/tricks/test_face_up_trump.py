@@ -8,7 +8,8 @@ from tapete.games.v1.common_pb2 import Drew
 from tapete.games.v1.tricks_pb2 import TrumpSwapped
 from tapete_bots import new_bot, play_out
 from tapete_rules import Step, new_match
-from tests.rules.positions import dealt, play_cards, told
+from tapete_rules.testing import dealt, told
+from tests.rules.positions import play_cards
 
 HANDS = {
     "brisca": ("12c 2e 2b", "4c 4e 4b", "7o 5c 1c", "6c 6e 6b"),

@@ -4,9 +4,9 @@ import pytest
 
 from tapete.games.v1.common_pb2 import DealScore, Dealt
 from tapete.games.v1.tricks_pb2 import CardPlayed, TrickWon
+from tapete_rules.testing import random_match, refusal, told
 from tests.rules.families.tricks.positions import position
-from tests.rules.positions import play_cards, refusal, told
-from tests.rules.random_play import random_match
+from tests.rules.positions import play_cards
 
 every_trick_game = pytest.mark.parametrize(
     "game", ["brisca", "tute", "guinyot", "belote", "hearts", "spades"]

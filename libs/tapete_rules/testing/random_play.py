@@ -1,20 +1,25 @@
-"""Seeded random matches, for the every-game suite and for each game's property tests."""
+"""Seeded random matches."""
 
 import pickle
 import random
+from collections.abc import Iterator, Mapping
 
-from tapete_rules import GAMES, new_match
+from tapete_rules.catalogue import find_game, new_match
+from tapete_rules.core.match import Match
+from tapete_rules.core.steps import Step
 
 MOST_STEPS = 100_000
 
+Options = Mapping[str, int] | None
 
-def seeded(game, seats, seed, options=None):
+
+def seeded(game: str, seats: int, seed: int | str, options: Options = None) -> Match:
     """A match under the newest rules."""
     name = f"{game} {seats} {seed}"
-    return new_match(game, seats=seats, seed=name.encode(), options=options, version=GAMES[game].version)
+    return new_match(game, seats=seats, seed=name.encode(), options=options, version=find_game(game).version)
 
 
-def random_steps(match, rng):
+def random_steps(match: Match, rng: random.Random) -> Iterator[list[Step]]:
     """Play to the end, giving each list of steps as it is taken. Now and then a deadline passes."""
     for _ in range(MOST_STEPS):
         if match.outcome():
@@ -28,17 +33,21 @@ def random_steps(match, rng):
     raise AssertionError(f"The match has not ended after {MOST_STEPS} steps.")
 
 
-def random_match(game, seats, seed, options=None):
+def random_match(game: str, seats: int, seed: int | str, options: Options = None) -> tuple[Match, list[Step]]:
     """A finished match, and its steps."""
     match = seeded(game, seats, seed, options)
     return match, [step for steps in random_steps(match, random.Random(seed)) for step in steps]
 
 
-def copy_of(match):
-    return pickle.loads(pickle.dumps(match))
+def copy_of(match: Match) -> Match:
+    """By pickling, so a match can hold no lambda."""
+    copy: Match = pickle.loads(pickle.dumps(match))
+    return copy
 
 
-def positions(game, seats, seed, options=None, *, count):
+def positions(
+    game: str, seats: int, seed: int | str, options: Options = None, *, count: int
+) -> Iterator[Match]:
     """Copies of a random match at its start, at its end, and at up to `count` points between."""
     _, steps = random_match(game, seats, seed, options)
     chosen = {0, *random.Random(seed).sample(range(len(steps)), min(count, len(steps)))}
