@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
@@ -13,6 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.failures import Cause, StoreFailure, failure_of
+from tapete_runtime.db.locks import Locks
+from tapete_runtime.db.open_connections import OpenConnections
 from tapete_runtime.db.postgres import PostgresConnection
 from tapete_runtime.db.sqlite import SqliteConnection
 from tapete_runtime.db.statements import Connection
@@ -21,6 +22,8 @@ from tapete_runtime.jobs import note_progress
 REVISION = 2
 """Of this release's stores."""
 _POOL_SIZE = 8
+_MOST_WRITERS = 5
+"""By scopes, at once. The other connections are left for reading."""
 _LOST_CONNECTIONS = {
     "connect_timeout": 3,
     "keepalives_idle": 5,
@@ -43,19 +46,14 @@ class Database:
         self.failures: dict[Cause, tuple[float, StoreFailure]] = {}
         """The latest of each cause, with its monotonic time."""
         self._writer = asyncio.Lock()
-        # A frozen process must not keep the lock: the server ends its transaction, and the next replica goes on.
-        self._begin = (
-            "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '3s';"
-            f" SELECT pg_advisory_xact_lock({zlib.crc32(str(self.schema).encode())})"
-            if self.is_postgres
-            else "BEGIN IMMEDIATE"
-        )
+        self._locks = Locks(self.schema, _MOST_WRITERS) if self.schema else None
+        self._connections = OpenConnections(self.engine)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
         """Each statement stands alone. Raises a StoreFailure while the store cannot be used."""
         try:
-            async with self.engine.connect() as connection:
+            async with self._connections.one() as connection:
                 yield (
                     PostgresConnection(connection, self.schema)
                     if self.schema
@@ -65,20 +63,33 @@ class Database:
             if (failure := failure_of(self.service, error)) is None:
                 raise
             self.failures[failure.cause] = time.monotonic(), failure
+            await self._connections.give_back()
             if failure.cause is Cause.READ_ONLY:
                 await self.engine.dispose()  # these connections would stay so, as on a former primary
             raise failure from error
         note_progress()
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Connection]:
+    async def write(
+        self, scopes: Collection[str] | None = None, patience: float | None = None
+    ) -> AsyncIterator[Connection]:
         """A transaction that no other of this service overlaps, on any replica. Make no call inside it.
 
         So what it reads stays true until it commits, and a counter that it raises is in commit order. After a
         passing error it may or may not have committed.
+
+        With `scopes`, that holds only for their rows: on PostgreSQL it overlaps writes that have other scopes. It
+        raises ScopesBusy if it has waited `patience` seconds for one.
         """
-        async with self._writer, self.read() as connection:
-            await connection.sql(self._begin)
+        locks = self._locks
+        turn = self._writer if scopes is None or locks is None else locks.turn(scopes, patience)
+        async with turn, self.read() as connection:
+            if locks is None:
+                await connection.sql("BEGIN IMMEDIATE")
+            elif scopes is None:
+                await locks.begin_whole(connection)
+            else:
+                await locks.begin(connection, scopes, patience)
             yield connection
             await connection.sql("COMMIT")
         for callback in connection.after_commit:
@@ -92,6 +103,7 @@ class Database:
         return self.read() if self.is_postgres else self.write()
 
     async def close(self) -> None:
+        await self._connections.give_back()
         await self.engine.dispose()
 
     def _postgres(self, settings: Settings) -> AsyncEngine:

@@ -32,6 +32,7 @@ _BY_SQLITE_CODE = {
     "NOTADB": Cause.CORRUPT,
 }
 _BY_SQLSTATE = {
+    "40P01": Cause.BUSY,
     "53100": Cause.DISK_FULL,
     "58030": Cause.DISK_ERROR,
     "25006": Cause.READ_ONLY,

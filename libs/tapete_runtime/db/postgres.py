@@ -9,11 +9,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import psycopg
-from sqlalchemy import Executable, Table, exc
+from pydantic_core import to_json
+from sqlalchemy import Executable, LargeBinary, Table, exc
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tapete_runtime.db.statements import AnyRow, Connection, Rows, as_json
+from tapete_runtime.db.statements import AnyRow, Connection, OnConflict, Rows
 from tapete_runtime.limits.metering import STATEMENT, charge_running
 
 _Cursor = psycopg.AsyncCursor[tuple[Any, ...]]
@@ -41,8 +42,9 @@ class PostgresConnection(Connection):
     async def allow_long_pauses(self) -> None:
         await self.sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
 
-    async def _store(self, table: Table, rows: Rows, *, replace: bool) -> None:
-        await self._execute(_storing(self._schema, table, tuple(rows[0]), replace), (as_json(rows),))
+    async def _store(self, table: Table, rows: Rows, on_conflict: OnConflict) -> int:
+        text = _storing(self._schema, table, tuple(rows[0]), on_conflict)
+        return (await self._execute(text, (to_json(rows, bytes_mode="hex").decode(),))).rowcount
 
     async def _execute(self, text: str, params: Sequence[object] | Mapping[str, object] | None) -> _Cursor:
         charge_running(STATEMENT)
@@ -96,12 +98,18 @@ def _row_class(columns: tuple[str, ...]) -> Any:
 
 
 @functools.cache
-def _storing(schema: str, table: Table, columns: tuple[str, ...], replace: bool) -> str:
+def _storing(schema: str, table: Table, columns: tuple[str, ...], on_conflict: OnConflict) -> str:
     name, listed = f'{schema}."{table.name}"', ", ".join(f'"{column}"' for column in columns)
-    sql = (
-        f"INSERT INTO {name} ({listed}) SELECT {listed} FROM json_populate_recordset(NULL::{name}, %s::json)"
+    values = ", ".join(
+        f"decode(encode(\"{c}\", 'escape'), 'hex')" if isinstance(table.c[c].type, LargeBinary) else f'"{c}"'
+        for c in columns
     )
-    if not replace:
+    sql = (
+        f"INSERT INTO {name} AS stored ({listed})"
+        f" SELECT {values} FROM json_populate_recordset(NULL::{name}, %s::json)"
+    )
+    if on_conflict == "fail":
         return sql
     key = ", ".join(f'"{column.name}"' for column in table.primary_key)
-    return f"{sql} ON CONFLICT ({key}) DO UPDATE SET " + ", ".join(f'"{c}" = EXCLUDED."{c}"' for c in columns)
+    sql += f" ON CONFLICT ({key}) DO UPDATE SET " + ", ".join(f'"{c}" = EXCLUDED."{c}"' for c in columns)
+    return sql if on_conflict == "replace" else f"{sql} WHERE stored.version + 1 = EXCLUDED.version"

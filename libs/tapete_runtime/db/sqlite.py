@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Executable, Table
 from sqlalchemy.dialects import sqlite
 
-from tapete_runtime.db.statements import AnyRow, Connection, Rows
+from tapete_runtime.db.statements import AnyRow, Connection, OnConflict, Rows
 from tapete_runtime.limits.metering import STATEMENT, charge_running
 
 
@@ -28,15 +28,16 @@ class SqliteConnection(Connection):
     async def allow_long_pauses(self) -> None:
         """SQLite never ends a transaction by itself."""
 
-    async def _store(self, table: Table, rows: Rows, *, replace: bool) -> None:
+    async def _store(self, table: Table, rows: Rows, on_conflict: OnConflict) -> int:
         charge_running(STATEMENT)
-        await self.raw.execute(_storing(table, tuple(rows[0]), replace), rows)
+        return (await self.raw.execute(_storing(table, tuple(rows[0]), on_conflict), rows)).rowcount
 
 
 @functools.cache
-def _storing(table: Table, columns: tuple[str, ...], replace: bool) -> Executable:
+def _storing(table: Table, columns: tuple[str, ...], on_conflict: OnConflict) -> Executable:
     insert = sqlite.insert(table)
-    if not replace:
+    if on_conflict == "fail":
         return insert
     changed = {column: insert.excluded[column] for column in columns}
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changed)
+    follows = table.c.version + 1 == insert.excluded.version if on_conflict == "next version" else None
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changed, where=follows)

@@ -6,8 +6,9 @@ Build a statement once, at import, with `bindparam`s: building and compiling one
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
+from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Executable, Integer, Row, String, Table, TypeDecorator, bindparam
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -17,6 +18,7 @@ from sqlalchemy.sql.functions import FunctionElement
 
 Rows = Sequence[Mapping[str, Any]]
 AnyRow = Row[*tuple[Any, ...]]
+OnConflict = Literal["fail", "replace", "next version"]
 
 
 class Connection(ABC):
@@ -46,19 +48,27 @@ class Connection(ABC):
     async def insert(self, table: Table, rows: Rows) -> None:
         """Every row has the same columns. A conflict is an error."""
         if rows:
-            await self._store(table, rows, replace=False)
+            await self._store(table, rows, "fail")
 
     async def upsert(self, table: Table, rows: Rows) -> None:
         """As `insert`, but a row whose primary key is there already has these columns replaced."""
         if rows:
-            await self._store(table, rows, replace=True)
+            await self._store(table, rows, "replace")
+
+    async def upsert_versions(self, table: Table, rows: Rows) -> bool:
+        """As `upsert`, but a row replaces only one whose `version` is one less. Tells whether all were stored.
+
+        Rows are locked in the order given, so writers that may overlap sort them.
+        """
+        return not rows or await self._store(table, rows, "next version") == len(rows)
 
     @abstractmethod
     async def allow_long_pauses(self) -> None:
         """For a write with seconds of work between two statements, which would be taken for a frozen process."""
 
     @abstractmethod
-    async def _store(self, table: Table, rows: Rows, *, replace: bool) -> None: ...
+    async def _store(self, table: Table, rows: Rows, on_conflict: OnConflict) -> int:
+        """Gives the number of rows stored."""
 
 
 as_json = json.JSONEncoder(separators=(",", ":"), default=lambda raw: rf"\x{raw.hex()}").encode
@@ -75,7 +85,7 @@ class _JsonList(TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str:
-        return as_json(list(value))
+        return to_json(list(value)).decode()
 
 
 class _Among(FunctionElement[bool]):

@@ -2,19 +2,23 @@
 
 import asyncio
 import importlib
+import zlib
 
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from tapete.v1.events_pb2 import DomainEvent
 from tapete_cli.wiring import service
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.db import schema as shared
 from tapete_runtime.db.database import Database
+from tapete_runtime.db.locks import ScopesBusy
 from tapete_runtime.db.migrate import migrate
 from tapete_runtime.db.statements import among
+from tapete_runtime.events.outbox import outbox_rows
 from tapete_table.storage.schema import entries
 
 periods = shared.periods
@@ -56,16 +60,51 @@ async def test_migrations_make_the_tables_that_the_code_describes(opened):
             assert await plain.run_sync(differences, name, db.schema) == []
 
 
-async def test_writes_of_two_replicas_never_overlap(opened):
-    async def count(db):
-        async with db.write() as connection:
+async def test_writes_of_two_replicas_never_overlap_if_they_share_a_scope_or_one_has_the_whole_store(opened):
+    async def count(db, scopes):
+        async with db.write(scopes) as connection:
             last = await connection.value(sa.select(sa.func.max(periods.c.number))) or 0
             await asyncio.sleep(0.002)
             await connection.insert(periods, [period(last + 1)])
         return last + 1
 
     replicas = [await opened(), await opened()]
-    assert sorted(await asyncio.gather(*map(count, replicas * 10))) == list(range(1, 21))
+    scopes = [None, ["a", "b"], ["b", "c"], ["c", "a"], ["c", "b", "a"]]
+    assert sorted(await asyncio.gather(*map(count, replicas * 10, scopes * 4))) == list(range(1, 21))
+
+
+@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
+async def test_a_write_by_scopes_waits_only_for_its_own_and_for_release_0_1_0(opened):
+    db, other = await opened(), await opened()
+
+    async def is_free(replica, scope):
+        try:
+            async with replica.write([scope], patience=0.05):
+                return True
+        except ScopesBusy:
+            return False
+
+    async with db.write(["a"]):
+        assert [await is_free(replica, scope) for replica in (db, other) for scope in "ab"] == [
+            False,
+            True,
+        ] * 2
+    async with other.read() as old:
+        await old.sql(f"BEGIN; SELECT pg_advisory_xact_lock({zlib.crc32(db.schema.encode())})")
+        assert not await is_free(db, "b")
+        await old.sql("COMMIT")
+    assert await is_free(db, "a")
+
+
+async def test_more_callers_than_connections_are_all_served(opened):
+    db = await opened()
+
+    async def read():
+        async with db.read() as connection:
+            return await connection.value(sa.select(sa.func.count()).select_from(periods))
+
+    for _ in range(2):
+        assert await asyncio.gather(*(read() for _ in range(30))) == [0] * 30
 
 
 async def test_a_write_that_raises_or_is_cancelled_leaves_nothing(opened):
@@ -90,12 +129,15 @@ async def test_a_write_that_raises_or_is_cancelled_leaves_nothing(opened):
 
 async def test_rows_come_back_as_they_went_in(opened):
     db, text = await opened(), 'ñ "x" \\ %s ☃ \U0001f0a1'
+    event = DomainEvent(match_ended={"table_id": text + "\0"})
     async with db.write() as connection:
         await connection.insert(periods, [period(1), period(2**62, digest=text), period(3)])
         await connection.upsert(periods, [period(1, position=-(2**63)), period(4)])
+        await connection.insert(shared.outbox, outbox_rows("key", event, "lobby"))
     chosen = sa.select(periods.c.number, periods.c.position, periods.c.digest).order_by(periods.c.number)
     async with db.read() as connection:
         by_number = await connection.rows(chosen.where(among(periods.c.number, "these")), these={1, 2**62, 9})
+        assert await connection.value(sa.select(shared.outbox.c.event)) == event.SerializeToString()
         assert by_number == [(1, -(2**63), ""), (2**62, 0, text)]
         assert await connection.value(chosen.where(among(periods.c.digest, "these")), these=[text]) == 2**62
         assert await connection.rows(chosen.where(among(periods.c.digest, "these")), these=[]) == []
