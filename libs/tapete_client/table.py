@@ -4,11 +4,12 @@ import asyncio
 import itertools
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import Any
 
 import grpc
 
+from tapete.games.v1.common_pb2 import Param
 from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import Connection, Retries, reading
 from tapete_client.messages import view_of
@@ -27,11 +28,11 @@ class MoveRefused(Exception):
 
     @classmethod
     def of(cls, refusal: pb.Refusal) -> "MoveRefused":
-        params = {
-            name: getattr(value, value.WhichOneof("value") or "text")
-            for name, value in refusal.params.items()
-        }
-        return cls(refusal.code, refusal.sentence, params)
+        return cls(refusal.code, refusal.sentence, plain_params(refusal.params))
+
+
+def plain_params(params: Mapping[str, Param]) -> dict[str, int | str]:
+    return {name: getattr(value, value.WhichOneof("value") or "text") for name, value in params.items()}
 
 
 class Table:

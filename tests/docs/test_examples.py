@@ -56,7 +56,7 @@ async def test_curl_signs_in(system, tmp_path):
     assert json.loads(await shell("concepts.md", system, tmp_path, "curl"))["session"]["token"]
 
 
-@pytest.mark.parametrize("name", ["sdk.md", "drawing.md"])
+@pytest.mark.parametrize("name", ["sdk.md", "words.md", "drawing.md"])
 async def test_the_sdks_examples_print_what_their_comments_say(system, name):
     program, printed = examples(name, "python", system), []
     code = compile(program, name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)

@@ -73,7 +73,8 @@ class Bingo(Match):
 
     def _why_not(self, seat: int, verb: str, *args: str) -> IllegalMove:
         if verb == "auto":
-            return IllegalMove(f"auto_already_{args[0]}", f"Automatic marking is already {args[0]}.")
+            sentence = f"Automatic marking is already {args[0]}."
+            return IllegalMove("auto_already_on" if args[0] == "on" else "auto_already_off", sentence)
         number = int(args[0])
         if number not in self.called:
             return IllegalMove("not_called", f"{number} has not been called.", number=number)
