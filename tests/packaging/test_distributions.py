@@ -118,6 +118,17 @@ async def test_the_light_one_plays_against_a_server_and_audits_its_export(light,
     assert (report["matches"], report["findings"]) == (1, [])
 
 
+def test_the_example_plug_in_installs_beside_the_light_one_and_brings_nothing_else(light):
+    before, where = light.distributions(), ("--python", light.bin / "python")
+    program = "from tapete_bots import new_bot; print(type(new_bot('siete-y-media', 0)).__name__)"
+    run(UV, "pip", "install", *where, ROOT / "examples/plugin")
+    try:
+        assert light.distributions() - before == {"tapete-siete-y-media"}
+        assert run(light.bin / "python", "-I", "-c", program) == "SieteBot\n"
+    finally:
+        run(UV, "pip", "uninstall", *where, "tapete-siete-y-media")
+
+
 @pytest.mark.parametrize(("export", "exit_code"), [("clean", 0), ("with a finding", 1), ("missing", 2)])
 def test_tapete_audit_is_the_same_under_both_names(light, tmp_path, export, exit_code):
     deployment, folder = SimulatedDeployment(), tmp_path / "export"

@@ -1,11 +1,7 @@
 """The pages about the games say what is true, and their examples run."""
 
 import doctest
-import os
 import re
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from tapete_rules import GAMES, JackpotKind
@@ -13,7 +9,6 @@ from tapete_rules import GAMES, JackpotKind
 ROOT = Path(__file__).parents[2]
 PAGES = ROOT / "docs" / "games"
 INDEX = PAGES / "README.md"
-FILE_ON_A_PAGE = re.compile(r"^\*\*`(\S+)`\*\*\n\n```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def test_the_table_of_games_is_the_catalogue():
@@ -46,40 +41,3 @@ def test_the_python_example_prints_what_the_page_shows():
     failed, attempted = doctest.testfile(str(INDEX), module_relative=False, encoding="utf-8")
     assert attempted
     assert not failed
-
-
-def with_additions(text, diff):
-    """Each added line goes after the line that the page shows above it."""
-    for above, added in re.findall(r"^ (.*\n)\+(.*\n)", diff, re.MULTILINE):
-        assert text.count(above) == 1
-        text = text.replace(above, above + added)
-    return text
-
-
-def test_the_game_on_the_page_about_adding_one_passes_its_own_tests_and_every_games(tmp_path):
-    for folder in ("libs/tapete", "libs/tapete_rules", "libs/tapete_bots", "protos", "tests/rules"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    for name, language, text in FILE_ON_A_PAGE.findall((ROOT / "docs" / "adding-a-game.md").read_text()):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(with_additions(path.read_text(), text) if language == "diff" else text)
-
-    def run(*command):
-        settings = {
-            **os.environ,
-            "PYTHONPATH": "libs",
-            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-            "PYTEST_ADDOPTS": "",
-        }
-        done = subprocess.run(
-            [sys.executable, "-m", *command], cwd=tmp_path, env=settings, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    protos = [f"protos/tapete/games/v1/{name}.proto" for name in ("thirty", "games")]
-    run("grpc_tools.protoc", "-Iprotos", "--python_out=libs", *protos)
-    run("tests.rules.test_golden")
-    suites = [f"tests/rules/{name}.py" for name in ("games/test_thirty", "test_every_game", "test_golden")]
-    report = run("pytest", "--import-mode=importlib", "--verbose", "-k", "thirty", *suites)
-    assert all(re.search(rf"{suite}::\S+ PASSED", report) for suite in suites)

@@ -1,0 +1,1 @@
+"""Siete y Media, as a plug-in for Tapete."""
