@@ -1,5 +1,6 @@
 """Siete y Media, of one deal, with one mistake each. `PLAIN` has none, and no bot or layout either."""
 
+import itertools
 import random
 from dataclasses import replace
 
@@ -29,6 +30,16 @@ class Overpays(SieteYMedia):
 
     def standing_chips(self):
         return {0: 1_000_000}
+
+
+class Fickle(Overpays):
+    """It does not even replay."""
+
+    turns = itertools.count(1)
+
+    def _give_turn(self, seat):
+        self.turn = seat
+        self._restart_clock(20 + next(self.turns))
 
 
 class Blind(SieteYMedia):
@@ -83,7 +94,7 @@ RAISES, LATE, OVERPAYS = (
 )
 BLIND, STUCK = variant("blind", Blind), variant("stuck", Stuck)
 LEAKS, BLABS, ROLLS = variant("leaks", Leaks), variant("blabs", Blabs), variant("rolls", Rolls)
-DAWDLES = variant("dawdles", Dawdles)
+DAWDLES, FICKLE = variant("dawdles", Dawdles), variant("fickle", Fickle)
 BANKED = variant("banked", Generous, stake=StakeKind.BANKED, entry=Number("buy_in", "Chips.", 100, 1, 10_000))
 ROOM = variant("room", room=True)
 LUCKY = variant("lucky", jackpot=JackpotKind.STREAK)

@@ -12,7 +12,7 @@ from structlog.testing import capture_logs
 from tapete.v1 import table_pb2
 from tapete_audit import audit
 from tapete_cli.demo_players import play_as_bot
-from tapete_client import TapeteError, verify
+from tapete_client import TapeteError, verify, view_of
 from tapete_rules.catalogue import BUILT_IN
 from tapete_runtime.db.schema import oldest_reader
 from testkit.harness import eventually, played, refusal, seated, settled, tapete
@@ -44,6 +44,8 @@ async def test_the_example_is_played_for_coins_and_only_an_audit_that_has_it_giv
         tables = await played(players, SIETE, 100)
         assert sorted(await settled(players)) in ([9_900, 10_090], [9_995, 9_995])
         assert (await verify(players[0], tables[0])).used_own_seed
+        *_, last = [response async for response in players[0].replay(tables[0].id)]
+        assert view_of(last.update) == tables[0].view
         export = await system.export(tmp_path / "export")
     report = audit([export])
     assert (report.matches, report.findings) == (1, [])
@@ -117,6 +119,15 @@ async def test_a_match_whose_game_fails_is_set_aside_and_refunded_and_the_others
         await asyncio.gather(*map(play_as_bot, neighbours))
         export = await system.export(tmp_path / "export")
     assert audit([export]).findings == []
+
+
+async def test_a_match_that_overpays_and_does_not_even_replay_can_still_be_refunded(install, sqlite_store):
+    install("fickle")
+    async with table_service(sqlite_store) as system:
+        tables = await sit_down(system, plan("fickle", 2, stake=100))
+        await stand(tables)
+        assert await refusal(stand(tables)) == SET_ASIDE
+        assert list((await void(system, tables[0].id)).paid) == [100, 100]
 
 
 async def test_a_table_service_that_lacks_the_game_names_it_and_resumes_the_match_once_it_has_it(

@@ -225,10 +225,17 @@ class MatchRunner:
         except IllegalMove:
             raise
         except Exception:
-            # A fault in the rules may have left half a move made. The entries are whole, so start again from them.
             if not self.state.fault:
-                self.log = replay(self.log.table, self.log.entries, self.log.secret)
+                self._rebuild()
             raise
+
+    def _rebuild(self) -> None:
+        """A fault in the rules may have left half a move made. The entries are whole, so start again from them."""
+        try:
+            self.log = replay(self.log.table, self.log.entries, self.log.secret)
+        except Exception as error:
+            self.log.match = None  # it may count as decided, and then could not be voided
+            self._set_aside(error)
 
     def _publish(self, entry: Entry, action_id: str, answer_to: Subscriber | None) -> None:
         log, state = self.log, self.state
@@ -249,10 +256,8 @@ class MatchRunner:
             if self._bots:
                 self._bots.watch(log)
             self._tell(entry, look, updates.accepted(action_id, entry) if answer_to else b"", answer_to)
-        except (
-            Exception
-        ) as error:  # not raised, since a move that has decided the match must still get its end
-            self._set_aside(error)
+        except Exception as error:
+            self._set_aside(error)  # and not raised: a move that has decided the match must still get its end
 
     def _tell(self, entry: Entry, look: int, answer: bytes, answer_to: Subscriber | None) -> None:
         log, broadcaster = self.log, self.broadcaster
