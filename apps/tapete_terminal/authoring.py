@@ -7,8 +7,8 @@ from tapete_terminal.choosing import Pick, Way, button
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.cards import fan, held, spread
 from tapete_terminal.drawing.packs import FRENCH, SPANISH
+from tapete_terminal.drawing.seats import along_the_top
 from tapete_terminal.layouts.layout import Layout
-from tapete_terminal.layouts.seats import along_the_top
 from tapete_terminal.scene import Scene
 
 __all__ = [

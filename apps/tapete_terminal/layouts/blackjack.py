@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tapete.games.v1 import blackjack_pb2 as pb
 from tapete_terminal.choosing import Pick, Way, button, confirmed
-from tapete_terminal.drawing import cards
+from tapete_terminal.drawing import cards, seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import (
     BLACK,
@@ -21,7 +21,6 @@ from tapete_terminal.drawing.colours import (
     Words,
     width_of,
 )
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene, enum_words
 

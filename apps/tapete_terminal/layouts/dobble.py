@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from tapete.games.v1.dobble_pb2 import DobbleCard, DobbleView
 from tapete_terminal.choosing import Pick, Way
+from tapete_terminal.drawing import seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import ALARM, BLACK, FADED, PAPER, QUIET, SLATE, Ink, counted
 from tapete_terminal.drawing.pictures import SYMBOLS
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.scene import Scene
 

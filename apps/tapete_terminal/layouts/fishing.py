@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from tapete.games.v1.escoba_pb2 import EscobaView
 from tapete_terminal.choosing import Pick, Way
-from tapete_terminal.drawing import cards
+from tapete_terminal.drawing import cards, seats
 from tapete_terminal.drawing.canvas import Canvas
 from tapete_terminal.drawing.colours import QUIET, counted
 from tapete_terminal.drawing.packs import SPANISH
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.scene import Scene
 

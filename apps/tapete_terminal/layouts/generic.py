@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tapete_terminal.choosing import Pick, Way, button
+from tapete_terminal.drawing import seats
 from tapete_terminal.drawing.canvas import Canvas
 from tapete_terminal.drawing.colours import BRIGHT, QUIET, Words, shortened, wrapped
 from tapete_terminal.drawing.packs import ANY_PIECES
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.scene import Scene, worded_fields
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from tapete.games.v1.melds_pb2 import MeldedHand, MeldTable, ShownMelds
 from tapete_terminal.choosing import Pick, Way, button
-from tapete_terminal.drawing import cards
+from tapete_terminal.drawing import cards, seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import PAPER, QUIET, SKY, Ink, Words, joined
 from tapete_terminal.drawing.packs import Pack
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene
 

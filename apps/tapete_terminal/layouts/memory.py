@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from tapete.games.v1.memory_pb2 import MemoryPairFound, MemoryView
 from tapete_terminal.choosing import Pick, Way
+from tapete_terminal.drawing import seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.cards import BACK
 from tapete_terminal.drawing.colours import BLACK, GOLD, SHADE, Ink
 from tapete_terminal.drawing.pictures import KITTENS
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.scene import Scene
 

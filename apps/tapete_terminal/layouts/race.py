@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tapete_terminal.choosing import Pick, Way, button
+from tapete_terminal.drawing import seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import (
     BLACK,
@@ -21,7 +22,6 @@ from tapete_terminal.drawing.colours import (
     counted,
     joined,
 )
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from tapete.games.v1.draw2_pb2 import Draw2View
 from tapete_terminal.choosing import Pick, Way, button
-from tapete_terminal.drawing import cards
+from tapete_terminal.drawing import cards, seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import ALARM, BRIGHT, FELT, PAPER, QUIET, SHADE, Ink, Span, Words
 from tapete_terminal.drawing.packs import COLOURED, COLOURS, SPANISH
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene
 

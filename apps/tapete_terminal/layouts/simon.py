@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 
 from tapete.games.v1.simon_pb2 import SimonPressed, SimonView
 from tapete_terminal.choosing import Pick, Way
+from tapete_terminal.drawing import seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import BLACK, BRIGHT, GOLD, QUIET, WHITE, Ink
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.scene import Scene
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from tapete.games.v1.domino_pb2 import DominoView
 from tapete_terminal.choosing import Pick, Way, button
+from tapete_terminal.drawing import seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.cards import held
 from tapete_terminal.drawing.colours import BLACK, BRIGHT, FADED, PAPER, QUIET, SLATE, Ink, Words
 from tapete_terminal.drawing.packs import TILES
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene
 

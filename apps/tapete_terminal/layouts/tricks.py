@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from tapete.games.v1.tricks_pb2 import TrickWon
 from tapete_terminal.choosing import Pick, Way, button, confirmed
-from tapete_terminal.drawing import cards
+from tapete_terminal.drawing import cards, seats
 from tapete_terminal.drawing.canvas import Canvas
 from tapete_terminal.drawing.colours import BRIGHT, FADED, QUIET, counted, shortened
 from tapete_terminal.drawing.packs import SPANISH
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout, verbs
 from tapete_terminal.scene import Scene
 

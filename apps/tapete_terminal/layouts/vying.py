@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from tapete.games.v1 import mus_pb2 as pb
 from tapete_terminal.choosing import Pick, Way, button, confirmed
-from tapete_terminal.drawing import cards
+from tapete_terminal.drawing import cards, seats
 from tapete_terminal.drawing.canvas import Box, Canvas
 from tapete_terminal.drawing.colours import BRIGHT, PLAIN, QUIET, SHADE, Words
 from tapete_terminal.drawing.packs import SPANISH
-from tapete_terminal.layouts import seats
 from tapete_terminal.layouts.layout import Layout
 from tapete_terminal.scene import Scene, enum_words
 
