@@ -1,5 +1,7 @@
 """The `tapete` command. Each command imports what it needs when it runs, so that all start quickly."""
 
+import atexit
+import gc
 import os
 
 from tapete_cli import admin, catalogue, demo, export, play, replay, run
@@ -22,4 +24,7 @@ app.add_typer(admin.app, name="admin")
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its core repeats what our errors say
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    atexit.register(
+        gc.freeze
+    )  # or Python would walk every module on its way out, for up to a fifth of a second
     run_app(app)

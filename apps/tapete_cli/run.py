@@ -1,6 +1,7 @@
 """`tapete up` and `tapete serve`."""
 
 import asyncio
+import gc
 import resource
 import signal
 from contextlib import suppress
@@ -31,6 +32,7 @@ def up(port: Port = None, data: Data = None, host: Host = None, config: Config =
 
     They keep their state in SQLite under --data, or in PostgreSQL if TAPETE_DATABASE_URL is set.
     """
+    gc.disable()  # until `collecting_garbage`, since imports make many objects and little garbage
     run(_up(settings_from(config, port=port, data=data, host=host)))
 
 
@@ -39,6 +41,7 @@ def serve(service: ServiceName, port: Port = None, host: Host = None, config: Co
 
     It needs TAPETE_DATABASE_URL, TAPETE_NATS_URL and TAPETE_KEYS, and `tapete admin migrate` to have been run.
     """
+    gc.disable()  # as in `up`
     run(_serve(settings_from(config, port=port, host=host), service))
 
 
