@@ -18,7 +18,7 @@ run: install
 	$(BIN)/tapete up
 
 test: install
-	$(BIN)/pytest --numprocesses 3 --dist worksteal
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder --durations 20
 
 floors: install
 	tools/scripts/check_floors.sh

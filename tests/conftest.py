@@ -8,7 +8,9 @@ from hypothesis import settings as hypothesis_settings
 
 from tapete_runtime import clock
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.db import database
 from testkit.servers import NotInstalled, shared_servers
+from tests.scheduling import LaneScheduling, turn_of
 from tests.server_clock import ServerClock
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -21,6 +23,15 @@ for variable in [name for name in os.environ if name.startswith("TAPETE_")]:
 # hundreds of processes that the tests start would compile every library again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+gc.set_threshold(20_000)  # Python's 700 costs about twice as much
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: turn_of(item.nodeid))
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return LaneScheduling(config, log) if config.getvalue("dist") == "loadfile" else None
 
 
 def pytest_collection_finish():
@@ -41,6 +52,12 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _unsynced_sqlite(monkeypatch):
+    """Only a power cut could tell. Servers in processes of their own, which tests kill, still wait for the disk."""
+    monkeypatch.setattr(database, "_SQLITE_SYNC", "OFF")
 
 
 @pytest.fixture(scope="session")

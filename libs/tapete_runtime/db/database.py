@@ -30,6 +30,7 @@ _LOST_CONNECTIONS = {
     "keepalives_interval": 2,
     "tcp_user_timeout": 10_000,
 }
+_SQLITE_SYNC = "FULL"
 
 _log = structlog.get_logger()
 
@@ -135,7 +136,7 @@ class Database:
         @event.listens_for(engine.sync_engine, "connect")
         def make_durable(connection: Any, _: Any) -> None:
             cursor = connection.cursor()
-            for pragma in ("busy_timeout = 10000", "journal_mode = WAL", "synchronous = FULL"):
+            for pragma in ("busy_timeout = 10000", "journal_mode = WAL", f"synchronous = {_SQLITE_SYNC}"):
                 cursor.execute(f"PRAGMA {pragma}")
             cursor.close()
 

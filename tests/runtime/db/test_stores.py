@@ -29,6 +29,11 @@ def period(number, **changed):
 
 
 @pytest.fixture
+def _unsynced_sqlite():
+    """Not here, where durability is part of the contract."""
+
+
+@pytest.fixture
 async def opened(settings):
     """Opens a service's store, migrated, as one more replica would."""
     settings.data.mkdir()
