@@ -7,14 +7,11 @@ leaps with it, since processes that start later will go by the new time too.
 import time
 from collections import deque
 from datetime import UTC, datetime
-from typing import NamedTuple
-
-import structlog
+from typing import Any, NamedTuple
 
 MOST_BEHIND_MS = 24 * 3_600_000
 """A store that is dated further ahead of the wall clock than this was written under a clock that was wrong."""
 
-_log = structlog.get_logger()
 _NS_A_MS = 1_000_000
 _STEP_NS = 1000 * _NS_A_MS
 _SLOWED_BY = 50
@@ -26,6 +23,12 @@ class Leap(NamedTuple):
 
     start: int
     end: int
+
+
+def _log() -> Any:
+    import structlog  # every command imports this module, and most would wait for the library and never log
+
+    return structlog.get_logger()
 
 
 class SteadyClock:
@@ -44,7 +47,7 @@ class SteadyClock:
         if not least - _STEP_NS < wall - last_wall < most + _STEP_NS:
             if now - then >= most + _STEP_NS:
                 self.leaps.append(Leap((then + least) // _NS_A_MS, now // _NS_A_MS))
-            _log.warning(
+            _log().warning(
                 "the machine's clock was stepped",
                 by_seconds=round((wall - last_wall - least) / 1e9),
                 server_ahead_seconds=round((now - wall) / 1e9),
@@ -54,13 +57,15 @@ class SteadyClock:
     def go_on_from(self, stored_ms: int, store: str) -> None:
         ahead = stored_ms - self.now_ms()
         if ahead > MOST_BEHIND_MS:
-            _log.error(
+            _log().error(
                 "the store is dated over a day ahead of the clock", store=store, dated=moment(stored_ms)
             )
         elif ahead > 0 and self._last:
             self._last = stored_ms * _NS_A_MS, *self._last[1:]
             if ahead * _NS_A_MS > _STEP_NS:
-                _log.warning("the machine's clock is behind the store", store=store, by_seconds=ahead // 1000)
+                _log().warning(
+                    "the machine's clock is behind the store", store=store, by_seconds=ahead // 1000
+                )
 
 
 _clock = SteadyClock()
