@@ -3,38 +3,44 @@
 import argparse
 import gc
 import json
+import os
 import resource
+import shutil
 from collections.abc import AsyncIterator
 from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import growth, many_connections, moves, report, soak, wallet
+from benchmarks.speed import growth, many_connections, moves, node_driver, report, soak, targets, wallet
 from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
-PARTS = ("moves", "wallet", "crowd", "balls", "growth", "soak")
+PARTS = ("moves", "replicas", "wallet", "crowd", "balls", "growth", "soak")
 
 
-async def beside_the_peers(env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
-    sizes = options.tables, options.warmup, options.seconds
-    for run in range(1, options.runs + 1):
-        env.sql("CHECKPOINT")
-        yield {**await moves.measure_tapete(env, *sizes, options.table_replicas), "run": run}
-        for peer in moves.PEERS if options.peers else ():
-            env.sql("CHECKPOINT")
-            yield {**moves.measure_peer(env, options.peers, peer, *sizes), "run": run}
+async def one_round(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
+    """One run of each of a part's set-ups. Rounds follow one another, so the set-ups' runs are interleaved."""
+    if part == "crowd":
+        yield await many_connections.measure_crowd(env, options.connections, options.seconds)
+        return
+    node = options.node or node_driver.node_22()
+    driver = node_driver.NodeDriver(node, options.peers, options.tables, options.warmup, options.seconds)
+    async for row in (
+        moves.on_more_replicas(env, driver)
+        if part == "replicas"
+        else moves.beside_the_peers(env, driver, options.only, options.table_replicas)
+    ):
+        yield row
 
 
 async def rows_of(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
-    if part == "moves":
-        async for row in beside_the_peers(env, options):
-            yield row
+    if part in ("moves", "replicas", "crowd"):
+        for run in range(1, options.runs + 1):
+            async for row in one_round(part, env, options):
+                yield {**row, "run": run}
     elif part == "wallet":
         for row in await wallet.measure(env, options.runs, options.seconds / 2):
             yield row
-    elif part == "crowd":
-        yield await many_connections.measure_crowd(env, options.connections, options.seconds)
     elif part == "balls":
         yield await many_connections.measure_balls(env, options.seconds * 2)
     elif part == "growth":
@@ -46,18 +52,20 @@ async def rows_of(part: str, env: Environment, options: argparse.Namespace) -> A
 
 
 async def main(options: argparse.Namespace) -> None:
-    options.out.mkdir(exist_ok=True)
+    options.out.mkdir(parents=True, exist_ok=True)
+    rows_by_part: dict[str, list[Row]] = {}
     for part in options.parts or ["moves"]:
-        rows = []
+        rows = rows_by_part[part] = []
+        path = options.out / ("bench.json" if part == "moves" else f"bench-{part}.json")
         with Postgres() as postgres, Nats() as nats:
             async for row in rows_of(part, Environment(postgres, nats), options):
                 print(json.dumps(row), flush=True)
                 rows.append(row)
-        name = "bench.json" if part == "moves" else f"bench-{part}.json"
-        (options.out / name).write_text(json.dumps(rows, indent=2) + "\n")
-        if part == "moves":
-            (options.out / "bench.svg").write_text(report.chart(rows))
-            print("", *report.table(rows), sep="\n")
+                path.write_text(json.dumps(rows, indent=2) + "\n")  # a run that fails keeps those before it
+        if part in ("moves", "replicas"):
+            path.with_suffix(".svg").write_text(report.chart(rows))
+            print(*report.tables(rows), "", sep="\n")
+    print(*targets.verdicts(rows_by_part), sep="\n")
 
 
 def part(name: str) -> str:
@@ -66,14 +74,38 @@ def part(name: str) -> str:
     return name
 
 
+def setups(names: str) -> list[str]:
+    if not set(names.split(",")) <= set(moves.SETUPS):
+        raise argparse.ArgumentTypeError(f"the set-ups are {', '.join(moves.SETUPS)}")
+    return [name for name in moves.SETUPS if name in names.split(",")]
+
+
+def program(name: str) -> Path:
+    if not (found := shutil.which(name)):
+        raise argparse.ArgumentTypeError(f"there is no program {name}")
+    return Path(found)
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be 1 or more")
+    return int(text)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("parts", nargs="*", type=part, help=f"of {', '.join(PARTS)}; by default, moves")
-    parser.add_argument("--peers", type=Path, help="the folder with the peers' `run`")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--tables", type=int, default=50)
     parser.add_argument(
-        "--table-replicas", type=int, default=1, help="in moves; with more, streams are forwarded"
+        "--only", type=setups, default=moves.SETUPS, help=f"in moves, some of {','.join(moves.SETUPS)}"
+    )
+    parser.add_argument(
+        "--peers", type=Path, default=node_driver.FOLDER, help="another folder with the peers' `run`"
+    )
+    parser.add_argument("--node", type=program, help="by default Node 22, from PATH or from conda-forge")
+    parser.add_argument("--runs", type=count, default=3)
+    parser.add_argument("--tables", type=count, default=50)
+    parser.add_argument(
+        "--table-replicas", type=count, default=1, help="in moves; with more, streams are forwarded"
     )
     parser.add_argument("--warmup", type=float, default=15)
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
@@ -83,5 +115,7 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path("build"))
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every server would compile all that it imports
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     gc.set_threshold(50_000, 10, 1000)  # a pause of the driver's would be counted against the server
     uvloop.run(main(parser.parse_args()))

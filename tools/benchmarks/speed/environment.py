@@ -13,6 +13,7 @@ import psutil
 import psycopg
 
 from tapete_runtime.config.settings import SERVICES
+from testkit.harness import eventually
 from testkit.processes import DeployedClients, deployed
 from testkit.servers import Nats, Postgres
 
@@ -39,13 +40,16 @@ class Environment:
 
     @asynccontextmanager
     async def tapete(self, database_url: str = "", table_replicas: int = 1) -> AsyncIterator[DeployedClients]:
-        """On a new database, unless one is given."""
+        """Unless a database is given, on a new one, which is then dropped so that no later run pays to vacuum it."""
         url = database_url or self.new_database()
         own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
         replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas}
         with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
             async with deployed(Path(folder), {**RICH, **own}, replicas) as system:
+                await eventually(lambda: self._shard_owners(url) == table_replicas)
                 yield system
+        if not database_url:
+            self.sql(f"DROP DATABASE {namespace_of(url)} WITH (FORCE)")
 
     def cpu_seconds(self, system: DeployedClients) -> dict[str, float]:
         """So far, by each service, NATS, PostgreSQL with all its processes, and this one."""
@@ -70,6 +74,13 @@ class Environment:
         }
         (row,) = self.sql("SELECT " + ", ".join(f"({query})" for query in counts.values()), url)
         return dict(zip(counts, row, strict=True))
+
+    def _shard_owners(self, url: str) -> int:
+        """How many table replicas have shards, or 0 while one has over its share or a shard is free."""
+        owned = dict(
+            self.sql(f"SELECT owner, count(*) FROM {namespace_of(url)}_table.shards GROUP BY 1", url)
+        )
+        return 0 if "" in owned or max(owned.values()) - min(owned.values()) > 1 else len(owned)
 
 
 def namespace_of(database_url: str) -> str:

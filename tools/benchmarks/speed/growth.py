@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from benchmarks.speed.environment import Environment, Row
-from benchmarks.speed.moves import Load
+from benchmarks.speed.python_driver import Load
 from tapete.v1 import records_pb2, records_pb2_grpc, wallet_pb2
 from tapete_client import Client
 
@@ -22,7 +22,7 @@ async def measure(env: Environment, matches: int) -> list[Row]:
     """`matches` is the small store's size. The probes play a tenth of that on each, and are counted in it."""
     urls, probes = [env.new_database(), env.new_database()], matches // 10
     for url, size in zip(urls, (matches - probes, 10 * matches), strict=True):
-        async with _same_players(env, url) as players, Load().of(players):
+        async with _same_players(env, url) as players, Load().of(players, finish=True):
             while env.stored(url)["matches"] < size:  # noqa: ASYNC110 - another process fills it
                 await asyncio.sleep(0.5)
     env.sql("CHECKPOINT")

@@ -1,7 +1,7 @@
 """Just enough of a gRPC client to make load.
 
-Thousands of `grpc.aio` channels cost more CPU than the server that they measure, and on a small machine they take
-it from that server. This speaks the same HTTP/2 on a real connection each, for a tenth of the cost.
+A `grpc.aio` channel costs about as much CPU as the server that it measures, and on a small machine it takes that
+from the server. This speaks the same HTTP/2 on a real connection, for a tenth of the cost.
 """
 
 import asyncio

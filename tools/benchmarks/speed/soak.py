@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncIterator
 
 from benchmarks.speed.environment import Environment, Row, rss_mib
-from benchmarks.speed.moves import Load, window
+from benchmarks.speed.python_driver import Load, window
 
 PLAYERS = 200
 MATCHES_A_SECOND = 5
