@@ -7,6 +7,7 @@ from importlib.metadata import version
 from benchmarks.speed.environment import Environment, Row
 from benchmarks.speed.node_driver import NodeDriver
 from benchmarks.speed.python_driver import Load, window
+from testkit.harness import eventually
 
 TRANSPORTS = ("websocket", "grpc")
 SETUPS = ("websocket", "boardgameio-memory", "grpc", "boardgameio-postgres", "colyseus")
@@ -37,6 +38,7 @@ async def _measure_tapete(env: Environment, driver: NodeDriver, transport: str, 
         else:
             load = Load()
             async with load.of(await system.guests(4 * driver.tables)):
+                await eventually(lambda: len(load.joins) >= 4 * driver.tables)
                 await asyncio.sleep(driver.warmup)
                 figures = await window(env, system, load, driver.seconds)
     return {

@@ -7,7 +7,6 @@ import asyncio
 import struct
 from collections.abc import Callable
 from typing import Self
-from urllib.parse import urlsplit
 
 from google.protobuf.message import Message
 
@@ -37,9 +36,8 @@ class RawSocketCall(asyncio.Protocol):
         self._is_upgraded = False
 
     async def open(self, address: str) -> Self:
-        url = urlsplit(address)
-        assert url.hostname and url.port
-        await asyncio.get_running_loop().create_connection(lambda: self, url.hostname, url.port)
+        host, _, port = address.removeprefix("ws://").rpartition(":")
+        await asyncio.get_running_loop().create_connection(lambda: self, host, int(port))
         return self
 
     def send(self, request: Message) -> None:
