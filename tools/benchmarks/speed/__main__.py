@@ -21,7 +21,8 @@ PARTS = ("moves", "replicas", "wallet", "crowd", "balls", "growth", "soak")
 async def one_round(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
     """One run of each of a part's set-ups. Rounds follow one another, so the set-ups' runs are interleaved."""
     if part == "crowd":
-        yield await many_connections.measure_crowd(env, options.connections, options.seconds)
+        async with env.tapete() as system:
+            yield await many_connections.measure_crowd(env, system, options.connections, options.seconds)
         return
     node = options.node or node_driver.node_22()
     driver = node_driver.NodeDriver(node, options.peers, options.tables, options.warmup, options.seconds)

@@ -131,7 +131,7 @@ async def _on_turn(seats: list[Seat]) -> Seat:
         await asyncio.sleep(0.005)
 
 
-async def measure_crowd(env: Environment, connections: int, seconds: float) -> Row:
+async def measure_crowd(env: Environment, system: DeployedClients, connections: int, seconds: float) -> Row:
     """A move is timed from when it was due, so one that a slow answer holds up counts as slow too."""
     latencies, lateness = list[float](), list[float]()
     moves_each = min(round(seconds), 35 - _WARMUP_SECONDS)
@@ -144,30 +144,27 @@ async def measure_crowd(env: Environment, connections: int, seconds: float) -> R
             if number >= 0:
                 latencies.append(time.perf_counter() - first - number)
 
-    async with env.tapete() as system:
-        tables = await _open(system, "brisca", connections // 4, 4, 1, 1000)
-        await _all([seat for seats in tables for seat in seats], ready=pb.Ready())
-        gc.freeze()  # or this process would pause to look through its connections
-        before, first = env.cpu_seconds(system), time.perf_counter() + _WARMUP_SECONDS
-        noting = asyncio.create_task(_note_lateness(lateness))
-        await asyncio.gather(
-            *(play(seats, first + place / len(tables)) for place, seats in enumerate(tables))
-        )
-        took = time.perf_counter() - first
-        noting.cancel()
-        gc.unfreeze()
-        cpu = micros_each(before, env.cpu_seconds(system), len(tables) * (moves_each + _WARMUP_SECONDS))
-        return {
-            "transport": "websocket",
-            "table_replicas": 1,
-            "connections": connections,
-            "moves_per_s": round(len(latencies) / took),
-            **percentiles(latencies),
-            "table_rss_mib": rss_mib(system)["table"],
-            "cpu_us_per_move_by_process": cpu,
-            "driver_late_p99_ms": percentiles(lateness)["p99_ms"],
-            **await _restart(system, tables),
-        }
+    tables = await _open(system, "brisca", connections // 4, 4, 1, 1000)
+    await _all([seat for seats in tables for seat in seats], ready=pb.Ready())
+    gc.freeze()  # or this process would pause to look through its connections
+    before, first = env.cpu_seconds(system), time.perf_counter() + _WARMUP_SECONDS
+    noting = asyncio.create_task(_note_lateness(lateness))
+    await asyncio.gather(*(play(seats, first + place / len(tables)) for place, seats in enumerate(tables)))
+    took = time.perf_counter() - first
+    noting.cancel()
+    gc.unfreeze()
+    cpu = micros_each(before, env.cpu_seconds(system), len(tables) * (moves_each + _WARMUP_SECONDS))
+    return {
+        "transport": "websocket",
+        "table_replicas": 1,
+        "connections": connections,
+        "moves_per_s": round(len(latencies) / took),
+        **percentiles(latencies),
+        "table_rss_mib": rss_mib(system)["table"],
+        "cpu_us_per_move_by_process": cpu,
+        "driver_late_p99_ms": percentiles(lateness)["p99_ms"],
+        **await _restart(system, tables),
+    }
 
 
 async def _restart(system: DeployedClients, tables: list[list[Seat]]) -> Row:

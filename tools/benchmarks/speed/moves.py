@@ -1,13 +1,11 @@
 """The peers' workload, tables of Brisca in a closed loop: on each server in turn, and on several table replicas."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from importlib.metadata import version
 
+from benchmarks.speed import python_driver
 from benchmarks.speed.environment import Environment, Row
 from benchmarks.speed.node_driver import NodeDriver
-from benchmarks.speed.python_driver import Load, window
-from testkit.harness import eventually
 
 TRANSPORTS = ("websocket", "grpc")
 SETUPS = ("websocket", "boardgameio-memory", "grpc", "boardgameio-postgres", "colyseus")
@@ -36,11 +34,7 @@ async def _measure_tapete(env: Environment, driver: NodeDriver, transport: str, 
         if transport == "websocket":
             figures = await driver.measure_tapete(env, system)
         else:
-            load = Load()
-            async with load.of(await system.guests(4 * driver.tables)):
-                await eventually(lambda: len(load.joins) >= 4 * driver.tables)
-                await asyncio.sleep(driver.warmup)
-                figures = await window(env, system, load, driver.seconds)
+            figures = await python_driver.measure(env, system, driver.tables, driver.warmup, driver.seconds)
     return {
         "peer": "tapete",
         "version": version("tapete"),

@@ -59,6 +59,17 @@ class Load:
             await self.play_a_match(player)
 
 
+async def measure(
+    env: Environment, system: DeployedClients, tables: int, warmup: float, seconds: float
+) -> Row:
+    """As in Node, the warm-up begins once every table has been seated."""
+    load = Load()
+    async with load.of(await system.guests(4 * tables)):
+        await eventually(lambda: len(load.joins) >= 4 * tables, 120)
+        await asyncio.sleep(warmup)
+        return await window(env, system, load, seconds)
+
+
 async def window(env: Environment, system: DeployedClients, load: Load, seconds: float) -> Row:
     load.latencies, load.joins = [], []
     before, began = env.cpu_seconds(system), time.perf_counter()
