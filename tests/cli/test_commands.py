@@ -73,7 +73,7 @@ def test_simulate_gives_the_same_matches_for_the_same_seed():
     ("arguments", "settings", "said"),
     [
         ("simulate poker", {}, "There is no game called 'poker'"),
-        ("simulate brisca --seats 3", {}, "Brisca is for 4 seats"),
+        ("simulate tute --seats 3", {}, "Tute is for 4 seats"),
         ("demo --games brisca,poker", {}, "There is no game called 'poker'"),
         ("up", {"money": {"rake": "lots"}}, "money.rake"),
         ("up", {"databse_url": "x"}, "Did you mean database_url"),

@@ -10,6 +10,9 @@ from tapete.v1 import table_pb2 as pb
 from tapete_log.table_log import TableLog
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.rpc.access import Caller
+from tapete_runtime.rpc.feeds import each_response
+from tapete_runtime.rpc.open_streams import Stream
+from tapete_runtime.rpc.requests import Requests
 from tapete_table.match.house import Act
 from tapete_table.storage import log_store
 from tapete_table.streams import updates
@@ -130,7 +133,7 @@ async def test_catching_up_is_made_in_slices_as_it_is_read_and_keeps_its_order(s
     planned, last = await long_room(system), STARTED + TOGGLES
     work = Work(monkeypatch)
     async with aclosing(
-        api_of(system).watch(watching(planned, after_seq=STARTED), caller(planned))
+        each_response(api_of(system).watch(watching(planned, after_seq=STARTED), caller(planned)))
     ) as stream:
         assert pb.PlayResponse.FromString(await anext(stream)).update.seq == STARTED + 1
         await void(system, planned)
@@ -300,15 +303,16 @@ async def test_a_seat_has_1000_moves_out_of_turn_and_can_then_still_mark(system)
 async def test_each_action_on_a_stream_is_charged(system):
     """The runtime stops reading the stream of a player in debt: see tests/limits/test_budgets.py."""
     planned, debt = await long_room(system, toggles=0), Debt(free=0)
+    unpaced = Stream(caller(planned), is_own_match=True)
+    requests = Requests(
+        pb.PlayRequest(attach={"table_id": planned.table_id}), pb.PlayRequest.FromString, unpaced
+    )
+    for _ in range(10):
+        requests.put(pb.PlayRequest(action={"move": "dance"}).SerializeToString())
 
-    async def requests():
-        yield pb.PlayRequest(attach={"table_id": planned.table_id})
-        for _ in range(10):
-            yield pb.PlayRequest(action={"move": "dance"})
-
-    async with aclosing(api_of(system).play(requests(), caller(planned, debt))) as stream:
+    async with aclosing(api_of(system).play(requests, caller(planned, debt))) as stream:
         await anext(stream)
-        await eventually(lambda: debt.charged == 10)
+        assert debt.charged == 10
         assert not debt.is_held.is_set()
 
 
