@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from tapete_runtime import clock
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db import database
+from testkit.harness import SOCKET
 from testkit.servers import NotInstalled, shared_servers
 from tests.scheduling import LaneScheduling, turn_of
 from tests.server_clock import ServerClock
@@ -67,8 +68,9 @@ def server_urls():
 
 
 @pytest.fixture
-def sqlite_store(tmp_path):
-    return {"data": tmp_path / "data", "port": 0, "log_level": "warning"}
+def sqlite_store(tmp_path, request):
+    transport = {"transport": request.param} if hasattr(request, "param") else {}  # see tests/transports.py
+    return {"data": tmp_path / "data", "port": 0, "log_level": "warning", **transport}
 
 
 @pytest.fixture
@@ -84,6 +86,8 @@ def postgres_store(sqlite_store, server_urls):
 @pytest.fixture(params=["sqlite", "postgresql"])
 def store(request):
     """The settings of an empty store on each back end: SQLite in process, and PostgreSQL with NATS."""
+    if request.param == SOCKET:
+        return request.getfixturevalue("sqlite_store") | {"transport": SOCKET}
     return request.getfixturevalue("sqlite_store" if request.param == "sqlite" else "postgres_store")
 
 

@@ -5,14 +5,16 @@ from contextlib import asynccontextmanager
 import grpc
 
 from chaos.deployment.links import network
+from testkit.harness import SOCKET
 
 
 @asynccontextmanager
 async def link_to(system):
     """Clients that are made inside this block connect through the link, which can be cut."""
     async with network() as links:
-        link = await links.link_to(int(system.address.rpartition(":")[2]))
-        system.address = link.address
+        is_socket = system.transport == SOCKET
+        link = await links.link_to(system.server.web_port if is_socket else int(system.address.split(":")[1]))
+        system.address, system.socket_address = link.address, f"ws://{link.address}"
         yield link
 
 

@@ -4,6 +4,9 @@ import pytest
 
 from tapete_runtime.auth.tokens import Role
 from testkit.harness import refusal
+from tests.transports import each_transport
+
+pytestmark = each_transport
 
 FILES = ["jackpots.jsonl", "ledger.jsonl", "tables.jsonl"]
 

@@ -10,6 +10,9 @@ from tapete.v1 import table_pb2
 from tapete_client import TicketClosed
 from testkit.harness import eventually, settled
 from tests.client.faults import link_to
+from tests.transports import each_transport
+
+pytestmark = each_transport
 
 
 async def queued(player, game="domino", seats=2):

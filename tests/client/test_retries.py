@@ -9,6 +9,9 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits import rate_limit
 from testkit.harness import refusal, tapete
 from tests.client.faults import link_to, lost_connection, watch_calls
+from tests.transports import each_transport
+
+pytestmark = each_transport
 
 
 @pytest.mark.parametrize(("patience", "tries"), [(0, 1), (25, 4)])

@@ -6,6 +6,9 @@ from tapete.v1.lobby_pb2 import SignInGuestRequest
 from tapete_runtime.auth.tokens import Role
 from testkit.harness import refusal
 from tests.client.faults import watch_calls
+from tests.transports import each_transport
+
+pytestmark = each_transport
 
 
 def expire(system, client):

@@ -9,6 +9,9 @@ from tapete_client import MoveRefused
 from testkit.harness import eventually
 from tests.client.faults import link_to
 from tests.table.opened_tables import act, make_moves, on_turn, plan, players_of, sit_down
+from tests.transports import each_transport
+
+pytestmark = each_transport
 
 
 async def test_a_move_written_to_a_connection_that_has_just_broken_is_sent_again(system):

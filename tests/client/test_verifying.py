@@ -15,8 +15,10 @@ from tapete_log.replay import logged_opening
 from tapete_log.table_log import TableLog
 from testkit.export_writer import log_records
 from testkit.harness import played
+from tests.transports import each_transport
 
 
+@each_transport
 async def test_an_honest_match_verifies_but_only_with_the_operators_key(system):
     players = await system.guests(4)
     table, *_ = await played(players, "brisca", 100)

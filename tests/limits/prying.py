@@ -57,8 +57,8 @@ async def pry(client, method, values):
     request = fill(message_factory.GetMessageClass(method.input_type)(), values).SerializeToString()
     path = f"/{method.containing_service.full_name}/{method.name}"
     response = message_factory.GetMessageClass(method.output_type)
-    call = client.channel("lobby").stream_stream(path, response_deserializer=response.FromString)
-    stream, told = call(iter([request]), metadata=client.metadata), set()
+    call = client.channel("lobby").unary_stream(path, response_deserializer=response.FromString)
+    stream, told = call(request, metadata=client.metadata), set()
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(None) as quiet:

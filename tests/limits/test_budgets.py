@@ -23,6 +23,7 @@ from tapete_runtime.limits.metering import charge_running, metered
 from testkit.harness import eventually, refusal, tapete
 from tests.limits.test_calls import balance_request_of
 from tests.table.opened_tables import act, make_moves, on_turn, plan, players_of, sit_down, table_service
+from tests.transports import each_transport
 from tests.web.browser import web_url
 
 PAST = ("RESOURCE_EXHAUSTED", "RATE_LIMITED")
@@ -104,6 +105,7 @@ async def test_a_call_is_charged_for_itself_its_statement_and_its_bytes(system, 
     assert 1 - saved(budget_of(system, "ana")) == pytest.approx(0.0004 + 0.0002 + 0.003, abs=1e-6)
 
 
+@each_transport
 async def test_a_player_in_debt_is_refused_until_it_is_paid_and_nobody_else_is(system, budget_clock):
     ana, ben = (system.client(Role.PLAYER, name, patience=0) for name in ("ana", "ben"))
     await ana.balance()
@@ -118,6 +120,7 @@ async def test_a_player_in_debt_is_refused_until_it_is_paid_and_nobody_else_is(s
     await ana.balance()
 
 
+@each_transport
 async def test_a_small_debt_only_delays_a_call(system):
     ana = system.client(Role.PLAYER, "ana", patience=0)
     await ana.balance()
@@ -196,6 +199,7 @@ async def test_a_quiet_connection_gets_in_while_a_busy_one_keeps_their_address_i
         assert [(await call().code()).name for call in (flood, ask)] == ["RESOURCE_EXHAUSTED", "OK"]
 
 
+@each_transport
 async def test_new_guests_cost_their_address_nothing_but_returning_ones_do(sqlite_store, budget_clock, cpu):
     async with tapete(sqlite_store, services=["lobby", "wallet"]) as system:
         client, request = system.client(), lobby_pb2.SignInGuestRequest(device_secret="s" * 16)
@@ -206,6 +210,7 @@ async def test_new_guests_cost_their_address_nothing_but_returning_ones_do(sqlit
         assert saved(address) < 2 - metering.CALL
 
 
+@each_transport
 async def test_a_player_in_debt_still_takes_their_turn(sqlite_store, budget_clock):
     async with table_service(sqlite_store) as system:
         tables = await sit_down(system, planned := plan())
@@ -218,6 +223,7 @@ async def test_a_player_in_debt_still_takes_their_turn(sqlite_store, budget_cloc
         assert (await act(player, planned, move=table.latest.legal_moves[0])).seq
 
 
+@each_transport
 async def test_a_player_in_debt_can_come_back_to_their_match_and_catch_up(sqlite_store, budget_clock):
     async with table_service(sqlite_store) as system:
         await make_moves(await sit_down(system, planned := plan()), 2)
@@ -231,6 +237,7 @@ async def test_a_player_in_debt_can_come_back_to_their_match_and_catch_up(sqlite
         assert update.phase == table_pb2.PHASE_PLAYING
 
 
+@each_transport
 async def test_a_stream_that_floods_is_not_read_until_its_debt_is_paid(sqlite_store, budget_clock):
     async with table_service(sqlite_store) as system:
         await sit_down(system, planned := plan())
@@ -241,14 +248,15 @@ async def test_a_stream_that_floods_is_not_read_until_its_debt_is_paid(sqlite_st
         owe(budget, 0.6)
         for number in range(50):
             await stream.write(table_pb2.PlayRequest(action=table_pb2.Action(id=f"a{number}")))
-        await eventually(lambda: budget.wait() > 6.002)
-        await system.operator().call(player.table.ListKeys, table_pb2.ListKeysRequest())
+        await eventually(lambda: budget.wait() > 6.002 or budget.paused_sockets)
+        await (operator := system.operator()).call(operator.table.ListKeys, table_pb2.ListKeysRequest())
         assert budget.wait() < 6 + 25 * metering.MESSAGE_IN / 0.1
         budget_clock.now += 60
         while (await stream.read()).answer.action_id != "a49":
             pass
 
 
+@each_transport
 async def test_a_budget_is_forgotten_only_when_it_is_full_and_unused(system, budget_clock):
     ana, ben, eva = (system.client(Role.PLAYER, name) for name in ("ana", "ben", "eva"))
     await asyncio.gather(ana.balance(), ben.balance(), anext(watching := eva.balances()))

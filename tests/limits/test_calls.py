@@ -10,6 +10,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import Limits
 from testkit.harness import refusal, tapete
 from tests.docs.pages import rows
+from tests.transports import each_transport
 from tests.web.browser import Browser, web_url
 
 
@@ -28,6 +29,7 @@ def balance_request_of(size):
     return request
 
 
+@each_transport
 async def test_100_calls_may_come_at_once_and_then_50_a_second(system, clock):
     ana, ben = (system.client(Role.PLAYER, name, patience=0) for name in ("ana", "ben"))
     for allowed in (100, 50):
@@ -41,6 +43,7 @@ async def test_100_calls_may_come_at_once_and_then_50_a_second(system, clock):
         clock.now += 1
 
 
+@each_transport
 async def test_a_player_has_16_streams_and_another_when_one_ends(system):
     ana, request = system.client(Role.PLAYER, "ana"), pb.WatchBalanceRequest()
     streams = [ana.wallet.WatchBalance(request, metadata=ana.metadata) for _ in range(16)]

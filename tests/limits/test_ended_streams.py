@@ -10,7 +10,6 @@ from connectrpc.errors import ConnectError
 from structlog.testing import capture_logs
 
 from tapete.v1 import jackpot_pb2, table_pb2, wallet_pb2
-from tapete_client import Client
 from tapete_client.connection import read
 from tapete_runtime.auth.keys import Keys, create_keys, rotate_keys
 from tapete_runtime.auth.tokens import Role, Tokens
@@ -21,6 +20,7 @@ from tapete_runtime.rpc.service_client import ServiceClient
 from testkit.harness import eventually, refusal, seated, tapete
 from tests.compatibility.release import installed, run
 from tests.table.opened_tables import make_moves, open_table, plan
+from tests.transports import each_store_and_transport, each_transport
 from tests.web.browser import Browser, web_url
 
 
@@ -51,6 +51,7 @@ def watching(player, table_id, *, spectate):
     return player.table.Watch(table_pb2.WatchRequest(attach=attach), metadata=player.metadata)
 
 
+@each_transport
 async def test_every_stream_of_a_revoked_token_ends(sqlite_store):
     async with tapete(sqlite_store, services=["wallet", "table"]) as system:
         await open_table(system, planned := plan(bots=3))
@@ -65,11 +66,13 @@ async def test_every_stream_of_a_revoked_token_ends(sqlite_store):
             [each async for each in on_the_web]
 
 
+@each_transport
 async def test_a_stream_outlives_its_tokens_expiry_but_not_its_revoking(sqlite_store):
     async with tapete(sqlite_store, services=["wallet", "table"]) as system:
         await open_table(system, planned := plan(bots=3))
         token = system.tokens.issue(Role.PLAYER, "ana", 3)
-        async with Client(system.address, token=token) as ana:
+        async with system.client() as ana:
+            ana.token = token
             streams = [
                 await opened(each) for each in (balances(ana), watching(ana, planned.table_id, spectate=True))
             ]
@@ -82,6 +85,7 @@ async def test_a_stream_outlives_its_tokens_expiry_but_not_its_revoking(sqlite_s
             assert await asyncio.gather(*map(end_of, streams)) == ["TOKEN_INVALID"] * 2
 
 
+@each_store_and_transport
 async def test_a_suspended_player_keeps_only_their_match_until_reinstated(store):
     async with tapete(store) as system:
         ana, ben, *others = await system.guests(4)

@@ -9,8 +9,10 @@ from tapete_lobby.accounts import sign_in
 from tapete_lobby.storage.allowances import Limit
 from testkit.harness import refusal, tapete
 from tests.lobby.accounts.test_jwts import provider, token  # noqa: F401 (a fixture)
+from tests.transports import each_transport
 
 
+@each_transport
 async def test_tickets_that_are_cancelled_or_not_paid_for_are_limited(sqlite_store, clock):
     settings = {"limits": {"unplayed_tickets_per_hour": 2}, "money": {"starting_grant": 0}}
     async with tapete(sqlite_store, **settings) as system:

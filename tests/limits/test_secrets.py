@@ -19,11 +19,13 @@ from tests.table.opened_tables import (
     table_service,
     void,
 )
+from tests.transports import each_transport
 
 FORTUNE = 7_654_321
 LIMITS = {"calls_per_second": 10_000, "streams_per_player": 100}
 
 
+@each_transport
 async def test_no_call_tells_a_stranger_an_opponent_or_a_blocked_player_what_is_anothers(sqlite_store):
     async with tapete(sqlite_store, limits=LIMITS, clocks={"percent": 1000}) as system:
         *players, stranger, blocked = await system.guests(6)
@@ -74,6 +76,7 @@ async def test_a_refusal_does_not_tell_a_card_in_anothers_hand_from_one_in_the_s
             assert len(answers) == 1
 
 
+@each_transport
 async def test_a_spectator_cannot_act_and_cannot_watch_a_private_table(sqlite_store):
     public, private = plan(), plan(private=True)
     async with table_service(sqlite_store) as system:

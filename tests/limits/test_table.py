@@ -11,6 +11,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_table.streams.subscriber import Subscriber
 from testkit.harness import eventually, refusal
 from tests.table.opened_tables import act, on_turn, open_table, plan, players_of, sit_down, table_service
+from tests.transports import each_transport
 
 
 @pytest.fixture
@@ -24,6 +25,7 @@ async def code_of(player, planned, **action):
     return (await act(player, planned, **action)).refusal.code
 
 
+@each_transport
 async def test_a_move_an_action_id_and_a_seed_have_their_sizes(system):
     planned = plan()
     table = await on_turn(await sit_down(system, planned))
@@ -41,6 +43,7 @@ async def test_a_move_an_action_id_and_a_seed_have_their_sizes(system):
     assert codes == ["bad_seed", "", "", "bad_seed"]
 
 
+@each_transport
 async def test_200_actions_may_come_at_once_and_then_100_a_second(system, clock):
     planned = plan()
     await open_table(system, planned)
@@ -51,7 +54,9 @@ async def test_200_actions_may_come_at_once_and_then_100_a_second(system, clock)
             pb.PlayRequest(attach={"table_id": planned.table_id}),
             pb.PlayRequest(action={"back": {}}),
         )
-        call = player.table.Play(iter([attach, *[back] * count]), metadata=player.metadata)
+        call = player.table.Play(metadata=player.metadata)
+        for request in (attach, *[back] * count):
+            await call.write(request)
         _, *answers = [(await call.read()).answer for _ in range(1 + count)]
         assert answers[-1].refusal.code == "rate_limited"
         assert answers[-1].refusal.params["retry_ms"].number in (10, 11)
@@ -77,6 +82,7 @@ async def test_ten_emotes_a_minute_and_no_other_action_is_held_up(system, clock)
     assert await say(2) == ["", "rate_limited"]
 
 
+@each_transport
 async def test_a_full_gallery_turns_away_spectators_until_one_goes_and_never_a_seat(system):
     planned = plan()
     await open_table(system, planned)

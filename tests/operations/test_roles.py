@@ -9,8 +9,10 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from tapete_client import TapeteError
 from tapete_runtime.auth.tokens import Role
-from testkit.harness import tapete
+from testkit.harness import GRPC, tapete
+from tests.transports import each_transport
 
+GRPCS_OWN = ("Check", "Watch@Health", "ServerReflectionInfo")
 OPEN_TO = {
     "nobody player auditor operator service": "Check Watch@Health ServerReflectionInfo SignInGuest SignInWithJwt",
     "player auditor operator service": """
@@ -45,9 +47,7 @@ async def reflected_methods(channel):
 
 async def is_admitted(client, service, method):
     """On the wire every kind of call is a stream. An empty request may pass the role check and still be refused."""
-    call = client.channel("lobby").stream_stream(f"/{service}/{method}")(
-        iter([b""]), metadata=client.metadata
-    )
+    call = client.channel("lobby").unary_stream(f"/{service}/{method}")(b"", metadata=client.metadata)
     try:
         await call.read()
     except grpc.aio.AioRpcError as failure:
@@ -59,19 +59,26 @@ async def is_admitted(client, service, method):
     return True
 
 
-async def test_each_method_is_open_to_its_roles_and_to_no_other(embedded):
-    async with tapete(embedded, limits={"work_burst_ms": 600_000}) as system:  # so that only roles refuse
+@each_transport
+async def test_each_method_is_open_to_its_roles_and_to_no_other(sqlite_store):
+    async with tapete(sqlite_store, limits={"work_burst_ms": 600_000}) as system:  # so that only roles refuse
         clients = {"nobody": system.client(), **{role.value: system.client(role) for role in Role}}
-        methods = [each async for each in reflected_methods(clients["nobody"].channel("lobby"))]
+        methods = [each async for each in reflected_methods(system.client(transport=GRPC).channel("lobby"))]
 
         methods.remove(("grpc.health.v1.Health", "List"))  # grpcio describes it, and does not implement it
+        unserved = (
+            [] if system.transport == GRPC else [each for each in methods if each[0].startswith("grpc.")]
+        )
 
         async def admitted(service, method):
             answers = await asyncio.gather(*(is_admitted(each, service, method) for each in clients.values()))
             name = "Watch@Health" if (service, method) == ("grpc.health.v1.Health", "Watch") else method
             return name, " ".join(role for role, is_in in zip(clients, answers, strict=True) if is_in)
 
-        found = [await admitted(*method) for method in methods]
+        found = [await admitted(*method) for method in methods if method not in unserved]
     assert sorted(found) == sorted(
-        (name, roles) for roles, names in OPEN_TO.items() for name in names.split()
+        (name, roles)
+        for roles, names in OPEN_TO.items()
+        for name in names.split()
+        if not (unserved and name in GRPCS_OWN)
     )

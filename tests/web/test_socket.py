@@ -15,6 +15,7 @@ from tapete_client import Client
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits import unused
 from tapete_runtime.web import socket as sockets
+from tapete_runtime.web.socket_credit import FIRST_CREDIT, MOST_CREDIT
 from testkit.harness import SOCKET, eventually, played, refusal, seated, settled, tapete
 
 PATH = "/tapete.v1.TableService/socket"
@@ -165,7 +166,7 @@ async def test_a_socket_that_sends_what_nobody_pays_for_is_closed(system, waste)
             )
 
     async def send_many(socket):
-        for number in range(5 * sockets.MOST_CREDIT):
+        for number in range(5 * MOST_CREDIT):
             await send_one(socket, number)
             await asyncio.sleep(0)
 
@@ -176,9 +177,9 @@ async def test_a_socket_that_sends_what_nobody_pays_for_is_closed(system, waste)
 
 async def test_honest_calls_never_use_a_socket_up(system):
     operator = system.operator(patience=0)
-    for _ in range(sockets.FIRST_CREDIT):
+    for _ in range(FIRST_CREDIT):
         await operator.call(operator.table.ListKeys, table_pb2.ListKeysRequest())
-    assert next(operator.channel("table").client()._numbers) == sockets.FIRST_CREDIT + 1
+    assert next(operator.channel("table").client()._numbers) == FIRST_CREDIT + 1
 
 
 async def test_a_socket_holds_256_calls(system):
@@ -206,7 +207,7 @@ async def test_a_player_deep_in_debt_is_no_longer_read(system):
         for call in range(2, 200):
             await send(socket, opening(call, LIST_GAMES, player.token, bytes(8000)))
         await (await system.guest()).games()
-        assert budget.waiting_calls < 60  # one more each second
+        assert budget.waiting_calls == 1
 
 
 async def test_a_socket_that_is_never_used_is_closed(sqlite_store, monkeypatch):

@@ -78,14 +78,15 @@ async def tapete(
     *,
     services: Iterable[str] = SERVICES,
     bus: Bus | None = None,
-    transport: str = GRPC,
     **settings: Any,
 ) -> AsyncIterator[EmbeddedClients]:
     """`store` is the fixture of that name. Sections are dicts: `tapete(store, clocks={"percent": 1})`.
 
+    Beside the settings, `transport` may say how its clients connect.
     The clients' own work would make this process look short of its core, so by default their address has no budget.
     """
     chosen = {**store, **settings}
+    transport = chosen.pop("transport", GRPC)
     chosen["limits"] = {"address_work_percent": 100_000, **chosen.get("limits", {})}
     checked = Settings.model_validate(chosen)
     configure_logs(checked)

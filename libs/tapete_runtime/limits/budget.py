@@ -21,6 +21,7 @@ class Budget:
         """This and `spent` count up until whoever reads them sets them back."""
         self.streams = 0
         self.waiting_calls = 0
+        self.paused_sockets = 0
         self._burst = burst
         self._balance = burst
         self._counted_at = self._wanted_at = time.monotonic()

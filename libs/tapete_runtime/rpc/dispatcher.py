@@ -106,10 +106,12 @@ class Dispatcher:
             identity = self._tokens.check(headers.get("authorization", ""))
         except TapeteError:
             caller = Caller(None, "", headers, peer)
-            network = network_of(caller, self._limits.trusted_proxies)
-            return caller._replace(budget=self.budgets.of_address(network))
+            return caller._replace(budget=self.budgets.of_address(self.network_of(caller)))
         budget = self.budgets.of_player(identity) if identity.role is Role.PLAYER else None
         return Caller(identity.role, identity.id, headers, peer, budget, identity)
+
+    def network_of(self, caller: Caller) -> str:
+        return network_of(caller, self._limits.trusted_proxies)
 
     async def admit(
         self, method: Method | None, caller: Caller, discard: Callable[[], Awaitable[object]] | None = None

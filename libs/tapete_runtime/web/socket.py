@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -15,24 +16,23 @@ from websockets.http11 import Request, Response
 from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
-from tapete.v1.socket_pb2 import ClientFrames
+from tapete.v1.socket_pb2 import ClientFrame, ClientFrames
 from tapete_rpc.socket_client import LARGEST_CLIENT_MESSAGE, socket_path
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.limits.budget import OVERDRAFT
+from tapete_runtime.limits.budget import OVERDRAFT, Budget
 from tapete_runtime.limits.unused import UnusedConnections
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.rpc.addresses import headers_of, peer_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
 from tapete_runtime.web.socket_calls import SocketCalls
+from tapete_runtime.web.socket_credit import MOST_CREDIT, Credit
 
 QUIET_SECONDS, PONG_SECONDS = 20.0, 9.0
 """A client that sends nothing for the first is pinged, and has the second to answer."""
-FIRST_CREDIT, MOST_CREDIT = 400, 2000
-"""Each read, message and frame costs a socket one. A frame that somebody pays for earns more, and so does time."""
-_EARNED_BY_A_FRAME, _BYTES_THAT_EARN_ONE = 5, 256
+PAUSED_PER_PLAYER = 16
+"""Each holds what it had read before its player's debt stopped it."""
 _SLICE = 8192
-_LONGEST_PAUSE = 1
-"""A client that pings must be heard, and a debtor's share may rise meanwhile."""
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 1
 _FULL_BATCH = 64 * 1024
 _LINK_BUFFER = 4 * 1024 * 1024
 _SHARED_HEADERS = ("x-forwarded-", "tapete-")
@@ -42,6 +42,8 @@ _OPEN = Gauge("tapete_sockets", "WebSockets that are open.")
 _CLOSED = Counter(
     "tapete_sockets_closed", "WebSockets that the server closed for their client's fault.", ["why"]
 )
+for _why in ("unreadable", "waste", "debt", "silence"):
+    _CLOSED.labels(_why)  # or a rate would miss the first
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Socket(asyncio.Protocol):
     """
 
     transport: asyncio.Transport
+    _credit: Credit
+    """It has this from its handshake on, as it has its calls."""
 
     def __init__(self, context: SocketContext) -> None:
         self.is_link = self.is_full = False
@@ -75,9 +79,9 @@ class Socket(asyncio.Protocol):
         self._batch = bytearray()
         self._room: asyncio.Event | None = None
         self._unread = b""
-        self._is_paused = self._is_busy = self._was_used = self._is_pinged = False
-        self._debtor: Caller | None = None
-        self._credit = FIRST_CREDIT
+        self._untaken: deque[ClientFrame] = deque()
+        self._is_paused = self._is_busy = self._was_used = self._is_pinged = self._is_half_sent = False
+        self._debtor: Budget | None = None
         self._heard_at = time.monotonic()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -90,8 +94,10 @@ class Socket(asyncio.Protocol):
         self._context.connections.discard(self)
         if self._calls is not None:
             self._calls.close()
+            self._credit.end()
         self._sort()
-        self._calls = self._debtor = None
+        self._calls = None
+        self._set_debtor(None)
         _OPEN.dec()
 
     def data_received(self, data: bytes) -> None:
@@ -99,20 +105,17 @@ class Socket(asyncio.Protocol):
             if self._is_paused:
                 self._unread += data[start:]
                 return
-            self._credit -= 1
             self._protocol.receive_data(data[start : start + _SLICE])
+            if self._calls is not None:
+                self._credit.left -= 1
             for event in self._protocol.events_received():
                 if isinstance(event, Request):
-                    self._shake_hands(event)
+                    self._meet(event)
                 elif isinstance(event, Frame) and self._protocol.state is OPEN:
                     self._take(event)
-            if self._credit < 0 and not self.is_link:
-                self._close(CloseCode.POLICY_VIOLATION, "waste", "Too much of what you sent was of no use.")
-            self._write()
+            self._judge()
             if self.transport.is_closing():
                 return
-            if self._debtor or (self.is_full and not self.is_link):
-                self._pause()
 
     def pause_writing(self) -> None:
         self.is_full, self._room = True, asyncio.Event()
@@ -147,7 +150,11 @@ class Socket(asyncio.Protocol):
 
     def look(self, now: float) -> None:
         """To be called about twice a second."""
-        self._credit = min(self._credit + 2, MOST_CREDIT)
+        if self._calls is not None:
+            self._credit.look()
+        if self._is_half_sent != bool(self._fragments or self._protocol.reader.buffer):
+            self._is_half_sent = not self._is_half_sent
+            self._sort()
         if now > self._heard_at + QUIET_SECONDS + PONG_SECONDS and self._is_pinged:
             _CLOSED.labels("silence").inc()
             self.drop()
@@ -168,20 +175,35 @@ class Socket(asyncio.Protocol):
     def drop(self) -> None:
         self.transport.abort()
 
-    def _shake_hands(self, request: Request) -> None:
-        context = self._context
+    def _meet(self, request: Request) -> None:
+        """An address in debt is answered late, or a client that connected over and over would have the core."""
+        dispatcher = self._context.dispatcher
         headers = headers_of((name.lower(), value) for name, value in request.headers.raw_items())
-        self._protocol.send_response(self._refusal(request.path, headers) or self._protocol.accept(request))
         peer = peer_of(*(self.transport.get_extra_info("peername") or ("", 0))[:2])
-        if (
-            "authorization" in headers
-            and context.dispatcher.identify(headers, lambda: peer).role is Role.SERVICE
-        ):
+        if "authorization" in headers and dispatcher.identify(headers, lambda: peer).role is Role.SERVICE:
             self.is_link = True
             self.transport.set_write_buffer_limits(_LINK_BUFFER)
         shared = {name: value for name, value in headers.items() if name.startswith(_SHARED_HEADERS)}
-        self._calls = SocketCalls(context.dispatcher, context.methods, self, shared, lambda: peer)
-        self._sort()
+        self._calls = SocketCalls(dispatcher, self._context.methods, self, shared, lambda: peer)
+        self._credit = Credit(
+            dispatcher.budgets, dispatcher.network_of(Caller(None, "", shared, lambda: peer))
+        )
+        if self.is_link or not (wait := self._credit.address_wait()):
+            self._shake_hands(request, headers)
+        else:
+            self.transport.pause_reading()
+            asyncio.get_running_loop().call_later(
+                min(wait, _LONGEST_PAUSE), self._shake_hands, request, headers
+            )
+
+    def _shake_hands(self, request: Request, headers: Mapping[str, str]) -> None:
+        if not self.transport.is_closing():
+            self._protocol.send_response(
+                self._refusal(request.path, headers) or self._protocol.accept(request)
+            )
+            self.transport.resume_reading()
+            self._write()
+            self._sort()
 
     def _refusal(self, target: str, headers: Mapping[str, str]) -> Response | None:
         paths = {socket_path(path.split("/")[1]) for path in self._context.methods}
@@ -199,7 +221,7 @@ class Socket(asyncio.Protocol):
         return None
 
     def _take(self, frame: Frame) -> None:
-        self._credit -= 1
+        self._credit.left -= 1
         self._heard_at, self._is_pinged = time.monotonic(), False
         if frame.opcode is Opcode.BINARY or frame.opcode is Opcode.CONT:
             self._fragments += frame.data
@@ -212,47 +234,76 @@ class Socket(asyncio.Protocol):
             )
 
     def _take_message(self, message: bytes) -> None:
-        assert self._calls is not None
         try:
             frames = ClientFrames.FromString(message).frames
         except DecodeError:
             self._close(CloseCode.INVALID_DATA, "unreadable", "The message is not a tapete.v1.ClientFrames.")
             return
-        for frame in frames:
-            payer = self._calls.take(frame)
+        if len(frames) > MOST_CREDIT:
+            self._close(CloseCode.MESSAGE_TOO_BIG, "waste", f"A message holds {MOST_CREDIT} frames at most.")
+            return
+        self._untaken.extend(frames)
+        self._take_frames()
+
+    def _take_frames(self) -> None:
+        """Up to the first whose player is in debt."""
+        assert self._calls is not None
+        while self._untaken and not self._debtor:
+            payer = self._calls.take(frame := self._untaken.popleft())
             if not self.is_link:
                 self._count(payer, len(frame.request or frame.open.request))
-                if self._credit < 0:
-                    return
 
     def _count(self, payer: Caller | None, size: int) -> None:
         """A player's debt holds up their socket. An address's must not, since it may be a neighbour's."""
-        self._credit -= 1
-        if payer is None:
+        self._credit.left -= 1
+        is_in_debt = payer is not None and payer.budget is not None and payer.budget.wait(OVERDRAFT) > 0
+        if payer and (payer.identity or not is_in_debt):
+            self._credit.earn(size)
+            if is_in_debt:
+                self._set_debtor(payer.budget)
             return
-        if payer.budget and payer.budget.wait(OVERDRAFT):
-            if payer.identity is None:
-                return
-            self._debtor = payer
-        self._credit = min(self._credit + _EARNED_BY_A_FRAME + size // _BYTES_THAT_EARN_ONE, MOST_CREDIT)
+        if payer:
+            self._credit.forfeit()
+        if self._credit.left < 0:
+            self._untaken.clear()
 
-    def _pause(self) -> None:
+    def _judge(self) -> None:
+        """After each slice of what it sends: whether to go on, to pause or to close."""
+        is_limited = self._calls is not None and not self.is_link
+        if is_limited:
+            self._credit.settle()
+            if self._debtor and self._debtor.paused_sockets > PAUSED_PER_PLAYER:
+                self._close(CloseCode.TRY_AGAIN_LATER, "debt", "You are past the limit work_percent.")
+            elif self._credit.left < 0 and not self._untaken:
+                self._close(CloseCode.POLICY_VIOLATION, "waste", "Too much of what you sent was of no use.")
+        self._write()
+        if is_limited and (self._debtor or self.is_full) and not self.transport.is_closing():
+            self._is_paused = True
+            self.transport.pause_reading()
+            asyncio.get_running_loop().call_later(_SHORTEST_PAUSE, self._resume, _SHORTEST_PAUSE)
+
+    def _resume(self, paused: float) -> None:
         """While its player is in debt, or it leaves its answers unread, a client's own writes come to wait."""
-        budget = self._debtor.budget if self._debtor else None
-        wait = budget.wait(OVERDRAFT) if budget else 0
-        self._is_paused, self._debtor = True, None
-        self.transport.pause_reading()
-        asyncio.get_running_loop().call_later(min(wait or 0.05, _LONGEST_PAUSE), self._resume)
-
-    def _resume(self) -> None:
         if self.transport.is_closing():
             return
-        if self.is_full:
-            self._pause()
+        if self.is_full or (self._debtor and self._debtor.wait(OVERDRAFT)):
+            pause = min(2 * paused, _LONGEST_PAUSE)
+            asyncio.get_running_loop().call_later(pause, self._resume, pause)
             return
         self._is_paused, unread, self._unread = False, self._unread, b""
+        self._set_debtor(None)
         self.transport.resume_reading()
-        self.data_received(unread)
+        self._take_frames()
+        self._judge()
+        if not self.transport.is_closing():
+            self.data_received(unread)
+
+    def _set_debtor(self, debtor: Budget | None) -> None:
+        if self._debtor:
+            self._debtor.paused_sockets -= 1
+        if debtor:
+            debtor.paused_sockets += 1
+        self._debtor = debtor
 
     def _send(self, message: bytes) -> None:
         if self._protocol.state is OPEN and not self.transport.is_closing():
@@ -281,10 +332,11 @@ class Socket(asyncio.Protocol):
     def _sort(self) -> None:
         """Into waiting for its client, carrying calls, or idle between calls."""
         waiting, idle = self._context.waiting, self._context.idle
+        is_awaited = self._is_half_sent or not self._was_used
         idle.discard(self.drop)
         if self not in self._context.connections:
             waiting.discard(self.drop)
-        elif self.is_full or self.transport.is_closing() or not (self._was_used or self.is_link):
+        elif self.is_full or self.transport.is_closing() or (is_awaited and not self.is_link):
             waiting.add(self.drop)
         else:
             waiting.discard(self.drop)

@@ -70,6 +70,7 @@ class SocketCalls:
             call.caller.charge(MESSAGE_IN)  # it may not have been admitted yet, and so not paid for
             self._end(call)
         else:
+            call.caller.charge(MESSAGE_IN)
             sentence = "That call is open already." if kind == "open" else "That frame is not for this call."
             call.fail(TapeteError(StatusCode.INVALID_ARGUMENT, "UNREADABLE_REQUEST", sentence))
             return None

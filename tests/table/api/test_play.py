@@ -24,6 +24,7 @@ from tests.table.opened_tables import (
     sit_down,
     table_service,
 )
+from tests.transports import each_store_and_transport
 
 
 async def test_four_seats_play_brisca_to_one_sealed_end(store):
@@ -44,6 +45,7 @@ async def test_four_seats_play_brisca_to_one_sealed_end(store):
         assert all(log[seq - 1]["data"] == move for seq, move in table.confirmed.items())
 
 
+@each_store_and_transport
 async def test_a_match_is_played_by_move_and_watch_alone(store):
     planned = plan(bots=3, clock_percent=100)
     async with table_service(store, clocks={"bot_delay": 0}) as system:
@@ -81,6 +83,7 @@ async def test_each_bad_move_has_its_own_code_and_changes_nothing(store):
         assert (await table.move(table.latest.legal_moves[0])).seq == before + 1
 
 
+@each_store_and_transport
 async def test_each_bad_caller_has_its_own_status(store):
     planned = plan()
     async with table_service(store) as system:
@@ -109,6 +112,7 @@ async def test_each_bad_caller_has_its_own_status(store):
         assert max(max(table.receipts) for table in tables) == before + 1
 
 
+@each_store_and_transport
 async def test_a_repeat_gets_the_first_answer_after_a_restart_and_after_the_end(store):
     planned = plan()
     async with table_service(store) as system:
@@ -143,6 +147,7 @@ async def test_a_move_decided_on_an_earlier_turn_is_refused(store):
         assert (await act(player, planned, move=move, seq=seq)).seq == seq + 1
 
 
+@each_store_and_transport
 async def test_a_resuming_seat_is_told_just_what_it_missed(store):
     planned = plan()
     async with table_service(store) as system:
@@ -167,6 +172,7 @@ async def test_a_resuming_seat_is_told_just_what_it_missed(store):
     assert (current.seq, current.view, current.missed) == (start + 9, heard[-1].view, False)
 
 
+@each_store_and_transport
 async def test_a_seats_newest_connection_wins(store):
     planned = plan()
     async with table_service(store) as system:
@@ -177,6 +183,7 @@ async def test_a_seats_newest_connection_wins(store):
         assert tables[0].confirmed
 
 
+@each_store_and_transport
 async def test_a_stream_that_was_given_up_and_arrives_late_does_not_take_the_seat(store):
     planned = plan()
     async with table_service(store) as system:
