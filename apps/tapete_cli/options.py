@@ -15,14 +15,18 @@ from tapete_runtime.config.amounts import refuse_separators
 
 if TYPE_CHECKING:
     from tapete_client import Client
+    from tapete_client.transports import Tls
     from tapete_runtime.config.settings import Settings
 
 Result = TypeVar("Result")
 
 Config = Annotated[Path | None, typer.Option(help="A TOML file of settings. Also TAPETE_CONFIG.")]
 Data = Annotated[Path | None, typer.Option(help="The data folder of `tapete up`.  [default: tapete-data]")]
-Address = Annotated[str | None, typer.Option(help="HOST:PORT of `tapete up`, or of a gateway.")]
+Address = Annotated[
+    str | None, typer.Option(help="HOST:PORT of `tapete up` or of a gateway, or a ws:// or wss:// address.")
+]
 
+SOCKET_SCHEMES = ("ws://", "wss://")
 ADDRESS_FILE = "address"
 """Under the data folder, while `tapete up` runs."""
 
@@ -48,11 +52,11 @@ async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
     """A client of the running services, with the `token` setting or else a token made from the keys."""
     from tapete_client import Addresses, Client, TapeteError
     from tapete_runtime.config.settings import SERVICES
-    from tapete_runtime.rpc.service_client import client_tls
 
     settings = with_address(settings)
     addresses = Addresses(*map(settings.address_of, SERVICES))
-    token, tls = settings.token.strip() or _own_token(settings, role), client_tls(settings.tls) or False
+    token = settings.token.strip() or _own_token(settings, role)
+    tls = tls_for(settings, *map(settings.address_of, SERVICES))
     async with Client(
         addresses, token=token, tls=tls, server_name=settings.tls.server_name, patience=5
     ) as client:
@@ -63,6 +67,23 @@ async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
                 raise
             where = ", ".join(dict.fromkeys(map(settings.address_of, SERVICES)))
             raise Failure(f"Tapete does not answer at {where}. Start it, or give its --address.") from None
+
+
+def tls_for(settings: "Settings", *addresses: str) -> "Tls":
+    """The `tls` settings, in the form that a client of these addresses takes."""
+    from tapete_runtime.rpc.service_client import client_tls, socket_tls
+
+    credentials = client_tls(settings.tls)
+    schemes = {
+        address.partition("://")[0] if address.startswith(SOCKET_SCHEMES) else "" for address in addresses
+    }
+    if credentials is None or schemes == {""}:
+        return credentials or False
+    if schemes != {"wss"}:
+        raise Failure(
+            "The `tls` settings are set, so give every address as HOST:PORT, or every one with wss://.", 2
+        )
+    return socket_tls(settings.tls)
 
 
 def with_address(settings: "Settings") -> "Settings":

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.device_secrets import device_secret
-from tapete_cli.options import Config, coins_from, run, settings_from
+from tapete_cli.options import Config, coins_from, run, settings_from, tls_for
 from tapete_commands.output import Failure, progress
 
 if TYPE_CHECKING:
@@ -30,7 +30,10 @@ _RACES_AGAINST_TIME = ("dobble", "simon")
 def play(
     game: Annotated[str, typer.Argument(help="An id from `tapete games`.")],
     address: Annotated[
-        str | None, typer.Option(help="HOST:PORT of a server. Without it, you play bots on this machine.")
+        str | None,
+        typer.Option(
+            help="A server's HOST:PORT, or its ws:// or wss:// address. Without it, you play bots here."
+        ),
     ] = None,
     stake: Annotated[
         int, typer.Option(parser=coins_from(0, 10**9), help="Coins to play for, at a server.")
@@ -90,9 +93,8 @@ async def at_home(given: "Settings") -> "AsyncIterator[Client]":
 @asynccontextmanager
 async def at_server(settings: "Settings") -> "AsyncIterator[Client]":
     from tapete_client import Client, TapeteError
-    from tapete_runtime.rpc.service_client import client_tls
 
-    address, tls = settings.address, client_tls(settings.tls) or False
+    address, tls = settings.address, tls_for(settings, settings.address)
     async with Client(
         address, tls=tls, server_name=settings.tls.server_name, patience=_FIRST_PATIENCE
     ) as client:

@@ -70,7 +70,7 @@ class SocketClient:
                 with suppress(ConnectionClosed):
                     while True:
                         self._take(ServerFrames.FromString(await self._socket.recv(decode=False)))
-        except (OSError, WebSocketException, DecodeError) as error:
+        except (OSError, WebSocketException, DecodeError, ValueError) as error:  # the last is a bad port
             problem = f"{str(error).rstrip('.') or type(error).__name__}."
         finally:
             self.is_closed, listeners, self._listeners = True, self._listeners, {}

@@ -1,13 +1,16 @@
 """TLS to clients and between services, with certificates made here."""
 
 import asyncio
+import json
 import ssl
 from contextlib import AsyncExitStack
 
 import grpc
 import pytest
 import trustme
+from typer.testing import CliRunner
 
+from tapete_cli.main import app
 from tapete_cli.wiring import service
 from tapete_client import Addresses, TapeteError
 from tapete_runtime.auth.keys import create_keys
@@ -15,7 +18,7 @@ from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.serving import running
 from testkit.harness import Clients, played, settled, tapete
-from testkit.processes import command
+from testkit.processes import command, environment
 from testkit.servers import free_port
 
 NAME = "tapete.test"
@@ -87,6 +90,31 @@ async def test_the_ports_speak_only_tls_and_commands_check_the_certificate(embed
         )
         assert await reader.readline() == b"HTTP/1.1 401 Unauthorized\r\n"
         writer.close()
+
+
+async def test_commands_call_the_socket_and_never_drop_tls(embedded, tls):
+    def admin(line, address, **more):
+        chosen = {
+            "data": embedded["data"],
+            "tls.authority": tls["authority"],
+            "tls.server_name": NAME,
+            **more,
+        }
+        arguments = ["admin", *line.split(), "--address", address]
+        return asyncio.to_thread(CliRunner().invoke, app, arguments, env=environment(chosen))
+
+    async with tapete(embedded, tls=tls) as system:
+        secure = system.socket_address
+        assert (await admin("pause brisca --why=test", secure)).exit_code == 0
+        assert [each["target"] for each in json.loads((await admin("changes --json", secure)).stdout)] == [
+            "brisca"
+        ]
+        for refused, sentence in (
+            (admin("tables", secure.replace("wss:", "ws:")), "every one with wss://"),
+            (admin("tables", secure, **{"tls.authority": tls["key"]}), "has no certificate"),
+            (admin("health", secure), "Health is served over gRPC alone"),
+        ):
+            assert sentence in str((await refused).exception)
 
 
 async def test_a_key_that_is_not_the_certificates_stops_the_start(embedded, tls):

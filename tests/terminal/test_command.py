@@ -18,6 +18,7 @@ from tapete_cli.device_secrets import device_secret
 from tapete_cli.main import app
 from tapete_commands.output import Failure
 from testkit.harness import eventually, tapete
+from tests.transports import each_store_and_transport
 
 COMMAND = (sys.executable, "-m", "tapete_cli", "play")
 
@@ -67,14 +68,16 @@ async def test_one_command_seats_a_newcomer_and_leaves_nothing_behind(tmp_path):
     assert [path.name for path in tmp_path.rglob("*")] == ["tmp"]
 
 
+@each_store_and_transport
 async def test_at_a_server_a_stopped_client_keeps_its_player_and_seat(store):
     async with tapete(store) as system:
-        async with on_a_terminal("solitaire", "--address", system.address) as (process, written, _):
+        address = system.client().addresses.lobby
+        async with on_a_terminal("solitaire", "--address", address) as (process, written, _):
             await eventually(lambda: "0 of 52" in written(), 60)
             process.terminate()
             await process.wait()
         client = system.client()
-        await client.sign_in_guest(device_secret(system.address))
+        await client.sign_in_guest(device_secret(address))
         assert [ticket.game for ticket in await client.tickets()] == ["solitaire"]
 
 

@@ -8,7 +8,7 @@ import typer
 
 from tapete_cli.admin.formatting import document
 from tapete_cli.admin.operator_command import Why, as_operator, operations, routed
-from tapete_cli.options import Address, Config, Data, run, settings_from, with_address
+from tapete_cli.options import SOCKET_SCHEMES, Address, Config, Data, run, settings_from, with_address
 from tapete_cli.run import ServiceName
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
@@ -31,6 +31,8 @@ def health(
 ) -> None:
     """Exit with 0 if the services are serving, and 1, with the cause, if one is not. It needs no token."""
     settings = with_address(settings_from(config, address=address, data=data))
+    if any(settings.address_of(name).startswith(SOCKET_SCHEMES) for name in _chosen(service)):
+        raise Failure("Health is served over gRPC alone. Give the gRPC port or the gateway as HOST:PORT.", 2)
 
     async def ask_all() -> list[tuple[str, str]]:
         return await asyncio.gather(*(_health(settings, name) for name in _chosen(service)))

@@ -1,5 +1,6 @@
 """Calling the other services."""
 
+import ssl
 import time
 from pathlib import Path
 from typing import Any, TypeVar
@@ -77,6 +78,15 @@ def client_tls(tls: Tls) -> grpc.ChannelCredentials | None:
     if not (tls.certificate or tls.authority or tls.server_name):
         return None
     return grpc.ssl_channel_credentials(_pem("tls.authority", tls.authority) if tls.authority else None)
+
+
+def socket_tls(tls: Tls) -> ssl.SSLContext:
+    """For a `wss://` address."""
+    authority = _pem("tls.authority", tls.authority).decode("ascii", "ignore") if tls.authority else None
+    try:
+        return ssl.create_default_context(cadata=authority)
+    except ssl.SSLError:
+        raise SetupError(f"The setting tls.authority is wrong: {tls.authority} has no certificate.") from None
 
 
 def server_tls(tls: Tls) -> grpc.ServerCredentials | None:

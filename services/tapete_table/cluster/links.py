@@ -1,7 +1,6 @@
 """This replica's link to each of the others: one WebSocket, which carries all the seats that it forwards there."""
 
 import asyncio
-import ssl
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +11,7 @@ from tapete.v1.table_pb2 import DESCRIPTOR, FindLinkRequest
 from tapete.v1.table_pb2_grpc import TableServiceStub
 from tapete_rpc.errors import TapeteError
 from tapete_rpc.socket_client import SocketClient, socket_path
+from tapete_runtime.rpc.service_client import socket_tls
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import metrics
 
@@ -83,7 +83,7 @@ class Links:
             "proxy": None,
         }
         if self._tls.certificate:
-            options["ssl"] = ssl.create_default_context(cafile=self._tls.authority)
+            options["ssl"] = socket_tls(self._tls)
             options["server_hostname"] = self._tls.server_name or address.rpartition(":")[0].strip("[]")
         url = f"{'wss' if self._tls.certificate else 'ws'}://{address.rpartition(':')[0]}:{found.web_port}{_PATH}"
         socket = self._sockets[address] = SocketClient()
