@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Without Node, the TypeScript is left out and all else works.
+HAS_NODE := $(shell node -e 'console.log(parseInt(process.versions.node) >= 20 ? "yes" : "")' 2>/dev/null)
 
-.PHONY: install demo run test test-every-game floors chaos chaos-pests bench fuzz lint format protos docs release-data constraints
+.PHONY: install typescript demo run test test-every-game floors chaos chaos-pests bench fuzz lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
@@ -11,13 +13,21 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
+node_modules/.installed: package-lock.json
+	npm ci --loglevel=error
+	touch $@
+
+# Building is also what checks the types.
+typescript: $(if $(HAS_NODE),node_modules/.installed)
+	$(if $(HAS_NODE),npm run --silent build,@echo "The TypeScript is left out: it needs Node.js 20.19 or later.")
+
 demo: install
 	$(BIN)/tapete demo
 
 run: install
 	$(BIN)/tapete up
 
-test: install
+test: install typescript
 	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder --durations 20
 
 floors: install
@@ -37,18 +47,20 @@ chaos-pests: install
 fuzz: install
 	$(BIN)/python -m fuzz
 
-lint: install
+lint: install typescript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/buf lint protos
 	$(BIN)/buf format --diff --exit-code protos
+	$(if $(HAS_NODE),npm run --silent lint)
 
-format: install
+format: install $(if $(HAS_NODE),node_modules/.installed)
 	$(BIN)/ruff format --quiet .
 	$(BIN)/ruff check --quiet --fix .
 	$(BIN)/buf format --write protos
+	$(if $(HAS_NODE),npm run --silent format)
 
 protos: install
 	tools/scripts/generate_protos.sh libs

@@ -1,43 +1,64 @@
-// Draws Brisca. The server sends the view and the legal moves, so the page knows no rules.
-import type { Update } from "../gen/tapete/v1/table_pb";
-import { explain, signIn } from "./api";
-import { Seat } from "./seat";
+// Brisca against bots. The server sends the view and the legal moves, so the page knows no rules.
+import { Client, type Table, TapeteError, type Update } from "@tapete/sdk";
 
 const SUITS: Record<string, string> = { o: "coins", c: "cups", e: "swords", b: "clubs" };
-const named = (text: string) => text.replace(/(\d+)([oceb])/g, (_, rank, suit) => `${rank} of ${SUITS[suit]}`);
-const write = (id: string, text: string) => (document.getElementById(id)!.textContent = text);
-const moves = document.getElementById("moves")!;
 
-function draw(seat: Seat, update: Update) {
+function named(text: string): string {
+  return text.replace(/(\d+)([oceb])/g, (_, rank, suit) => `${rank} of ${SUITS[suit]}`);
+}
+
+function show(id: string, ...content: (string | Node)[]): void {
+  document.getElementById(id)?.replaceChildren(...content);
+}
+
+function button(label: string, onClick: () => void): HTMLButtonElement {
+  return Object.assign(document.createElement("button"), { textContent: label, onclick: onClick });
+}
+
+/** A real app would translate the reason, which never changes. */
+function explain(error: Error): void {
+  show("status", error instanceof TapeteError ? `${error.reason}: ${error.message}` : error.message);
+}
+
+function draw(table: Table, update: Update): void {
   if (update.view?.game.case !== "brisca") return;
   const view = update.view.game.value;
-  write("trumps", SUITS[view.trump]);
-  write("trick", named(view.trick.join(", ")));
-  write("hand", named(view.hand.join(", ")));
-  write("score", `${view.scores[seat.number]} to ${view.scores[(seat.number + 1) % 4]}`);
-  write("status", update.waitingFor.includes(seat.number) ? "Your turn." : "Waiting for the others.");
-  moves.replaceChildren(...update.legalMoves.map((move) => button(seat, move, update.seq)));
-}
-
-function button(seat: Seat, move: string, seq: bigint) {
-  const element = document.createElement("button");
-  element.textContent = named(move);
-  element.onclick = async () => {
-    moves.replaceChildren();
-    const problem = await seat.move(move, seq).then((refusal) => refusal?.sentence, explain);
-    if (problem) write("status", problem);
+  const seat = table.seat ?? 0;
+  const play = (move: string) => {
+    show("moves");
+    table.move(move).catch(explain);
   };
-  return element;
+  show("trumps", SUITS[view.trump] ?? "");
+  show("trick", named(view.trick.join(", ")));
+  show("hand", named(view.hand.join(", ")));
+  show("score", `${view.scores[seat]} to ${view.scores[(seat + 1) % 4]}`);
+  show("status", update.waitingFor.includes(seat) ? "Your turn." : "Waiting for the others.");
+  show("moves", ...update.legalMoves.map((move) => button(named(move), () => play(move))));
 }
 
-try {
-  const asked = new URLSearchParams(location.search);
-  const api = await signIn(asked.get("server") ?? "http://127.0.0.1:7500", asked.get("protocol") ?? "connect");
-  const seat = await Seat.join(api, "brisca");
-  const ending = await seat.follow((update) => draw(seat, update));
-  const result = ending.winners.includes(seat.number) ? "You won." : "You lost.";
-  write("status", ending.voidReason ? `Called off: ${ending.voidReason}` : result);
-} catch (error) {
-  write("status", explain(error));
+async function main(): Promise<void> {
+  const server = new URLSearchParams(location.search).get("server") ?? "ws://127.0.0.1:7500";
+  // Each tab is a guest of its own. With `localStorage` they would be one player, who outlives the tab.
+  const client = new Client(server, { storage: sessionStorage });
+  await client.signInGuest();
+  const table = (await client.resume()) ?? (await client.join("brisca", { bots: true }));
+  table.listen((update) => draw(table, update));
+
+  const ending = await table.finished();
+  if (!ending) return;
+  const result = ending.winners.includes(table.seat ?? 0) ? "You won." : "You lost.";
+  show("status", ending.voidReason ? `Called off: ${ending.voidReason}` : result);
+  const playAgain = () => {
+    table.forget();
+    location.reload();
+  };
+  show("again", button("Play again", playAgain));
+
+  const { verify } = await import("@tapete/sdk/checking");
+  const { usedOwnSeed } = await verify(client, table);
+  const seed = usedOwnSeed ? " Your seed is in it." : "";
+  show("check", `The sealed log agrees with what you saw.${seed} Its moves were not replayed.`);
 }
+
+await main().catch(explain);
 document.body.dataset.done = "";

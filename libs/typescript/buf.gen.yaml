@@ -2,8 +2,7 @@ version: v2
 clean: true
 inputs:
   - directory: ../../protos
-  - directory: protos
 plugins:
   - local: protoc-gen-es
-    out: gen
-    opt: target=ts
+    out: src/gen
+    opt: [target=ts, import_extension=js]

@@ -1,0 +1,80 @@
+/** Leaderboards, statistics, match history and the feed of results. Only an operator names a player. */
+
+import type { Client, Whole } from "../client.js";
+import {
+  type FeedEntry,
+  type GameStatistics,
+  type GetLeaderboardResponse,
+  type GetRankResponse,
+  LeaderboardPeriod,
+  type PlayedMatch,
+  RecordService,
+} from "../gen/tapete/v1/records_pb.js";
+
+export interface BoardOptions {
+  period?: "day" | "week" | "all";
+  /** Any time in an earlier day or week. */
+  atMs?: Whole;
+}
+
+/** One page, best first. */
+export async function leaderboard(
+  client: Client,
+  game: string,
+  { pageSize, pageToken, ...when }: BoardOptions & { pageSize?: number; pageToken?: string } = {},
+): Promise<GetLeaderboardResponse> {
+  return client.call(RecordService.method.getLeaderboard, {
+    board: boardOf(game, when),
+    pageSize,
+    pageToken,
+  });
+}
+
+/** With `around` lines on each side. */
+export async function rank(
+  client: Client,
+  game: string,
+  { around = 5, playerId, ...when }: BoardOptions & { around?: number; playerId?: string } = {},
+): Promise<GetRankResponse> {
+  return client.call(RecordService.method.getRank, { board: boardOf(game, when), around, playerId });
+}
+
+export async function statistics(client: Client, playerId = ""): Promise<GameStatistics[]> {
+  return (await client.call(RecordService.method.getStatistics, { playerId })).games;
+}
+
+/** Newest first. */
+export async function* matches(client: Client, playerId = ""): AsyncGenerator<PlayedMatch, void> {
+  for await (const page of client.pages(RecordService.method.listMatches, { playerId })) yield* page.matches;
+}
+
+/** For operators and auditors: the next entries after a position, and none once it has them all. */
+export async function readFeed(client: Client, after: Whole = 0, pageSize = 0): Promise<FeedEntry[]> {
+  return (await client.call(RecordService.method.readFeed, { afterPosition: BigInt(after), pageSize }))
+    .entries;
+}
+
+/** The same without end, each entry once. */
+export async function* watchFeed(
+  client: Client,
+  after: Whole = 0,
+  signal?: AbortSignal,
+): AsyncGenerator<FeedEntry, void> {
+  const request = { afterPosition: BigInt(after) };
+  for await (const { entries } of client.follow(RecordService.method.watchFeed, () => request, { signal })) {
+    for (const entry of entries) {
+      request.afterPosition = entry.position;
+      yield entry;
+    }
+  }
+}
+
+function boardOf(game: string, { period = "all", atMs = 0 }: BoardOptions) {
+  const periods = {
+    day: LeaderboardPeriod.DAY,
+    week: LeaderboardPeriod.WEEK,
+    all: LeaderboardPeriod.UNSPECIFIED,
+  };
+  if (!Object.hasOwn(periods, period)) throw new TypeError(`period is day, week or all, not "${period}".`);
+  return { game, period: periods[period], atMs: BigInt(atMs) };
+}

@@ -1,0 +1,27 @@
+/** Tapete's SDK for browsers and Node. The names exported here are its public face: see docs/typescript.md. */
+
+export * from "./calls/accounts.js";
+export * from "./calls/admin.js";
+export * from "./calls/coins.js";
+export * from "./calls/exporting.js";
+export * from "./calls/invitations.js";
+export * from "./calls/records.js";
+export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
+export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
+export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
+export {
+  type Answer,
+  type Emote,
+  type Ending,
+  Phase,
+  Phrase,
+  type TableInfo,
+  type Update,
+} from "./gen/tapete/v1/table_pb.js";
+export type { WaitOptions } from "./play/joining.js";
+export { eventsOf, type GameEvent, type GameView, viewOf } from "./play/messages.js";
+export type { Table } from "./play/table.js";
+export type { KeyValueStorage } from "./storage.js";
+export { RULES } from "./support.js";
+export type { CallOptions, ClientOptions } from "./transport/connection.js";
+export type { Addresses } from "./transport/sockets.js";

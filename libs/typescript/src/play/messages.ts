@@ -1,0 +1,24 @@
+/** Taking a game's own view or events out of the messages that carry any game's. */
+
+import type { Event, View } from "../gen/tapete/games/v1/games_pb.js";
+import type { Update } from "../gen/tapete/v1/table_pb.js";
+
+/** Any game's view. Tell them apart by `$typeName`. A plug-in's is a `google.protobuf.Any`. */
+export type GameView = NonNullable<View["game"]["value"]>;
+
+type Family = Exclude<Event["family"], { case: "plugIn" | undefined }>["value"];
+
+/** Any built-in game's event. Tell them apart by `$typeName`. */
+export type GameEvent = NonNullable<Family["kind"]["value"]>;
+
+/** Undefined if the update has no view, or one that is newer than this SDK. */
+export function viewOf(update: Update): GameView | undefined {
+  return update.view?.game.value;
+}
+
+/** Those of a plug-in, and those that are newer than this SDK, are left out. */
+export function eventsOf(update: Update): GameEvent[] {
+  return update.events.flatMap(({ family }) =>
+    family.case === "plugIn" ? [] : (family.value?.kind.value ?? []),
+  );
+}

@@ -1,0 +1,12 @@
+/** The platform's own WebSocket. */
+
+import type { Connect } from "./websocket.js";
+
+export const connect: Connect = (url, events) => {
+  const socket = new WebSocket(url);
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => events.onOpen();
+  socket.onmessage = ({ data }) => events.onMessage(new Uint8Array(data));
+  socket.onclose = ({ reason }) => events.onClose(reason);
+  return socket;
+};
