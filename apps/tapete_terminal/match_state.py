@@ -1,6 +1,5 @@
 """What the player knows of one match."""
 
-import re
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -9,11 +8,10 @@ from dataclasses import replace
 from tapete.games.v1.common_pb2 import DealScore
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.lobby_pb2 import GameOffer
-from tapete_client import MoveRefused
 from tapete_terminal.choosing import MOVE, Order, Way
 from tapete_terminal.drawing.colours import Words, joined, shortened
 from tapete_terminal.layouts import layout_for
-from tapete_terminal.narration import narrate
+from tapete_terminal.narration import Narrator
 from tapete_terminal.scene import Scene, enum_words
 
 _NOTICES = {
@@ -22,7 +20,6 @@ _NOTICES = {
     pb.SeatNotice.KIND_BACK: "{} came back.",
     pb.SeatNotice.KIND_LEFT: "{} left the table.",
 }
-_CARD_PARAMETERS = ("card", "piece", "needs", "top")
 _LONGEST_NAME = 16
 
 
@@ -50,6 +47,7 @@ class MatchState:
         names = [_name(info, seat, display_names) for seat in range(len(info.seats))]
         in_pairs = info.in_pairs if info.HasField("in_pairs") else offer.in_pairs
         self._scene = Scene(first, info.your_seat, names, self._absent, in_pairs, info)
+        self.narrator = Narrator(self._scene, self.layout)
         self.ways = self._ways()
         self._arrived = clock()
         self._server_ahead = info.server_time_ms / 1000 - clock()
@@ -77,7 +75,7 @@ class MatchState:
                 if terms.left or terms.away:
                     self._absent[seat] = "left" if terms.left else "away"
         told = replace(self._scene, update=update)
-        if line := joined(filter(None, [self._notice(update.notice), narrate(told, self.layout)])):
+        if line := joined(filter(None, [self._notice(update.notice), self.narrator.news(told)])):
             self.news.append(line)
         for score in told.events(DealScore):
             says_no_more = (
@@ -91,13 +89,6 @@ class MatchState:
 
     def hear(self, emote: pb.Emote) -> None:
         self.news.append(f"{self._scene.names[emote.seat]}: {enum_words(emote, 'phrase').capitalize()}!")
-
-    def worded(self, refusal: MoveRefused) -> Words:
-        """With the cards that it names drawn as cards."""
-        named = (refusal.params.get(name) for name in _CARD_PARAMETERS)
-        codes = {code for code in named if isinstance(code, str)}
-        words = re.split(r"([ .,:])", refusal.sentence)
-        return [self.layout.pack.chip(word) if word in codes else word for word in words]
 
     def _ways(self) -> dict[Order, Way]:
         scene = self._scene

@@ -76,7 +76,7 @@ class PlaySession:
                 else:
                     await table.emote(table_pb2.Phrase.Value(order.text))
         except MoveRefused as refusal:
-            prompts.refusal = "" if prompts.state.is_over else prompts.state.worded(refusal)
+            prompts.refusal = "" if prompts.state.is_over else prompts.state.narrator.refusal(refusal)
         except TapeteError as error:
             prompts.refusal = error.sentence
         finally:

@@ -1,7 +1,6 @@
 """The app at a table with other people."""
 
 import asyncio
-import re
 
 import pytest
 
@@ -49,7 +48,12 @@ async def test_typed_moves_and_refusals(store):
         with pytest.raises(MoveRefused) as refused:
             await player.table.move(f"play {stuck}")
         signs = str.maketrans("oceb", "●▼†♣")
-        await player.sees(re.sub(r"\d[oceb]", lambda card: card[0].translate(signs), refused.value.sentence))
+        sentences = {
+            "must_adjoin": "You cannot lay {piece} before {needs}.",
+            "must_open_with": "You must open with {piece}.",
+        }
+        cards = {name: code.translate(signs) for name, code in refused.value.params.items()}
+        await player.sees(sentences[refused.value.code].format(**cards))
         await player.press("/", *legal[0], "enter")
         assert list((await eventually(lambda: player.table.confirmed)).values()) == [legal[0]]
 
