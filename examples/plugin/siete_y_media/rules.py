@@ -28,6 +28,7 @@ def halves(cards: Iterable[str]) -> int:
 
 class SieteYMedia(TurnMatch):
     notation = Notation("hit", "stand")
+    pauses = TurnMatch.pauses | {HandsShown: 3}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

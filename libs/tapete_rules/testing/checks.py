@@ -12,6 +12,7 @@ from tapete_rules.core.game import StakeKind
 from tapete_rules.core.match import Match
 from tapete_rules.core.steps import Step
 from tapete_rules.outcome_check import check_outcome
+from tapete_rules.structured_moves import expand, structure
 from tapete_rules.testing.case import Case
 from tapete_rules.testing.random_play import (
     MOST_STEPS,
@@ -78,6 +79,8 @@ def every_listed_move_is_accepted_in_any_spelling(case: Case) -> None:
                 _require(move in (None, *legal), f"The house would play {move!r}, which is not legal.")
             spelled = [match.notation.spell(f" {move.upper().replace(' ', '  ')} ") for move in legal]
             _same(spelled, legal, "A listed move is not in its canonical spelling.")
+            expanded = [text for move in structure(match.notation, legal) for text in expand(move)]
+            _same(sorted(expanded), sorted(legal), "The structured moves are not the legal ones.")
             for move in _sample(rng, legal, 8):
                 (step,) = copy_of(match).play(seat, move.upper())
                 _same(step[:3], (seat, move, False), "A move gives another step.")
