@@ -20,6 +20,7 @@ export {
 } from "./gen/tapete/v1/table_pb.js";
 export type { WaitOptions } from "./play/joining.js";
 export { eventsOf, type GameEvent, type GameView, viewOf } from "./play/messages.js";
+export { plugInEventsOf, plugInViewOf } from "./play/plug-ins.js";
 export type { Table } from "./play/table.js";
 export type { KeyValueStorage } from "./storage.js";
 export { RULES } from "./support.js";

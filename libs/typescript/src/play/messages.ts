@@ -16,7 +16,7 @@ export function viewOf(update: Update): GameView | undefined {
   return update.view?.game.value;
 }
 
-/** Those of a plug-in, and those that are newer than this SDK, are left out. */
+/** Those that are newer than this SDK are left out, and so are a plug-in's own: see `plugInEventsOf`. */
 export function eventsOf(update: Update): GameEvent[] {
   return update.events.flatMap(({ family }) =>
     family.case === "plugIn" ? [] : (family.value?.kind.value ?? []),
