@@ -1,13 +1,15 @@
 """What just happened, and why a move was refused, in the SDK's words with the cards drawn as cards."""
 
+import re
 from collections.abc import Sequence
+from typing import Any
 
 from tapete_client import MoveRefused, events_of
 from tapete_client.words import Words as Sentences
 from tapete_terminal.drawing.colours import Span, Words, joined
 from tapete_terminal.drawing.pictures import KITTENS, SYMBOLS
 from tapete_terminal.layouts.layout import Layout
-from tapete_terminal.scene import Scene
+from tapete_terminal.scene import Scene, worded_fields
 
 _PLAIN_TO_SEE = (
     "BlackjackCardDealt",
@@ -60,10 +62,12 @@ class Narrator:
         for kind, event in zip(kinds, events, strict=True):
             if kind == "Drew" and is_dealing and not (event.pieces and event.count == 1):
                 continue
-            if sentence := self._sentences.event(event):
-                told.append(self._drawn(sentence))
-            elif event.DESCRIPTOR.file.package != "tapete.games.v1":
-                told.append(self._layout.narrate(scene, event))
+            if event.DESCRIPTOR.file.package == "tapete.games.v1":
+                told.append(self._drawn(self._sentences.event(event)))
+            elif (own := self._layout.narrate(scene, event)) is not None:
+                told.append(own)
+            else:
+                told.append(self._drawn(self._sentences.event(event)) or _spelled_out(scene, event))
         return joined(filter(None, told))
 
     def refusal(self, refusal: MoveRefused) -> Words:
@@ -71,10 +75,17 @@ class Narrator:
 
     def _drawn(self, sentence: str) -> Words:
         parts = enumerate(sentence.split(_MARK))
-        return [self._picture(part) if place % 2 else part for place, part in parts]
+        return [self._picture(part) if place % 2 else part for place, part in parts if part]
 
     def _picture(self, marked: str) -> str | Span:
         (kind, _, code), pack = marked.partition(" "), self._layout.pack
         if kind == "card":
             return pack.chip(code)
         return pack.suit(code) if code in pack.suits else code
+
+
+def _spelled_out(scene: Scene, event: Any) -> str:
+    """For an event that nobody has worded."""
+    what = re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", event.DESCRIPTOR.name).capitalize()
+    details = "; ".join(f"{name} {value}" for name, value in worded_fields(scene, event))
+    return f"{what}: {details}." if details else f"{what}."

@@ -6,6 +6,7 @@ import pytest
 
 from tapete_bots import catalogue as bots
 from tapete_client.support import client_support
+from tapete_client.words import catalogue as words
 from tapete_rules import catalogue, plug_ins
 from tapete_terminal import layouts
 
@@ -22,7 +23,7 @@ def forget_plug_ins():
         client_support,
     ):
         cached.cache_clear()
-    for group in (catalogue.PLUG_INS, bots._PLUG_INS, layouts._PLUG_INS):
+    for group in (catalogue.PLUG_INS, bots._PLUG_INS, layouts._PLUG_INS, words.PLUG_INS):
         group._loaded.clear()
         group.failures.clear()
 

@@ -26,6 +26,7 @@ class Offline:
         self._bots = [new_bot(game, each, seed=f"{seed} {each}") for each in range(seats)]
         self.now, self.orders = 0, []
         info = pb.TableInfo(
+            game=game,
             your_seat=seat,
             stake=stake,
             in_pairs=kind.has_pairs(seats, terms.get("options", {})),

@@ -1,6 +1,5 @@
 """What each family of games has to say for itself. A layout draws on a felt of 80 by 17."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any
@@ -10,7 +9,7 @@ from tapete_terminal.drawing.canvas import Canvas
 from tapete_terminal.drawing.cards import held
 from tapete_terminal.drawing.colours import Words
 from tapete_terminal.drawing.packs import FRENCH, Pack
-from tapete_terminal.scene import Scene, worded_fields
+from tapete_terminal.scene import Scene
 
 
 class Layout(ABC):
@@ -43,11 +42,9 @@ class Layout(ABC):
                 return confirmed("Go out")
         return [button(" ".join([verb, *args]).capitalize())]
 
-    def narrate(self, scene: Scene, event: Any) -> Words:
-        """A plug-in's own event, as a line of news. Empty says nothing."""
-        what = re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", event.DESCRIPTOR.name).capitalize()
-        details = "; ".join(f"{name} {value}" for name, value in worded_fields(scene, event))
-        return f"{what}: {details}." if details else f"{what}."
+    def narrate(self, scene: Scene, event: Any) -> Words | None:
+        """A plug-in's own event, as a line of news. Empty says nothing, and None leaves it to the plug-in's words."""
+        return None
 
     def heading(self, scene: Scene) -> str:
         """How far the match has got."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from siete_y_media.messages_pb2 import CardTaken, HandsShown, SeatStood
+from siete_y_media.messages_pb2 import HandsShown
 from siete_y_media.rules import halves
 from tapete_terminal.authoring import SPANISH, Box, Canvas, Layout, Pick, Scene, along_the_top, fan
 
@@ -39,14 +39,9 @@ class SieteLayout(Layout):
         return f"You have {total(own_cards(scene))}."
 
     def narrate(self, scene: Scene, event: Any) -> Any:
-        match event:
-            case CardTaken(seat=seat, card=card, bust=bust):
-                return [f"{scene.names[seat]} took ", self.pack.chip(card), ", and went bust" * bust, "."]
-            case SeatStood(seat=seat):
-                return f"{scene.names[seat]} stood."
-            case HandsShown(rows=rows):
-                return (
-                    ", ".join(f"{scene.names[seat]} {total(row.cards)}" for seat, row in enumerate(rows))
-                    + "."
-                )
-        return ""
+        """The other events are told by `words/en.json`."""
+        if not isinstance(event, HandsShown):
+            return None
+        return (
+            ", ".join(f"{scene.names[seat]} {total(row.cards)}" for seat, row in enumerate(event.rows)) + "."
+        )

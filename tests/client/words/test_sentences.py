@@ -1,7 +1,6 @@
 import json
 import random
 import re
-from importlib.metadata import EntryPoint
 from pathlib import Path
 
 import pytest
@@ -14,8 +13,8 @@ from tapete.games.v1.tricks_pb2 import CardPlayed
 from tapete.v1.table_pb2 import Refusal, TableInfo, Update
 from tapete_bots import new_bot, play_out
 from tapete_client import MoveRefused, TapeteError, events_of
-from tapete_client.words import LANGUAGES, Words, catalogue, sentences
-from tapete_rules import new_match, plug_ins
+from tapete_client.words import LANGUAGES, Words, sentences
+from tapete_rules import new_match
 from tapete_rules.catalogue import BUILT_IN
 
 NAMES = ["Ana", "Bea", "Carlos", ""]
@@ -105,21 +104,3 @@ def test_an_app_can_reword_a_message_or_bring_a_language():
 def test_a_bad_language_or_catalogue_is_named(language, extra, error):
     with pytest.raises(ValueError, match=error):
         Words(language, extra=extra)
-
-
-def test_a_plug_in_brings_its_own_words_for_its_own_tables(tmp_path, monkeypatch):
-    messages = {"game.siete": "Siete y media", "refusal.not_in_hand": "Te falta {piece_card}."}
-    (folder := tmp_path / "siete_words").mkdir()
-    (folder / "__init__.py").touch()
-    (folder / "es.json").write_text(
-        json.dumps({"format": 1, "packs": {"siete": "spanish"}, "messages": messages})
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(
-        plug_ins, "_installed", lambda group: {"siete": [EntryPoint("siete", "siete_words", group)]}
-    )
-    monkeypatch.setattr(catalogue.PLUG_INS, "_loaded", {})
-    refusal = MoveRefused("not_in_hand", "", {"piece": "12e"})
-    assert Words("es").game("siete") == "Siete y media"
-    assert Words("es", TableInfo(game="siete")).refusal(refusal) == "Te falta el rey de espadas."
-    assert Words("es", TableInfo(game="tute")).refusal(refusal) == "No tienes el rey de espadas."
