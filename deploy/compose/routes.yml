@@ -1,5 +1,5 @@
 # The gateway's routes, as a Go template. A call goes to the service that its path or its `tapete-service` header
-# names, and any other to the lobby. gRPC goes to that service's gRPC port, and the rest to its port for browsers.
+# names, and any other to the lobby. gRPC goes to that service's gRPC port, and the rest, WebSockets too, to its web port.
 {{ $grpc := "HeaderRegexp(`Content-Type`, `^application/grpc([+;].*)?$`)" }}
 http:
   routers:

@@ -32,6 +32,7 @@ def test_a_short_run_loses_nothing(tmp_path):
     assert [figures[name] for name in ("lost_moves", "coin_drift", "stuck_matches", "findings")] == [0] * 4
     assert (figures["seed"], figures["faults"]) == (1, 13)
     assert min(figures["confirmed_moves"], figures["jackpots_paid"], figures["exports"] - 1) > 0
+    assert 0 < figures["confirmed_moves_by_socket"] < figures["confirmed_moves"]
 
 
 def test_pests_take_no_move_or_coin(tmp_path):
@@ -39,6 +40,7 @@ def test_pests_take_no_move_or_coin(tmp_path):
     status, figures, said = run(tmp_path, "chaos", "--pests", *sizes)
     assert status == 0, said
     assert min(figures["confirmed_moves"], figures["pests_flood_calls"], figures["pests_stay_silent"]) > 0
+    assert figures["pests_waste_sockets"] > 0
 
 
 @pytest.mark.parametrize(

@@ -176,3 +176,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: info, game: mus}
             exp_annotations: {summary: "Most players of mus wait more than a minute for a table."}
+
+  - interval: 1m # a restart passes
+    input_series:
+      - {series: 'tapete_table_links{component="table", instance="a"}', values: 1x4 0 1x14 0x20}
+      - {series: 'tapete_table_links{component="table", instance="b"}', values: 1x40}
+    alert_rule_test:
+      - {alertname: TapeteReplicasUnlinked, eval_time: 16m}
+      - alertname: TapeteReplicasUnlinked
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "A table replica cannot reach another's web port."}

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 import yaml
 
+from tapete_rpc.socket_client import socket_path
 from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.config.sources import load_settings
 from tapete_runtime.health import LIVENESS
@@ -83,6 +84,8 @@ def test_a_pod_gets_settings_that_load_and_that_fit_its_ports_and_peers(service,
     [
         ("/tapete.v1.TableService/Play", {"content-type": "application/grpc"}, ("table", 7400)),
         ("/tapete.v1.TableService/Move", {"content-type": "application/grpc-web+proto"}, ("table", 7500)),
+        (socket_path("tapete.v1.TableService"), {"upgrade": "websocket"}, ("table", 7500)),
+        (socket_path("tapete.v1.LobbyService"), {"upgrade": "websocket"}, ("lobby", 7500)),
         ("/tapete.v1.WalletService/GetBalance", {}, ("wallet", 7500)),
         ("/tapete.v1.AccountService/GetAccount", {"content-type": "application/grpc+proto"}, ("lobby", 7400)),
         ("/tapete.v1.LobbyService/Join", {"content-type": "application/connect+json"}, ("lobby", 7500)),
@@ -103,6 +106,20 @@ def test_the_route_picks_a_backend_by_the_gateway_apis_precedence(path, headers,
         and all(headers.get(header["name"]) == header["value"] for header in match.get("headers", []))
     ]
     assert min(fitting)[-1] == {"name": f"tapete-{backend[0]}", "port": backend[1]}
+
+
+def test_table_replicas_may_reach_each_others_grpc_and_web_ports():
+    pod = objects()["Deployment", "tapete-table"]["spec"]["template"]
+    ports = {port["name"]: port["containerPort"] for port in pod["spec"]["containers"][0]["ports"]}
+    allowed = {
+        port["port"]
+        for rule in objects()["NetworkPolicy", "tapete"]["spec"]["ingress"]
+        for peer in rule["from"]
+        if "podSelector" in peer
+        and peer["podSelector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+        for port in rule["ports"]
+    }
+    assert allowed == {ports["grpc"], ports["web"]}
 
 
 def test_the_cluster_gets_the_alerts_that_are_tested():

@@ -3,21 +3,26 @@
 import asyncio
 import json
 import re
+import ssl
 from contextlib import AsyncExitStack
 from urllib.parse import urlencode
+
+import grpc
 
 from tapete.v1.jackpot_pb2 import ListPoolsRequest
 from tapete.v1.table_pb2 import ListKeysRequest
 from tapete.v1.wallet_pb2 import WatchBalanceRequest
 from tapete_audit import audit
 from tapete_runtime.auth.keys import Keys
-from tapete_runtime.auth.tokens import Tokens
+from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.settings import SERVICES
-from testkit.harness import Clients, eventually, settled
+from testkit.harness import GRPC, SOCKET, TRANSPORTS, Clients, eventually, refusal, settled
 from tests.deploy.files import alerts, compose_services, dashboard_queries
 from tests.deploy.stack import PORTS, compose_up
+from tests.docs.pages import page
 from tests.operations.load import Crowd, logs_in
 from tests.web.browser import PROTOCOLS, Browser
+from tests.web.certificates import self_signed
 
 GUESTS = 12
 SETTINGS = f"[clocks]\npercent = 50\n[limits]\nguests_per_hour = {GUESTS}\n"
@@ -43,11 +48,13 @@ async def test_the_deployment_plays_is_watched_and_restarts_under_load(tmp_path)
     async with AsyncExitStack() as ending:
         stack = ending.enter_context(compose_up(tmp_path, SETTINGS))
         keys = Keys(stack.volume("tapete-secrets") / "keys.json")
-        system = Clients(stack.resolve("gateway", PORTS["gateway"]), Tokens(keys), ending)
-        players = await system.guests(GUESTS, patience=120)
+        gateway = stack.resolve("gateway", PORTS["gateway"])
+        system = Clients(gateway, Tokens(keys), ending, f"ws://{gateway}")
+        players = [await system.guest(patience=120, transport=each) for each in TRANSPORTS * (GUESTS // 2)]
 
         await browsers_call_the_same_port(system, players[0])
         guests_are_counted_by_their_own_address(stack)
+        assert (await refusal(system.guest(patience=0, transport=SOCKET)))[1] == "RATE_LIMITED"
         async with Crowd(players, pause=0.05) as crowd:
             await crowd.made_moves(GUESTS)
             await eventually(lambda: calls_reach_each_table_replica(stack, players[0]))
@@ -67,6 +74,7 @@ async def test_the_deployment_plays_is_watched_and_restarts_under_load(tmp_path)
         operators_reach_each_service_through_the_gateway(stack, system)
         stack["secrets"].run()
         assert not keys.reload()
+        await the_gateway_speaks_tls_as_the_docs_say(stack, system, players[0], tmp_path)
 
 
 async def browsers_call_the_same_port(system, player):
@@ -142,6 +150,30 @@ def operators_reach_each_service_through_the_gateway(stack, system):
     stack["admin"].run("set-pool", "bingo90", "100", "--start=5000", "--why=a feast day", gateway)
     (change,) = json.loads(stack["admin"].run("changes", "--json", gateway))
     assert (change["service"], change["who"], change["why"]) == ("jackpot", "ana", "a feast day")
+
+
+async def the_gateway_speaks_tls_as_the_docs_say(stack, system, player, folder):
+    gateway, tls, docs = stack["gateway"], self_signed(folder), page("deploying.md")
+    added = re.search(r"```yaml\n(tls:.*?)```", docs, re.DOTALL)[1]
+    with (stack.files / "compose/routes.yml").open("a") as routes:
+        routes.write(
+            added.replace("/deploy/cert.pem", str(tls["certificate"])).replace(
+                "/deploy/key.pem", str(tls["key"])
+            )
+        )
+    stack.services["gateway"]["command"].append(re.search(r"`(--entryPoints\S+tls=true)`", docs)[1])
+    gateway.kill()
+    gateway.launch()
+    system.socket_address = f"wss://{system.address}"
+    trust = {
+        SOCKET: ssl.create_default_context(cafile=tls["certificate"]),
+        GRPC: grpc.ssl_channel_credentials(tls["certificate"].read_bytes()),
+    }
+    for transport, trusting in trust.items():
+        client = system.client(
+            Role.PLAYER, player.player_id, transport, tls=trusting, server_name="localhost"
+        )
+        assert await client.balance() == await anext(client.balances())
 
 
 def _query(stack, query):

@@ -3,19 +3,30 @@
 import asyncio
 import json
 import os
+import re
 import shutil
 import signal
+import ssl
+
+import pytest
 
 from tapete.v1 import lobby_pb2
-from testkit.harness import tapete
+from testkit.harness import SOCKET, refusal, tapete
 from testkit.servers import NotInstalled, Server, listens, wait_until
+from tests.docs.pages import page
 from tests.web.browser import PROTOCOLS, Browser
+from tests.web.certificates import self_signed
+
+PLAIN = "server { listen 443; location / { proxy_pass http://127.0.0.1:7500; } }"
 
 
 class Nginx(Server):
-    """With a plain `proxy_pass`, and otherwise only what keeps its files in its own folder."""
+    """With this in its `http` block, and otherwise only what keeps its files in its own folder.
 
-    def __init__(self, upstream):
+    The block listens on port 443 and passes to port 7500, for which its own port and `upstream` are put in.
+    """
+
+    def __init__(self, upstream, block=PLAIN):
         self._program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
         if not self._program:
             raise NotInstalled("nginx is not installed: apt-get install nginx.")
@@ -23,8 +34,8 @@ class Nginx(Server):
         folders = "".join(
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        server = f"listen 127.0.0.1:{self.port}; location / {{ proxy_pass http://127.0.0.1:{upstream}; }}"
-        http = f"access_log off; {folders} server {{ {server} }}"
+        block = block.replace("listen 443", f"listen 127.0.0.1:{self.port}").replace(":7500", f":{upstream}")
+        http = f"access_log off; {folders} {block}"
         (self.folder / "nginx.conf").write_text(
             f"daemon off; master_process off; pid pid; events {{}} http {{ {http} }}"
         )
@@ -46,6 +57,25 @@ async def test_a_join_answers_through_nginx_while_its_stream_is_open(sqlite_stor
                 first = await asyncio.wait_for(anext(tickets), 15)
                 assert first.ticket.state == lobby_pb2.TICKET_STATE_WAITING
                 await tickets.aclose()
+
+
+@pytest.mark.parametrize("scheme", ["ws", "wss"])
+async def test_the_docs_nginx_carries_the_socket_and_tells_whose_it_is(sqlite_store, tmp_path, scheme):
+    block, tls = re.search(r"```nginx\n(.*?)```", page("deploying.md"), re.DOTALL)[1], self_signed(tmp_path)
+    block = block.replace("cert.pem", str(tls["certificate"])).replace("key.pem", str(tls["key"]))
+    options = {"tls": ssl.create_default_context(cafile=tls["certificate"]), "server_name": "localhost"}
+    if scheme == "ws":
+        block, options = block.replace("443 ssl", "443"), {}
+    limits = {"trusted_proxies": 1, "guests_per_hour": 1}
+    async with tapete(sqlite_store, limits=limits, transport=SOCKET) as system:
+        with Nginx(system.server.web_port, block) as nginx:
+            system.socket_address = f"{scheme}://127.0.0.1:{nginx.port}"
+            table = await (await system.guest(**options)).join("solitaire")
+            seq = table.latest.seq
+            assert (await table.move("draw")).seq == seq + 1
+            forger = system.client(patience=0, **options)
+            forger.channel("lobby")._options["additional_headers"] = {"x-forwarded-for": "192.0.2.1"}
+            assert (await refusal(forger.sign_in_guest()))[1] == "RATE_LIMITED"
 
 
 async def test_a_clients_own_line_of_x_forwarded_for_does_not_escape_the_limit_on_guests(sqlite_store):

@@ -49,7 +49,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         cluster(folder, pests.settings(SETTINGS) if pests else SETTINGS, counts, program) as system,
         system.operator() as operator,
     ):
-        crowd = Crowd(system.addresses, plan.clients, plan.seed)
+        crowd = Crowd((system.addresses, system.socket_addresses), plan.clients, plan.seed)
         injector, exports = FaultInjector(system, crowd, say), Exports(operator, folder)
         async with asyncio.TaskGroup() as group:
             await comes_true(system.is_balanced, 30)
@@ -119,6 +119,12 @@ def _judge(
         "jackpots_paid": report.jackpots_paid,
         "exports": len(exports),
         "confirmed_moves": verdict.confirmed_moves,
+        "confirmed_moves_by_socket": sum(
+            len(session.confirmed)
+            for player in crowd.players
+            if player.addresses == system.socket_addresses
+            for session in player.record.sessions
+        ),
         "lost_moves": verdict.lost_moves,
         "lost_turns": verdict.lost_turns,
         "coin_drift": verdict.coin_drift,

@@ -42,6 +42,7 @@ class Protocol(StrEnum):
     CONNECT_JSON = "connect_json"
     CONNECT_PROTO = "connect_proto"
     GRPC_WEB = "grpc_web"
+    SOCKET = "socket"
 
 
 class Manner(StrEnum):
@@ -74,6 +75,8 @@ class Call:
     patience: float
     """Seconds to wait for the first answer."""
     rng: Random
+    is_plain: bool = False
+    """Nothing around its requests is to be spoilt."""
 
     def __str__(self) -> str:
         headers = [
@@ -98,7 +101,7 @@ def body_of(message: Message, protocol: Protocol, rng: Random, *, spoilt: bool) 
         return json.dumps(_mistyped(json_format.MessageToDict(message), rng)).encode()
     else:
         body = json.dumps(json_format.MessageToDict(message), ensure_ascii=False).encode()
-    return _damaged(body, rng) if spoilt else body
+    return damaged(body, rng) if spoilt else body
 
 
 def enveloped(call: Call) -> bytes:
@@ -120,7 +123,7 @@ def _mistyped(value: Any, rng: Random) -> Any:
     return odd_json(rng)
 
 
-def _damaged(body: bytes, rng: Random) -> bytes:
+def damaged(body: bytes, rng: Random) -> bytes:
     place = rng.randint(0, len(body))
     match rng.randrange(6):
         case 0:

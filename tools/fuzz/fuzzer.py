@@ -20,6 +20,8 @@ from fuzz.wire import Wire
 from tapete_runtime.auth.tokens import Role
 
 ROLES = (*(role.value for role in Role), "nobody")
+SWEPT = (Protocol.GRPC, Protocol.SOCKET)
+"""The protocols over which a run must reach every RPC."""
 
 _AT_ONCE = 8
 _ANSWER_SECONDS = 20
@@ -47,21 +49,24 @@ class Fuzzer:
         self._server = server
         self._known = known
         self._numbers = itertools.count(1)
+        self._reached: set[tuple[str, Protocol]] = set()
         self._shut_out: set[tuple[str, str]] = set()
 
-    def unreached(self) -> list[MethodDescriptor]:
-        """Those whose own code has answered no request, whether to accept or to refuse it."""
-        return [
-            rpc
-            for rpc in self.rpcs
-            if not any(each.isupper() and each not in _NOT_REACHED for each in self.reasons[rpc.full_name])
+    def unreached(self, protocol: Protocol) -> list[MethodDescriptor]:
+        """Those that it carries, and whose own code has answered none of its requests, to accept or to refuse it."""
+        carried = [
+            rpc for rpc in self.rpcs if protocol is Protocol.GRPC or rpc.full_name.startswith("tapete.")
         ]
+        return [rpc for rpc in carried if (rpc.full_name, protocol) not in self._reached]
 
     async def sweep(self, wire: Wire) -> None:
         """A well-formed request for every RPC by every role, however long that takes. It shows who may call what."""
-        for _ in range(_SWEEPS):
-            for rpc in self.unreached():
-                await asyncio.gather(*(self._send(wire, self._plain_call(rpc, role)) for role in ROLES))
+        for protocol in SWEPT * _SWEEPS:
+            for rpc in self.unreached(protocol):
+                roles = [role for role in ROLES if (rpc.full_name, role) not in self._shut_out]
+                await asyncio.gather(
+                    *(self._send(wire, self._plain_call(rpc, role, protocol)) for role in roles)
+                )
 
     async def send_for(self, seconds: float, wire: Wire) -> None:
         async def send_in_turn() -> None:
@@ -82,18 +87,20 @@ class Fuzzer:
         number = next(self._numbers)
         return number, Random(f"{self._seed} {number}")
 
-    def _plain_call(self, rpc: MethodDescriptor, role: str) -> Call:
+    def _plain_call(self, rpc: MethodDescriptor, role: str, protocol: Protocol) -> Call:
         number, rng = self._next()
         sender = self._sender(role, rng)
         bodies = [each.SerializeToString() for each in Messages(rng, self._known, sender, 0).of(rpc)]
         headers = _headers(sender, rng)
-        return Call(number, rpc, role, Protocol.GRPC, Manner.WHOLE, headers, bodies, _ANSWER_SECONDS, rng)
+        return Call(
+            number, rpc, role, protocol, Manner.WHOLE, headers, bodies, _ANSWER_SECONDS, rng, is_plain=True
+        )
 
     def _odd_call(self) -> Call:
         number, rng = self._next()
         (rpc,) = rng.choices(self.rpcs, [1 + _count_fields(each) for each in self.rpcs])
         (role,) = rng.choices(ROLES, [1 if (rpc.full_name, each) in self._shut_out else 20 for each in ROLES])
-        (protocol,) = rng.choices(list(Protocol), (4, 2, 1, 1))
+        (protocol,) = rng.choices(list(Protocol), (4, 2, 1, 1, 4))
         (manner,) = rng.choices(list(_MANNERS), list(_MANNERS.values()))
         sender = self._sender(role, rng)
         messages = Messages(rng, self._known, sender, rng.choice((0, 0.1, 0.3, 0.7))).of(rpc)
@@ -131,6 +138,8 @@ class Fuzzer:
     def _count(self, call: Call, reply: Reply) -> None:
         self.reasons[call.rpc.full_name][reply.reason] += 1
         self.accepted[call.protocol] += reply.reason == "OK"
+        if reply.reason.isupper() and reply.reason not in _NOT_REACHED:
+            self._reached.add((call.rpc.full_name, call.protocol))
         if reply.reason in _SHUT_OUT:
             self._shut_out.add((call.rpc.full_name, call.role))
         for response in reply.responses[:2]:

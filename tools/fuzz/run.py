@@ -12,7 +12,7 @@ from random import Random
 from chaos.outcome import Outcome
 from chaos.waiting import comes_true
 from fuzz.calls import Protocol
-from fuzz.fuzzer import Fuzzer, StoppedAnswering
+from fuzz.fuzzer import SWEPT, Fuzzer, StoppedAnswering
 from fuzz.known import Known
 from fuzz.matches import Matches
 from fuzz.server import Footprint, Server, started
@@ -68,7 +68,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         "requests": sum(each.total() for each in fuzzer.reasons.values()),
         **{f"accepted_{protocol}": fuzzer.accepted[protocol] for protocol in Protocol},
         "rpcs": len(fuzzer.rpcs),
-        "rpcs_reached": len(fuzzer.rpcs) - len(fuzzer.unreached()),
+        "rpcs_reached": len(fuzzer.rpcs) - len({rpc for each in SWEPT for rpc in fuzzer.unreached(each)}),
         "honest_moves": matches.moves,
         "faults": len(fuzzer.faults),
     }
@@ -112,7 +112,9 @@ def _growth(before: Footprint, after: Footprint) -> Iterator[str]:
 
 def _gaps(fuzzer: Fuzzer, matches: Matches) -> Iterator[str]:
     """Ways in which the run did not test what it should."""
-    yield from (f"{rpc.name} was never reached past authorisation." for rpc in fuzzer.unreached())
+    for protocol in SWEPT:
+        for rpc in fuzzer.unreached(protocol):
+            yield f"{rpc.name} was never reached past authorisation, over {protocol}."
     yield from (f"No request over {each} was accepted." for each in Protocol if not fuzzer.accepted[each])
     if not matches.moves:
         yield "No match was in play."

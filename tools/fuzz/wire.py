@@ -12,6 +12,7 @@ import grpc
 import hpack
 from google.rpc import error_details_pb2, status_pb2
 
+from fuzz import socket_wire
 from fuzz.calls import SILENCE, UNREAD, Call, Manner, Protocol, Reply, enveloped
 from fuzz.rpcs import path_of
 from tapete_rpc.channels import open_channel
@@ -36,6 +37,8 @@ class Wire:
         self._left_open: deque[Callable[[], object]] = deque()
 
     async def send(self, call: Call) -> Reply:
+        if call.protocol is Protocol.SOCKET:
+            return await self._send_on_socket(call)
         if call.protocol is not Protocol.GRPC:
             return await self._send_bytes(call, self._web_port, _http1_request(call))
         if call.manner in _HALF_SENT:
@@ -71,14 +74,38 @@ class Wire:
                         break
                     limit.reschedule(asyncio.get_running_loop().time() + _NEXT_RESPONSE_SECONDS)
         except grpc.aio.AioRpcError as failure:
-            error = TapeteError.of(failure)
-            return Reply(error.reason.lower() if error.is_from_grpc else error.reason, responses)
+            return Reply(socket_wire.reason_of(TapeteError.of(failure)), responses)
         except TimeoutError:
             if not responses:
                 return SILENCE
         finally:
             self._end(call, stream.cancel)
         return Reply("OK", responses)
+
+    async def _send_on_socket(self, call: Call) -> Reply:
+        spoilt = not call.is_plain and call.rng.random() < 0.25
+        handshake, messages = socket_wire.handshake(call), socket_wire.messages(call, spoilt=spoilt)
+        if call.manner in _HALF_SENT:
+            if call.rng.random() < 0.2:
+                return await self._send_bytes(call, self._web_port, handshake)
+            messages = messages[: call.rng.randrange(len(messages))]
+        reader, writer = await asyncio.open_connection(_HOST, self._web_port)
+        try:
+            writer.write(handshake)
+            status = (await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), call.patience))[9:12].decode()
+            if status != "101":
+                return Reply(f"http {status}")
+            writer.write(messages)
+            if call.manner is not Manner.WHOLE:
+                await asyncio.sleep(call.rng.uniform(0, 0.01))
+                return UNREAD
+            return await socket_wire.reply_from(reader, call.patience, spoilt=spoilt)
+        except TimeoutError:
+            return SILENCE
+        except (ConnectionError, asyncio.IncompleteReadError):
+            return Reply("reset")  # it refused the request before it had all of it
+        finally:
+            self._end(call, writer.transport.abort)
 
     async def _send_bytes(self, call: Call, port: int, request: bytes) -> Reply:
         if call.manner in _HALF_SENT and port == self._web_port:

@@ -53,7 +53,7 @@ networkPolicy:
   gatewayNamespace: gateway
   monitoringNamespace: monitoring
 
-# An HTTPRoute of the Gateway API, for gRPC and browsers alike.
+# An HTTPRoute of the Gateway API, for gRPC, WebSockets and browsers' other calls alike.
 route:
   enabled: false
   # For example: [{name: public, namespace: gateway}]

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from chaos.clients.player_state import GameChoice, PlayerState
@@ -35,8 +35,8 @@ _CLIENTS_A_SECOND = 130
 
 
 class Crowd:
-    def __init__(self, addresses: Addresses, size: int, seed: int) -> None:
-        self.addresses = addresses
+    def __init__(self, transports: Sequence[Addresses], size: int, seed: int) -> None:
+        """Its clients take the `transports` in turn, so that they meet at the tables of every game."""
         self.thinking = size / _CLIENTS_A_SECOND
         """Seconds a move. A small crowd plays faster, so that it too keeps every step busy."""
         self.stopping = asyncio.Event()
@@ -46,8 +46,8 @@ class Crowd:
         """When each confirmed move was sent, and how many seconds it took."""
         self._rng = random.Random(f"crowd {seed}")
         self.players = [
-            PlayerState(choice, random.Random(self._rng.random()))
-            for choice in itertools.islice(itertools.cycle(_GAME_CHOICES), size)
+            PlayerState(choice, transports[number % len(transports)], random.Random(self._rng.random()))
+            for number, choice in enumerate(itertools.islice(itertools.cycle(_GAME_CHOICES), size))
         ]
 
     def some(self) -> list[PlayerState]:

@@ -25,7 +25,7 @@ class Player:
     async def play(self) -> None:
         """Until the crowd stops and its last match is over."""
         while True:
-            client = Client(self._crowd.addresses)
+            client = Client(self._state.addresses)
             playing = asyncio.create_task(self._play_matches(client))
             try:
                 either: list[asyncio.Future[Any]] = [playing, self._state.absence]
@@ -44,7 +44,7 @@ class Player:
     async def _stay_away(
         self, token: str, table: Table | None, seconds: float, stays_connected: bool
     ) -> None:
-        async with Client(self._crowd.addresses, token=token) as client:
+        async with Client(self._state.addresses, token=token) as client:
             request = table_pb2.WatchRequest(attach=table_pb2.Attach(table_id=table.id if table else ""))
             unread = (
                 client.table.Watch(request, metadata=client.metadata) if table and stays_connected else None

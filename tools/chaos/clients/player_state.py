@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chaos.clients.records import Record
-from tapete_client import Table
+from tapete_client import Addresses, Table
 
 
 class GameChoice(NamedTuple):
@@ -17,6 +17,7 @@ class GameChoice(NamedTuple):
 @dataclass
 class PlayerState:
     choice: GameChoice
+    addresses: Addresses
     rng: random.Random
     record: Record = field(default_factory=Record)
     table: Table | None = None

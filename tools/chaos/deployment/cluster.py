@@ -35,7 +35,7 @@ class Replica:
     service: str
     process: Process
     links: dict[str, Link] = field(default_factory=dict)
-    """To `postgres` and to `nats`; and for a service's first replica, from its `callers`."""
+    """To `postgres` and to `nats`; and for a service's first replica, from its `callers` and its `socket callers`."""
 
     @property
     def pid(self) -> int:
@@ -96,6 +96,7 @@ class Cluster:
     deployment: Deployment
     replicas: dict[str, Replica]
     addresses: Addresses
+    socket_addresses: Addresses
 
     def of(self, service: str) -> list[Replica]:
         return [replica for replica in self.replicas.values() if replica.service == service]
@@ -152,13 +153,18 @@ async def cluster(
             for number, process in enumerate(processes)
         ]
         entrances: dict[str, list[str]] = {service: [] for service in SERVICES}
+        sockets: dict[str, list[str]] = {service: [] for service in SERVICES}
         for replica in replicas:
             ports = {"postgres": postgres.port, "nats": nats.port}
             if counts[replica.service] > 1 and not entrances[replica.service]:
-                ports["callers"] = replica.process.port
+                ports |= {"callers": replica.process.port, "socket callers": replica.web_port}
             for name, port in ports.items():
                 replica.links[name] = await links.link_to(port)
             entrances[replica.service].append(replica.links.get("callers", replica.process).address)
+            way_in = replica.links.get("socket callers")
+            sockets[replica.service].append(
+                f"ws://{way_in.address}" if way_in else replica.process.socket_address
+            )
         listed = {service: ",".join(addresses) for service, addresses in entrances.items()}
         for replica in replicas:
             replica.process.settings |= {
@@ -167,11 +173,16 @@ async def cluster(
                 ),
                 "nats_url": f"nats://{replica.links['nats'].address}",
                 "metrics_port": free_port(),
-                "web": {"port": free_port()},
                 **{f"{service}_address": address for service, address in listed.items()},
             }
         stack.callback(deployment.stop)
         await asyncio.to_thread(deployment.start)
         yield Cluster(
-            postgres, nats, links, deployment, {each.name: each for each in replicas}, Addresses(**listed)
+            postgres,
+            nats,
+            links,
+            deployment,
+            {each.name: each for each in replicas},
+            Addresses(**listed),
+            Addresses(**{service: ",".join(urls) for service, urls in sockets.items()}),
         )

@@ -108,15 +108,15 @@ class FaultInjector:
         await self._bounce("nats", self._cluster.nats, seconds, meanwhile=self._cluster.nats.wipe)
 
     async def cut(self, link: str, _: float) -> None:
-        await self._link(link).cut()
+        await asyncio.gather(*(each.cut() for each in self._links(link)))
 
     async def delay(self, link: str, seconds: float) -> None:
-        await self._link(link).delay(_LATENCY)
+        await asyncio.gather(*(each.delay(_LATENCY) for each in self._links(link)))
         await asyncio.sleep(seconds)
-        await self._link(link).delay(0)
+        await asyncio.gather(*(each.delay(0) for each in self._links(link)))
 
     async def stall(self, link: str, seconds: float) -> None:
-        await self._link(link).stall(seconds)
+        await asyncio.gather(*(each.stall(seconds) for each in self._links(link)))
         await asyncio.sleep(seconds)
 
     async def vanish(self, _: str, seconds: float) -> None:
@@ -156,6 +156,7 @@ class FaultInjector:
             await asyncio.sleep(seconds)
             await asyncio.to_thread(server.start)
 
-    def _link(self, link: str) -> Link:
+    def _links(self, link: str) -> list[Link]:
+        """What befalls a replica's callers befalls them on both transports."""
         name, far_end = link.split()
-        return self._cluster.replicas[name].links[far_end]
+        return [each for end, each in self._cluster.replicas[name].links.items() if end.endswith(far_end)]

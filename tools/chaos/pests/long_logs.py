@@ -3,13 +3,17 @@
 import asyncio
 import itertools
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 import grpc
 
 from tapete.v1 import table_pb2 as pb
-from tapete_client import Client, TapeteError
+from tapete_client import Addresses, Client, TapeteError
+from tapete_rpc.socket_channel import SocketChannel
+from tapete_rpc.socket_client import socket_path
 
 BINGO, SOLITAIRE, WITH_BOTS = "bingo90", "solitaire", "ludo"
 """No honest client plays these."""
@@ -27,6 +31,19 @@ class PestClient(Client):
     @property
     def metadata(self) -> tuple[tuple[str, str], ...]:
         return (*super().metadata, ("x-forwarded-for", ADDRESS))
+
+
+class SocketPestClient(Client):
+    """A socket has its headers in its handshake."""
+
+    def __init__(self, addresses: Addresses) -> None:
+        super().__init__(addresses)
+        for service, listed in asdict(addresses).items():
+            urls = [
+                address + socket_path(f"tapete.v1.{service.title()}Service") for address in listed.split(",")
+            ]
+            channel: Any = SocketChannel(urls, additional_headers=[("x-forwarded-for", ADDRESS)], proxy=None)
+            self._channels[service] = channel
 
 
 async def seat_together(clients: Sequence[Client], game: str) -> str:
@@ -51,16 +68,13 @@ async def finish_solitaire(client: Client, table_id: str) -> int:
 
 async def answers_to(client: Client, table_id: str, moves: Sequence[str]) -> list[pb.Answer]:
     """Sends them all on a new stream, without waiting for any answer. There are fewer if the match ends."""
-
-    async def requests() -> AsyncIterator[pb.PlayRequest]:
-        yield pb.PlayRequest(attach=pb.Attach(table_id=table_id))
-        for move in moves:
-            yield pb.PlayRequest(action=pb.Action(move=move))
-        await asyncio.sleep(10)
-
-    call: Any = client.table.Play(requests(), metadata=client.metadata, timeout=10)
+    call: Any = client.table.Play(metadata=client.metadata, timeout=10)
     answers = []
     try:
+        with suppress(asyncio.InvalidStateError):  # it has ended, and reading tells why
+            await call.write(pb.PlayRequest(attach=pb.Attach(table_id=table_id)))
+            for move in moves:
+                await call.write(pb.PlayRequest(action=pb.Action(move=move)))
         async for response in call:
             if response.HasField("answer"):
                 answers.append(response.answer)

@@ -39,7 +39,8 @@ class PestTrial:
     ) -> AsyncIterator[None]:
         """First compares the windows. The pests then misbehave until the block ends."""
         ports = [port for each in system.replicas.values() for port in (each.process.port, each.web_port)]
-        async with pest_process(Targets(system.addresses, ports, system.of("lobby")[0].web_port)) as pests:
+        targets = Targets(system.addresses, system.socket_addresses, ports, system.of("lobby")[0].web_port)
+        async with pest_process(targets) as pests:
             if self._pairs:
                 say("timing moves with and without the pests")
                 self._comparison = await compare(pests, self._pairs)

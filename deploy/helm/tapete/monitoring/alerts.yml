@@ -103,6 +103,13 @@ groups:
         annotations:
           summary: New matches are being refused for want of room.
 
+      - alert: TapeteReplicasUnlinked
+        expr: min(tapete_table_links{component="table"}) < count(tapete_table_links{component="table"}) - 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A table replica cannot reach another's web port.
+
       - alert: TapeteQueuesSlow
         expr: |
           histogram_quantile(0.5, sum by (game, le) (rate(tapete_queue_wait_seconds_bucket[15m]))) > 60

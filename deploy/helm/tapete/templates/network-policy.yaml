@@ -13,7 +13,7 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- include "tapete.selector" . | nindent 14 }}
-      ports: [{port: 7400}]
+      ports: [{port: 7400}, {port: 7500}] # table replicas link to each other's web port
     - from:
         - namespaceSelector:
             matchLabels: {kubernetes.io/metadata.name: {{ quote .Values.networkPolicy.gatewayNamespace }}}
