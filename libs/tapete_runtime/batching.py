@@ -12,13 +12,32 @@ from tapete_runtime.limits.metering import Payer, Split, metered, running_payer
 In = TypeVar("In")
 Out = TypeVar("Out")
 
+_BURST = 8
+
+
+class Pace:
+    """One run for each `interval`, but for a few at once after a quiet spell.
+
+    So it costs a quiet service no time, and makes a busy one's batches large.
+    """
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval
+        self._used_until = 0.0
+
+    async def wait(self) -> None:
+        now = asyncio.get_running_loop().time()
+        self._used_until = max(self._used_until, now) + self._interval
+        if (rest := self._used_until - now - _BURST * self._interval) > 0:
+            await asyncio.sleep(rest)
+
 
 class Batcher(Generic[In, Out]):
     """Runs one batch at a time: whatever has been submitted since the last began.
 
     `run` gives a result for each item, or an exception for one that fails alone. A batch that has begun always
-    finishes, even if its callers have gone. `interval` is the least time from one batch's start to the next:
-    it costs an idle service nothing, and makes a busy one's batches larger. Its callers share what a batch costs.
+    finishes, even if its callers have gone. Batches that are not full keep to the `Pace` of `interval`.
+    Its callers share what a batch costs.
     """
 
     def __init__(
@@ -34,7 +53,7 @@ class Batcher(Generic[In, Out]):
         self._run = run
         self._largest = largest
         self._most_waiting = most_waiting
-        self._interval = interval
+        self._pace = Pace(interval)
         self._waiting: deque[tuple[Sequence[In], asyncio.Future[Sequence[Out | Exception]], Payer | None]] = (
             deque()
         )
@@ -61,12 +80,10 @@ class Batcher(Generic[In, Out]):
         return await results
 
     async def _work(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._waiting:
-            began = loop.time()
+            if self._count < self._largest:
+                await self._pace.wait()
             await self._run_one()
-            if self._count < self._largest and (rest := began + self._interval - loop.time()) > 0:
-                await asyncio.sleep(rest)
 
     async def _run_one(self) -> None:
         batch: list[In] = []

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 import structlog
 
@@ -36,10 +36,17 @@ def stray_cancellation_as_error() -> Iterator[None]:
         raise RuntimeError("Something that this work waited for was cancelled.") from error
 
 
+class Waker(Protocol):
+    def ring(self) -> None: ...
+
+    async def wait(self) -> None: ...
+
+
 class Job:
     """Work that is run again and again, with `rest` seconds between runs, whatever it raises.
 
-    A run that goes `longest` seconds without `note_progress` is taken to be stuck, and is cancelled.
+    A run that goes `longest` seconds without `note_progress` is taken to be stuck, and is cancelled. With an
+    `alarm`, each run after the first waits for that too, and one that fails rings it.
     """
 
     def __init__(
@@ -48,12 +55,14 @@ class Job:
         rest: float,
         work: Callable[[], Awaitable[object]],
         longest: float | None = LONGEST_RUN_SECONDS,
+        alarm: Waker | None = None,
     ) -> None:
         self.name = work.__name__
         self.longest = longest
         self._service = service
         self._rest = rest
         self._work = work
+        self._alarm = alarm
         self._began: float | None = None
         self._was_stuck = False
         self._faults = 0
@@ -72,6 +81,10 @@ class Job:
         while True:
             await self.run_once()
             await asyncio.sleep(max(self._rest, _LEAST_REST_AFTER_FAILURE if self._last_failure else 0))
+            if self._alarm:
+                if self._last_failure:
+                    self._alarm.ring()
+                await self._alarm.wait()
 
     async def run_once(self) -> None:
         self._began, limit = time.monotonic(), asyncio.timeout(self.longest)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from pathlib import Path
 
 from google.protobuf.descriptor import ServiceDescriptor
@@ -12,7 +12,10 @@ from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.upgrade import Upgrade
+from tapete_runtime.events.alarm import Alarm
+from tapete_runtime.events.bus import Bus
 from tapete_runtime.events.consumer import Consumer
+from tapete_runtime.events.hints import Hints
 from tapete_runtime.events.outbox import Outbox
 from tapete_runtime.jobs import Job
 from tapete_runtime.restore_steps import RestoreSteps
@@ -38,7 +41,7 @@ class Service:
 class ServiceRuntime:
     settings: Settings
     db: Database
-    outbox: Outbox
+    bus: InitVar[Bus]
     tokens: Tokens
     service_client: ServiceClient
     address: str
@@ -49,13 +52,17 @@ class ServiceRuntime:
     deployed: frozenset[str] = frozenset(SERVICES)
     """The services that there are to call: all four, but for an embedded process that runs only some."""
     upgrade: Upgrade = field(init=False)
+    outbox: Outbox = field(init=False)
+    hints: Hints = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
     consumer: Consumer | None = None
     jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, bus: Bus) -> None:
         self.upgrade = Upgrade(self.db)
+        self.outbox = Outbox(self.db, bus)
+        self.hints = Hints(self.db.service, bus, self.upgrade)
 
     def serve(self, service: ServiceDescriptor, api: object) -> None:
         self.apis.append((service, api))
@@ -67,3 +74,7 @@ class ServiceRuntime:
         unhealthy.
         """
         self.jobs.append(Job(self.db.service, seconds, job))
+
+    def when(self, alarm: Alarm, job: Callable[[], Awaitable[object]]) -> None:
+        """As `every`, but the job runs at the start, whenever the alarm goes off, and again if it has failed."""
+        self.jobs.append(Job(self.db.service, 0, job, alarm=alarm))

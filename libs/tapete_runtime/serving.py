@@ -28,7 +28,7 @@ from tapete_runtime.db.upgrade import OLD_REPLICAS
 from tapete_runtime.events.bus import Bus, LocalBus
 from tapete_runtime.events.consumer import consume
 from tapete_runtime.events.nats_bus import NatsBus
-from tapete_runtime.events.outbox import LATEST_SENDING, Outbox
+from tapete_runtime.events.outbox import LATEST_SENDING
 from tapete_runtime.health import Health
 from tapete_runtime.jobs import Job
 from tapete_runtime.operations_api import OperationsApi
@@ -105,7 +105,7 @@ async def running(
             runtime = runtimes[service.name] = ServiceRuntime(
                 settings,
                 db,
-                Outbox(db, bus),
+                bus,
                 tokens,
                 service_client,
                 advertised,
@@ -190,7 +190,10 @@ async def _start(
         if embedded and not after_restore:
             await runtime.upgrade.finish("tapete up", "It has no other replicas.")
     bus.attach(
-        service.name, partial(consume, runtime.consumer or _expect_no_events), runtime.outbox.take_receipt
+        service.name,
+        partial(consume, runtime.consumer or _expect_no_events),
+        runtime.outbox.take_receipt,
+        runtime.hints.take,
     )
     runtime.every(0, runtime.outbox.relay)
     runtime.every(5, runtime.outbox.measure)

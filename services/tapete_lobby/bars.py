@@ -12,7 +12,9 @@ from tapete_lobby.model.players import Player
 from tapete_lobby.records import leaderboards
 from tapete_lobby.storage.repository import deleting
 from tapete_lobby.storage.schema import bar_changes, bar_list, players
+from tapete_lobby.storage.scopes import ACCOUNTS, PROJECTIONS
 from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import Connection
@@ -97,10 +99,14 @@ class Bars:
             due = [row.id for row in await uow.connection.rows(_DUE, after=after)]
         if not due:
             return []
-        async with self._store.write() as uow:
+
+        async def update(uow: UnitOfWork) -> dict[str, Player]:
             found = await uow.players.by_id(due)
             await leaderboards.hide_barred(uow.connection, {key: found[key].is_barred for key in due})
             await self._list(uow.connection, found.values())
+            return found
+
+        found = await self._store.transact([PROJECTIONS], update)
         return [
             Bar(player_id=key, barred=found[key].is_barred, version=found[key].bar_version) for key in due
         ]
@@ -109,10 +115,13 @@ class Bars:
         if not bars:
             return
         await self._service_client.call(self._wallet.SetBars, SetBarsRequest(bars=bars))
-        async with self._store.write() as uow:
+
+        async def strike_off(uow: UnitOfWork) -> None:
             now = await uow.players.by_id([bar.player_id for bar in bars])
             done = [bar.player_id for bar in bars if now[bar.player_id].bar_version == bar.version]
             await uow.connection.run(deleting(bar_changes), ids=done)
+
+        await self._store.transact([ACCOUNTS], strike_off)
 
 
 async def note_every_bar(connection: Connection) -> None:

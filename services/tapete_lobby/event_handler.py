@@ -9,6 +9,7 @@ from tapete_lobby.model.tickets import Stage
 from tapete_lobby.queues.admission import has_earned_its_place
 from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.records import feed
+from tapete_lobby.storage.scopes import FEED
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_log.rulings import dodgers
@@ -18,12 +19,17 @@ async def consume(store: LobbyStore, events: Sequence[DomainEvent]) -> None:
     ends = [event.match_ended for event in events if event.HasField("match_ended")]
     left = [event.seat_left for event in events if event.HasField("seat_left")]
     aborted = {match.table_id: OPEN_STATE_ABORTED for match in ends if match.kind == END_KIND_ABORTED}
-    async with store.write() as uow:
+
+    async def take(uow: UnitOfWork) -> bool:
         await record_openings(uow, aborted)
         new = await feed.append(uow.connection, events)
         # A settlement can bring the news of an end first.
-        ends += [entry.match_ended for entry in new if entry.HasField("match_ended")]
-        await _free_seats(uow, {each.table_id: each for each in ends if each.table_id not in aborted}, left)
+        ended = ends + [entry.match_ended for entry in new if entry.HasField("match_ended")]
+        await _free_seats(uow, {each.table_id: each for each in ended if each.table_id not in aborted}, left)
+        return bool(new)
+
+    if await store.transact([FEED], take):
+        store.alarms.feed_grew.ring()
 
 
 async def _free_seats(uow: UnitOfWork, ended: dict[str, MatchEnded], left: list[SeatLeft]) -> None:
@@ -31,12 +37,11 @@ async def _free_seats(uow: UnitOfWork, ended: dict[str, MatchEnded], left: list[
     seats = {(seat.player_id, table) for table, match in ended.items() for seat in match.seats}
     seats |= {(seat.player_id, seat.table_id) for seat in left}
     for ticket in await uow.tickets.having("player", {player for player, _ in seats}):
+        before = ended.get(ticket.requeued_from)
         if ticket.stage in (Stage.OPENING, Stage.SEATED) and (ticket.player, ticket.table_id) in seats:
             uow.finish(ticket)
             if ticket.table_id in ended and ticket.player in dodgers(ended[ticket.table_id]):
                 await note_dodge(uow, ticket)
-        elif ticket.requeued_from in ended and not has_earned_its_place(
-            ended[ticket.requeued_from], ticket.player
-        ):
+        elif before and ticket.stage < Stage.SEATED and not has_earned_its_place(before, ticket.player):
             ticket.queued_at = ticket.created_at
-    uow.ended_tables.update(ended)
+    await uow.end_tables(ended)

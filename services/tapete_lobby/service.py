@@ -25,12 +25,14 @@ from tapete_lobby.queues.admission import Admission
 from tapete_lobby.queues.load_shedding import LoadShedder
 from tapete_lobby.queues.seating import Seating
 from tapete_lobby.queues.ticket_service import TicketService
-from tapete_lobby.queues.ticket_watchers import POLL_S, TicketWatchers
+from tapete_lobby.queues.ticket_watchers import TicketWatchers
 from tapete_lobby.queues.unplayed_tickets import UnplayedTickets
+from tapete_lobby.queues.upkeep import Upkeep
 from tapete_lobby.records.projections import Projections, begin_rebuild
 from tapete_lobby.storage.schema import tickets
-from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.store import Alarms, LobbyStore
 from tapete_runtime.db.statements import Connection
+from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.rpc.backlog import Backlog
 from tapete_runtime.service import Service, ServiceRuntime
 
@@ -38,16 +40,17 @@ from tapete_runtime.service import Service, ServiceRuntime
 async def start(runtime: ServiceRuntime) -> None:
     settings = runtime.settings
     catalogue = Catalogue(settings)
-    watchers = TicketWatchers(runtime.db, settings.clocks)
+    watchers = TicketWatchers(runtime.db, runtime.hints, settings.clocks)
     seating = Seating(settings, catalogue, watchers, runtime.upgrade)
-    store = LobbyStore(runtime.db, seating.seat_players, watchers.tell)
+    store = LobbyStore(runtime.db, seating.seat_players, watchers.tell_everywhere)
+    upkeep, alarms = Upkeep(store, watchers), store.alarms
     stakes, seat_checker = StakeHolds(runtime, store), SeatChecker(runtime)
     opener, bars = TableOpener(runtime.service_client, store), Bars(runtime, store)
     backlog = Backlog(runtime.service_client, "lobby")
     admission = Admission(
         settings, LoadShedder(settings.limits, store, backlog), catalogue, store, watchers, seat_checker
     )
-    ticket_service = TicketService(store, watchers, stakes, seat_checker, runtime.stopping)
+    ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
     credentials = await Credentials.load(runtime.db)
     sign_in = SignIn(runtime, store, credentials)
 
@@ -66,29 +69,31 @@ async def start(runtime: ServiceRuntime) -> None:
         (service,) = module.DESCRIPTOR.services_by_name.values()
         runtime.serve(service, api)
     runtime.consumer = partial(event_handler.consume, store)
-    runtime.upgrade.steps.append(_finish_upgrade)
+    runtime.upgrade.steps.append(partial(_finish_upgrade, alarms))
     runtime.before_stop.append(watchers.wake_all)
 
     async def measure() -> None:
         await metrics.measure(runtime.db)
 
-    runtime.every(0, opener.open_decided)
-    runtime.every(0, stakes.release_due)
-    runtime.every(POLL_S, watchers.poll)
-    runtime.every(watchers.renewal_s, watchers.renew)
-    runtime.every(0.2, store.match_due_queues)
+    runtime.when(alarms.table_decided, opener.open_decided)
+    runtime.when(alarms.table_due, opener.try_again)
+    runtime.when(alarms.ticket_due, upkeep.match_due_queues)
+    runtime.when(alarms.hold_released, stakes.release_due)
+    runtime.when(alarms.bar_changed, bars.carry_changes)
+    runtime.when(alarms.feed_grew, Projections(runtime.db).catch_up)
+    runtime.when(watchers.hinted, watchers.read_hinted)
+    runtime.when(Alarm(poll_s=runtime.hints.poll_s), watchers.poll)
+    runtime.every(watchers.renewal_s, upkeep.renew_watched)
     runtime.every(0.25, backlog.measure)
-    runtime.every(0.25, opener.try_again)
-    runtime.every(0.5, Projections(runtime.db).catch_up)
-    runtime.every(1, bars.carry_changes)
     runtime.every(5, measure)
     runtime.every(30, store.delete_expired)
 
 
-async def _finish_upgrade(connection: Connection, who: str, why: str) -> None:
+async def _finish_upgrade(alarms: Alarms, connection: Connection, who: str, why: str) -> None:
     """0.1.0 ranked barred players and private tables."""
     await note_every_bar(connection)
     await begin_rebuild(connection)
+    connection.after_commit += [alarms.bar_changed.ring, alarms.feed_grew.ring]
 
 
 _LATEST_TIMES = [sa.select(sa.func.max(tickets.c.created_at))]

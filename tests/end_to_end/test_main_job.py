@@ -84,7 +84,7 @@ class Unruly:
     """A real bus, on which every event comes twice, alone, and after a pause drawn by lot."""
 
     def __init__(self, bus):
-        self.attach, self.run = bus.attach, bus.run
+        self.attach, self.run, self.hint = bus.attach, bus.run, bus.hint
         self._bus, self._lot, self.copies = bus, random.Random(0), []
 
     @property

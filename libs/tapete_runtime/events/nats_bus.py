@@ -1,4 +1,4 @@
-"""The bus on NATS: deliveries through a JetStream work queue, and receipts straight back.
+"""The bus on NATS: deliveries through a JetStream work queue, and receipts and hints straight to their readers.
 
 Nothing here retries a message. One that is lost, or whose consumer fails, is still in its outbox.
 """
@@ -16,12 +16,13 @@ from nats.js import api
 
 from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
 from tapete_rpc.errors import TapeteError, unavailable
-from tapete_runtime.events.bus import OnDelivery, OnReceipt
+from tapete_runtime.events.bus import OnDelivery, OnHint, OnReceipt
 from tapete_runtime.jobs import stray_cancellation_as_error
 
 _log = structlog.get_logger()
 _FAILURES = (nats.errors.Error, TimeoutError, OSError, RuntimeError)
 """uvloop raises the last for a write to a socket that has closed, and the NATS client passes it on."""
+_MOST_HINTS = 100
 _STREAM_BYTES = 64 * 2**20
 _STREAM_SECONDS = 120
 """By then the outbox has sent a newer copy, so a consumer that was down does not come back to a pile of them."""
@@ -33,7 +34,8 @@ class NatsBus:
         self._namespace = namespace
         self._client = Client()
         self._jetstream = self._client.jetstream(timeout=2)
-        self._services: dict[str, tuple[OnDelivery, OnReceipt]] = {}
+        self._services: dict[str, tuple[OnDelivery, OnReceipt, OnHint]] = {}
+        self._hints: asyncio.Queue[tuple[str, str]] = asyncio.Queue(_MOST_HINTS)
         self._is_listening = False
         self._last_problem = ""
 
@@ -41,8 +43,8 @@ class NatsBus:
     def is_up(self) -> bool:
         return self._is_listening and self._client.is_connected
 
-    def attach(self, service: str, on_delivery: OnDelivery, on_receipt: OnReceipt) -> None:
-        self._services[service] = on_delivery, on_receipt
+    def attach(self, service: str, on_delivery: OnDelivery, on_receipt: OnReceipt, on_hint: OnHint) -> None:
+        self._services[service] = on_delivery, on_receipt, on_hint
 
     async def run(self) -> None:
         while True:
@@ -60,6 +62,10 @@ class NatsBus:
         except _FAILURES as error:
             raise unavailable("BUS_UNAVAILABLE", f"NATS did not take a delivery: {error!r}.") from None
 
+    def hint(self, service: str, hint: str) -> None:
+        if self.is_up and not self._hints.full():
+            self._hints.put_nowait((service, hint))
+
     async def _serve(self) -> None:
         """One client's life. It reconnects by itself, but closes for good after some errors of the server's."""
         self._client = Client()
@@ -72,18 +78,26 @@ class NatsBus:
                 ping_interval=5,
                 error_cb=self._report,
             )
-            for service, (_, on_receipt) in self._services.items():
+            for service, (_, on_receipt, on_hint) in self._services.items():
                 subject = self._subject("receipts", service)
                 await self._client.subscribe(subject, queue=service, cb=partial(_take_receipt, on_receipt))
+                await self._client.subscribe(self._subject("hints", service), cb=partial(_take_hint, on_hint))
             await self._make_stream()
             self._is_listening = True
-            async with asyncio.TaskGroup() as consumers:
-                for service in self._services:
-                    consumers.create_task(self._consume(service))
+            async with asyncio.TaskGroup() as tasks:
+                hinting = tasks.create_task(self._send_hints())
+                await asyncio.wait([tasks.create_task(self._consume(service)) for service in self._services])
+                hinting.cancel()
         finally:
             self._is_listening = False
             with contextlib.suppress(*_FAILURES):
                 await asyncio.wait_for(self._client.close(), 1)
+
+    async def _send_hints(self) -> None:
+        while not _is_cancelled():
+            service, hint = await self._hints.get()
+            with contextlib.suppress(*_FAILURES):
+                await self._client.publish(self._subject("hints", service), hint.encode())
 
     async def _make_stream(self) -> None:
         try:
@@ -152,3 +166,7 @@ def _is_cancelled() -> bool:
 
 async def _take_receipt(on_receipt: OnReceipt, message: Msg) -> None:
     on_receipt(DeliveryReceipt.FromString(message.data))
+
+
+async def _take_hint(on_hint: OnHint, message: Msg) -> None:
+    on_hint(message.data.decode())

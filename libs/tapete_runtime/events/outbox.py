@@ -1,7 +1,7 @@
 """Events are stored with the change that causes them, and sent until their consumer says that it has them."""
 
 import asyncio
-import contextlib
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -14,6 +14,7 @@ from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.schema import outbox
 from tapete_runtime.db.statements import AnyRow, Connection, Rows, among
+from tapete_runtime.events.alarm import POLL_S, Alarm
 from tapete_runtime.events.bus import Bus
 
 MOST_FAILURES = 5
@@ -21,8 +22,9 @@ _NEVER = 2**62
 _MOST_CLAIMED = 500
 _DELIVERY_BYTES = 512 * 1024  # NATS takes 1 MB
 _RESEND_MS, _LONGEST_RESEND_MS = 2000, 10_000
-_POLL_S = 0.5
-_PAUSE_S = 0.25
+_BUSY_POLL_S = 0.5
+"""While something may have to be sent again."""
+_PAUSE_S = 0.5
 """Between rounds, so that a busy service sends few large deliveries. An idle one sends at once."""
 
 _log = structlog.get_logger()
@@ -73,7 +75,8 @@ class Outbox:
     def __init__(self, db: Database, bus: Bus) -> None:
         self._db = db
         self._bus = bus
-        self._woken = asyncio.Event()
+        self._alarm = Alarm(_PAUSE_S, self._poll_s)
+        self._busy_until = 0.0
         self._done: set[str] = set()
         self._failed: dict[str, str] = {}
         self._measured: set[str] = set()
@@ -85,7 +88,7 @@ class Outbox:
             connection.after_commit.append(self.wake)
 
     def wake(self) -> None:
-        self._woken.set()
+        self._alarm.ring()
 
     def take_receipt(self, receipt: DeliveryReceipt) -> None:
         self._done.update(receipt.done)
@@ -93,7 +96,6 @@ class Outbox:
 
     async def relay(self) -> None:
         """One round: note the receipts, send what is due, and wait for more."""
-        self._woken.clear()
         done, failed, self._done, self._failed = self._done, self._failed, set(), {}
         async with self._db.write_one() as connection:
             if done:
@@ -102,14 +104,14 @@ class Outbox:
                 _log.error("an event failed", service=self._db.service, id=event, problem=problem)
                 await connection.run(_FAIL, failed=event, problem=problem, again=now_ms() + 1000)
             claimed = await connection.rows(_CLAIM, now=now_ms()) if self._bus.is_up else []
+        if claimed or failed or not self._bus.is_up:
+            self._busy_until = time.monotonic() + _LONGEST_RESEND_MS / 1000
         self._measured.update(row.consumer for row in claimed)  # so that a healthy outbox shows as 0
         sent = await asyncio.gather(*map(self._bus.send, self._deliveries(claimed)), return_exceptions=True)
         for error in filter(None, sent):
             raise error
         if len(claimed) < _MOST_CLAIMED:
-            await asyncio.sleep(_PAUSE_S if claimed else 0)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), _POLL_S)
+            await self._alarm.wait()
 
     async def measure(self) -> None:
         async with self._db.read() as connection:
@@ -121,6 +123,9 @@ class Outbox:
             _PENDING.labels(self._db.service, consumer).set(count)
             _AGE.labels(self._db.service, consumer).set(max(0, now_ms() - oldest) / 1000)
         _PARKED.labels(self._db.service).set(sum(count for _, parked, count, _ in rows if parked))
+
+    def _poll_s(self) -> float:
+        return _BUSY_POLL_S if self._done or self._failed or time.monotonic() < self._busy_until else POLL_S
 
     def _deliveries(self, claimed: Sequence[AnyRow]) -> Iterator[Delivery]:
         for consumer in {row.consumer for row in claimed}:

@@ -1,9 +1,10 @@
-"""Whom each player will not be seated with."""
+"""Whom each player will not be seated with. A change needs the player's scope, and the player loaded."""
 
 import sqlalchemy as sa
 
 from tapete_lobby.errors import refused
 from tapete_lobby.model.players import known
+from tapete_lobby.model.tickets import Stage
 from tapete_lobby.storage.schema import blocks
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import invalid
@@ -35,8 +36,8 @@ async def block(uow: UnitOfWork, player: str, other: str) -> None:
 
 
 async def unblock(uow: UnitOfWork, player: str, other: str) -> None:
-    await uow.connection.run(_REMOVE, player=player, other=other)
-    await _match_their_queues(uow, player)
+    if await uow.connection.run(_REMOVE, player=player, other=other):
+        await _match_their_queues(uow, player)
 
 
 async def unblock_all(uow: UnitOfWork, player: str) -> None:
@@ -44,4 +45,8 @@ async def unblock_all(uow: UnitOfWork, player: str) -> None:
 
 
 async def _match_their_queues(uow: UnitOfWork, player: str) -> None:
-    uow.queues_to_match.update(ticket.queue for ticket in await uow.tickets_of([player]))
+    """The player's version is raised, so that a ticket which is being admitted meanwhile cannot be missed."""
+    uow.guarded_players.add(player)
+    uow.queues_to_match.update(
+        each.queue for each in await uow.tickets_of([player]) if each.stage < Stage.SEATED
+    )

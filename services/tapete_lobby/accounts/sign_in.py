@@ -13,6 +13,7 @@ from tapete_lobby.accounts.credentials import MOST_EARLIER, Credentials, relativ
 from tapete_lobby.errors import forbidden
 from tapete_lobby.model.players import Player, in_good_standing
 from tapete_lobby.storage.allowances import Allowances, Limit
+from tapete_lobby.storage.scopes import ACCOUNTS
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError, invalid
@@ -28,6 +29,8 @@ ACCOUNTS_PER_DAY = Limit("accounts_per_day", 30, 86_400_000)
 """New players for one account of the operator's own, which can be deleted and made again."""
 _NEW_GUEST_SECONDS = 0.02
 
+_ByHash = dict[str | None, Player]
+
 
 class _Credential(NamedTuple):
     digest: str
@@ -42,7 +45,8 @@ class SignIn:
         self._store = store
         self._wallet = WalletServiceStub(runtime.service_client.channel("wallet"))
         self._guests = Limit("guests_per_hour", runtime.settings.limits.guests_per_hour, 3_600_000)
-        self._batches = Batcher("players signing in", self._sign_in_all, largest=100, interval=0.02)
+        self._lookups = Batcher("players signing in", self._look_up_all, largest=100, interval=0.02)
+        self._newcomers = Batcher("players signing in", self._sign_in_all, largest=100, interval=0.02)
 
     async def guest(self, secret: str, caller: Caller) -> Session:
         settings = self._runtime.settings
@@ -53,7 +57,7 @@ class SignIn:
             raise invalid("device_secret", sentence)
         address = network_of(caller, settings.limits.trusted_proxies)
         began = now_ms()
-        player = in_good_standing(await self._batches.submit(_Credential(digest_of(secret), address)))
+        player = in_good_standing(await self._player_of(_Credential(digest_of(secret), address)))
         if player.created_at >= began:
             caller.charge(
                 -_NEW_GUEST_SECONDS
@@ -61,16 +65,20 @@ class SignIn:
         return self._session(player, guest_from="" if player.subject_hash else address)
 
     async def account(self, subject_hash: str) -> Session:
-        return self._session(in_good_standing(await self._batches.submit(_Credential(subject_hash, None))))
+        return self._session(in_good_standing(await self._player_of(_Credential(subject_hash, None))))
 
     async def open_accounts(self, players: Sequence[Player]) -> dict[str, TapeteError | None]:
         """Have the wallet open an account for each who lacks one. Gives what failed, by player."""
         new = {each.id: each for each in players if not each.has_wallet}
         failures = dict(zip(new, await asyncio.gather(*map(self._open_account, new.values())), strict=True))
-        if opened := [player for player in new if not failures[player]]:
-            async with self._store.write() as uow:
-                for player in (await uow.players.by_id(opened)).values():
-                    player.has_wallet = True
+        opened = [player for player in new if not failures[player]]
+
+        async def note_wallets(uow: UnitOfWork) -> None:
+            for player in (await uow.players.by_id(opened)).values():
+                player.has_wallet = True
+
+        if opened:
+            await self._store.transact([], note_wallets)
         return failures
 
     def _session(self, player: Player, guest_from: str = "") -> Session:
@@ -79,19 +87,25 @@ class SignIn:
         token = self._runtime.tokens.issue(Role.PLAYER, player.id, seconds, guest_from=guest_from)
         return Session(player_id=player.id, token=token, expires_ms=expires_ms)
 
+    async def _player_of(self, credential: _Credential) -> Player:
+        """One who is known, and has a wallet, waits for no write."""
+        player = await self._lookups.submit(credential)
+        return player if player and player.has_wallet else await self._newcomers.submit(credential)
+
+    async def _look_up_all(self, credentials: list[_Credential]) -> list[Player | None]:
+        async with self._store.read() as uow:
+            guests, accounts = await _known(uow, credentials)
+        return [(accounts if address is None else guests).get(digest) for digest, address in credentials]
+
     async def _sign_in_all(self, credentials: list[_Credential]) -> list[Player | Exception]:
-        async with self._store.write() as uow:
-            found = await self._find_or_make(uow, credentials)
+        found = await self._store.transact([ACCOUNTS], lambda uow: self._find_or_make(uow, credentials))
         failures = await self.open_accounts([each for each in found if isinstance(each, Player)])
         return [(isinstance(each, Player) and failures.get(each.id)) or each for each in found]
 
     async def _find_or_make(
         self, uow: UnitOfWork, credentials: list[_Credential]
     ) -> list[Player | Exception]:
-        secrets = [each.digest for each in credentials if each.address is not None]
-        subjects = [each.digest for each in credentials if each.address is None]
-        guests = {each.secret_hash: each for each in await uow.players.having("secret_hash", secrets)}
-        accounts = {each.subject_hash: each for each in await uow.players.having("subject_hash", subjects)}
+        guests, accounts = await _known(uow, credentials)
         allowances = Allowances(uow.connection)
 
         async def player_of(digest: str, address: str | None) -> Player | Exception:
@@ -127,6 +141,16 @@ class SignIn:
         except TapeteError as error:
             return error
         return None
+
+
+async def _known(uow: UnitOfWork, credentials: list[_Credential]) -> tuple[_ByHash, _ByHash]:
+    """The guests, and the players who have an account of the operator's own."""
+    secrets = [each.digest for each in credentials if each.address is not None]
+    subjects = [each.digest for each in credentials if each.address is None]
+    return (
+        {each.secret_hash: each for each in await uow.players.having("secret_hash", secrets)},
+        {each.subject_hash: each for each in await uow.players.having("subject_hash", subjects)},
+    )
 
 
 def digest_of(text: str) -> str:

@@ -12,9 +12,11 @@ from tapete_lobby.accounts.names import checked_name, names_of
 from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.bars import Bars
 from tapete_lobby.errors import forbidden, refused
-from tapete_lobby.model.players import in_good_standing, known, present
+from tapete_lobby.model.players import Player, in_good_standing, known, present
 from tapete_lobby.model.tickets import Reason
+from tapete_lobby.storage.scopes import ACCOUNTS, of_player
 from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
@@ -47,7 +49,8 @@ class AccountApi:
             if error.code is StatusCode.UNAUTHENTICATED:  # which would tell an app that its session is over
                 error.code = StatusCode.INVALID_ARGUMENT
             raise
-        async with self.store.write() as uow:
+
+        async def link(uow: UnitOfWork) -> Player:
             player = in_good_standing(await uow.players.get(caller.id))
             if player.subject_hash not in (None, subject_hash):
                 raise refused("ALREADY_LINKED", "You are linked to another account already.")
@@ -58,6 +61,9 @@ class AccountApi:
             await self.credentials.inherit(uow, [player])
             if player.suspended:  # raising undoes the link
                 raise forbidden("PLAYER_SUSPENDED", "The operator has suspended that account.")
+            return player
+
+        player = await self.store.transact([ACCOUNTS], link)
         await self.sign_in.open_accounts([player])  # if the wallet is away, the next sign-in tells it
         return pb.LinkAccountResponse(account=player.shown())
 
@@ -71,9 +77,13 @@ class AccountApi:
         self, request: pb.SetDisplayNameRequest, caller: Caller
     ) -> pb.SetDisplayNameResponse:
         name = checked_name(request.display_name)
-        async with self.store.write() as uow:
+
+        async def rename(uow: UnitOfWork) -> Player:
             player = in_good_standing(await uow.players.get(caller.id))
             player.name = name
+            return player
+
+        player = await self.store.transact([], rename)
         return pb.SetDisplayNameResponse(account=player.shown())
 
     @allow(*ANY_ROLE)
@@ -87,17 +97,22 @@ class AccountApi:
 
     @allow(Role.PLAYER)
     async def block_player(self, request: pb.BlockPlayerRequest, caller: Caller) -> pb.BlockPlayerResponse:
-        async with self.store.write() as uow:
+        async def block(uow: UnitOfWork) -> None:
             present(await uow.players.get(caller.id))
             await blocking.block(uow, caller.id, checked_id("player_id", request.player_id))
+
+        await self.store.transact([of_player(caller.id)], block)
         return pb.BlockPlayerResponse()
 
     @allow(Role.PLAYER)
     async def unblock_player(
         self, request: pb.UnblockPlayerRequest, caller: Caller
     ) -> pb.UnblockPlayerResponse:
-        async with self.store.write() as uow:
+        async def unblock(uow: UnitOfWork) -> None:
+            await uow.players.get(caller.id)
             await blocking.unblock(uow, caller.id, checked_id("player_id", request.player_id))
+
+        await self.store.transact([of_player(caller.id)], unblock)
         return pb.UnblockPlayerResponse()
 
     @allow(Role.PLAYER)
@@ -114,13 +129,15 @@ class AccountApi:
     async def delete_account(
         self, request: pb.DeleteAccountRequest, caller: Caller
     ) -> pb.DeleteAccountResponse:
-        async with self.store.write() as uow:
-            player = known(await uow.players.get(caller.player(request.player_id)))
+        player_id = caller.player(request.player_id)
+
+        async def delete(uow: UnitOfWork) -> bool:
+            player = known(await uow.players.get(player_id))
             if player.deleted:
-                return pb.DeleteAccountResponse()
+                return False
             if caller.role is Role.PLAYER:
                 in_good_standing(player)  # or deleting would be a way out of a suspension
-            else:
+            else:  # every other change of an operator's takes the whole store, so their numbers cannot clash
                 await record_change(
                     uow.connection, caller.id, "delete account", player.id, checked_why(request.why)
                 )
@@ -129,5 +146,8 @@ class AccountApi:
             uow.note_bar_change(player)
             await blocking.unblock_all(uow, player.id)
             await uow.withdraw_player(player.id, Reason.ACCOUNT_DELETED)
-        await self.bars.try_now()
+            return True
+
+        if await self.store.transact([ACCOUNTS, of_player(player_id)], delete):
+            await self.bars.try_now()
         return pb.DeleteAccountResponse()

@@ -95,6 +95,7 @@ class LobbyAdminApi:
                 uow.connection, caller.id, "rebuild leaderboards", "all", checked_why(request.why)
             )
             await begin_rebuild(uow.connection)
+        self.store.alarms.feed_grew.ring()
         return pb.RebuildLeaderboardsResponse()
 
     @allow(Role.OPERATOR)

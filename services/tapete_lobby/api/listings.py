@@ -7,10 +7,11 @@ import sqlalchemy as sa
 from tapete.v1 import lobby_pb2 as pb
 from tapete.v1.table_pb2 import TablePlan
 from tapete_lobby.catalogue import Catalogue, known_game
-from tapete_lobby.model.tickets import PlannedTable, Progress, Stage, public_queue
+from tapete_lobby.model.tickets import PlannedTable, Progress, Stage, Ticket, public_queue
 from tapete_lobby.queues import invitations
 from tapete_lobby.storage.allowances import Allowances
 from tapete_lobby.storage.schema import planned_tables, tickets
+from tapete_lobby.storage.scopes import of_player
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork, one_of
 from tapete_rpc.client_level import check_knows_rules, known_rules
@@ -85,21 +86,14 @@ async def public_tables(uow: UnitOfWork, request: pb.ListPublicTablesRequest) ->
 async def invitation(
     store: LobbyStore, catalogue: Catalogue, player: str, request: pb.GetInvitationRequest
 ) -> pb.Invitation:
-    refusal = None
-    async with store.write() as uow:
-        allowances = Allowances(uow.connection)
-        try:
-            if request.HasField("rematch_table_id"):
-                table_id = checked_id("rematch_table_id", request.rematch_table_id)
-                terms = await invitations.rematch_terms(uow, player, table_id)
-            else:
-                terms = await invitations.invited_terms(uow, allowances, player, request.code)
+    if request.HasField("rematch_table_id"):
+        async with store.read() as uow:
+            table_id = checked_id("rematch_table_id", request.rematch_table_id)
+            terms = await invitations.rematch_terms(uow, player, table_id)
             waiting = await invitations.waiting_in(uow, terms.queue)
-        except TapeteError as error:
-            refusal = error
-        await allowances.save()
-    if refusal:
-        raise refusal
+    else:
+        waiting = await _invited_under(store, player, request.code)
+        terms = waiting[0]
     offer = catalogue.offers[known_game(terms.game).id]
     options = json.loads(terms.options) if terms.options else offer.options
     check_knows_rules(request.support, terms.game, offer.game.oldest_version(terms.seats, options))
@@ -112,6 +106,23 @@ async def invitation(
         options=offer.game.options_as_of(known_rules(request.support, terms.game), {**defaults, **options}),
         player_ids=[ticket.player for ticket in waiting],
     )
+
+
+async def _invited_under(store: LobbyStore, player: str, code: str) -> list[Ticket]:
+    """Even a right code takes the player's scope, or many guesses at once would all pass the limit."""
+
+    async def look_up(uow: UnitOfWork) -> list[Ticket] | TapeteError:
+        allowances = Allowances(uow.connection)
+        try:
+            terms = await invitations.invited_terms(uow, allowances, player, code)
+        except TapeteError as refusal:
+            await allowances.save()
+            return refusal
+        return await invitations.waiting_in(uow, terms.queue)
+
+    if isinstance(found := await store.transact([of_player(player)], look_up), TapeteError):
+        raise found
+    return found
 
 
 def _can_watch(support: pb.ClientSupport, plan: TablePlan) -> bool:

@@ -59,7 +59,7 @@ class LobbyApi:
         self, request: pb.WatchTicketRequest, caller: Caller
     ) -> AsyncGenerator[pb.WatchTicketResponse, None]:
         ticket = await self.ticket_service.attend(caller.id, request.ticket_id)
-        async with aclosing(self.ticket_service.follow(ticket)) as changes:
+        async with aclosing(self.ticket_service.follow(ticket, may_be_stale=True)) as changes:
             async for shown in changes:
                 yield pb.WatchTicketResponse(ticket=shown)
 

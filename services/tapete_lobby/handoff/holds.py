@@ -5,13 +5,15 @@ import sqlalchemy as sa
 from tapete.v1 import wallet_pb2 as pb
 from tapete.v1.wallet_pb2_grpc import WalletServiceStub
 from tapete_lobby.model.tickets import Stage, Ticket
+from tapete_lobby.storage import scopes
+from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.repository import deleting
 from tapete_lobby.storage.schema import releases
 from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_runtime.batching import Batcher
 from tapete_runtime.service import ServiceRuntime
 
-_SWEEP_S = 1
 _MOST_RELEASED = 1000
 _DUE = sa.select(releases.c.id).limit(_MOST_RELEASED)
 
@@ -21,16 +23,18 @@ class StakeHolds:
         self._runtime = runtime
         self._store = store
         self._wallet = WalletServiceStub(runtime.service_client.channel("wallet"))
-        self._batches = Batcher("stakes to hold", self._hold_all)
+        self._calls = Batcher("stakes to hold", self._hold_all)
+        self._answers = BatchedWrites("stakes to hold", store, _record_holds)
 
     async def hold(self, ticket: Ticket) -> Ticket:
         """Gives the ticket as it is afterwards: queued or further on, or closed if the wallet refused."""
-        return await self._batches.submit(ticket)
+        refusal = await self._calls.submit(ticket)
+        return await self._answers.submit((ticket, refusal), scopes.of_queue(ticket.queue))
 
     async def release(self, holds: list[str]) -> None:
         """For holds whose release is stored already."""
         await self._runtime.service_client.call(self._wallet.Release, pb.ReleaseRequest(hold_ids=holds))
-        async with self._runtime.db.write() as connection:
+        async with self._runtime.db.write([scopes.RELEASES]) as connection:
             await connection.run(deleting(releases), ids=holds)
 
     async def release_due(self) -> None:
@@ -38,10 +42,11 @@ class StakeHolds:
             due = [row.id for row in await connection.rows(_DUE)]
         if due:
             await self.release(due)
-        if len(due) < _MOST_RELEASED:
-            await self._store.has_released.wait_at_most(_SWEEP_S)
+        if len(due) == _MOST_RELEASED:
+            self._store.alarms.hold_released.ring()
 
-    async def _hold_all(self, asked: list[Ticket]) -> list[Ticket]:
+    async def _hold_all(self, asked: list[Ticket]) -> list[str]:
+        """Gives the reason for each refusal, and "" for each stake that is held."""
         stakes = {
             each.id: pb.Stake(hold_id=each.id, player_id=each.player, amount=each.cost) for each in asked
         }
@@ -49,12 +54,19 @@ class StakeHolds:
             self._wallet.Hold, pb.HoldRequest(stakes=stakes.values())
         )
         results = dict(zip(stakes, answer.results, strict=True))
-        async with self._store.write() as uow:
-            for ticket in await uow.tickets_by_id(stakes):
-                if ticket.stage != Stage.HOLDING:
-                    continue  # closed meanwhile, and its release undoes this hold whichever came first
-                if reason := results[ticket.id].reason:
-                    uow.refund(ticket, reason)
-                else:
-                    uow.enqueue(ticket)
-        return [uow.tickets.known[each.id] for each in asked]
+        return [results[each.id].reason for each in asked]
+
+
+async def _record_holds(uow: UnitOfWork, answers: list[tuple[Ticket, str]]) -> list[Ticket]:
+    await uow.queues({asked.queue for asked, _ in answers})  # which seating needs in any case
+    if elsewhere := {asked.id for asked, _ in answers} - uow.tickets.known.keys():
+        await uow.tickets_by_id(elsewhere)
+    for asked, refusal in answers:
+        ticket = uow.tickets.known[asked.id]
+        if ticket.stage != Stage.HOLDING:
+            continue  # if it has closed, its release undoes this hold whichever came first
+        if refusal:
+            uow.refund(ticket, refusal)
+        else:
+            uow.enqueue(ticket)
+    return [uow.tickets.known[asked.id] for asked, _ in answers]

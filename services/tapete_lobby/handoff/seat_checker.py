@@ -15,7 +15,7 @@ from tapete_runtime.db.statements import among
 from tapete_runtime.service import ServiceRuntime
 
 _INTERVAL_S = 0.15
-"""Every Join starts here, so this sets the size of the batches in all the steps that follow."""
+"""Every Join starts here, so in a busy lobby this sets the size of the batches in all the steps that follow."""
 
 _SEATS = sa.select(tickets.c.player, tickets.c.stage, tickets.c.table_id).where(
     among(tickets.c.player, "players")

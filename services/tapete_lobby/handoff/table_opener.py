@@ -10,11 +10,13 @@ from grpc import StatusCode
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.table_pb2_grpc import TableServiceStub
 from tapete_lobby.model.tickets import CLAIM_MS, PlannedTable, Progress, Reason, Stage, Ticket
+from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.schema import planned_tables
+from tapete_lobby.storage.scopes import of_queue
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UNOPENED, UnitOfWork
 from tapete_rpc.errors import TapeteError
-from tapete_runtime.clock import now_ms, postponed
+from tapete_runtime.clock import postponed
 from tapete_runtime.rpc.service_client import ServiceClient
 
 PATIENCE_MS = 10_000
@@ -29,6 +31,7 @@ _DUE = (
     .order_by(planned_tables.c.due_at)
     .limit(MOST_PLANS)
 )
+_NEXT_DUE = sa.select(sa.func.min(planned_tables.c.due_at)).where(UNOPENED)
 
 
 class TableOpener:
@@ -36,26 +39,23 @@ class TableOpener:
         self._service_client = service_client
         self._store = store
         self._table = TableServiceStub(service_client.channel("table"))
+        self._claims = BatchedWrites("tables to open", store, _claim_all)
+        self._answers = BatchedWrites("tables to open", store, _record_all)
 
     async def open_decided(self) -> None:
         decided = self._store.decided
-        await self._store.has_decided.wait_at_most(60)
         while decided:
             await self.open_or_abort([decided.popleft() for _ in range(min(len(decided), MOST_PLANS))])
 
     async def try_again(self) -> None:
         """Take up the tables that were left unopened, by this replica or one that has gone."""
         async with self._store.read() as uow:
-            if not await uow.tables.load(_DUE, now=now_ms()):
-                return
-        async with self._store.write() as uow:
-            due = await uow.tables.load(_DUE, now=uow.now)
-            for table in due:
-                table.due_at = uow.now + CLAIM_MS
-                # One that no replica has asked about, as when all were down, is asked about first.
-                if table.stalled and table.decided_at + PATIENCE_MS <= uow.now:
-                    table.progress = Progress.ABORTING
-        await self.open_or_abort(due)
+            next_due = await uow.connection.value(_NEXT_DUE)
+            is_due = next_due is not None and next_due <= uow.now
+            due = await uow.tables.load(_DUE, now=uow.now) if is_due else []
+        claimed = await self._claims.submit_each((table.id, of_queue(table.queue)) for table in due)
+        await self.open_or_abort([table for table in claimed if table])
+        self._store.alarms.table_due.set(next_due)  # if that has passed, the next run finds the one after
 
     async def open_or_abort(self, tables: Sequence[PlannedTable]) -> None:
         """Up to 100. Open or abort each, as its stored progress says, and record what its log begins with."""
@@ -63,8 +63,7 @@ class TableOpener:
         for progress in (Progress.OPENING, Progress.ABORTING):
             if chosen := [table for table in tables if table.progress == progress]:
                 states.update(zip((table.id for table in chosen), await self._call(chosen), strict=True))
-        async with self._store.write() as uow:
-            await record_openings(uow, states)
+        await self._answers.submit_each(((each.id, states[each.id]), of_queue(each.queue)) for each in tables)
 
     async def _call(self, tables: Sequence[PlannedTable]) -> Sequence[int]:
         """A call that fails for what is in it is made again in halves, so that a bad plan fails alone."""
@@ -109,6 +108,23 @@ def _plan_of(table: PlannedTable) -> pb.TablePlan:
         return pb.TablePlan.FromString(table.plan)
     except DecodeError:
         return pb.TablePlan(table_id=table.id, game=table.game)
+
+
+async def _claim_all(uow: UnitOfWork, table_ids: list[str]) -> list[PlannedTable | None]:
+    """None for a table that another replica has taken up meanwhile."""
+    found = (await uow.tables.by_id(table_ids)).values()
+    due = {table.id: table for table in found if table.progress != Progress.LIVE and table.due_at <= uow.now}
+    for table in due.values():
+        table.due_at = uow.now + CLAIM_MS
+        # One that no replica has asked about, as when all were down, is asked about first.
+        if table.stalled and table.decided_at + PATIENCE_MS <= uow.now:
+            table.progress = Progress.ABORTING
+    return [due.get(key) for key in table_ids]
+
+
+async def _record_all(uow: UnitOfWork, states: list[tuple[str, int]]) -> list[None]:
+    await record_openings(uow, dict(states))
+    return [None] * len(states)
 
 
 async def record_openings(uow: UnitOfWork, states: Mapping[str, int]) -> None:

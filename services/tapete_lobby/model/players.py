@@ -36,6 +36,8 @@ class Player:
     """Rises whenever `is_barred` may have changed."""
     dodged_at: str = ""
     """The times of the dodges in the hour up to the last, oldest first, with spaces between."""
+    version: int = 0
+    """Rises with each change to the player, their blocks included, and with each new ticket."""
 
     @property
     def is_barred(self) -> bool:

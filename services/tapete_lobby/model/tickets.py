@@ -147,3 +147,5 @@ class PlannedTable:
     progress: int = Progress.OPENING
     stalled: bool = False
     """The table service had no room for it, or could not be reached."""
+    queue: str = ""
+    """That of its tickets. It is empty if a replica of 0.1.0 decided it."""

@@ -1,5 +1,6 @@
 """Turning a Join into a stored ticket, or refusing it."""
 
+from copy import copy
 from dataclasses import dataclass
 
 from tapete.v1.events_pb2 import MatchEnded
@@ -8,7 +9,7 @@ from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.errors import refused
 from tapete_lobby.handoff.seat_checker import SeatChecker, TableLeft
 from tapete_lobby.model.players import in_good_standing
-from tapete_lobby.model.tickets import KEPT_MS, Stage, Ticket
+from tapete_lobby.model.tickets import KEPT_MS, REMATCH, Stage, Ticket, public_queue
 from tapete_lobby.queues import invitations, join_terms
 from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.queues.eligibility import check_eligible
@@ -16,12 +17,14 @@ from tapete_lobby.queues.load_shedding import LoadShedder, load_of
 from tapete_lobby.queues.seating import expires_at
 from tapete_lobby.queues.ticket_watchers import TicketWatchers
 from tapete_lobby.records import feed
+from tapete_lobby.storage import scopes
 from tapete_lobby.storage.allowances import Allowances
+from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_log.table_log import NOT_READY, UNSTARTED
 from tapete_rpc.errors import TapeteError
-from tapete_runtime.batching import Batcher
+from tapete_rules import GAMES
 from tapete_runtime.config.settings import Settings
 
 PLACE_KEPT_MS = 60_000
@@ -60,33 +63,36 @@ class Admission:
         self._settings = settings
         self._shedder = shedder
         self._catalogue = catalogue
-        self._store = store
         self._watchers = watchers
         self._seat_checker = seat_checker
-        self._joins = Batcher("players joining", self._admit_all)
+        self._joins = BatchedWrites("players joining", store, self._admit_all)
 
     async def admit(self, player: str, request: JoinRequest) -> Ticket:
         """Gives the ticket that this request made, now or before."""
         ticket = join_terms.blank_ticket(player, request)
+        ticket.queue = _queue_asked_for(request)
+        needed = [scopes.of_queue(ticket.queue)]
+        if request.HasField("invitation_code"):
+            needed.append(scopes.of_player(player))
+        if request.requeue_table_id:
+            needed.append(scopes.FEED)
         async with self._shedder.admitting(ticket):
-            return await self._joins.submit(
-                _Join(request, ticket, await self._seat_checker.table_left_by(player))
-            )
+            left = await self._seat_checker.table_left_by(player)
+            return await self._joins.submit(_Join(request, ticket, left), *needed)
 
-    async def _admit_all(self, joins: list[_Join]) -> list[Ticket | Exception]:
+    async def _admit_all(self, uow: UnitOfWork, joins: list[_Join]) -> list[Ticket | Exception]:
         results: list[Ticket | Exception] = []
-        async with self._store.write() as uow:
-            batch = await _load(uow, [join.ticket for join in joins])
-            for join in joins:
-                try:
-                    results.append(await self._admit(batch, join))
-                except TapeteError as refusal:
-                    results.append(refusal)
-            await batch.allowances.save()
+        batch = await _load(uow, [join.ticket for join in joins])
+        for join in joins:
+            try:
+                results.append(await self._admit(batch, join))
+            except TapeteError as refusal:
+                results.append(refusal)
+        await batch.allowances.save()
         return results
 
     async def _admit(self, batch: _Batch, join: _Join) -> Ticket:
-        uow, ticket = batch.uow, join.ticket
+        uow, ticket = batch.uow, copy(join.ticket)
         current = batch.by_player.get(ticket.player)
         if current and current.stage == Stage.SEATED and current.table_id == join.left.table_id:
             uow.finish(current)
@@ -132,7 +138,7 @@ class Admission:
             await invitations.check_has_room(uow, ticket)
         elif kind == "host":
             join_terms.set_hosted_terms(ticket, request, self._catalogue.offer(request.game))
-            ticket.queue = await invitations.new_queue(uow)
+            ticket.queue = await invitations.unused_queue(uow, ticket.queue)
         else:
             join_terms.set_public_terms(ticket, request, self._catalogue.offer(request.game))
         if before and before.queue == ticket.queue:
@@ -153,7 +159,20 @@ def has_earned_its_place(match: MatchEnded, player: str) -> bool:
     )
 
 
+def _queue_asked_for(request: JoinRequest) -> str:
+    """As far as the request alone tells, so that it can be locked first. A wrong guess costs only another try."""
+    match request.WhichOneof("private"):
+        case "host":
+            return invitations.new_queue()
+        case "invitation_code":
+            return invitations.queue_of(request.invitation_code)
+        case "rematch_table_id":
+            return REMATCH + request.rematch_table_id
+    return public_queue(request.game, request.stake, request.seats) if request.game in GAMES else ""
+
+
 async def _load(uow: UnitOfWork, asked: list[Ticket]) -> _Batch:
+    """The players come first, so that their versions guard what is then read of their tickets."""
     players = {ticket.player for ticket in asked}
     await uow.players.by_id(players)
     found = await uow.tickets_of(players, [ticket.request for ticket in asked])
@@ -178,6 +197,7 @@ async def _ticket_just_closed(uow: UnitOfWork, player: str, table_id: str) -> Ti
 
 async def _keep_place(uow: UnitOfWork, before: Ticket, ticket: Ticket) -> None:
     """Until the match's end has arrived the player is believed. The event takes back a place that was not earned."""
+    uow.need(scopes.FEED)  # or the event could miss this ticket, and this the event
     match = await feed.ended_match(uow.connection, before.table_id)
     if match is None or has_earned_its_place(match, ticket.player):
         ticket.queued_at, ticket.requeued_from = before.queued_at, before.table_id

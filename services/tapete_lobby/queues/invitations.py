@@ -6,6 +6,7 @@ from dataclasses import replace
 from tapete_lobby.errors import not_found, refused
 from tapete_lobby.model.tickets import INVITED, REMATCH, Ticket
 from tapete_lobby.storage.allowances import Allowances, Limit
+from tapete_lobby.storage.scopes import of_player
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rules import GAMES
 
@@ -15,11 +16,21 @@ _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without those that are mistaken
 _LENGTH = 6
 
 
-async def new_queue(uow: UnitOfWork) -> str:
-    while True:
-        queue = INVITED + "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
-        if not await waiting_in(uow, queue):
-            return queue
+def new_queue() -> str:
+    return INVITED + "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+
+
+async def unused_queue(uow: UnitOfWork, queue: str) -> str:
+    """This one, unless someone waits in it."""
+    while await waiting_in(uow, queue):
+        queue = new_queue()
+    return queue
+
+
+def queue_of(code: str) -> str:
+    """Empty if that is no code."""
+    code = code.strip().upper()
+    return INVITED + code if len(code) == _LENGTH and set(code) <= set(_ALPHABET) else ""
 
 
 async def waiting_in(uow: UnitOfWork, queue: str) -> list[Ticket]:
@@ -28,10 +39,9 @@ async def waiting_in(uow: UnitOfWork, queue: str) -> list[Ticket]:
 
 async def invited_terms(uow: UnitOfWork, allowances: Allowances, player: str, code: str) -> Ticket:
     """The caller commits `allowances` even if this raises, so that a wrong guess counts."""
+    uow.need(of_player(player))
     await allowances.check(WRONG_CODES, player)
-    code = code.strip().upper()
-    is_code = len(code) == _LENGTH and set(code) <= set(_ALPHABET)
-    if is_code and (waiting := await waiting_in(uow, INVITED + code)):
+    if (queue := queue_of(code)) and (waiting := await waiting_in(uow, queue)):
         return waiting[0]
     allowances.use(WRONG_CODES, player)
     raise not_found("UNKNOWN_INVITATION", "No table is waiting under that code. It may have started.")

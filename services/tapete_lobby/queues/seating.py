@@ -1,6 +1,7 @@
 """The last step of a transaction: in the queues that it touched, expiring tickets and deciding tables."""
 
 import json
+from functools import partial
 
 from prometheus_client import Histogram
 
@@ -81,6 +82,7 @@ class Seating:
                 _unstake(uow, ticket)
         # A table replica of 0.1.0 knows only version 1.
         plan = self._empty_plan(seated[0], min(ticket.rules for ticket in seated) if is_upgraded else 1)
+        waits = _WAITS.labels(plan.game)
         for seat, each in enumerate(lineup):
             if each is None:
                 plan.seats.add(entry=GAMES[plan.game].entry.default)
@@ -99,7 +101,7 @@ class Seating:
                 player.match_number += 1
                 planned.hold_id, planned.match_number = each.id, player.match_number
                 planned.jackpot_eligible = self._settings.jackpots.guests_may_win or bool(player.subject_hash)
-            _WAITS.labels(plan.game).observe((uow.now - each.created_at) / 1000)
+            uow.connection.after_commit.append(partial(waits.observe, (uow.now - each.created_at) / 1000))
         return PlannedTable(
             id=plan.table_id,
             game=plan.game,
@@ -107,6 +109,7 @@ class Seating:
             plan=plan.SerializeToString(),
             decided_at=uow.now,
             due_at=uow.now + CLAIM_MS,
+            queue=seated[0].queue,
         )
 
     def _empty_plan(self, terms: Ticket, rules: int) -> TablePlan:

@@ -10,6 +10,8 @@ from tapete_lobby.handoff.holds import StakeHolds
 from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.model.tickets import Progress, Reason, Stage, Ticket
 from tapete_lobby.queues.ticket_watchers import TicketWatchers
+from tapete_lobby.queues.upkeep import Upkeep
+from tapete_lobby.storage.scopes import of_queue
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError, unavailable
@@ -22,20 +24,24 @@ class TicketService:
         self,
         store: LobbyStore,
         watchers: TicketWatchers,
+        upkeep: Upkeep,
         stakes: StakeHolds,
         seat_checker: SeatChecker,
         stopping: asyncio.Event,
     ) -> None:
         self._store = store
         self._watchers = watchers
+        self._upkeep = upkeep
         self._holds = stakes
         self._seat_checker = seat_checker
         self._stopping = stopping
 
-    async def follow(self, ticket: Ticket) -> AsyncGenerator[pb.Ticket, None]:
+    async def follow(self, ticket: Ticket, *, may_be_stale: bool = False) -> AsyncGenerator[pb.Ticket, None]:
         """The ticket as it changes, until it is seated or closed. Whoever attends it sees to its hold."""
         loop = asyncio.get_running_loop()
         with self._watchers.watching(ticket) as watch:
+            if may_be_stale and ticket.stage < Stage.SEATED:
+                self._watchers.look_again([ticket.id])  # news that came before the watch has passed it by
             if ticket.stage == Stage.HOLDING:
                 self._watchers.tell([await self._holds.hold(ticket)])
             sent, beat_at = None, 0.0
@@ -53,10 +59,10 @@ class TicketService:
                 await watch.wait(beat_at)
 
     async def attend(self, player: str, ticket_id: str) -> Ticket:
-        async with self._store.write() as uow:
+        async with self._store.read() as uow:
             ticket = await _own(uow, player, ticket_id)
-            if ticket.stage < Stage.SEATED:
-                ticket.attended_until = self._watchers.until(uow.now)
+        if ticket.stage < Stage.SEATED and not self._watchers.is_renewed(ticket, uow.now):
+            await self._upkeep.renew([ticket])
         return ticket
 
     async def live_tickets(self, player: str) -> list[Ticket]:
@@ -68,19 +74,25 @@ class TicketService:
             return [ticket for ticket in await uow.tickets_of([player]) if ticket.table_id != table_left]
 
     async def cancel(self, player: str, ticket_id: str) -> Ticket:
-        async with self._store.write() as uow:
+        async def withdraw(uow: UnitOfWork) -> tuple[Ticket, bool]:
             ticket = await _own(uow, player, ticket_id)
             uow.withdraw(ticket, Reason.CANCELLED)
             if ticket.stage == Stage.OPENING:
                 table = await uow.tables.get(ticket.table_id)
                 if table and table.stalled:
                     table.progress = Progress.ABORTING
+            return ticket, ticket.id in uow.released
+
+        async with self._store.read() as uow:
+            ticket, is_released = await _own(uow, player, ticket_id), False
+        if ticket.stage < Stage.SEATED:
+            ticket, is_released = await self._store.transact([of_queue(ticket.queue)], withdraw)
         if ticket.stage == Stage.OPENING:
             raise unavailable("TABLE_OPENING", "The ticket's table is being opened. Ask again.", 0.25)
         if ticket.table_id:
             sentence = "The ticket has a table. To give up the seat, leave the table."
             raise refused("TICKET_SEATED", sentence, table_id=ticket.table_id)
-        if ticket.id in uow.released:
+        if is_released:
             # So that the coins can be staked again at once. If the wallet is away, the sweeper has it.
             with suppress(TapeteError):
                 await self._holds.release([ticket.id])

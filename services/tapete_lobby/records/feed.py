@@ -24,7 +24,7 @@ Entry = tuple[int, DomainEvent]
 
 
 async def append(connection: Connection, events: Sequence[DomainEvent]) -> list[DomainEvent]:
-    """Inside a write. Gives the entries that are new."""
+    """Inside a write that has the feed's scope. Gives the entries that are new."""
     entries = {key: entry for event in events for key, entry in _entries(event)}
     for row in await connection.rows(_KNOWN, keys=entries) if entries else ():
         del entries[row.key]

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from tapete_lobby.records import feed, history, leaderboards, public_matches
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import cursors, standings, value_counts
+from tapete_lobby.storage.scopes import PROJECTIONS
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import Connection
 
@@ -49,13 +50,13 @@ class Projections:
         async with self._db.read() as connection:
             is_behind = bool(await connection.rows(_BEHIND))
         while is_behind:
-            async with self._db.write() as connection:
+            async with self._db.write([PROJECTIONS]) as connection:
                 is_behind = await _step(connection)
             await asyncio.sleep(_REST_S)
 
 
 async def begin_rebuild(connection: Connection) -> None:
-    """Inside a write."""
+    """Inside a write of the whole store."""
     cursor = _Cursor(_LEADERBOARDS, _CLEARING, await feed.last_position(connection))
     await connection.upsert(cursors, [vars(cursor)])
 

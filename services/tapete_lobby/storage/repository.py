@@ -1,7 +1,7 @@
 """Rows loaded as objects, changed in plain Python, and written back in one statement."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
 import sqlalchemy as sa
@@ -53,6 +53,10 @@ class Repository(Generic[Item]):
     def add(self, item: Item) -> Item:
         """Gives the one that is known already, if there is one."""
         return self.known.setdefault(item.id, item)
+
+    def stored(self, key: str) -> Mapping[str, Any]:
+        """The row as it was loaded. It is empty if none was."""
+        return self._stored.get(key, {})
 
     def changed(self) -> list[Item]:
         return [item for key, item in self.known.items() if vars(item) != self._stored.get(key)]

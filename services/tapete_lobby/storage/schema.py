@@ -38,6 +38,7 @@ players = Table(
     Column("subject_mark", Text, index=True),
     Column("bar_version", BigInteger, nullable=False, server_default="0"),
     Column("dodged_at", Text, nullable=False, server_default=""),
+    Column("version", BigInteger, nullable=False, server_default="0"),
     Index("ix_players_secret_hash", "secret_hash", unique=True),
     Index("ix_players_subject_hash", "subject_hash", unique=True),
 )
@@ -104,6 +105,7 @@ planned_tables = Table(
     *required(Integer, "progress"),
     *required(Boolean, "private", "stalled"),
     *required(BigInteger, "decided_at", "due_at"),
+    Column("queue", Text, nullable=False, server_default=""),
     Index("ix_planned_tables_newest", "progress", "decided_at", "id"),
     Index("ix_planned_tables_game", "game", "progress", "decided_at", "id"),
 )

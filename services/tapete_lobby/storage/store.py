@@ -1,86 +1,131 @@
 """The one way in which tickets change: a transaction that ends by seating whoever can be seated."""
 
-import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import TypeVar
 
 import sqlalchemy as sa
+from prometheus_client import Counter
 
-from tapete_lobby.model.tickets import PlannedTable, Ticket
-from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets, tickets
-from tapete_lobby.storage.unit_of_work import WAITING, UnitOfWork
+from tapete_lobby.model.tickets import PlannedTable, Progress, Ticket
+from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets
+from tapete_lobby.storage.scopes import Overlap, of_queue
+from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
+from tapete_runtime.events.alarm import Alarm
+
+Result = TypeVar("Result")
 
 _MOST_SWEPT = 1000
 _MOST_HANDED_OVER = 1000
+_MOST_TRIES = 4
 
-_DUE = sa.select(tickets.c.queue).where(WAITING, tickets.c.due_at <= sa.bindparam("now")).limit(_MOST_SWEPT)
 _FORGET = [
     table.delete().where(
-        table.c.id.in_(sa.select(table.c.id).where(table.c.due_at <= sa.bindparam("now")).limit(_MOST_SWEPT))
+        table.c.id.in_(
+            sa.select(table.c.id)
+            .where(table.c.due_at <= sa.bindparam("now"))
+            .limit(_MOST_SWEPT)
+            .with_for_update(skip_locked=True)
+        )
     )
     for table in (closed_tickets, allowances, bar_list)
 ]
+_REDONE = Counter(
+    "tapete_lobby_writes_redone", "Transactions begun again, since another may have overlapped."
+)
 
 
-class Signal(asyncio.Event):
-    async def wait_at_most(self, seconds: float) -> None:
-        """Wait until it is set, but no longer than this, and clear it."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self.wait()
-        self.clear()
+class Alarms:
+    """Of this replica's jobs. A replica sees to the work that its own writes leave, so these need no hints."""
+
+    def __init__(self) -> None:
+        self.table_decided = Alarm()
+        self.table_due = Alarm(0.25)
+        self.ticket_due = Alarm(0.2)
+        self.hold_released = Alarm()
+        self.bar_changed = Alarm(1)
+        self.feed_grew = Alarm(1)
 
 
 class LobbyStore:
-    """Gives out units of work. One that writes ends with `seat_players`, and after its commit, `tell_changes`."""
+    """Gives out units of work. One that writes ends with `seat_players`, and after its commit, `tell_news`."""
 
     def __init__(
         self,
         db: Database,
         seat_players: Callable[[UnitOfWork], Awaitable[list[PlannedTable]]],
-        tell_changes: Callable[[list[Ticket]], None],
+        tell_news: Callable[[list[Ticket]], None],
     ) -> None:
         self._db = db
         self._seat_players = seat_players
-        self._tell_changes = tell_changes
+        self._tell_news = tell_news
         self.decided: deque[PlannedTable] = deque(maxlen=_MOST_HANDED_OVER)
         """For this replica to open at once. One that is dropped here is found in the store a moment later."""
-        self.has_decided = Signal()
-        self.has_released = Signal()
+        self.alarms = Alarms()
 
-    @asynccontextmanager
-    async def write(self) -> AsyncIterator[UnitOfWork]:
-        async with self._db.write() as connection:
-            uow = UnitOfWork(connection)
-            yield uow
-            decided = await self._seat_players(uow)
-            changed = await uow.save()
-        self._tell_changes(changed)
-        if decided:
-            self.decided.extend(decided)
-            self.has_decided.set()
-        if uow.released:
-            self.has_released.set()
+    async def transact(
+        self,
+        scopes: Collection[str],
+        work: Callable[[UnitOfWork], Awaitable[Result]],
+        patience: float | None = None,
+    ) -> Result:
+        """Do the work in a write that locks these scopes.
+
+        If it turns out to need another, or a player's row has changed under it, it is undone and run again. So it
+        must change nothing but its unit of work. The last try takes the whole store, and cannot overlap anything.
+        """
+        held = set(scopes)
+        for _ in range(_MOST_TRIES):
+            try:
+                async with self._writing(held, patience) as uow:
+                    return await work(uow)
+            except Overlap as overlap:
+                held.update(overlap.scopes)
+                _REDONE.inc()
+        async with self.write() as uow:
+            return await work(uow)
+
+    def write(self) -> AbstractAsyncContextManager[UnitOfWork]:
+        """With the whole store, so every other write waits. It is for what is rare."""
+        return self._writing(None, None)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[UnitOfWork]:
         async with self._db.read() as connection:
             yield UnitOfWork(connection)
 
-    async def match_due_queues(self) -> None:
-        """Match the queues in which a wait, a countdown or a ticket has run out."""
-        async with self._db.read() as connection:
-            due = await connection.rows(_DUE, now=now_ms())
-        if due:
-            async with self.write() as uow:
-                uow.queues_to_match.update(row.queue for row in due)
-
     async def delete_expired(self) -> None:
         for statement in _FORGET:
             forgotten = _MOST_SWEPT
             while forgotten == _MOST_SWEPT:
-                async with self._db.write() as connection:
+                async with self._db.write_one() as connection:
                     forgotten = await connection.run(statement, now=now_ms())
+
+    @asynccontextmanager
+    async def _writing(self, held: set[str] | None, patience: float | None) -> AsyncIterator[UnitOfWork]:
+        async with self._db.write(held, patience) as connection:
+            uow = UnitOfWork(connection, held)
+            yield uow
+            uow.need(*map(of_queue, uow.queues_to_match))
+            decided = await self._seat_players(uow)
+            news = await uow.save()
+        if news:
+            self._tell_news(news)
+        self.decided.extend(decided)
+        self._wake_jobs(uow)
+
+    def _wake_jobs(self, uow: UnitOfWork) -> None:
+        tickets, tables = uow.tickets.known.values(), uow.tables.known.values()
+        self.alarms.ticket_due.set(min((each.due_at for each in tickets if each.is_waiting), default=None))
+        self.alarms.table_due.set(
+            min((each.due_at for each in tables if each.progress != Progress.LIVE), default=None)
+        )
+        if self.decided:
+            self.alarms.table_decided.ring()
+        if uow.released:
+            self.alarms.hold_released.ring()
+        if uow.bar_changes:
+            self.alarms.bar_changed.ring()

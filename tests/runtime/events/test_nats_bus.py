@@ -13,7 +13,7 @@ from testkit.servers import Nats
 def test_it_stops_cleanly_with_a_message_still_waiting_for_a_server_that_has_gone():
     async def stop_in_an_outage(nats):
         bus = NatsBus(nats.url, "tapete")
-        bus.attach("wallet", None, None)
+        bus.attach("wallet", None, None, None)
         running = asyncio.create_task(bus.run())
         await eventually(lambda: bus.is_up)
         nats.stop()
@@ -40,7 +40,7 @@ async def test_it_stops_even_if_a_consumer_swallows_the_cancellation(server_urls
         return DeliveryReceipt(producer="table")
 
     bus = NatsBus(server_urls[1], f"t{uuid.uuid4().hex}")
-    bus.attach("wallet", swallow, None)
+    bus.attach("wallet", swallow, None, None)
     running = asyncio.create_task(bus.run())
     await eventually(lambda: bus.is_up)
     await bus.send(Delivery(producer="table", consumer="wallet"))

@@ -1,4 +1,4 @@
-"""Credentials that outlive an account, bars, dodges, forfeits, and the rules that a client knows."""
+"""Credentials that outlive an account, bars, dodges, forfeits, the rules that a client knows, and locks by scope."""
 
 import secrets
 
@@ -19,6 +19,8 @@ def upgrade() -> None:
         op.create_index(f"ix_players_{mark}", "players", [mark])
     add_column("players", "bar_version", BigInteger, "0")
     add_column("players", "dodged_at", Text, "")
+    add_column("players", "version", BigInteger, "0")
+    add_column("planned_tables", "queue", Text, "")
     for tickets in ("tickets", "closed_tickets"):
         add_column(tickets, "rules", Integer, "1")
     add_column("statistics", "forfeits", BigInteger, "0")
