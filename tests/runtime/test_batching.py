@@ -51,3 +51,14 @@ async def test_a_batch_that_fails_fails_its_callers_and_not_the_next():
     with pytest.raises(ZeroDivisionError):
         await batcher.submit(0)
     assert await batcher.submit(4) == 0.25
+
+
+async def test_an_interval_holds_batches_back_only_after_a_burst_of_eight():
+    batches = []
+    batcher = doubling(batches, interval=3600)
+    assert [await batcher.submit(number) for number in range(8)] == list(range(0, 16, 2))
+    ninth = asyncio.create_task(batcher.submit(8))
+    for _ in range(5):
+        await asyncio.sleep(0)
+    assert len(batches) == 8
+    assert ninth.cancel() and batcher._worker.cancel()

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from tapete_runtime.batching import Pace
 from tapete_runtime.clock import now_ms
@@ -38,10 +37,21 @@ class Alarm:
         loop = asyncio.get_running_loop()
         began = loop.time()
         await self._pace.wait()
-        while not self._rung.is_set() and now_ms() < self._at and loop.time() < began + self._poll_s():
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_TICK_S):
-                    await self._rung.wait()
+        tick: asyncio.Handle | None = None
+
+        def look() -> None:
+            nonlocal tick
+            if now_ms() >= self._at or loop.time() >= began + self._poll_s():
+                self.ring()
+            else:
+                tick = loop.call_later(_TICK_S, look)
+
+        look()
+        try:
+            await self._rung.wait()
+        finally:
+            if tick:
+                tick.cancel()
         self._rung.clear()
         if self._at <= now_ms():
             self._at = _NEVER

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import growth, many_connections, moves, node_driver, report, soak, targets, wallet
+from benchmarks.speed import growth, idle_join, many_connections, moves, node_driver, report, soak, targets, wallet
 from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
-PARTS = ("moves", "replicas", "wallet", "crowd", "balls", "growth", "soak")
+PARTS = ("moves", "replicas", "join", "wallet", "crowd", "balls", "growth", "soak")
 
 
 async def one_round(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
@@ -39,6 +39,8 @@ async def rows_of(part: str, env: Environment, options: argparse.Namespace) -> A
         for run in range(1, options.runs + 1):
             async for row in one_round(part, env, options):
                 yield {**row, "run": run}
+    elif part == "join":
+        yield await idle_join.measure(env, round(options.seconds))
     elif part == "wallet":
         for row in await wallet.measure(env, options.runs, options.seconds / 2):
             yield row
