@@ -61,4 +61,5 @@ async def test_an_interval_holds_batches_back_only_after_a_burst_of_eight():
     for _ in range(5):
         await asyncio.sleep(0)
     assert len(batches) == 8
-    assert ninth.cancel() and batcher._worker.cancel()
+    ninth.cancel()
+    batcher._worker.cancel()

@@ -43,8 +43,8 @@ def aborting_raises_too(monkeypatch):
 def unfit_to_log(monkeypatch):
     real = Seating._empty_plan
 
-    def negative(seating, terms):
-        plan = real(seating, terms)
+    def negative(seating, *terms):
+        plan = real(seating, *terms)
         if plan.game == "domino":
             plan.clock_percent = -1
         return plan

@@ -65,7 +65,9 @@ async def test_racing_sign_ins_joins_and_cancels_seat_nobody_twice_and_lose_no_c
         return stream
 
     async def cancel(pair, stream):
-        for answer in await asyncio.gather(*(p.cancel(stream.ticket.id) for p in pair), return_exceptions=True):
+        for answer in await asyncio.gather(
+            *(p.cancel(stream.ticket.id) for p in pair), return_exceptions=True
+        ):
             assert isinstance(answer, pb.Ticket) or answer.reason in ("TICKET_SEATED", "TABLE_OPENING")
 
     seats = Counter()
@@ -86,7 +88,9 @@ async def test_racing_sign_ins_joins_and_cancels_seat_nobody_twice_and_lose_no_c
     for here, _ in pairs:
         await becomes(here.coins, (GRANT, 0))
     players = await one.rows(schema.players)
-    assert {(row.name, row.match_number == seats[row.id]) for row in players} == {(f"Round {rounds - 1}", True)}
+    assert {(row.name, row.match_number == seats[row.id]) for row in players} == {
+        (f"Round {rounds - 1}", True)
+    }
 
     async def positions():
         return sorted(row.position for row in await one.rows(schema.feed))
@@ -139,7 +143,8 @@ async def test_a_queue_waits_for_no_other_and_a_call_that_changes_nothing_for_no
         assert (await one.guest(device)).player_id == ana.player_id
         assert (await ana.attend(ticket.id).next()).state == pb.TICKET_STATE_WAITING
         assert [each.table_id for each in await ben.tickets()] == [table_id]
-        assert await ana.games() and await ana.rooms()
+        assert await ana.games()
+        assert await ana.rooms()
 
 
 async def test_a_hint_tells_the_other_replica_of_a_seat_and_a_lost_one_only_delays(replicas, monkeypatch):

@@ -29,7 +29,9 @@ async def measure(env: Environment, tables: int) -> Row:
             table_id = await _table_of(players[3])
             waits.append(time.perf_counter() - began)
             await waiting
-            await operator.call(operator.table.Void, table_pb2.VoidRequest(table_id=table_id, why="Measured."))
+            await operator.call(
+                operator.table.Void, table_pb2.VoidRequest(table_id=table_id, why="Measured.")
+            )
         return {"tables": tables, **percentiles(waits), "idle_cpu_us_per_s_by_process": idle}
 
 

@@ -55,6 +55,7 @@ TARGETS = (
     Target("Table CPU a move", "replicas", "table", "at most", 1.3, (f"{_SOCKET}, 2 replicas", _SOCKET)),
     Target("Table CPU a move", "replicas", "table", "at most", 1.3, (f"{_SOCKET}, 4 replicas", _SOCKET)),
     Target("Lobby CPU a match", "moves", "lobby", "at most", _EARLIER_LOBBY / 2, (_SOCKET, _IN_MEMORY), _CPU),
+    Target("From `Join` to a seat, idle, ms", "join", "p50_ms", "under", 50),
     Target(f"p99 with {_CROWD:,} connections, ms", "crowd", "p99_ms", "under", 100),
     Target(f"Memory with {_CROWD:,} connections, MiB", "crowd", "table_rss_mib", "under", 500),
     Target(f"Restart with {_CROWD:,} connections, s", "crowd", "restart_s", "at most", 10),
