@@ -11,7 +11,17 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.speed import growth, idle_join, many_connections, moves, node_driver, report, soak, targets, wallet
+from benchmarks.speed import (
+    growth,
+    idle_join,
+    many_connections,
+    moves,
+    node_driver,
+    report,
+    soak,
+    targets,
+    wallet,
+)
 from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
@@ -39,19 +49,22 @@ async def rows_of(part: str, env: Environment, options: argparse.Namespace) -> A
         for run in range(1, options.runs + 1):
             async for row in one_round(part, env, options):
                 yield {**row, "run": run}
-    elif part == "join":
-        yield await idle_join.measure(env, round(options.seconds))
-    elif part == "wallet":
-        for row in await wallet.measure(env, options.runs, options.seconds / 2):
-            yield row
-    elif part == "balls":
-        yield await many_connections.measure_balls(env, options.seconds * 2)
-    elif part == "growth":
-        for row in await growth.measure(env, options.matches):
-            yield row
-    else:
+    elif part == "soak":
         async for row in soak.measure(env, options.minutes):
             yield row
+    else:
+        for row in await measured_once(part, env, options):
+            yield row
+
+
+async def measured_once(part: str, env: Environment, options: argparse.Namespace) -> list[Row]:
+    if part == "join":
+        return [await idle_join.measure(env, round(options.seconds))]
+    if part == "wallet":
+        return await wallet.measure(env, options.runs, options.seconds / 2)
+    if part == "balls":
+        return [await many_connections.measure_balls(env, options.seconds * 2)]
+    return await growth.measure(env, options.matches)
 
 
 async def main(options: argparse.Namespace) -> None:

@@ -13,9 +13,9 @@ export function plugInViewOf(update: Update, info: TableInfo): JsonObject | unde
 
 /** The plug-in's own events, in the same form. Those that the table does not describe are left out. */
 export function plugInEventsOf(update: Update, info: TableInfo): JsonObject[] {
-  return update.events.flatMap(({ family }) =>
-    family.case === "plugIn" ? (read(family.value, info) ?? []) : [],
-  );
+  return update.events
+    .map(({ family }) => (family.case === "plugIn" ? read(family.value, info) : undefined))
+    .filter((event) => event !== undefined);
 }
 
 function read(packed: Any, info: TableInfo): JsonObject | undefined {
