@@ -8,9 +8,14 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
+def blocks(name, language):
+    """The page's blocks in that language, as one program."""
+    return "\n".join(re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE))
+
+
 def examples(name, language, system):
-    """The page's blocks in that language as one program, aimed at the test's own server."""
-    program = "\n".join(re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE))
+    """The same, aimed at the test's own server."""
+    program = blocks(name, language)
     web = f"127.0.0.1:{system.server.web_port}"
     return program.replace("127.0.0.1:7400", system.address).replace("127.0.0.1:7500", web)
 

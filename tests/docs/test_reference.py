@@ -13,6 +13,8 @@ PAGES = (
     "tutorial.md",
     "concepts.md",
     "sdk.md",
+    "typescript.md",
+    "socket.md",
     "words.md",
     "drawing.md",
     "limits.md",

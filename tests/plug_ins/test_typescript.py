@@ -14,6 +14,7 @@ async def test_the_typescript_sdk_plays_a_plug_in_and_reads_its_view(built, inst
         said = await asyncio.to_thread(run, "node", Path(__file__).with_name("player.js"), address)
     seen = json.loads(said)
     assert (seen["listed"], seen["packed"], seen["stood"]) == (True, "google.protobuf.Any", 5)
+    assert seen["said"] == "Te has plantado."
     view = seen["view"]
     assert (view["@type"], view["deal"]) == ("type.googleapis.com/siete_y_media.SieteView", 5)
     assert (view["scores"], len(view["hand"])) == (seen["scores"], 1)

@@ -19,6 +19,8 @@ from tapete_client.words.icu import filled, parsed
 from tapete_rpc.errors import TapeteError
 
 _MOST_NAMED = 4
+_SOUND_OF_I = re.compile("i|hi(?![ae])", re.IGNORECASE)
+"""Before it the Spanish "y" is "e". ICU knows that, and Babel does not."""
 
 
 class Words:
@@ -158,7 +160,11 @@ class Words:
         return self.say("card.other", {"code": code}, code)
 
     def _listed(self, items: Iterable[str]) -> str:
-        return format_list(list(items), locale=self._locale)
+        listed = list(items)
+        text = format_list(listed, locale=self._locale)
+        if self._locale.language == "es" and len(listed) > 1 and _SOUND_OF_I.match(listed[-1]):
+            return f"{text.removesuffix(f' y {listed[-1]}')} e {listed[-1]}"
+        return text
 
 
 def _as_list(value: Any) -> list[Any]:

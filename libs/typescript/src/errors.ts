@@ -1,5 +1,6 @@
 /** What the SDK throws: a failed call, a refused action, and a ticket that never got a table. */
 
+import type { Param } from "./gen/tapete/games/v1/common_pb.js";
 import { type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
 import type { CallEnd } from "./gen/tapete/v1/socket_pb.js";
 import type { Refusal } from "./gen/tapete/v1/table_pb.js";
@@ -53,15 +54,18 @@ export class TapeteError extends Error {
 export class MoveRefused extends Error {
   override readonly name = "MoveRefused";
   readonly code: string;
-  readonly params: Record<string, number | string> = {};
+  readonly params: Record<string, number | string>;
 
   constructor(refusal: Refusal) {
     super(refusal.sentence);
     this.code = refusal.code;
-    for (const [name, { value }] of Object.entries(refusal.params)) {
-      this.params[name] = value.case === "number" ? Number(value.value) : (value.value ?? "");
-    }
+    this.params = plainParams(refusal.params);
   }
+}
+
+export function plainParams(params: Record<string, Param>): Record<string, number | string> {
+  const plain = ({ value }: Param) => (value.case === "number" ? Number(value.value) : (value.value ?? ""));
+  return Object.fromEntries(Object.entries(params).map(([name, param]) => [name, plain(param)]));
 }
 
 /** The ticket was cancelled or expired before it had a table. Its stake comes back. */

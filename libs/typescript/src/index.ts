@@ -8,19 +8,28 @@ export * from "./calls/invitations.js";
 export * from "./calls/records.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
+export {
+  ArgumentKind,
+  type MoveArgument,
+  Pack,
+  type StructuredMove,
+} from "./gen/tapete/games/v1/moves_pb.js";
 export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
 export {
   type Answer,
   type Emote,
   type Ending,
+  type Person,
   Phase,
   Phrase,
+  type ReplayResponse,
   type TableInfo,
   type Update,
 } from "./gen/tapete/v1/table_pb.js";
 export type { WaitOptions } from "./play/joining.js";
 export { eventsOf, type GameEvent, type GameView, viewOf } from "./play/messages.js";
 export { plugInEventsOf, plugInViewOf } from "./play/plug-ins.js";
+export { expand, spell } from "./play/structured-moves.js";
 export type { Table } from "./play/table.js";
 export type { KeyValueStorage } from "./storage.js";
 export { RULES } from "./support.js";

@@ -31,8 +31,8 @@ export async function staff(role) {
   return client({ token: await favour(`token/${role}/olga/3600`) });
 }
 
-export function newStorage() {
-  const items = new Map();
+export function newStorage(copied = []) {
+  const items = new Map(copied);
   return {
     items,
     getItem: (key) => items.get(key) ?? null,

@@ -1,4 +1,4 @@
-/** Leaderboards, statistics, match history and the feed of results. Only an operator names a player. */
+/** Leaderboards, statistics, match history, replays and the feed of results. Only an operator names a player. */
 
 import type { Client, Whole } from "../client.js";
 import {
@@ -10,6 +10,7 @@ import {
   type PlayedMatch,
   RecordService,
 } from "../gen/tapete/v1/records_pb.js";
+import { type ReplayResponse, TableService } from "../gen/tapete/v1/table_pb.js";
 
 export interface BoardOptions {
   period?: "day" | "week" | "all";
@@ -46,6 +47,20 @@ export async function statistics(client: Client, playerId = ""): Promise<GameSta
 /** Newest first. */
 export async function* matches(client: Client, playerId = ""): AsyncGenerator<PlayedMatch, void> {
   for await (const page of client.pages(RecordService.method.listMatches, { playerId })) yield* page.matches;
+}
+
+/** A finished match, entry by entry, as this player saw it or as `seat` did. `openHands` hides nothing. */
+export async function* replay(
+  client: Client,
+  tableId: string,
+  { seat, openHands, signal }: { seat?: number; openHands?: boolean; signal?: AbortSignal } = {},
+): AsyncGenerator<ReplayResponse, void> {
+  const request = { tableId, seat, openHands, structuredMoves: client.extras.structuredMoves, afterSeq: 0n };
+  for await (const step of client.follow(TableService.method.replay, () => request, { signal })) {
+    if (!step.update) continue; // a heartbeat
+    request.afterSeq = step.update.seq;
+    yield step;
+  }
 }
 
 /** For operators and auditors: the next entries after a position, and none once it has them all. */

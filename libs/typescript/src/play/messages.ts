@@ -11,9 +11,9 @@ type Family = Exclude<Event["family"], { case: "plugIn" | undefined }>["value"];
 /** Any built-in game's event. Tell them apart by `$typeName`. */
 export type GameEvent = NonNullable<Family["kind"]["value"]>;
 
-/** Undefined if the update has no view, or one that is newer than this SDK. */
-export function viewOf(update: Update): GameView | undefined {
-  return update.view?.game.value;
+/** Undefined if the update has no view, or one that is newer than this SDK. It also takes one of a replay's `views`. */
+export function viewOf(update: Update | View): GameView | undefined {
+  return ("game" in update ? update : update.view)?.game.value;
 }
 
 /** Those that are newer than this SDK are left out, and so are a plug-in's own: see `plugInEventsOf`. */

@@ -18,10 +18,16 @@ export function plugInEventsOf(update: Update, info: TableInfo): JsonObject[] {
     .filter((event) => event !== undefined);
 }
 
-function read(packed: Any, info: TableInfo): JsonObject | undefined {
+/** The types that a table describes. */
+export function registryOf(info: TableInfo): Registry {
   const registry =
     registries.get(info) ?? createFileRegistry(fromBinary(FileDescriptorSetSchema, info.descriptors));
   registries.set(info, registry);
+  return registry;
+}
+
+function read(packed: Any, info: TableInfo): JsonObject | undefined {
+  const registry = registryOf(info);
   if (!registry.getMessage(packed.typeUrl.slice(packed.typeUrl.lastIndexOf("/") + 1))) return undefined;
   return toJson(AnySchema, packed, { registry, alwaysEmitImplicit: true }) as JsonObject;
 }

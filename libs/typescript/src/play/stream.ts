@@ -53,7 +53,12 @@ export class PlayStream {
 
   async #follow(retries: Retries): Promise<void> {
     const { connection, events } = this;
-    const attach = { ...events.attach(), ...connection.nextAttempt(), support: connection.support };
+    const attach = {
+      ...events.attach(),
+      ...connection.nextAttempt(),
+      ...connection.extras,
+      support: connection.support,
+    };
     const onResponse = (bytes: Uint8Array) => {
       const response = fromBinary(PlayResponseSchema, bytes);
       if (!this.isConnected && response.update?.table) {

@@ -1,6 +1,6 @@
 /** A seat at a table, or a place to watch from. It reconnects, resumes and repeats by itself. */
 
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { create, equals, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import { hasReason, MoveRefused } from "../errors.js";
 import {
@@ -11,6 +11,8 @@ import {
   type Emote,
   type Ending,
   LeaveSchema,
+  type Person,
+  PersonSchema,
   Phase,
   type Phrase,
   type PlayResponse,
@@ -42,6 +44,10 @@ export class Table {
   readonly confirmed = new Map<number, string | null>();
   /** The moves that had no answer when the page was reloaded, and that `resume` has sent again. */
   readonly repeated: { move: string; refused?: MoveRefused }[] = [];
+  /** By seat, if the client asks for `people`. */
+  readonly people = new Map<number, Person>();
+  /** Told when a seat's name changes, or its connection drops or returns. */
+  onPerson?: (person: Person) => void;
   onEmote?: (emote: Emote) => void;
   /** Told when the connection is lost, and when it is back. */
   onConnection?: (isConnected: boolean) => void;
@@ -246,7 +252,8 @@ export class Table {
     return true;
   }
 
-  #take({ update, answer, emote }: PlayResponse): void {
+  #take({ update, answer, emote, people }: PlayResponse): void {
+    for (const person of people) this.#meet(person);
     if (update) this.#note(update);
     if (answer) this.#actions.take(answer);
     if (update) {
@@ -257,6 +264,12 @@ export class Table {
     }
     if (emote) this.onEmote?.(emote);
     if (this.#hasLeft) this.close();
+  }
+
+  #meet(person: Person): void {
+    const known = this.people.get(person.seat);
+    this.people.set(person.seat, person);
+    if (!(known && equals(PersonSchema, known, person))) this.onPerson?.(person);
   }
 
   #note(update: Update): void {

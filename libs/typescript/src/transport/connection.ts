@@ -38,6 +38,10 @@ export interface ClientOptions {
   patienceMs?: number;
   /** By game, the newest version of its rules that the app can draw, where that differs from `RULES`. */
   rules?: Record<string, number>;
+  /** Asks every table for `structuredMoves` beside `legalMoves`. */
+  structuredMoves?: boolean;
+  /** Asks every table for its seats' names and connections. */
+  people?: boolean;
   tls?: TlsOptions;
 }
 
@@ -67,6 +71,8 @@ export class Connection {
   readonly patienceMs: number;
   /** For the requests that take a `ClientSupport`. */
   readonly support: { level: number; rules: Record<string, number>; logFormat: number };
+  /** What each table is asked to send besides. */
+  readonly extras: { structuredMoves: boolean; people: boolean };
   /** @internal */
   readonly records: Records | undefined;
   readonly #sockets: Sockets;
@@ -82,6 +88,7 @@ export class Connection {
     this.token = options.token ?? "";
     this.patienceMs = options.patienceMs ?? 60_000;
     this.support = { level: CLIENT_LEVEL, rules: { ...RULES, ...options.rules }, logFormat: LOG_FORMAT };
+    this.extras = { structuredMoves: options.structuredMoves ?? false, people: options.people ?? false };
     const prefix = options.storagePrefix ?? `tapete:${this.#sockets.host}:`;
     this.records =
       options.storage && new Records(options.storage, prefix, options.onStorageError ?? console.warn);
