@@ -55,6 +55,14 @@ test("a move decided on a turn that has gone is not played on the next", async (
   await assert.rejects(table.move(second), { code: "turn_gone" });
 });
 
+test("play begins with the running turn, although a listener has had its update", async () => {
+  const table = await (await guest()).join("brisca", { bots: true });
+  table.listen(() => {});
+  await eventually(() => table.latest.legalMoves.length);
+  await table.play(firstMove);
+  assert.equal(table.confirmed.size, 10);
+});
+
 test("a spectator sees no hand, and hears an emote and a seat leave", async () => {
   const [ana, ben, watcher] = await Promise.all([guest(), guest(), guest()]);
   const [anas, bens] = await Promise.all([joinDuel(ana), joinDuel(ben)]);

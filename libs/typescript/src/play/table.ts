@@ -148,6 +148,8 @@ export class Table {
 
   /** The newest update, whenever it has legal moves. */
   async *turns(): AsyncGenerator<Update, void> {
+    // A listener, or an earlier loop, may have taken the update of a turn that is still to be played.
+    if (!this.#unread.length && this.latest.legalMoves.length) this.#unread.push(this.latest);
     for await (const update of this.updates()) {
       if (update.legalMoves.length && !this.#unread.length) yield update;
     }
