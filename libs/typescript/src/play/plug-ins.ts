@@ -1,7 +1,8 @@
 /** Reading a plug-in's view and events with no generated code, by the descriptors that its table sends. */
 
 import { createFileRegistry, fromBinary, type JsonObject, type Registry, toJson } from "@bufbuild/protobuf";
-import { type Any, AnySchema, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
+import { protoCamelCase } from "@bufbuild/protobuf/reflect";
+import { type Any, AnySchema, type DescriptorProto, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import type { TableInfo, Update } from "../gen/tapete/v1/table_pb.js";
 
 const registries = new WeakMap<TableInfo, Registry>();
@@ -20,10 +21,19 @@ export function plugInEventsOf(update: Update, info: TableInfo): JsonObject[] {
 
 /** The types that a table describes. */
 export function registryOf(info: TableInfo): Registry {
-  const registry =
-    registries.get(info) ?? createFileRegistry(fromBinary(FileDescriptorSetSchema, info.descriptors));
+  const known = registries.get(info);
+  if (known) return known;
+  const files = fromBinary(FileDescriptorSetSchema, info.descriptors);
+  for (const file of files.file) file.messageType.forEach(nameForJson);
+  const registry = createFileRegistry(files);
   registries.set(info, registry);
   return registry;
+}
+
+/** Descriptors from Python's generated code leave out each JSON name that is the usual one. */
+function nameForJson(message: DescriptorProto): void {
+  for (const field of message.field) field.jsonName ||= protoCamelCase(field.name);
+  message.nestedType.forEach(nameForJson);
 }
 
 function read(packed: Any, info: TableInfo): JsonObject | undefined {
