@@ -11,7 +11,8 @@ test("structured moves are enough to play, tricks pause, and the replay shows it
     const { structuredMoves, legalMoves } = update;
     assert.deepEqual(structuredMoves.flatMap((move) => [...expand(move)]).sort(), legalMoves.toSorted());
     if (eventsOf(update).some((event) => event.$typeName.endsWith("TrickWon"))) pauses.push(update.lookMs);
-    if (legalMoves.length) await table.move(spell(structuredMoves[0]));
+    const card = structuredMoves.find(({ verb }) => verb === "play");
+    if (card) await table.move(spell(card));
   }
   assert.equal(pauses.length, 10);
   assert.equal(Number(pauses[0]), 1500);

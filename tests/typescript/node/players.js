@@ -66,3 +66,8 @@ export async function listOf(items) {
   for await (const item of items) list.push(item);
   return list;
 }
+
+/** A seat's confirmed moves in Brisca, less any swap of the trump, which only some deals allow. */
+export function cardsPlayed(table) {
+  return [...table.confirmed.values()].filter((move) => move !== "swap").length;
+}

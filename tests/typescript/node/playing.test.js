@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { balance, eventsOf, Phrase, publicTables, TicketState } from "@tapete/sdk";
 import { verify } from "@tapete/sdk/checking";
-import { client, eventually, firstMove, guest, joinDuel, listOf, nextTurn } from "./players.js";
+import { cardsPlayed, client, eventually, firstMove, guest, joinDuel, listOf, nextTurn } from "./players.js";
 
 test("four play for coins, each in another way, and the winners are paid", async () => {
   const players = await Promise.all([guest(), guest(), guest(), guest()]);
@@ -28,7 +28,7 @@ test("four play for coins, each in another way, and the winners are paid", async
   assert.equal(events.filter((event) => event.$typeName.endsWith("Played")).length, 40);
   for (const [number, table] of tables.entries()) {
     const { usedOwnSeed, unconfirmed, replayedRules } = await verify(players[number], table);
-    assert.deepEqual([usedOwnSeed, unconfirmed, replayedRules, table.confirmed.size], [true, [], false, 10]);
+    assert.deepEqual([usedOwnSeed, unconfirmed, replayedRules, cardsPlayed(table)], [true, [], false, 10]);
     await eventually(async () => (await balance(players[number])).held === 0n);
     assert.equal((await balance(players[number])).available, 9900n + ending.paid[table.seat]);
   }
@@ -60,7 +60,7 @@ test("play begins with the running turn, although a listener has had its update"
   table.listen(() => {});
   await eventually(() => table.latest.legalMoves.length);
   await table.play(firstMove);
-  assert.equal(table.confirmed.size, 10);
+  assert.equal(cardsPlayed(table), 10);
 });
 
 test("a spectator sees no hand, and hears an emote and a seat leave", async () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { balance } from "@tapete/sdk";
 import { verify } from "@tapete/sdk/checking";
-import { client, favour, firstMove, guest, nextTurn } from "./players.js";
+import { cardsPlayed, client, favour, firstMove, guest, nextTurn } from "./players.js";
 
 const many = (call) => Promise.all(Array.from({ length: 30 }, call));
 
@@ -40,5 +40,5 @@ test("a move and many calls outlast a restart, during which the token expires", 
 
   assert.deepEqual(new Set(balances.map(({ available }) => available)), new Set([10_000n]));
   assert.deepEqual(connections.slice(0, 2), [false, true]);
-  assert.deepEqual([(await verify(player, table)).unconfirmed, table.confirmed.size], [[], 10]);
+  assert.deepEqual([(await verify(player, table)).unconfirmed, cardsPlayed(table)], [[], 10]);
 });

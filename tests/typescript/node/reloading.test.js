@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { balance } from "@tapete/sdk";
 import { verify } from "@tapete/sdk/checking";
-import { eventually, firstMove, guest, joinDuel, newStorage, nextTurn } from "./players.js";
+import { cardsPlayed, eventually, firstMove, guest, joinDuel, newStorage, nextTurn } from "./players.js";
 
 async function page() {
   const storage = newStorage();
@@ -14,7 +14,7 @@ async function page() {
 async function finishAndCheck(player, table, moves) {
   await table.play(firstMove);
   const { usedOwnSeed, unconfirmed } = await verify(player, table);
-  assert.deepEqual([usedOwnSeed, unconfirmed, table.confirmed.size], [true, [], moves]);
+  assert.deepEqual([usedOwnSeed, unconfirmed, cardsPlayed(table)], [true, [], moves]);
 }
 
 test("before Join has been answered", async () => {
