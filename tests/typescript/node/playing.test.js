@@ -9,12 +9,17 @@ test("four play for coins, each in another way, and the winners are paid", async
   const tables = await Promise.all(players.map((player) => player.join("brisca", { stake: 100 })));
   const [byFunction, byTurns, byUpdates, byCallback] = tables;
   const events = [];
+  // A swap is offered out of turn, on update after update, so all but the first would be refused.
+  const playCard = (table, { legalMoves }) => {
+    const card = legalMoves.find((move) => move !== "swap");
+    return card && table.move(card);
+  };
   byCallback.listen((update) => {
     events.push(...eventsOf(update));
-    if (update.legalMoves.length) byCallback.move(update.legalMoves[0]);
+    playCard(byCallback, update);
   });
   const moveOnEach = async (table, updates) => {
-    for await (const { legalMoves } of updates) if (legalMoves.length) await table.move(legalMoves[0]);
+    for await (const update of updates) await playCard(table, update);
   };
   const [ending] = await Promise.all([
     byFunction.play(firstMove),
