@@ -15,19 +15,21 @@ from testkit.harness import tapete
 @pytest.fixture
 def process(budget_clock, monkeypatch):
     """`second` lets a second pass, in which each player spends what they want, as far as their share allows."""
-    used = SimpleNamespace(cpu=0.0)
+    used = SimpleNamespace(cpu=0.0, queued=0.0)
     clocks = SimpleNamespace(monotonic=budget_clock.monotonic, process_time=lambda: used.cpu)
     monkeypatch.setattr(sharing, "time", clocks)
+    monkeypatch.setattr(sharing, "_seconds_queued", lambda: used.queued)
     budgets = Budgets(Limits())
     shared = sharing.AddressSharing(budgets, 30)
 
-    def second(wants, *, cpu, lag=0, actions=0):
+    def second(wants, *, cpu, lag=0, queued=0, actions=0):
         for (name, network), seconds in wants.items():
             budget = budgets.of_player(Identity(Role.PLAYER, name, 0, network=network))
             budget.charge(budget.share if budget.wait() else seconds)
             budget.actions += actions
         budget_clock.now += 1 + lag
         used.cpu += cpu
+        used.queued += queued
         shared.look()
         return [budgets.players[name].share for name, _ in wants]
 
@@ -42,7 +44,7 @@ def test_nothing_is_shared_while_the_core_has_room(process):
     assert process.second(guests(6, "a", 0.1), cpu=0.6) == [0.1] * 6
 
 
-@pytest.mark.parametrize("shortage", [{"cpu": 0.9}, {"cpu": 0.3, "lag": 0.2}])
+@pytest.mark.parametrize("shortage", [{"cpu": 0.9}, {"cpu": 0.3, "lag": 0.2}, {"cpu": 0.3, "queued": 0.2}])
 def test_ten_heavy_guests_of_one_address_get_3_percent_each(process, shortage):
     assert process.second(guests(10, "a", 0.1), **shortage) == pytest.approx([0.03] * 10)
 
@@ -71,12 +73,24 @@ def test_a_hundred_bots_that_fill_the_core_with_moves_keep_their_pace(process):
     assert set(process.second(guests(100, "a", 0.01), cpu=1, actions=15)) == {0.02}
 
 
-def test_an_address_is_held_for_as_long_as_its_guests_push(process):
+def test_an_address_is_held_until_a_minute_after_its_guests_last_pushed(process):
     process.second(guests(10, "a", 0.1), cpu=1)
     for _ in range(10):
         assert process.second(guests(10, "a", 0.1), cpu=0.3) == pytest.approx([0.03] * 10)
-    process.second({}, cpu=0, lag=60)
+    process.second({}, cpu=0, lag=50)
+    assert process.second(guests(10, "a", 0.001), cpu=0.01) == pytest.approx([0.03] * 10)
+    process.second({}, cpu=0, lag=10)
     assert process.second(guests(10, "a", 0.001), cpu=0.01) == [0.1] * 10
+
+
+def test_while_other_processes_want_the_core_an_addresss_share_is_halved_down_to_an_eighth(process):
+    shares = [process.second(guests(10, "a", 0.1), cpu=0.3, queued=0.3)[0] for _ in range(5)]
+    assert shares == pytest.approx([0.03, 0.015, 0.0075, 0.00375, 0.00375])
+
+
+def test_an_address_within_its_share_is_left_alone_on_a_crowded_machine(process):
+    for _ in range(5):
+        assert process.second(guests(4, "a", 0.05), cpu=0.3, queued=0.3) == [0.1] * 4
 
 
 async def test_a_guests_token_names_the_address_that_the_trusted_proxy_saw(sqlite_store):

@@ -4,6 +4,8 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from prometheus_client import Gauge
 
@@ -11,50 +13,70 @@ from tapete_runtime.limits.budget import Budget
 from tapete_runtime.limits.budgets import Budgets
 
 LOOK_SECONDS = 1
-_SHORT_CPU, _SHORT_LAG = 0.7, 0.1
+_SHORT_CPU, _SHORT_LAG, _SHORT_QUEUEING = 0.7, 0.1, 0.1
+_HELD_SECONDS = 60
+"""After its guests last pushed. Otherwise they could come in waves, each as harmful as the first."""
+_MOST_HALVINGS = 3
 _LEAST_SHARE = 0.002
 """What every guest keeps: more than a person's app uses."""
 _FOR_AN_ACTION, _MOST_FOR_PLAY = 0.0015, 0.02
 """What a guest keeps on top for each action a second, and at most."""
 _SAVINGS_KEPT = 0.1
+_SCHEDULER = Path("/proc/thread-self/schedstat")
 
 _SHARING = Gauge("tapete_addresses_sharing", "Addresses whose guests are held to one budget.")
+
+
+@dataclass
+class _Hold:
+    halvings: int = 0
+    """Of the address's share. It is halved when other processes are short of the same cores."""
+    level: float = math.inf
+    """The most that one guest may have."""
+    until: float = 0
 
 
 class AddressSharing:
     def __init__(self, budgets: Budgets, percent: int) -> None:
         self._budgets = budgets
         self._share = percent / 100
-        self._held: set[str] = set()
-        self._looked_at, self._cpu = time.monotonic(), time.process_time()
+        self._held: dict[str, _Hold] = {}
+        self._looked_at, self._cpu, self._queued = time.monotonic(), time.process_time(), _seconds_queued()
 
     def look(self) -> None:
         """To be called every `LOOK_SECONDS`: how late it comes is the event loop's lag."""
-        now, cpu = time.monotonic(), time.process_time()
+        now, cpu, queued = time.monotonic(), time.process_time(), _seconds_queued()
         seconds = now - self._looked_at
-        is_short = cpu - self._cpu >= _SHORT_CPU * seconds or seconds >= LOOK_SECONDS + _SHORT_LAG
+        is_crowded = queued - self._queued >= _SHORT_QUEUEING * seconds
+        is_busy = cpu - self._cpu >= _SHORT_CPU * seconds or seconds >= LOOK_SECONDS + _SHORT_LAG
         if seconds >= LOOK_SECONDS / 2:
-            self._looked_at, self._cpu = now, cpu
-            self.share_out(seconds, is_short=is_short)
+            self._looked_at, self._cpu, self._queued = now, cpu, queued
+            self._share_out(seconds, is_short=is_busy or is_crowded, is_crowded=is_crowded)
 
-    def share_out(self, seconds: float, *, is_short: bool) -> None:
+    def _share_out(self, seconds: float, *, is_short: bool, is_crowded: bool) -> None:
         """By what was spent in those seconds. Holding an address ends the shortage, so it lasts while they push."""
         by_network = defaultdict(list)
         for budget in self._budgets.players.values():
             if budget.network and (budget.spent or budget.network in self._held):
                 by_network[budget.network].append(budget)
-        own, held = self._budgets.percent / 100, set()
+        own, now = self._budgets.percent / 100, self._looked_at
+        self._held = {network: hold for network, hold in self._held.items() if hold.until > now}
         for network, guests in by_network.items():
-            level = math.inf
+            hold = self._held.get(network, _Hold())
             if is_short or network in self._held:
                 wanted = [own if each.wait() else each.spent / seconds for each in guests]
-                level = fair_level(wanted, self._share)
-            if level < own:
-                held.add(network)
+                if (level := fair_level(wanted, self._share / 2**hold.halvings)) < own:
+                    hold.level, hold.until = level, now + _HELD_SECONDS
+                    hold.halvings = min(hold.halvings + is_crowded, _MOST_HALVINGS)
+                    self._held[network] = hold
             for guest in guests:
-                _hold_to(guest, level, own, seconds)
-        self._held = held
-        _SHARING.set(len(held))
+                _hold_to(guest, hold.level, own, seconds)
+        _SHARING.set(len(self._held))
+
+
+def _seconds_queued() -> float:
+    """For how long this thread has been ready to run, and has had no core. Only Linux tells."""
+    return int(_SCHEDULER.read_text().split()[1]) / 1e9 if _SCHEDULER.exists() else 0
 
 
 def fair_level(wanted: Sequence[float], total: float) -> float:

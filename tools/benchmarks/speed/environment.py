@@ -1,5 +1,6 @@
 """Four `tapete serve` processes on one PostgreSQL and NATS, and what they spend."""
 
+import os
 import statistics
 import tempfile
 import uuid
@@ -13,6 +14,7 @@ import psutil
 import psycopg
 
 from tapete_runtime.config.settings import SERVICES
+from testkit.cpu import cpu_of, cpu_with_children
 from testkit.harness import eventually
 from testkit.processes import DeployedClients, deployed
 from testkit.servers import Nats, Postgres
@@ -53,11 +55,10 @@ class Environment:
 
     def cpu_seconds(self, system: DeployedClients) -> dict[str, float]:
         """So far, by each service, NATS, PostgreSQL with all its processes, and this one."""
-        spent = {name: sum(map(_cpu_of, _replicas(system, name))) for name in SERVICES}
-        postmaster = psutil.Process(self.postgres.pid)
-        spent["postgresql"] = sum(postmaster.cpu_times()[:4]) + sum(map(_cpu_of, postmaster.children()))
-        spent["nats"] = _cpu_of(psutil.Process(self.nats.pid))
-        spent["driver"] = _cpu_of(psutil.Process())
+        spent = {name: sum(cpu_of(each.pid) for each in _replicas(system, name)) for name in SERVICES}
+        spent["postgresql"] = cpu_with_children(self.postgres.pid)
+        spent["nats"] = cpu_of(self.nats.pid)
+        spent["driver"] = cpu_of(os.getpid())
         return spent
 
     def stored(self, url: str) -> Row:
@@ -85,13 +86,6 @@ class Environment:
 
 def namespace_of(database_url: str) -> str:
     return database_url.rpartition("/")[2]
-
-
-def _cpu_of(process: psutil.Process) -> float:
-    try:
-        return sum(process.cpu_times()[:2])
-    except psutil.NoSuchProcess:
-        return 0
 
 
 def _replicas(system: DeployedClients, service: str) -> list[psutil.Process]:

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from chaos.outcome import percentile
@@ -31,9 +31,11 @@ class Comparison:
     with_pests: list[Window] = field(default_factory=list)
     done: Counter[str] = field(default_factory=Counter)
     """What the pests did in their windows, by kind."""
+    cpu: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    """The mean percent of a core that each process took, by the name of its figure."""
 
     def figures(self, moves: Sequence[TimedMove]) -> dict[str, float]:
-        figures: dict[str, float] = {}
+        figures: dict[str, float] = {name: round(percent) for name, percent in self.cpu.items()}
         for name, windows in (("without_pests", self.without_pests), ("with_pests", self.with_pests)):
             times = [
                 took * 1000 for sent, took in moves if any(start <= sent < end for start, end in windows)
@@ -54,20 +56,29 @@ class Comparison:
         yield from (f"No pest did `{kind}` while moves were timed." for kind in KINDS if not self.done[kind])
 
 
-async def compare(pests: PestProcess, pairs: int) -> Comparison:
+async def compare(
+    pests: PestProcess, pairs: int, cpu_seconds: Callable[[], Mapping[str, float]]
+) -> Comparison:
     """Taking turns, both sides get the same share of whatever else slows the machine."""
     comparison = Comparison()
+
+    async def window(side: str, began: float) -> Window:
+        before = cpu_seconds()
+        await asyncio.sleep(_WINDOW_SECONDS)
+        ended = time.monotonic()
+        for name, seconds in cpu_seconds().items():
+            comparison.cpu[f"cpu_{name}_{side}"] += 100 * (seconds - before[name]) / (ended - began) / pairs
+        return began, ended
+
     await pests.order("prepare")
     await pests.order("start")  # once untimed, since a replica loads its web server at the first connection
-    await asyncio.sleep(2 * _SETTLING_SECONDS)
+    await asyncio.sleep(_WINDOW_SECONDS)
     before = Counter(await pests.order("stop"))
     for _ in range(pairs):
         await asyncio.sleep(_SETTLING_SECONDS)
+        comparison.without_pests.append(await window("without_pests", time.monotonic()))
         began = time.monotonic()
-        await asyncio.sleep(_WINDOW_SECONDS)
-        comparison.without_pests.append((began, began := time.monotonic()))
         await pests.order("start")
-        await asyncio.sleep(_WINDOW_SECONDS)
-        comparison.with_pests.append((began, time.monotonic()))
+        comparison.with_pests.append(await window("with_pests", began))
         comparison.done = Counter(await pests.order("stop")) - before
     return comparison

@@ -21,8 +21,9 @@ _LONGEST_LIFE = 6 * 3600
 
 
 class PestProcess:
-    def __init__(self, pipe: Connection) -> None:
+    def __init__(self, pipe: Connection, pid: int) -> None:
         self._pipe = pipe
+        self.pid = pid
 
     async def order(self, order: Order) -> dict[str, int]:
         """Returns once it is carried out, with `Pests.counts`. `prepare` only waits for the long logs."""
@@ -41,7 +42,8 @@ async def pest_process(targets: Targets) -> AsyncIterator[PestProcess]:
     process.start()
     theirs.close()
     try:
-        yield PestProcess(ours)
+        assert process.pid
+        yield PestProcess(ours, process.pid)
     finally:
         process.kill()
         await asyncio.to_thread(process.join)

@@ -1,9 +1,11 @@
 """The pests' part in a run: the settings that they need, their windows, their end, and their figures."""
 
 import math
+import os
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from chaos.deployment.cluster import Cluster
@@ -13,6 +15,8 @@ from chaos.pests.long_logs import BINGO, SOLITAIRE, WITH_BOTS
 from chaos.pests.process import pest_process
 from tapete.v1 import table_pb2
 from tapete_client import Client, TapeteError
+from tapete_runtime.config.settings import SERVICES
+from testkit.cpu import cpu_of, cpu_with_children
 
 _SPARE_GUESTS = 50
 _LOGS = ("bingo_entries", "solitaire_entries")
@@ -43,7 +47,7 @@ class PestTrial:
         async with pest_process(targets) as pests:
             if self._pairs:
                 say("timing moves with and without the pests")
-                self._comparison = await compare(pests, self._pairs)
+                self._comparison = await compare(pests, self._pairs, partial(_cpu_seconds, system, pests.pid))
             await pests.order("start")
             yield
             self._counts = await pests.order("stop")
@@ -63,6 +67,12 @@ class PestTrial:
         allowed = self._guests_per_hour * math.ceil((time.monotonic() - self._began) / 3600)
         if (guests := self._counts.get("forged_guests", 0)) > allowed:
             yield f"A pest who forged its address made {guests} guests, and the limit is {allowed}."
+
+
+def _cpu_seconds(system: Cluster, pests: int) -> dict[str, float]:
+    spent = {service: sum(cpu_of(each.pid) for each in system.of(service)) for service in SERVICES}
+    others = {"postgresql": cpu_with_children(system.postgres.pid), "pests": cpu_of(pests)}
+    return {**spent, **others, "honest_clients": cpu_of(os.getpid())}
 
 
 async def _void_their_matches(operator: Client) -> None:
