@@ -57,7 +57,8 @@ def played_with_leavers(game, chance, leaving):
     seats = chance.choice([count for count in game.seats if count <= 6])
     entries = [chance.randint(game.entry.low, game.entry.high) for _ in range(seats)]
     terms = {"stake": chance.randint(1, 999), "rake": chance.randint(0, 999)}
-    log = started(game.id, entries, private=game.stake is StakeKind.PRIVATE_POT, **terms)
+    terms |= {"private": game.stake is StakeKind.PRIVATE_POT, "rules_version": game.version}
+    log = started(game.id, entries, **terms)
     to_leave, left = chance.sample(range(seats), round(seats * leaving)), []
     while not log.match.outcome():
         waiting = log.match.waiting_for()
