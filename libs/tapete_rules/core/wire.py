@@ -5,11 +5,11 @@ is private for each seat. A plug-in's own messages travel as `Any`.
 """
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from google.protobuf.any_pb2 import Any as AnyMessage
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorSet
 from google.protobuf.message import Message
 
 from tapete.games.v1 import common_pb2, games_pb2
@@ -55,10 +55,20 @@ def descriptors_of(message: Message) -> bytes:
         if all(each.name != file.name for each in files.file):
             for imported in file.dependencies:
                 add(imported)
-            files.file.add().MergeFromString(file.serialized_pb)
+            described = files.file.add()
+            described.MergeFromString(file.serialized_pb)
+            _name_for_json(described.message_type, file.message_types_by_name)
 
     add(message.DESCRIPTOR.file)
     return files.SerializeToString()
+
+
+def _name_for_json(messages: Iterable[DescriptorProto], by_name: Mapping[str, Any]) -> None:
+    """Python's generated code leaves out the fields' JSON names, and other languages' libraries need them."""
+    for message in messages:
+        for field in message.field:
+            field.json_name = by_name[message.name].fields_by_name[field.name].json_name
+        _name_for_json(message.nested_type, by_name[message.name].nested_types_by_name)
 
 
 def nested(field: int, message: bytes) -> bytes:
