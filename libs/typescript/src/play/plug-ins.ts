@@ -1,8 +1,7 @@
 /** Reading a plug-in's view and events with no generated code, by the descriptors that its table sends. */
 
 import { createFileRegistry, fromBinary, type JsonObject, type Registry, toJson } from "@bufbuild/protobuf";
-import { protoCamelCase } from "@bufbuild/protobuf/reflect";
-import { type Any, AnySchema, type DescriptorProto, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
+import { type Any, AnySchema, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import type { TableInfo, Update } from "../gen/tapete/v1/table_pb.js";
 
 const registries = new WeakMap<TableInfo, Registry>();
@@ -23,17 +22,9 @@ export function plugInEventsOf(update: Update, info: TableInfo): JsonObject[] {
 export function registryOf(info: TableInfo): Registry {
   const known = registries.get(info);
   if (known) return known;
-  const files = fromBinary(FileDescriptorSetSchema, info.descriptors);
-  for (const file of files.file) file.messageType.forEach(nameForJson);
-  const registry = createFileRegistry(files);
+  const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, info.descriptors));
   registries.set(info, registry);
   return registry;
-}
-
-/** Descriptors from Python's generated code leave out each JSON name that is the usual one. */
-function nameForJson(message: DescriptorProto): void {
-  for (const field of message.field) field.jsonName ||= protoCamelCase(field.name);
-  message.nestedType.forEach(nameForJson);
 }
 
 function read(packed: Any, info: TableInfo): JsonObject | undefined {
