@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
+from functools import cached_property
 from pathlib import Path
 
 from tapete.v1 import jackpot_pb2, lobby_pb2, wallet_pb2
@@ -12,12 +13,17 @@ from tapete_client.exporting import take_export
 from tapete_client.invitations import InvitationCalls
 from tapete_client.lobby_admin import LobbyAdminCalls
 from tapete_client.records import RecordCalls
+from tapete_client.social.notifications import Notifications
 from tapete_client.support import client_support
 from tapete_client.table import Table
 
 
 class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     """Every method retries what is worth retrying, and raises TapeteError for the rest."""
+
+    @cached_property
+    def notifications(self) -> Notifications:
+        return Notifications(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""

@@ -29,6 +29,8 @@ Response = TypeVar("Response")
 CALL_SECONDS = 10
 SILENCE_SECONDS = 12
 """Idle streams have a heartbeat every five seconds, so one that is silent for this long is dead."""
+LONG_SILENCE_SECONDS = 45
+"""The same, for the streams whose heartbeat comes every 20 seconds."""
 _LONGEST_PAUSE = 1
 _RENEWING: "ContextVar[Connection | None]" = ContextVar("renewing", default=None)
 """Set inside a renewal, whose own calls must not wait for it."""
@@ -144,10 +146,13 @@ class Connection:
             asked.page_token = page.next_page_token
 
     def follow(
-        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Callable[[], Request]
+        self,
+        method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]",
+        request: Callable[[], Request],
+        silence: float = SILENCE_SECONDS,
     ) -> AsyncGenerator[Response, None]:
         """Any streaming RPC that has heartbeats and can be made again. `request` gives the request for each try."""
-        return self._stream(method, request, SILENCE_SECONDS, can_resume=True)
+        return self._stream(method, request, silence, can_resume=True)
 
     def once(
         self,

@@ -6,7 +6,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
-from tapete_lobby import event_handler, metrics
+from tapete_lobby import event_handler, metrics, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.accounts.sign_in import SignIn
@@ -21,6 +21,7 @@ from tapete_lobby.handoff.holds import StakeHolds
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
 from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.handoff.table_opener import TableOpener
+from tapete_lobby.notifications.inboxes import Inboxes
 from tapete_lobby.queues.admission import Admission
 from tapete_lobby.queues.load_shedding import LoadShedder
 from tapete_lobby.queues.seating import Seating
@@ -29,7 +30,8 @@ from tapete_lobby.queues.ticket_watchers import TicketWatchers
 from tapete_lobby.queues.unplayed_tickets import UnplayedTickets
 from tapete_lobby.queues.upkeep import Upkeep
 from tapete_lobby.records.projections import Projections, begin_rebuild
-from tapete_lobby.storage.schema import tickets
+from tapete_lobby.storage.expiry import Expiry
+from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets, tickets
 from tapete_lobby.storage.store import Alarms, LobbyStore
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.events.alarm import Alarm
@@ -42,7 +44,8 @@ async def start(runtime: ServiceRuntime) -> None:
     catalogue = Catalogue(settings)
     watchers = TicketWatchers(runtime.db, runtime.hints, settings.clocks)
     seating = Seating(settings, catalogue, watchers, runtime.upgrade)
-    store = LobbyStore(runtime.db, seating.seat_players, watchers.tell_everywhere)
+    inboxes, expiry = Inboxes(runtime), Expiry(runtime.db)
+    store = LobbyStore(runtime.db, seating.seat_players, inboxes.deliver, watchers.tell_everywhere)
     upkeep, alarms = Upkeep(store, watchers), store.alarms
     stakes, seat_checker = StakeHolds(runtime, store), SeatChecker(runtime)
     opener, bars = TableOpener(runtime.service_client, store), Bars(runtime, store)
@@ -53,13 +56,14 @@ async def start(runtime: ServiceRuntime) -> None:
     ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
     credentials = await Credentials.load(runtime.db)
     sign_in = SignIn(runtime, store, credentials)
+    personal_data = social_wiring.start(runtime, store, inboxes, expiry)
 
     for module, api in (
         (
             lobby_pb2,
             LobbyApi(catalogue, store, sign_in, admission, ticket_service, UnplayedTickets(settings.limits)),
         ),
-        (accounts_pb2, AccountApi(store, sign_in, Jwts(settings.sign_in), credentials, bars)),
+        (accounts_pb2, AccountApi(store, sign_in, Jwts(settings.sign_in), credentials, bars, personal_data)),
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,
@@ -86,7 +90,9 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(watchers.renewal_s, upkeep.renew_watched)
     runtime.every(0.25, backlog.measure)
     runtime.every(5, measure)
-    runtime.every(30, store.delete_expired)
+    for table in (closed_tickets, allowances, bar_list):
+        expiry.add(table.c.due_at)
+    runtime.every(30, expiry.delete_expired)
 
 
 async def _finish_upgrade(alarms: Alarms, connection: Connection, who: str, why: str) -> None:

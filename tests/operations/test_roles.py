@@ -19,7 +19,8 @@ OPEN_TO = {
         ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools""",
     "player": """
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
-        UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant""",
+        UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
+        WatchNotifications ListNotifications MarkNotificationsRead""",
     "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog Replay",
     "auditor operator": """

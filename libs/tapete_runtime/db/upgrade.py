@@ -50,6 +50,13 @@ class Upgrade:
             async with self._db.read() as connection:
                 self.finished_at = await connection.value(_FINISHED_AT)
 
+    async def require(self, what: str) -> None:
+        """Refuse something that a replica of 0.1.0 would not honour, while one may still be running."""
+        await self.refresh()
+        if self.finished_at is None:
+            sentence = f"The operator must finish upgrading this server before you can use {what}."
+            raise TapeteError(StatusCode.FAILED_PRECONDITION, "UPGRADE_UNFINISHED", sentence)
+
     async def has_old_replicas(self) -> bool:
         """They name their connections by the schema alone. A SQLite store never has a second server."""
         if not self._db.is_postgres:

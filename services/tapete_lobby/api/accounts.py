@@ -14,6 +14,7 @@ from tapete_lobby.bars import Bars
 from tapete_lobby.errors import forbidden, refused
 from tapete_lobby.model.players import Player, in_good_standing, known, present
 from tapete_lobby.model.tickets import Reason
+from tapete_lobby.personal_data import PersonalData
 from tapete_lobby.storage.scopes import ACCOUNTS, of_player
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -33,6 +34,7 @@ class AccountApi:
     jwts: Jwts
     credentials: Credentials
     bars: Bars
+    personal_data: PersonalData
 
     @without_token
     async def sign_in_with_jwt(
@@ -100,6 +102,7 @@ class AccountApi:
         async def block(uow: UnitOfWork) -> None:
             present(await uow.players.get(caller.id))
             await blocking.block(uow, caller.id, checked_id("player_id", request.player_id))
+            await self.personal_data.part(uow, caller.id, request.player_id)
 
         await self.store.transact([of_player(caller.id)], block)
         return pb.BlockPlayerResponse()
@@ -144,7 +147,7 @@ class AccountApi:
             self.credentials.erase(player)
             player.name, player.deleted = "", True
             uow.note_bar_change(player)
-            await blocking.unblock_all(uow, player.id)
+            await self.personal_data.erase(uow, player.id)
             await uow.withdraw_player(player.id, Reason.ACCOUNT_DELETED)
             return True
 

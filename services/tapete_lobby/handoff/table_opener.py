@@ -8,6 +8,7 @@ from google.protobuf.message import DecodeError
 from grpc import StatusCode
 
 from tapete.v1 import table_pb2 as pb
+from tapete.v1.notifications_pb2 import Notification, SeatReady
 from tapete.v1.table_pb2_grpc import TableServiceStub
 from tapete_lobby.model.tickets import CLAIM_MS, PlannedTable, Progress, Reason, Stage, Ticket
 from tapete_lobby.storage.batched_writes import BatchedWrites
@@ -154,6 +155,7 @@ def _seat(uow: UnitOfWork, table: PlannedTable, tickets: Collection[Ticket]) -> 
     table.progress, table.stalled = Progress.LIVE, False
     for ticket in tickets:
         ticket.stage, ticket.reason = Stage.SEATED, ""
+        uow.notify(ticket.player, Notification(seat_ready=SeatReady(table_id=table.id, game=table.game)))
     uow.connection.after_commit.append(
         lambda: _log.info("players were seated", table_id=table.id, game=table.game, players=len(tickets))
     )

@@ -5,34 +5,19 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TypeVar
 
-import sqlalchemy as sa
 from prometheus_client import Counter
 
 from tapete_lobby.model.tickets import PlannedTable, Progress, Ticket
-from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets
 from tapete_lobby.storage.scopes import Overlap, of_queue
 from tapete_lobby.storage.unit_of_work import UnitOfWork
-from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
 from tapete_runtime.events.alarm import Alarm
 
 Result = TypeVar("Result")
 
-_MOST_SWEPT = 1000
 _MOST_HANDED_OVER = 1000
 _MOST_TRIES = 4
 
-_FORGET = [
-    table.delete().where(
-        table.c.id.in_(
-            sa.select(table.c.id)
-            .where(table.c.due_at <= sa.bindparam("now"))
-            .limit(_MOST_SWEPT)
-            .with_for_update(skip_locked=True)
-        )
-    )
-    for table in (closed_tickets, allowances, bar_list)
-]
 _REDONE = Counter(
     "tapete_lobby_writes_redone", "Transactions begun again, since another may have overlapped."
 )
@@ -51,16 +36,18 @@ class Alarms:
 
 
 class LobbyStore:
-    """Gives out units of work. One that writes ends with `seat_players`, and after its commit, `tell_news`."""
+    """Gives out units of work. A write ends with `seat_players` and `deliver`, then commits and calls `tell_news`."""
 
     def __init__(
         self,
         db: Database,
         seat_players: Callable[[UnitOfWork], Awaitable[list[PlannedTable]]],
+        deliver: Callable[[UnitOfWork], Awaitable[None]],
         tell_news: Callable[[list[Ticket]], None],
     ) -> None:
         self._db = db
         self._seat_players = seat_players
+        self._deliver = deliver
         self._tell_news = tell_news
         self.decided: deque[PlannedTable] = deque(maxlen=_MOST_HANDED_OVER)
         """For this replica to open at once. One that is dropped here is found in the store a moment later."""
@@ -97,13 +84,6 @@ class LobbyStore:
         async with self._db.read() as connection:
             yield UnitOfWork(connection)
 
-    async def delete_expired(self) -> None:
-        for statement in _FORGET:
-            forgotten = _MOST_SWEPT
-            while forgotten == _MOST_SWEPT:
-                async with self._db.write_one() as connection:
-                    forgotten = await connection.run(statement, now=now_ms())
-
     @asynccontextmanager
     async def _writing(self, held: set[str] | None, patience: float | None) -> AsyncIterator[UnitOfWork]:
         async with self._db.write(held, patience) as connection:
@@ -112,6 +92,7 @@ class LobbyStore:
             uow.need(*map(of_queue, uow.queues_to_match))
             decided = await self._seat_players(uow)
             news = await uow.save()
+            await self._deliver(uow)
         if news:
             self._tell_news(news)
         self.decided.extend(decided)

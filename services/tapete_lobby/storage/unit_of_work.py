@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
+from tapete.v1.notifications_pb2 import Notification
 from tapete_lobby.model.players import Player
 from tapete_lobby.model.tickets import KEPT_MS, PlannedTable, Progress, Reason, Stage, Ticket
 from tapete_lobby.storage import schema, scopes
@@ -60,6 +61,7 @@ class UnitOfWork:
         self.bar_changes: set[str] = set()
         self.guarded_players: set[str] = set()
         """Loaded players whose versions are to be raised even if they have not changed."""
+        self.notifications: list[tuple[str, Notification]] = []
         self._loaded_queues: set[str] = set()
 
     def need(self, *needed: str) -> None:
@@ -128,6 +130,10 @@ class UnitOfWork:
     async def withdraw_player(self, player: str, reason: Reason) -> None:
         for ticket in await self.tickets_of([player]):
             self.withdraw(ticket, reason)
+
+    def notify(self, player: str, notification: Notification) -> None:
+        """It is put into the player's inbox as this write ends, so it is told once if the write commits."""
+        self.notifications.append((player, notification))
 
     def note_bar_change(self, player: Player) -> None:
         self.need(scopes.ACCOUNTS)

@@ -5,8 +5,7 @@ from tapete.v1 import operations_pb2, table_pb2
 from tapete.v1.operations_pb2_grpc import OperationsServiceStub
 from tapete_lobby import metrics
 from tapete_lobby.model.tickets import KEPT_MS
-from tapete_lobby.storage import schema
-from tapete_lobby.storage import store as lobby_store
+from tapete_lobby.storage import expiry, schema
 from tapete_runtime.clock import now_ms
 from testkit.harness import eventually
 from tests.lobby.running_lobby import GRANT, becomes, error_of, never_arrives, on_sqlite, reason_of
@@ -112,11 +111,11 @@ async def test_a_closed_ticket_is_forgotten_after_a_day_and_its_request_then_mak
     ana = await lobby.guest()
     first = (await ana.queue(stake=100, request_id="r")).ticket
     await ana.cancel(first.id)
-    sweeper = lobby_store.LobbyStore(lobby.runtime.db, None, None)
+    (sweeper,) = [job for job in lobby.runtime.jobs if "delete_expired" in job.name]
     for later, is_same in ((KEPT_MS - 60_000, True), (KEPT_MS, False)):
         with monkeypatch.context() as patch:
-            patch.setattr(lobby_store, "now_ms", lambda later=later: now_ms() + later)
-            await sweeper.delete_expired()
+            patch.setattr(expiry, "now_ms", lambda later=later: now_ms() + later)
+            await sweeper.run_once()
         assert ((await ana.queue(stake=100, request_id="r")).ticket.id == first.id) is is_same
     assert await ana.coins() == (GRANT - 100, 100)
     assert await lobby.rows(schema.allowances) == []

@@ -1,0 +1,1 @@
+"""What a player is told outside a match, kept until they come for it."""

@@ -1,0 +1,18 @@
+"""What the lobby keeps about a player beside their account, for when they delete it or block someone.
+
+Each part of the lobby that stores such data has a line here. Its step runs in the write that makes the change.
+"""
+
+from tapete_lobby.accounts import blocking
+from tapete_lobby.notifications import inboxes
+from tapete_lobby.storage.unit_of_work import UnitOfWork
+
+
+class PersonalData:
+    async def erase(self, uow: UnitOfWork, player: str) -> None:
+        await blocking.unblock_all(uow, player)
+        await inboxes.erase(uow, player)
+
+    async def part(self, uow: UnitOfWork, player: str, blocked: str) -> None:
+        """End all that there is between two players, both ways."""
+        await inboxes.withdraw_between(uow, player, blocked)

@@ -1,0 +1,8 @@
+"""Table chat and reports."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass
