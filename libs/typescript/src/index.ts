@@ -6,6 +6,7 @@ export * from "./calls/coins.js";
 export * from "./calls/exporting.js";
 export * from "./calls/invitations.js";
 export * from "./calls/records.js";
+export * from "./calls/social/notifications.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
 export {

@@ -23,6 +23,8 @@ import type { TlsOptions } from "./websocket.js";
 const CALL_MS = 10_000;
 /** Idle streams have a heartbeat every five seconds, so one that is silent for this long is dead. */
 const SILENCE_MS = 12_000;
+/** The same, as the `silenceMs` of the streams whose heartbeat comes every 20 seconds. */
+export const LONG_SILENCE_MS = 45_000;
 const LONG_WORK_MS = 600_000;
 
 export interface ClientOptions {
