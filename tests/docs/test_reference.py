@@ -17,6 +17,7 @@ PAGES = (
     "socket.md",
     "words.md",
     "drawing.md",
+    "social.md",
     "limits.md",
     "api.md",
     "api-games.md",
