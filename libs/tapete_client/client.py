@@ -13,7 +13,9 @@ from tapete_client.exporting import take_export
 from tapete_client.invitations import InvitationCalls
 from tapete_client.lobby_admin import LobbyAdminCalls
 from tapete_client.records import RecordCalls
+from tapete_client.social.chat import Chat
 from tapete_client.social.notifications import Notifications
+from tapete_client.social.reports import Reports
 from tapete_client.support import client_support
 from tapete_client.table import Table
 
@@ -24,6 +26,14 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def notifications(self) -> Notifications:
         return Notifications(self)
+
+    @cached_property
+    def chat(self) -> Chat:
+        return Chat(self)
+
+    @cached_property
+    def reports(self) -> Reports:
+        return Reports(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""

@@ -4,7 +4,9 @@ Each part of the lobby that stores such data has a line here. Its step runs in t
 """
 
 from tapete_lobby.accounts import blocking
+from tapete_lobby.chat import messages
 from tapete_lobby.notifications import inboxes
+from tapete_lobby.reports import review
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 
 
@@ -12,6 +14,8 @@ class PersonalData:
     async def erase(self, uow: UnitOfWork, player: str) -> None:
         await blocking.unblock_all(uow, player)
         await inboxes.erase(uow, player)
+        await messages.erase(uow, player)
+        await review.erase(uow, player)
 
     async def part(self, uow: UnitOfWork, player: str, blocked: str) -> None:
         """End all that there is between two players, both ways."""

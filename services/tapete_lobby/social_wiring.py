@@ -1,10 +1,16 @@
 """Wiring the parts of the lobby by which players reach each other."""
 
-from tapete.v1 import notifications_pb2
+from tapete.v1 import chat_pb2, notifications_pb2, reports_pb2
+from tapete_lobby.api.social.chat import ChatApi
 from tapete_lobby.api.social.notifications import NotificationApi
+from tapete_lobby.api.social.reports import ReportApi
+from tapete_lobby.chat.schema import chat_messages, chats
+from tapete_lobby.chat.table_chat import TableChat
 from tapete_lobby.notifications.inboxes import KEPT_MS, Inboxes
 from tapete_lobby.notifications.schema import notifications
 from tapete_lobby.personal_data import PersonalData
+from tapete_lobby.reports.review import count_open
+from tapete_lobby.reports.schema import report_quotes, reports
 from tapete_lobby.storage.expiry import Expiry
 from tapete_lobby.storage.store import LobbyStore
 from tapete_runtime.service import ServiceRuntime
@@ -15,4 +21,24 @@ def start(runtime: ServiceRuntime, store: LobbyStore, inboxes: Inboxes, expiry: 
     runtime.serve(
         notifications_pb2.DESCRIPTOR.services_by_name["NotificationService"], NotificationApi(store, inboxes)
     )
+    _start_chat(runtime, store, expiry)
+    _start_reports(runtime, store, expiry)
     return PersonalData()
+
+
+def _start_chat(runtime: ServiceRuntime, store: LobbyStore, expiry: Expiry) -> None:
+    chat = TableChat(runtime, store)
+    for time in (chat_messages.c.sent_at, chats.c.changed_at):
+        expiry.add(time, chat.kept_ms)
+    runtime.serve(chat_pb2.DESCRIPTOR.services_by_name["ChatService"], ChatApi(store, chat, runtime.upgrade))
+
+
+def _start_reports(runtime: ServiceRuntime, store: LobbyStore, expiry: Expiry) -> None:
+    for table in (report_quotes, reports):
+        expiry.add(table.c.closed_at, round(runtime.settings.chat.closed_report_days * 86_400_000))
+
+    async def count_open_reports() -> None:
+        await count_open(runtime.db)
+
+    runtime.every(5, count_open_reports)
+    runtime.serve(reports_pb2.DESCRIPTOR.services_by_name["ReportService"], ReportApi(runtime, store))

@@ -20,6 +20,7 @@ OPEN_TO = {
     "player": """
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
+        SendChat WatchChat GetChatRules MutePlayer UnmutePlayer ListMutedPlayers ReportPlayer
         WatchNotifications ListNotifications MarkNotificationsRead""",
     "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog Replay",
@@ -27,9 +28,10 @@ OPEN_TO = {
         ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod""",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
+        ListReports GetReport CloseReport
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
         ListLaunchChecks FinishUpgrade""",
-    "service": "Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release",
+    "service": "Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes",
 }
 
 

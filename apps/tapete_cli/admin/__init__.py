@@ -2,7 +2,17 @@
 
 import typer
 
-from tapete_cli.admin import access, games, launch_checks, matches, players, services, stores, upgrade
+from tapete_cli.admin import (
+    access,
+    games,
+    launch_checks,
+    matches,
+    players,
+    reports,
+    services,
+    stores,
+    upgrade,
+)
 
 app = typer.Typer(help="Look after a running system, its keys and its stores.", no_args_is_help=True)
 for command in (
@@ -16,6 +26,9 @@ for command in (
     players.debit,
     players.suspend,
     players.reinstate,
+    reports.reports,
+    reports.report,
+    reports.close_report,
     games.pause,
     games.resume,
     games.pools,

@@ -68,7 +68,7 @@ class _PhraseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phrase.ValueTy
     PHRASE_APPLAUSE: _Phrase.ValueType  # 12
 
 class Phrase(_Phrase, metaclass=_PhraseEnumTypeWrapper):
-    """All that can be said at a table. There is no free text."""
+    """The set phrases, for an emote or for chat."""
 
 PHRASE_UNSPECIFIED: Phrase.ValueType  # 0
 PHRASE_HELLO: Phrase.ValueType  # 1
@@ -892,7 +892,7 @@ Global___Seal: _TypeAlias = Seal  # noqa: Y015
 
 @_typing.final
 class Emote(_message.Message):
-    """A seat said something. It is not logged, and is not sent again on resuming."""
+    """A seat said something. It is not logged, is not sent again on resuming, and skips those who have muted the seat."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -117,6 +117,12 @@ class Limits(Section):
     """Tickets that one player cancels or cannot pay for, at one replica."""
     emotes_per_minute: Count = 10
     """Phrases and emotes by one seat."""
+    chat_per_minute: Count = 10
+    """Chat messages by one player, over all replicas."""
+    table_chat_per_minute: Count = 60
+    """Chat messages at one table, by all its players together."""
+    reports_per_day: Count = 10
+    """Reports that one player makes."""
     streams_per_player: Count = 16
     """Open streams of one player to one replica."""
     spectators: Count = 200
@@ -141,6 +147,20 @@ class Limits(Section):
     @property
     def address_work_percent_in_force(self) -> int:
         return self.address_work_percent or 3 * self.work_percent_in_force
+
+
+class Chat(Section):
+    free_text: Literal["nowhere", "private", "everywhere"] = "private"
+    """The tables at which players may write their own words. The set phrases are allowed at all of them."""
+    kept_hours: Annotated[float, Field(ge=0.1, le=24 * 365)] = 72
+    """How long a message is kept, and so can be quoted by a report."""
+    closed_report_days: Annotated[float, Field(ge=0, le=3650)] = 90
+    """How long a report is kept once it is closed, with the chat that it quotes."""
+
+    @field_validator("free_text", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: object) -> object:
+        return word.strip().lower() if isinstance(word, str) else word
 
 
 class GameSettings(Section):
@@ -243,6 +263,7 @@ class Settings(Section):
     jackpots: Jackpots = Jackpots()
     clocks: Clocks = Clocks()
     limits: Limits = Limits()
+    chat: Chat = Chat()
     sign_in: SignIn = SignIn()
     tls: Tls = Tls()
     web: Web = Web()

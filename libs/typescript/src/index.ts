@@ -6,7 +6,9 @@ export * from "./calls/coins.js";
 export * from "./calls/exporting.js";
 export * from "./calls/invitations.js";
 export * from "./calls/records.js";
+export * from "./calls/social/chat.js";
 export * from "./calls/social/notifications.js";
+export * from "./calls/social/reports.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
 export {
@@ -15,7 +17,9 @@ export {
   Pack,
   type StructuredMove,
 } from "./gen/tapete/games/v1/moves_pb.js";
+export type { ChatMessage } from "./gen/tapete/v1/chat_pb.js";
 export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
+export { type Report, ReportReason, ReportState } from "./gen/tapete/v1/reports_pb.js";
 export {
   type Answer,
   type Emote,

@@ -24,8 +24,13 @@ def of_queue(queue: str) -> str:
 
 
 def of_player(player: str) -> str:
-    """A player's blocks, and their count of wrong invitation codes."""
+    """A player's blocks and mutes, and their counts of messages, reports and wrong invitation codes."""
     return f"player:{player}"
+
+
+def of_chat(table_id: str) -> str:
+    """A table's chat: its positions, and its count of messages."""
+    return f"chat:{table_id}"
 
 
 class Overlap(Exception):

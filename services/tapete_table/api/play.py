@@ -28,6 +28,7 @@ from tapete_table.match.registry import MatchRegistry
 from tapete_table.match.runner import MatchRunner
 from tapete_table.storage.export import records_of
 from tapete_table.storage.log_store import PAGE, LogStore
+from tapete_table.streams.emotes import Emotes
 from tapete_table.streams.people import People
 from tapete_table.streams.subscriber import HEARTBEAT, Subscriber
 
@@ -49,7 +50,9 @@ class PlayApi:
         self._forwarding = forwarding
         self._people = people
         self._replays = Replays(store, people.names, runtime.upgrade)
-        self._actions = Actions(runtime.settings.limits)
+        emotes = Emotes(runtime.service_client)
+        runtime.when(emotes.said, emotes.pass_on)
+        self._actions = Actions(runtime.settings.limits, emotes)
 
     @allow(Role.PLAYER)
     @for_own_match(lambda request: not request.attach.spectate)
@@ -120,7 +123,7 @@ class PlayApi:
             self._admit_spectator(runner, attach)
         client_id = attach.client_id and checked_id("client_id", attach.client_id)
         subscriber = Subscriber(seat, forwarder_of(caller), client_id, attach.attempt)
-        subscriber.structured = attach.structured_moves
+        subscriber.player, subscriber.structured = caller.id, attach.structured_moves
         if runner.state.fault:
             raise errors.set_aside()
         if not 0 <= attach.after_seq <= runner.log.last.seq:

@@ -13,6 +13,7 @@ from tapete_table.match.house import Act
 from tapete_table.match.runner import MatchRunner
 from tapete_table.shards import table_moving
 from tapete_table.streams import updates
+from tapete_table.streams.emotes import Emotes
 from tapete_table.streams.subscriber import Subscriber
 
 SHORTEST_SEED, LONGEST_SEED = 16, 64
@@ -20,7 +21,8 @@ _ENTRY_KINDS = {"move": kinds.MOVE, "ready": kinds.READY, "leave": kinds.LEFT, "
 
 
 class Actions:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, audience: Emotes) -> None:
+        self._audience = audience
         self._limits = limits
         self._actions = RateLimit(limits.actions_per_second, 2 * limits.actions_per_second)
         self._emotes = RateLimit(limits.emotes_per_minute / 60, limits.emotes_per_minute)
@@ -75,11 +77,12 @@ class Actions:
             raise IllegalMove("unknown_phrase", "That is not one of the set phrases.")
         if seat in runner.log.left:
             raise IllegalMove("left", "You have left this table.")
-        if wait := self._emotes.wait_for(runner.log.opening.seats[seat].player):
+        player = runner.log.opening.seats[seat].player
+        if wait := self._emotes.wait_for(player):
             raise _too_fast("emotes_per_minute", self._limits.emotes_per_minute, wait)
-        said = pb.PlayResponse(emote=pb.Emote(seat=seat, phrase=phrase)).SerializeToString()
-        for subscriber in runner.broadcaster.among():
-            runner.send(subscriber, said)
+        self._audience.say(
+            runner.broadcaster, runner.log.last.seq, player, pb.Emote(seat=seat, phrase=phrase)
+        )
 
 
 def _act_of(seat: int, kind: str | None, action: pb.Action) -> Act:

@@ -14,6 +14,8 @@ class Subscriber(Feed):
         self.forwarder = forwarder
         self.client_id = client_id
         self.attempt = attempt
+        self.player = ""
+        """Whose stream it is."""
         self.structured = False
         """Whether it asked for structured moves."""
         self.is_idle = False

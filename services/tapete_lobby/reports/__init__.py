@@ -1,0 +1,1 @@
+"""Players' reports of each other, which an operator reads and closes."""
