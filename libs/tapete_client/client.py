@@ -15,6 +15,7 @@ from tapete_client.lobby_admin import LobbyAdminCalls
 from tapete_client.records import RecordCalls
 from tapete_client.social.chat import Chat
 from tapete_client.social.notifications import Notifications
+from tapete_client.social.profiles import Profiles
 from tapete_client.social.reports import Reports
 from tapete_client.support import client_support
 from tapete_client.table import Table
@@ -22,6 +23,10 @@ from tapete_client.table import Table
 
 class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     """Every method retries what is worth retrying, and raises TapeteError for the rest."""
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return Profiles(self)
 
     @cached_property
     def notifications(self) -> Notifications:

@@ -6,6 +6,7 @@ from tapete.v1.events_pb2 import END_KIND_ABORTED, DomainEvent, MatchEnded, Seat
 from tapete.v1.table_pb2 import OPEN_STATE_ABORTED
 from tapete_lobby.handoff.table_opener import record_openings
 from tapete_lobby.model.tickets import Stage
+from tapete_lobby.notifications.coins import tell_credits, tell_winnings
 from tapete_lobby.queues.admission import has_earned_its_place
 from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.records import feed
@@ -18,11 +19,14 @@ from tapete_log.rulings import dodgers
 async def consume(store: LobbyStore, events: Sequence[DomainEvent]) -> None:
     ends = [event.match_ended for event in events if event.HasField("match_ended")]
     left = [event.seat_left for event in events if event.HasField("seat_left")]
+    credited = [event.players_credited for event in events if event.HasField("players_credited")]
     aborted = {match.table_id: OPEN_STATE_ABORTED for match in ends if match.kind == END_KIND_ABORTED}
 
     async def take(uow: UnitOfWork) -> bool:
         await record_openings(uow, aborted)
         new = await feed.append(uow.connection, events)
+        tell_winnings(uow, new)
+        await tell_credits(uow, credited)
         # A settlement can bring the news of an end first.
         ended = ends + [entry.match_ended for entry in new if entry.HasField("match_ended")]
         await _free_seats(uow, {each.table_id: each for each in ended if each.table_id not in aborted}, left)

@@ -3,7 +3,7 @@
 Each part of the lobby that stores such data has a line here. Its step runs in the write that makes the change.
 """
 
-from tapete_lobby.accounts import blocking
+from tapete_lobby.accounts import blocking, profiles
 from tapete_lobby.chat import messages
 from tapete_lobby.notifications import inboxes
 from tapete_lobby.reports import review
@@ -13,6 +13,7 @@ from tapete_lobby.storage.unit_of_work import UnitOfWork
 class PersonalData:
     async def erase(self, uow: UnitOfWork, player: str) -> None:
         await blocking.unblock_all(uow, player)
+        await profiles.erase(uow, player)
         await inboxes.erase(uow, player)
         await messages.erase(uow, player)
         await review.erase(uow, player)

@@ -9,6 +9,7 @@ from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
 from tapete_lobby import event_handler, metrics, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
+from tapete_lobby.accounts.profiles import NameRules
 from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.after_restore import AFTER_RESTORE
 from tapete_lobby.api.accounts import AccountApi
@@ -55,6 +56,7 @@ async def start(runtime: ServiceRuntime) -> None:
     )
     ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
     credentials = await Credentials.load(runtime.db)
+    jwts, name_rules = Jwts(settings.sign_in), NameRules(settings.names)
     sign_in = SignIn(runtime, store, credentials)
     personal_data = social_wiring.start(runtime, store, inboxes, expiry)
 
@@ -63,7 +65,7 @@ async def start(runtime: ServiceRuntime) -> None:
             lobby_pb2,
             LobbyApi(catalogue, store, sign_in, admission, ticket_service, UnplayedTickets(settings.limits)),
         ),
-        (accounts_pb2, AccountApi(store, sign_in, Jwts(settings.sign_in), credentials, bars, personal_data)),
+        (accounts_pb2, AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules)),
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,

@@ -1,13 +1,15 @@
 """Wiring the parts of the lobby by which players reach each other."""
 
-from tapete.v1 import chat_pb2, notifications_pb2, reports_pb2
+from tapete.v1 import chat_pb2, notifications_pb2, profiles_pb2, reports_pb2
 from tapete_lobby.api.social.chat import ChatApi
 from tapete_lobby.api.social.notifications import NotificationApi
+from tapete_lobby.api.social.profiles import ProfileApi
 from tapete_lobby.api.social.reports import ReportApi
 from tapete_lobby.chat.schema import chat_messages, chats
 from tapete_lobby.chat.table_chat import TableChat
-from tapete_lobby.notifications.inboxes import KEPT_MS, Inboxes
-from tapete_lobby.notifications.schema import notifications
+from tapete_lobby.notifications.inboxes import Inboxes
+from tapete_lobby.notifications.reader import InboxReader
+from tapete_lobby.notifications.retention import expire_notifications
 from tapete_lobby.personal_data import PersonalData
 from tapete_lobby.reports.review import count_open
 from tapete_lobby.reports.schema import report_quotes, reports
@@ -17,9 +19,13 @@ from tapete_runtime.service import ServiceRuntime
 
 
 def start(runtime: ServiceRuntime, store: LobbyStore, inboxes: Inboxes, expiry: Expiry) -> PersonalData:
-    expiry.add(notifications.c.created_at, KEPT_MS)
+    expire_notifications(expiry)
     runtime.serve(
-        notifications_pb2.DESCRIPTOR.services_by_name["NotificationService"], NotificationApi(store, inboxes)
+        profiles_pb2.DESCRIPTOR.services_by_name["ProfileService"], ProfileApi(store, runtime.upgrade)
+    )
+    runtime.serve(
+        notifications_pb2.DESCRIPTOR.services_by_name["NotificationService"],
+        NotificationApi(store, inboxes, InboxReader(runtime, store, inboxes), runtime.upgrade),
     )
     _start_chat(runtime, store, expiry)
     _start_reports(runtime, store, expiry)

@@ -11,6 +11,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.settings import MOST_COINS
 from tapete_runtime.db.statements import Connection
+from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.export.exporter import Exporter
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
@@ -82,12 +83,15 @@ class WalletApi:
 
     @allow(Role.OPERATOR)
     async def adjust(self, request: pb.AdjustRequest, caller: Caller) -> pb.AdjustResponse:
-        return pb.AdjustResponse(balance=await self._ledger.submit(_adjust(request.adjustment, caller)))
+        order = _adjust(request.adjustment, caller, self._runtime.upgrade)
+        return pb.AdjustResponse(balance=await self._ledger.submit(order))
 
     @allow(Role.OPERATOR)
     async def adjust_many(self, request: pb.AdjustManyRequest, caller: Caller) -> pb.AdjustManyResponse:
         check_batch("adjustments", request.adjustments, LARGEST_BATCH)
-        results = await self._results(request.adjustments, lambda each: _adjust(each, caller))
+        results = await self._results(
+            request.adjustments, lambda each: _adjust(each, caller, self._runtime.upgrade)
+        )
         return pb.AdjustManyResponse(results=results)
 
     @allow(Role.SERVICE)
@@ -162,11 +166,13 @@ def _day_of(time_ms: int) -> date:
     return datetime.fromtimestamp(time_ms // 1000, UTC).date()
 
 
-def _adjust(asked: pb.Adjustment, caller: Caller) -> Adjust:
+def _adjust(asked: pb.Adjustment, caller: Caller, upgrade: Upgrade) -> Adjust:
     key, player = checked_id("key", asked.key), checked_id("player_id", asked.player_id)
     if not 0 < abs(amount := asked.amount) <= MOST_COINS:
         raise invalid("amount", f"amount must be from 1 to {MOST_COINS} coins, above or below zero.")
-    return Adjust(key, player, amount, caller.id, checked_why(asked.why))
+    return Adjust(
+        key, player, amount, caller.id, checked_why(asked.why), tell=upgrade.finished_at is not None
+    )
 
 
 def _hold(stake: pb.Stake) -> PlaceHold:

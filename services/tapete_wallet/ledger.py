@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import structlog
 
-from tapete.v1.events_pb2 import DomainEvent
+from tapete.v1.events_pb2 import DomainEvent, PlayersCredited
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.batching import Batcher
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import Connection
-from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.events.outbox import Outbox, outbox_rows
 from tapete_wallet import store
 from tapete_wallet.metrics import TRANSFERS
 from tapete_wallet.payments import payment_of
@@ -47,13 +48,21 @@ class Ledger(Batcher[Order, int]):
             except TapeteError as refusal:
                 results.append(refusal)
         await store.save_unit_of_work(connection, uow)
-        await self._outbox.put(connection, uow.events)
+        await self._outbox.put(connection, uow.events + _credit_events(uow))
         connection.after_commit.append(lambda: _report(uow))
         return results
 
     async def _commit(self, orders: list[Order]) -> list[int | TapeteError]:
         async with self._db.write() as connection:
             return await self.apply(connection, orders)
+
+
+def _credit_events(uow: UnitOfWork) -> list[dict[str, Any]]:
+    """The id has the time, since a restore from backup uses positions again."""
+    if not uow.credits:
+        return []
+    credited = PlayersCredited(id=f"{uow.position}:{uow.now}", time_ms=uow.now, amounts=uow.credits)
+    return outbox_rows(f"credited:{credited.id}", DomainEvent(players_credited=credited), "lobby")
 
 
 def _report(uow: UnitOfWork) -> None:

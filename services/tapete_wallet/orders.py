@@ -9,11 +9,12 @@ from tapete_wallet.unit_of_work import UnitOfWork, Wanted, fingerprint
 
 
 class Adjust:
-    """Answers with the player's balance."""
+    """Answers with the player's balance. With `tell`, the lobby hears of it if it is a credit."""
 
-    __slots__ = ("account", "amount", "by", "key", "request", "why")
+    __slots__ = ("account", "amount", "by", "key", "request", "told", "why")
 
-    def __init__(self, key: str, player: str, amount: int, by: str, why: str) -> None:
+    def __init__(self, key: str, player: str, amount: int, by: str, why: str, *, tell: bool = False) -> None:
+        self.told = player if tell and amount > 0 else ""
         self.key, self.request = f"adjust:{key}", fingerprint(f"{player} {amount} {why}")
         self.account, self.amount, self.by, self.why = of_player(player), amount, by, why
 
@@ -25,7 +26,7 @@ class Adjust:
         if (balance := uow.recall(self.key, self.request)) is not None:
             return balance
         try:
-            return uow.post(
+            balance = uow.post(
                 self.key,
                 "credit" if self.amount > 0 else "debit",
                 {self.account: self.amount, ISSUED: -self.amount},
@@ -37,6 +38,9 @@ class Adjust:
         except TapeteError as error:
             uow.remember_refusal(self.key, self.request, error)
             raise
+        if self.told:
+            uow.credits[self.told] = uow.credits.get(self.told, 0) + self.amount
+        return balance
 
 
 class PlaceHold:

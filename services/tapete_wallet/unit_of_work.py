@@ -107,6 +107,8 @@ class UnitOfWork:
         self.transfers: list[dict[str, Any]] = []
         self.refusals: list[dict[str, Any]] = []
         self.events: list[dict[str, Any]] = []
+        self.credits: dict[str, int] = {}
+        """The coins that players are to be told of, by player. One event carries them all."""
         self._player_lines: list[dict[str, Any]] = []
         self._house_changes: dict[str, int] = {}
 

@@ -75,6 +75,25 @@ def test_a_table_is_found_inspected_and_voided(admin):
     assert admin("tables --json") == []
 
 
+def test_an_announcement_is_made_listed_and_withdrawn_and_a_name_is_reset(admin):
+    text = "[red]Closing[/red] at ten"
+    assert "Announcement closing is shown until" in admin(
+        "announce --key closing --hours 2 --why works", text
+    )
+    assert text in admin("announcements")
+    admin("withdraw-announcement closing --why finished")
+    assert admin("announcements --json") == []
+
+    async def named(system):
+        guest = await system.guest()
+        return (await guest.set_display_name("Rude")).player_id
+
+    player = admin.with_clients(named)
+    admin(f"reset-name {player} --why reported")
+    assert admin.last_change() == ("ana", "reset name", player, "reported")
+    assert admin(f"player {player}").startswith("No name")
+
+
 def test_credits_and_debits_say_who_and_why_and_a_key_pays_once(admin):
     player = admin.new_player()
     for _ in range(2):

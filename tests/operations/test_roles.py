@@ -19,16 +19,20 @@ OPEN_TO = {
         ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools""",
     "player": """
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
+        SetAvatar
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
         SendChat WatchChat GetChatRules MutePlayer UnmutePlayer ListMutedPlayers ReportPlayer
         WatchNotifications ListNotifications MarkNotificationsRead""",
-    "player operator": "DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks",
+    "player operator": """
+        DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks
+        GetProfile GetProfiles""",
     "player auditor operator": "GetLog Replay",
     "auditor operator": """
         ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod""",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         ListReports GetReport CloseReport
+        Announce ListAnnouncements WithdrawAnnouncement ResetName
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
         ListLaunchChecks FinishUpgrade""",
     "service": "Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes",

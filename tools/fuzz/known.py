@@ -10,6 +10,7 @@ from tapete_client import Table
 
 _KEPT = 40
 _KINDS = {
+    "announcement_id": "announcement",
     "table_id": "table",
     "player_id": "player",
     "partner_id": "player",

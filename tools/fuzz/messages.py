@@ -17,6 +17,7 @@ _OPTIONS = sorted({option.name for game in GAMES.values() for option in game.opt
 _USUAL: dict[str, tuple[Any, ...]] = {
     "game": tuple(GAMES),
     "service": tuple(SERVICES),
+    "text": ("Hello",),
     "why": ("a test",),
     "stake": (0, 0, 100, 500),
     "amount": (1, 100, -100),

@@ -4,6 +4,7 @@ import typer
 
 from tapete_cli.admin import (
     access,
+    announcements,
     games,
     launch_checks,
     matches,
@@ -29,6 +30,10 @@ for command in (
     reports.reports,
     reports.report,
     reports.close_report,
+    players.reset_name,
+    announcements.announce,
+    announcements.announcements,
+    announcements.withdraw_announcement,
     games.pause,
     games.resume,
     games.pools,

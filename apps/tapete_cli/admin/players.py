@@ -95,3 +95,10 @@ async def reinstate(client: "Client", player: str, why: Why) -> None:
 
     await client.call(lobby_admin(client).ReinstatePlayer, ReinstatePlayerRequest(player_id=player, why=why))
     say(f"{player} may play again.")
+
+
+@as_operator
+async def reset_name(client: "Client", player: str, why: Why) -> None:
+    """Clear a player's name. They can choose another, but not that one again."""
+    await client.profiles.reset_name(player, why)
+    say(f"{player} has no name now.")

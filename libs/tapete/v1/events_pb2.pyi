@@ -80,6 +80,7 @@ class DomainEvent(_message.Message):
     SEAT_CASHED_OUT_FIELD_NUMBER: _builtins.int
     MATCH_SETTLED_FIELD_NUMBER: _builtins.int
     POOL_MOVED_FIELD_NUMBER: _builtins.int
+    PLAYERS_CREDITED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def match_ended(self) -> Global___MatchEnded:
         """Table to wallet (if staked) and lobby."""
@@ -100,6 +101,10 @@ class DomainEvent(_message.Message):
     def pool_moved(self) -> Global___PoolMoved:
         """Jackpot to wallet, and to lobby if it is an award."""
 
+    @_builtins.property
+    def players_credited(self) -> Global___PlayersCredited:
+        """Wallet to lobby, once the upgrade from 0.1.0 is finished."""
+
     def __init__(
         self,
         *,
@@ -108,12 +113,13 @@ class DomainEvent(_message.Message):
         seat_cashed_out: Global___SeatCashedOut | None = ...,
         match_settled: Global___MatchSettled | None = ...,
         pool_moved: Global___PoolMoved | None = ...,
+        players_credited: Global___PlayersCredited | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_ended", b"match_ended", "match_settled", b"match_settled", "pool_moved", b"pool_moved", "seat_cashed_out", b"seat_cashed_out", "seat_left", b"seat_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_ended", b"match_ended", "match_settled", b"match_settled", "players_credited", b"players_credited", "pool_moved", b"pool_moved", "seat_cashed_out", b"seat_cashed_out", "seat_left", b"seat_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_ended", b"match_ended", "match_settled", b"match_settled", "pool_moved", b"pool_moved", "seat_cashed_out", b"seat_cashed_out", "seat_left", b"seat_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_ended", b"match_ended", "match_settled", b"match_settled", "players_credited", b"players_credited", "pool_moved", b"pool_moved", "seat_cashed_out", b"seat_cashed_out", "seat_left", b"seat_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_ended", "seat_left", "seat_cashed_out", "match_settled", "pool_moved"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match_ended", "seat_left", "seat_cashed_out", "match_settled", "pool_moved", "players_credited"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -427,6 +433,57 @@ class JackpotPrize(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JackpotPrize: _TypeAlias = JackpotPrize  # noqa: Y015
+
+@_typing.final
+class PlayersCredited(_message.Message):
+    """The operator's credits that the wallet made in one commit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class AmountsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    ID_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    AMOUNTS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """No other such event has it."""
+    time_ms: _builtins.int
+    @_builtins.property
+    def amounts(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Coins, by player id."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        time_ms: _builtins.int = ...,
+        amounts: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "id", b"id", "time_ms", b"time_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayersCredited: _TypeAlias = PlayersCredited  # noqa: Y015
 
 @_typing.final
 class Delivery(_message.Message):

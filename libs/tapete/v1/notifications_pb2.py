@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtapete/v1/notifications.proto\x12\ttapete.v1\"\x82\x04\n\x0cNotification\x12\x10\n\x08position\x18\x01 \x01(\x03\x12\x12\n\ncreated_ms\x18\x02 \x01(\x03\x12\x0c\n\x04read\x18\x03 \x01(\x08\x12\x16\n\x0e\x66rom_player_id\x18\x04 \x01(\t\x12\x36\n\x10\x66riend_requested\x18\x05 \x01(\x0b\x32\x1a.tapete.v1.FriendRequestedH\x00\x12\x34\n\x0f\x66riend_accepted\x18\x06 \x01(\x0b\x32\x19.tapete.v1.FriendAcceptedH\x00\x12\x35\n\x10invited_to_table\x18\x07 \x01(\x0b\x32\x19.tapete.v1.InvitedToTableH\x00\x12\x34\n\x0frematch_offered\x18\x08 \x01(\x0b\x32\x19.tapete.v1.RematchOfferedH\x00\x12*\n\nseat_ready\x18\t \x01(\x0b\x32\x14.tapete.v1.SeatReadyH\x00\x12\x30\n\rcoins_arrived\x18\n \x01(\x0b\x32\x17.tapete.v1.CoinsArrivedH\x00\x12\x34\n\x0fjackpot_arrived\x18\x0b \x01(\x0b\x32\x19.tapete.v1.JackpotArrivedH\x00\x12/\n\x0c\x61nnouncement\x18\x0c \x01(\x0b\x32\x17.tapete.v1.AnnouncementH\x00\x42\x06\n\x04kind\"\x11\n\x0f\x46riendRequested\"\x10\n\x0e\x46riendAccepted\"F\n\x0eInvitedToTable\x12\x17\n\x0finvitation_code\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\"?\n\x0eRematchOffered\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\"+\n\tSeatReady\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\">\n\x0c\x43oinsArrived\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\"@\n\x0eJackpotArrived\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\"\x1c\n\x0c\x41nnouncement\x12\x0c\n\x04text\x18\x01 \x01(\t\"*\n\x19WatchNotificationsRequest\x12\r\n\x05\x61\x66ter\x18\x01 \x01(\x03\"`\n\x1aWatchNotificationsResponse\x12.\n\rnotifications\x18\x01 \x03(\x0b\x32\x17.tapete.v1.Notification\x12\x12\n\nread_up_to\x18\x02 \x01(\x03\"A\n\x18ListNotificationsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"t\n\x19ListNotificationsResponse\x12.\n\rnotifications\x18\x01 \x03(\x0b\x32\x17.tapete.v1.Notification\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0e\n\x06unread\x18\x03 \x01(\x05\"-\n\x1cMarkNotificationsReadRequest\x12\r\n\x05up_to\x18\x01 \x01(\x03\"\x1f\n\x1dMarkNotificationsReadResponse2\xc6\x02\n\x13NotificationService\x12\x63\n\x12WatchNotifications\x12$.tapete.v1.WatchNotificationsRequest\x1a%.tapete.v1.WatchNotificationsResponse0\x01\x12^\n\x11ListNotifications\x12#.tapete.v1.ListNotificationsRequest\x1a$.tapete.v1.ListNotificationsResponse\x12j\n\x15MarkNotificationsRead\x12\'.tapete.v1.MarkNotificationsReadRequest\x1a(.tapete.v1.MarkNotificationsReadResponseB:\n\rdev.tapete.v1B\x12NotificationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dtapete/v1/notifications.proto\x12\ttapete.v1\"\x82\x04\n\x0cNotification\x12\x10\n\x08position\x18\x01 \x01(\x03\x12\x12\n\ncreated_ms\x18\x02 \x01(\x03\x12\x0c\n\x04read\x18\x03 \x01(\x08\x12\x16\n\x0e\x66rom_player_id\x18\x04 \x01(\t\x12\x36\n\x10\x66riend_requested\x18\x05 \x01(\x0b\x32\x1a.tapete.v1.FriendRequestedH\x00\x12\x34\n\x0f\x66riend_accepted\x18\x06 \x01(\x0b\x32\x19.tapete.v1.FriendAcceptedH\x00\x12\x35\n\x10invited_to_table\x18\x07 \x01(\x0b\x32\x19.tapete.v1.InvitedToTableH\x00\x12\x34\n\x0frematch_offered\x18\x08 \x01(\x0b\x32\x19.tapete.v1.RematchOfferedH\x00\x12*\n\nseat_ready\x18\t \x01(\x0b\x32\x14.tapete.v1.SeatReadyH\x00\x12\x30\n\rcoins_arrived\x18\n \x01(\x0b\x32\x17.tapete.v1.CoinsArrivedH\x00\x12\x34\n\x0fjackpot_arrived\x18\x0b \x01(\x0b\x32\x19.tapete.v1.JackpotArrivedH\x00\x12/\n\x0c\x61nnouncement\x18\x0c \x01(\x0b\x32\x17.tapete.v1.AnnouncementH\x00\x42\x06\n\x04kind\"\x11\n\x0f\x46riendRequested\"\x10\n\x0e\x46riendAccepted\"F\n\x0eInvitedToTable\x12\x17\n\x0finvitation_code\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\"?\n\x0eRematchOffered\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05stake\x18\x03 \x01(\x03\"+\n\tSeatReady\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\">\n\x0c\x43oinsArrived\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\"@\n\x0eJackpotArrived\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\"<\n\x0c\x41nnouncement\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x12\n\nexpires_ms\x18\x03 \x01(\x03\"*\n\x19WatchNotificationsRequest\x12\r\n\x05\x61\x66ter\x18\x01 \x01(\x03\"`\n\x1aWatchNotificationsResponse\x12.\n\rnotifications\x18\x01 \x03(\x0b\x32\x17.tapete.v1.Notification\x12\x12\n\nread_up_to\x18\x02 \x01(\x03\"A\n\x18ListNotificationsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"t\n\x19ListNotificationsResponse\x12.\n\rnotifications\x18\x01 \x03(\x0b\x32\x17.tapete.v1.Notification\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0e\n\x06unread\x18\x03 \x01(\x05\"-\n\x1cMarkNotificationsReadRequest\x12\r\n\x05up_to\x18\x01 \x01(\x03\"\x1f\n\x1dMarkNotificationsReadResponse\"J\n\x0f\x41nnounceRequest\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07seconds\x18\x03 \x01(\x05\x12\x0b\n\x03why\x18\x04 \x01(\t\"A\n\x10\x41nnounceResponse\x12-\n\x0c\x61nnouncement\x18\x01 \x01(\x0b\x32\x17.tapete.v1.Announcement\"\x1a\n\x18ListAnnouncementsRequest\"K\n\x19ListAnnouncementsResponse\x12.\n\rannouncements\x18\x01 \x03(\x0b\x32\x17.tapete.v1.Announcement\"C\n\x1bWithdrawAnnouncementRequest\x12\x17\n\x0f\x61nnouncement_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x1e\n\x1cWithdrawAnnouncementResponse2\xd4\x04\n\x13NotificationService\x12\x63\n\x12WatchNotifications\x12$.tapete.v1.WatchNotificationsRequest\x1a%.tapete.v1.WatchNotificationsResponse0\x01\x12^\n\x11ListNotifications\x12#.tapete.v1.ListNotificationsRequest\x1a$.tapete.v1.ListNotificationsResponse\x12j\n\x15MarkNotificationsRead\x12\'.tapete.v1.MarkNotificationsReadRequest\x1a(.tapete.v1.MarkNotificationsReadResponse\x12\x43\n\x08\x41nnounce\x12\x1a.tapete.v1.AnnounceRequest\x1a\x1b.tapete.v1.AnnounceResponse\x12^\n\x11ListAnnouncements\x12#.tapete.v1.ListAnnouncementsRequest\x1a$.tapete.v1.ListAnnouncementsResponse\x12g\n\x14WithdrawAnnouncement\x12&.tapete.v1.WithdrawAnnouncementRequest\x1a\'.tapete.v1.WithdrawAnnouncementResponseB:\n\rdev.tapete.v1B\x12NotificationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,19 +49,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JACKPOTARRIVED']._serialized_start=844
   _globals['_JACKPOTARRIVED']._serialized_end=908
   _globals['_ANNOUNCEMENT']._serialized_start=910
-  _globals['_ANNOUNCEMENT']._serialized_end=938
-  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_start=940
-  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_end=982
-  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_start=984
-  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_end=1080
-  _globals['_LISTNOTIFICATIONSREQUEST']._serialized_start=1082
-  _globals['_LISTNOTIFICATIONSREQUEST']._serialized_end=1147
-  _globals['_LISTNOTIFICATIONSRESPONSE']._serialized_start=1149
-  _globals['_LISTNOTIFICATIONSRESPONSE']._serialized_end=1265
-  _globals['_MARKNOTIFICATIONSREADREQUEST']._serialized_start=1267
-  _globals['_MARKNOTIFICATIONSREADREQUEST']._serialized_end=1312
-  _globals['_MARKNOTIFICATIONSREADRESPONSE']._serialized_start=1314
-  _globals['_MARKNOTIFICATIONSREADRESPONSE']._serialized_end=1345
-  _globals['_NOTIFICATIONSERVICE']._serialized_start=1348
-  _globals['_NOTIFICATIONSERVICE']._serialized_end=1674
+  _globals['_ANNOUNCEMENT']._serialized_end=970
+  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_start=972
+  _globals['_WATCHNOTIFICATIONSREQUEST']._serialized_end=1014
+  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_start=1016
+  _globals['_WATCHNOTIFICATIONSRESPONSE']._serialized_end=1112
+  _globals['_LISTNOTIFICATIONSREQUEST']._serialized_start=1114
+  _globals['_LISTNOTIFICATIONSREQUEST']._serialized_end=1179
+  _globals['_LISTNOTIFICATIONSRESPONSE']._serialized_start=1181
+  _globals['_LISTNOTIFICATIONSRESPONSE']._serialized_end=1297
+  _globals['_MARKNOTIFICATIONSREADREQUEST']._serialized_start=1299
+  _globals['_MARKNOTIFICATIONSREADREQUEST']._serialized_end=1344
+  _globals['_MARKNOTIFICATIONSREADRESPONSE']._serialized_start=1346
+  _globals['_MARKNOTIFICATIONSREADRESPONSE']._serialized_end=1377
+  _globals['_ANNOUNCEREQUEST']._serialized_start=1379
+  _globals['_ANNOUNCEREQUEST']._serialized_end=1453
+  _globals['_ANNOUNCERESPONSE']._serialized_start=1455
+  _globals['_ANNOUNCERESPONSE']._serialized_end=1520
+  _globals['_LISTANNOUNCEMENTSREQUEST']._serialized_start=1522
+  _globals['_LISTANNOUNCEMENTSREQUEST']._serialized_end=1548
+  _globals['_LISTANNOUNCEMENTSRESPONSE']._serialized_start=1550
+  _globals['_LISTANNOUNCEMENTSRESPONSE']._serialized_end=1625
+  _globals['_WITHDRAWANNOUNCEMENTREQUEST']._serialized_start=1627
+  _globals['_WITHDRAWANNOUNCEMENTREQUEST']._serialized_end=1694
+  _globals['_WITHDRAWANNOUNCEMENTRESPONSE']._serialized_start=1696
+  _globals['_WITHDRAWANNOUNCEMENTRESPONSE']._serialized_end=1726
+  _globals['_NOTIFICATIONSERVICE']._serialized_start=1729
+  _globals['_NOTIFICATIONSERVICE']._serialized_end=2325
 # @@protoc_insertion_point(module_scope)

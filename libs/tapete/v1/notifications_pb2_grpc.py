@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class NotificationServiceStub:
-    """What a player is told outside a match. Their last 100 notifications are kept, for 30 days. The lobby serves it.
+    """What a player is told outside a match. Their latest notifications are kept, for 30 days. The lobby serves it.
     """
 
     def __init__(self, channel):
@@ -50,10 +50,25 @@ class NotificationServiceStub:
                 request_serializer=tapete_dot_v1_dot_notifications__pb2.MarkNotificationsReadRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_notifications__pb2.MarkNotificationsReadResponse.FromString,
                 _registered_method=True)
+        self.Announce = channel.unary_unary(
+                '/tapete.v1.NotificationService/Announce',
+                request_serializer=tapete_dot_v1_dot_notifications__pb2.AnnounceRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_notifications__pb2.AnnounceResponse.FromString,
+                _registered_method=True)
+        self.ListAnnouncements = channel.unary_unary(
+                '/tapete.v1.NotificationService/ListAnnouncements',
+                request_serializer=tapete_dot_v1_dot_notifications__pb2.ListAnnouncementsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_notifications__pb2.ListAnnouncementsResponse.FromString,
+                _registered_method=True)
+        self.WithdrawAnnouncement = channel.unary_unary(
+                '/tapete.v1.NotificationService/WithdrawAnnouncement',
+                request_serializer=tapete_dot_v1_dot_notifications__pb2.WithdrawAnnouncementRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_notifications__pb2.WithdrawAnnouncementResponse.FromString,
+                _registered_method=True)
 
 
 class NotificationServiceServicer:
-    """What a player is told outside a match. Their last 100 notifications are kept, for 30 days. The lobby serves it.
+    """What a player is told outside a match. Their latest notifications are kept, for 30 days. The lobby serves it.
     """
 
     def WatchNotifications(self, request, context):
@@ -78,6 +93,27 @@ class NotificationServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Announce(self, request, context):
+        """Tells every player something: now if they are online, or else when they next come. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAnnouncements(self, request, context):
+        """The announcements that are being shown, which are 10 at most. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawAnnouncement(self, request, context):
+        """Ends an announcement now. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_NotificationServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -96,6 +132,21 @@ def add_NotificationServiceServicer_to_server(servicer, server):
                     request_deserializer=tapete_dot_v1_dot_notifications__pb2.MarkNotificationsReadRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_notifications__pb2.MarkNotificationsReadResponse.SerializeToString,
             ),
+            'Announce': grpc.unary_unary_rpc_method_handler(
+                    servicer.Announce,
+                    request_deserializer=tapete_dot_v1_dot_notifications__pb2.AnnounceRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_notifications__pb2.AnnounceResponse.SerializeToString,
+            ),
+            'ListAnnouncements': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAnnouncements,
+                    request_deserializer=tapete_dot_v1_dot_notifications__pb2.ListAnnouncementsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_notifications__pb2.ListAnnouncementsResponse.SerializeToString,
+            ),
+            'WithdrawAnnouncement': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawAnnouncement,
+                    request_deserializer=tapete_dot_v1_dot_notifications__pb2.WithdrawAnnouncementRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_notifications__pb2.WithdrawAnnouncementResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'tapete.v1.NotificationService', rpc_method_handlers)
@@ -105,7 +156,7 @@ def add_NotificationServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class NotificationService:
-    """What a player is told outside a match. Their last 100 notifications are kept, for 30 days. The lobby serves it.
+    """What a player is told outside a match. Their latest notifications are kept, for 30 days. The lobby serves it.
     """
 
     @staticmethod
@@ -179,6 +230,87 @@ class NotificationService:
             '/tapete.v1.NotificationService/MarkNotificationsRead',
             tapete_dot_v1_dot_notifications__pb2.MarkNotificationsReadRequest.SerializeToString,
             tapete_dot_v1_dot_notifications__pb2.MarkNotificationsReadResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Announce(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.NotificationService/Announce',
+            tapete_dot_v1_dot_notifications__pb2.AnnounceRequest.SerializeToString,
+            tapete_dot_v1_dot_notifications__pb2.AnnounceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAnnouncements(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.NotificationService/ListAnnouncements',
+            tapete_dot_v1_dot_notifications__pb2.ListAnnouncementsRequest.SerializeToString,
+            tapete_dot_v1_dot_notifications__pb2.ListAnnouncementsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawAnnouncement(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.NotificationService/WithdrawAnnouncement',
+            tapete_dot_v1_dot_notifications__pb2.WithdrawAnnouncementRequest.SerializeToString,
+            tapete_dot_v1_dot_notifications__pb2.WithdrawAnnouncementResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -13,7 +13,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class NotificationServiceStub:
-    """What a player is told outside a match. Their last 100 notifications are kept, for 30 days. The lobby serves it."""
+    """What a player is told outside a match. Their latest notifications are kept, for 30 days. The lobby serves it."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     WatchNotifications: _aio.UnaryStreamMultiCallable[_notifications_pb2.WatchNotificationsRequest, _notifications_pb2.WatchNotificationsResponse]
@@ -24,9 +24,15 @@ class NotificationServiceStub:
     """Your notifications, newest first. Role: player."""
     MarkNotificationsRead: _aio.UnaryUnaryMultiCallable[_notifications_pb2.MarkNotificationsReadRequest, _notifications_pb2.MarkNotificationsReadResponse]
     """Marks your notifications as read, up to a position, on all your devices. Role: player."""
+    Announce: _aio.UnaryUnaryMultiCallable[_notifications_pb2.AnnounceRequest, _notifications_pb2.AnnounceResponse]
+    """Tells every player something: now if they are online, or else when they next come. Role: operator."""
+    ListAnnouncements: _aio.UnaryUnaryMultiCallable[_notifications_pb2.ListAnnouncementsRequest, _notifications_pb2.ListAnnouncementsResponse]
+    """The announcements that are being shown, which are 10 at most. Role: operator."""
+    WithdrawAnnouncement: _aio.UnaryUnaryMultiCallable[_notifications_pb2.WithdrawAnnouncementRequest, _notifications_pb2.WithdrawAnnouncementResponse]
+    """Ends an announcement now. Role: operator."""
 
 class NotificationServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What a player is told outside a match. Their last 100 notifications are kept, for 30 days. The lobby serves it."""
+    """What a player is told outside a match. Their latest notifications are kept, for 30 days. The lobby serves it."""
 
     @_abc_1.abstractmethod
     def WatchNotifications(
@@ -53,5 +59,29 @@ class NotificationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_notifications_pb2.MarkNotificationsReadRequest, _abc.Awaitable[_notifications_pb2.MarkNotificationsReadResponse]],
     ) -> _abc.Awaitable[_notifications_pb2.MarkNotificationsReadResponse]:
         """Marks your notifications as read, up to a position, on all your devices. Role: player."""
+
+    @_abc_1.abstractmethod
+    def Announce(
+        self,
+        request: _notifications_pb2.AnnounceRequest,
+        context: _aio.ServicerContext[_notifications_pb2.AnnounceRequest, _abc.Awaitable[_notifications_pb2.AnnounceResponse]],
+    ) -> _abc.Awaitable[_notifications_pb2.AnnounceResponse]:
+        """Tells every player something: now if they are online, or else when they next come. Role: operator."""
+
+    @_abc_1.abstractmethod
+    def ListAnnouncements(
+        self,
+        request: _notifications_pb2.ListAnnouncementsRequest,
+        context: _aio.ServicerContext[_notifications_pb2.ListAnnouncementsRequest, _abc.Awaitable[_notifications_pb2.ListAnnouncementsResponse]],
+    ) -> _abc.Awaitable[_notifications_pb2.ListAnnouncementsResponse]:
+        """The announcements that are being shown, which are 10 at most. Role: operator."""
+
+    @_abc_1.abstractmethod
+    def WithdrawAnnouncement(
+        self,
+        request: _notifications_pb2.WithdrawAnnouncementRequest,
+        context: _aio.ServicerContext[_notifications_pb2.WithdrawAnnouncementRequest, _abc.Awaitable[_notifications_pb2.WithdrawAnnouncementResponse]],
+    ) -> _abc.Awaitable[_notifications_pb2.WithdrawAnnouncementResponse]:
+        """Ends an announcement now. Role: operator."""
 
 def add_NotificationServiceServicer_to_server(servicer: NotificationServiceServicer, server: _aio.Server) -> None: ...

@@ -1,5 +1,6 @@
 """`client.notifications`."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
@@ -33,3 +34,19 @@ class Notifications:
     async def mark_read(self, up_to: int) -> None:
         request = pb.MarkNotificationsReadRequest(up_to=up_to)
         await self._connection.call(self.stub.MarkNotificationsRead, request)
+
+    async def announce(
+        self, text: str, why: str, seconds: int = 0, key: str | None = None
+    ) -> pb.Announcement:
+        """For an operator: tell every player, by default for a day. A repeat under the same key tells nobody again."""
+        request = pb.AnnounceRequest(key=key or secrets.token_hex(8), text=text, seconds=seconds, why=why)
+        return (await self._connection.call(self.stub.Announce, request)).announcement
+
+    async def announcements(self) -> list[pb.Announcement]:
+        """For an operator: those that are being shown."""
+        listed = await self._connection.call(self.stub.ListAnnouncements, pb.ListAnnouncementsRequest())
+        return list(listed.announcements)
+
+    async def withdraw_announcement(self, announcement_id: str, why: str) -> None:
+        request = pb.WithdrawAnnouncementRequest(announcement_id=announcement_id, why=why)
+        await self._connection.call(self.stub.WithdrawAnnouncement, request)

@@ -36,6 +36,7 @@ Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Wait = Annotated[float, Field(ge=0.01, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=10**9), _UNGROUPED]
 Port = Annotated[int, Field(ge=0, le=65_535), _UNGROUPED]
+Word = Annotated[str, Field(max_length=64, pattern=r"[\p{L}\p{N}]")]
 
 
 class Section(BaseModel):
@@ -200,6 +201,15 @@ class SignIn(Section):
         return self
 
 
+class Names(Section):
+    refused_words: list[Word] = []
+    """Words that a new display name cannot have, in any spelling. Longer words that contain one are allowed."""
+    refused_parts: list[Word] = []
+    """The same, but refused inside longer words too."""
+    changes_per_day: Count | None = None
+    """How often one player may change their name. By default there is no limit."""
+
+
 class Tls(Section):
     certificate: Path | None = None
     """A PEM certificate chain. With it, the port speaks TLS, and so do calls to other services."""
@@ -265,6 +275,7 @@ class Settings(Section):
     limits: Limits = Limits()
     chat: Chat = Chat()
     sign_in: SignIn = SignIn()
+    names: Names = Names()
     tls: Tls = Tls()
     web: Web = Web()
     games: dict[str, GameSettings] = {}

@@ -9,6 +9,7 @@ from tapete_lobby.accounts import blocking
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.accounts.names import checked_name, names_of
+from tapete_lobby.accounts.profiles import NameRules
 from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.bars import Bars
 from tapete_lobby.errors import forbidden, refused
@@ -35,6 +36,7 @@ class AccountApi:
     credentials: Credentials
     bars: Bars
     personal_data: PersonalData
+    name_rules: NameRules
 
     @without_token
     async def sign_in_with_jwt(
@@ -79,10 +81,11 @@ class AccountApi:
         self, request: pb.SetDisplayNameRequest, caller: Caller
     ) -> pb.SetDisplayNameResponse:
         name = checked_name(request.display_name)
+        self.name_rules.check_words(name)
 
         async def rename(uow: UnitOfWork) -> Player:
             player = in_good_standing(await uow.players.get(caller.id))
-            player.name = name
+            await self.name_rules.rename(uow, player, name)
             return player
 
         player = await self.store.transact([], rename)

@@ -5,16 +5,23 @@ from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table, T
 from tapete_lobby.storage.schema import metadata
 from tapete_runtime.first_revision import required
 
+
+def _index_where_set(table: str, column: str) -> Index:
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(f"ix_{table}_{column}", column, postgresql_where=is_set, sqlite_where=is_set)
+
+
 inboxes = Table(
     "inboxes",
     metadata,
     Column("id", Text, primary_key=True),
     *required(BigInteger, "last", "read_up_to", "version", "changed_at"),
+    *required(BigInteger, "personal", "official", "routine", "announced"),
+    Column("closed_at", BigInteger),
     Index("ix_inboxes_changed_at", "changed_at"),
+    _index_where_set("inboxes", "closed_at"),
 )
-"""By player: the positions of their last notification, and of the last that they have read."""
-
-_IS_FROM_A_PLAYER = text("sender IS NOT NULL")
+"""By player. `Inbox` describes the columns."""
 
 notifications = Table(
     "notifications",
@@ -23,13 +30,28 @@ notifications = Table(
     Column("slot", Integer, primary_key=True, autoincrement=False),
     *required(BigInteger, "position", "created_at"),
     Column("sender", Text),
+    Column("announcement", BigInteger),
     *required(LargeBinary, "body"),
     Index("ix_notifications_created_at", "created_at"),
-    Index(
-        "ix_notifications_sender",
-        "sender",
-        postgresql_where=_IS_FROM_A_PLAYER,
-        sqlite_where=_IS_FROM_A_PLAYER,
-    ),
+    _index_where_set("notifications", "sender"),
 )
-"""A player has a fixed number of slots, and a new notification takes that of the oldest."""
+"""A player has a fixed number of slots. An announcement is here only as its number, so withdrawing it is one write."""
+
+announcements = Table(
+    "announcements",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *required(BigInteger, "number", "created_at", "lasts_ms", "expires_at"),
+    *required(Text, "text"),
+    Index("ix_announcements_number", "number", unique=True),
+    Index("ix_announcements_expires_at", "expires_at"),
+)
+
+told_credits = Table(
+    "told_credits",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *required(BigInteger, "credited_at"),
+    Index("ix_told_credits_credited_at", "credited_at"),
+)
+"""The wallet's events of credits that have been taken. They are not in the feed, which stops other events' repeats."""

@@ -71,6 +71,10 @@ class Followers:
             if not followers:
                 del self._followers[key]
 
+    def keys(self) -> Collection[str]:
+        """Those that are followed at this replica."""
+        return self._followers.keys()
+
     def tell(self, connection: Connection, keys: Collection[str]) -> None:
         """In the write that changes these rows: wake their followers, on every replica, once it has committed."""
         if keys:

@@ -62,6 +62,9 @@ class UnitOfWork:
         self.guarded_players: set[str] = set()
         """Loaded players whose versions are to be raised even if they have not changed."""
         self.notifications: list[tuple[str, Notification]] = []
+        self.erased: set[str] = set()
+        self.parted: set[tuple[str, str]] = set()
+        """The players, and the pairs of player and sender, whose notifications go as this write ends."""
         self._loaded_queues: set[str] = set()
 
     def need(self, *needed: str) -> None:
