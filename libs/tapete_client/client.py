@@ -15,6 +15,7 @@ from tapete_client.lobby_admin import LobbyAdminCalls
 from tapete_client.records import RecordCalls
 from tapete_client.social.chat import Chat
 from tapete_client.social.notifications import Notifications
+from tapete_client.social.play_limits import Limits
 from tapete_client.social.profiles import Profiles
 from tapete_client.social.reports import Reports
 from tapete_client.support import client_support
@@ -39,6 +40,10 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def reports(self) -> Reports:
         return Reports(self)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return Limits(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""

@@ -45,7 +45,7 @@ class JackpotApi:
             async for pools in changes:
                 yield pb.WatchPoolsResponse(pools=pools)
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, Role.OPERATOR, Role.SERVICE)
     async def list_streaks(self, request: pb.ListStreaksRequest, caller: Caller) -> pb.ListStreaksResponse:
         player, wanted = caller.player(request.player_id), _seats_wanted(request)
         async with self._runtime.db.read() as connection:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
+from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, play_limits_pb2, records_pb2
 from tapete_lobby import event_handler, metrics, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
@@ -16,6 +16,7 @@ from tapete_lobby.api.accounts import AccountApi
 from tapete_lobby.api.admin import LobbyAdminApi
 from tapete_lobby.api.lobby import LobbyApi
 from tapete_lobby.api.records import RecordApi
+from tapete_lobby.api.social.play_limits import PlayLimitApi
 from tapete_lobby.bars import Bars, note_every_bar
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.handoff.holds import StakeHolds
@@ -23,6 +24,7 @@ from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
 from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.handoff.table_opener import TableOpener
 from tapete_lobby.notifications.inboxes import Inboxes
+from tapete_lobby.play_limits import PlayerLimits
 from tapete_lobby.queues.admission import Admission
 from tapete_lobby.queues.load_shedding import LoadShedder
 from tapete_lobby.queues.seating import Seating
@@ -57,6 +59,7 @@ async def start(runtime: ServiceRuntime) -> None:
     ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
     credentials = await Credentials.load(runtime.db)
     jwts, name_rules = Jwts(settings.sign_in), NameRules(settings.names)
+    limits = PlayerLimits(runtime, store)
     sign_in = SignIn(runtime, store, credentials)
     personal_data = social_wiring.start(runtime, store, inboxes, expiry)
 
@@ -65,7 +68,11 @@ async def start(runtime: ServiceRuntime) -> None:
             lobby_pb2,
             LobbyApi(catalogue, store, sign_in, admission, ticket_service, UnplayedTickets(settings.limits)),
         ),
-        (accounts_pb2, AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules)),
+        (
+            accounts_pb2,
+            AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules, limits),
+        ),
+        (play_limits_pb2, PlayLimitApi(limits)),
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,

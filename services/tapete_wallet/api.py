@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from typing import TypeVar
 
 from tapete.v1 import wallet_pb2 as pb
+from tapete.v1.play_limits_pb2 import DAILY_LIMIT_KIND_LOSS, DAILY_LIMIT_KIND_STAKE
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
@@ -17,18 +18,20 @@ from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
 from tapete_runtime.value_streams import ValueStreams
-from tapete_wallet import errors, store
+from tapete_wallet import errors, store, stored_limits
 from tapete_wallet.export import LedgerPart
 from tapete_wallet.grants import DailyGrant, OpenAccount, SetBar
 from tapete_wallet.ledger import Ledger
-from tapete_wallet.orders import Adjust, PlaceHold, ReleaseHold
+from tapete_wallet.metrics import LIMIT_CHANGES
+from tapete_wallet.orders import Adjust, ChangeLimits, PlaceHold, ReleaseHold
+from tapete_wallet.play_limits import DAY_MS, NO_LIMIT, PlayLimits
 from tapete_wallet.unit_of_work import NOT_YET, Bar, Order
 
 Item = TypeVar("Item")
 
 LARGEST_BATCH = 1000
 MOST_EARLIER_PLAYERS = 100
-_DAY_MS = 86_400_000
+LONGEST_EXCLUSION_MS = (5 * 365 + 2) * DAY_MS
 
 
 class WalletApi:
@@ -38,7 +41,7 @@ class WalletApi:
         self._ledger = ledger
         self._balances = ValueStreams(runtime, store.LAST_POSITION, _balances_of)
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, Role.OPERATOR, Role.SERVICE)
     async def get_balance(self, request: pb.GetBalanceRequest, caller: Caller) -> pb.GetBalanceResponse:
         return pb.GetBalanceResponse(balance=await self._balance(caller.player(request.player_id), caller))
 
@@ -50,7 +53,7 @@ class WalletApi:
             async for balance in balances:
                 yield pb.WatchBalanceResponse(balance=balance)
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, Role.OPERATOR, Role.SERVICE)
     async def list_statement(
         self, request: pb.ListStatementRequest, caller: Caller
     ) -> pb.ListStatementResponse:
@@ -78,7 +81,7 @@ class WalletApi:
         return pb.ClaimDailyGrantResponse(
             granted=granted,
             balance=await self._balance(player, caller),
-            next_ms=(now // _DAY_MS + 1) * _DAY_MS,
+            next_ms=(now // DAY_MS + 1) * DAY_MS,
         )
 
     @allow(Role.OPERATOR)
@@ -126,6 +129,24 @@ class WalletApi:
         await self._ledger.do_all([ReleaseHold(checked_id("hold_ids", hold)) for hold in request.hold_ids])
         return pb.ReleaseResponse()
 
+    @allow(Role.SERVICE)
+    async def read_play_limits(
+        self, request: pb.ReadPlayLimitsRequest, caller: Caller
+    ) -> pb.ReadPlayLimitsResponse:
+        limits = await self._limits(checked_id("player_id", request.player_id))
+        return pb.ReadPlayLimitsResponse(limits=limits.shown(), passed=limits.passed_by(0))
+
+    @allow(Role.SERVICE)
+    async def change_play_limits(
+        self, request: pb.ChangePlayLimitsRequest, caller: Caller
+    ) -> pb.ChangePlayLimitsResponse:
+        player, change = checked_id("player_id", request.player_id), _change_of_limits(request)
+        await self._runtime.upgrade.require("limits")
+        await self._ledger.submit(ChangeLimits(player, change))
+        LIMIT_CHANGES.labels(request.WhichOneof("change")).inc()
+        limits = await self._limits(player)
+        return pb.ChangePlayLimitsResponse(limits=limits.shown(), passed=limits.passed_by(0))
+
     @allow(Role.AUDITOR, Role.OPERATOR)
     async def export_ledger(
         self, request: pb.ExportLedgerRequest, caller: Caller
@@ -133,6 +154,10 @@ class WalletApi:
         async with aclosing(self._exporter.chunks(request.period, caller)) as chunks:
             async for chunk in chunks:
                 yield pb.ExportLedgerResponse(chunk=chunk)
+
+    async def _limits(self, player: str) -> PlayLimits:
+        async with self._runtime.db.read() as connection:
+            return await stored_limits.limits_of(connection, player, now_ms())
 
     async def _balance(self, player: str, caller: Caller) -> pb.Balance:
         """A player who is signed in exists, even if their account is yet to be opened."""
@@ -181,6 +206,22 @@ def _hold(stake: pb.Stake) -> PlaceHold:
     return PlaceHold(
         checked_id("hold_id", stake.hold_id), checked_id("player_id", stake.player_id), stake.amount
     )
+
+
+def _change_of_limits(request: pb.ChangePlayLimitsRequest) -> Callable[[PlayLimits, int], None]:
+    if request.HasField("exclusion"):
+        if not 0 < (until := request.exclusion.until_ms) - now_ms() <= LONGEST_EXCLUSION_MS:
+            raise invalid("until_ms", "until_ms must be in the next five years, in milliseconds since 1970.")
+        return lambda limits, now: limits.exclude(until)
+    asked = request.daily_limit
+    if not 0 <= asked.coins <= MOST_COINS:
+        raise invalid("coins", f"coins must be from 0 to {MOST_COINS}. Leave it out to remove the limit.")
+    coins = asked.coins if asked.HasField("coins") else NO_LIMIT
+    if asked.kind == DAILY_LIMIT_KIND_STAKE:
+        return lambda limits, now: limits.stake.change(coins, now)
+    if asked.kind == DAILY_LIMIT_KIND_LOSS:
+        return lambda limits, now: limits.loss.change(coins, now)
+    raise invalid("kind", "kind must be DAILY_LIMIT_KIND_STAKE or DAILY_LIMIT_KIND_LOSS.")
 
 
 def _result(answer: int | Exception) -> pb.TransferResult:

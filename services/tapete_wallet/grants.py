@@ -6,6 +6,7 @@ from datetime import date
 
 from tapete_log.accounts import ISSUED, of_player
 from tapete_runtime.config.settings import Money
+from tapete_runtime.limits.play_limit_errors import past_play_limit
 from tapete_wallet import errors
 from tapete_wallet.unit_of_work import NOT_YET, Bar, UnitOfWork, Wanted
 
@@ -47,6 +48,8 @@ class SetBar:
 class OpenAccount:
     """Grants go to a credential once, so a player inherits what `earlier`, its deleted players, have had.
 
+    It shares their limits too, and what they have staked counts even against a limit that is set later.
+
     Here and in DailyGrant, `money` counts only while the ledger has no terms.
     """
 
@@ -60,6 +63,7 @@ class OpenAccount:
         wanted.accounts.update((of_player(self.player), ISSUED, *map(of_player, self.earlier)))
         if self.earlier:
             wanted.keys.update(_daily_key(player, self.day) for player in (self.player, *self.earlier))
+            wanted.limits.update(map(of_player, (self.player, *self.earlier)))
 
     def apply(self, uow: UnitOfWork) -> int:
         if (account := of_player(self.player)) not in uow.accounts:
@@ -70,6 +74,7 @@ class OpenAccount:
         for player in self.earlier:
             # Their tokens are still good, and the lobby's own word may be late.
             uow.set_bar(player, _FOR_EVER)
+            uow.share_limits(self.player, player)
             own = _daily_key(self.player, self.day)
             if _daily_key(player, self.day) in uow.outcomes and own not in uow.outcomes:
                 uow.remember_refusal(own, 0, errors.key_reused(own))
@@ -94,6 +99,8 @@ class DailyGrant:
         key, grant = _daily_key(self.player, self.day), (uow.terms or self.money).daily_grant
         if uow.bars.get(self.player, Bar()).barred:
             raise errors.barred()
+        if (limits := uow.limits_of(self.player)) and limits.excluded_until:
+            raise past_play_limit("SELF_EXCLUDED")
         if key in uow.outcomes:
             return 0
         if not grant:

@@ -16,6 +16,9 @@ from tapete_wallet.store import LAST_POSITION
 from tapete_wallet.unit_of_work import NOT_YET
 
 TRANSFERS = Counter("tapete_transfers", "Transfers committed.", ["kind"])
+LIMIT_CHANGES = Counter(
+    "tapete_play_limit_changes", "Limits and exclusions that players have asked for.", ["kind"]
+)
 _OPEN_HOLDS = Gauge("tapete_open_holds", "Stakes on tickets and on matches that are not settled.")
 _OLDEST_HOLD = Gauge("tapete_oldest_hold_seconds", "The age of the oldest of them.")
 _SUM = Gauge("tapete_ledger_sum_coins", "The sum of all balances at the last recount. It must be 0.")

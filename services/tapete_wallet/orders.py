@@ -1,10 +1,13 @@
-"""What callers ask of the ledger: adjustments and holds."""
+"""What callers ask of the ledger: adjustments, holds, and changes of a player's limits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tapete_log.accounts import HELD, ISSUED, of_player
 from tapete_rpc.errors import TapeteError
+from tapete_runtime.limits.play_limit_errors import past_play_limit
 from tapete_wallet import errors
+from tapete_wallet.play_limits import PlayLimits
 from tapete_wallet.unit_of_work import UnitOfWork, Wanted, fingerprint
 
 
@@ -63,6 +66,8 @@ class PlaceHold:
             return balance
         postings = {account: -self.amount, HELD: self.amount}
         try:
+            if (limits := uow.limits_of(self.player)) and (reason := limits.passed_by(self.amount)):
+                raise past_play_limit(reason)
             balance = uow.post(
                 self.key, "hold", postings, request=self.request, answer_with=account, holds=[self.hold]
             )
@@ -87,6 +92,24 @@ class ReleaseHold:
         elif hold.is_open:
             postings = {of_player(hold.player): hold.amount, HELD: -hold.amount}
             uow.post(f"release:{self.hold}", "release", postings, holds=[self.hold])
-            uow.close_hold(self.hold, "release")
+            uow.close_hold(self.hold, "release", hold.amount)
             uow.settle_hold(self.hold)
+        return 0
+
+
+@dataclass(slots=True)
+class ChangeLimits:
+    player: str
+    change: Callable[[PlayLimits, int], None]
+    """Given the limits and the time."""
+
+    def want(self, wanted: Wanted) -> None:
+        wanted.terms = True
+        wanted.accounts.add(of_player(self.player))
+        wanted.limits.add(of_player(self.player))
+
+    def apply(self, uow: UnitOfWork) -> int:
+        if (limits := uow.limits_of(self.player)) is None:
+            raise errors.unknown_player(self.player)
+        self.change(limits, uow.now)
         return 0

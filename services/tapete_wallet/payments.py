@@ -44,7 +44,7 @@ class CashOut:
         postings = {HELD: -seat.held, of_player(seat.player_id): seat.paid, HOUSE: seat.held - seat.paid}
         key = f"cashout:{seat.hold_id}"
         uow.post(key, "cashout", postings, holds=[seat.hold_id], table=table, caused_at=seat.time_ms)
-        uow.close_hold(seat.hold_id, "cashout", table)
+        uow.close_hold(seat.hold_id, "cashout", seat.paid, table)
         return 0
 
 
@@ -92,8 +92,8 @@ class Settle:
             table=table,
             caused_at=match.ended_ms,
         )
-        for hold_id in closing:
-            uow.close_hold(hold_id, "settlement", table)
+        for seat in seats:
+            uow.close_hold(seat.hold_id, "settlement", seat.paid + forfeits.get(seat.player_id, 0), table)
         for hold_id in self.hold_ids:
             uow.settle_hold(hold_id)
         if forfeits:

@@ -1,6 +1,6 @@
 """The wallet's SQL schema."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text, text
 
 from tapete_runtime.db.schema import BYTEWISE_TEXT
 
@@ -41,6 +41,8 @@ lines = Table(
 )
 """Each account's history. A player has a line for each posting, and the house's busy accounts one a commit."""
 
+_HAS_LIMITS = text("limits_id IS NOT NULL")
+
 accounts = Table(
     "accounts",
     metadata,
@@ -48,6 +50,8 @@ accounts = Table(
     Column("balance", BigInteger, nullable=False),
     Column("held", BigInteger, nullable=False),
     Column("position", BigInteger, nullable=False),  # of the last transfer that changed either
+    Column("limits_id", Text),  # here, so that a player with no limits costs no look-up
+    Index("ix_accounts_limits_id", "limits_id", postgresql_where=_HAS_LIMITS, sqlite_where=_HAS_LIMITS),
 )
 
 holds = Table(
@@ -86,3 +90,8 @@ bars = Table(
     Column("version", BigInteger, nullable=False),
 )
 """What the lobby last said of each player who has ever been suspended or deleted."""
+
+play_limits = Table(
+    "play_limits", metadata, Column("id", Text, primary_key=True), Column("state", Text, nullable=False)
+)
+"""A `PlayLimits` as JSON, under the name of one of the accounts that share it. It is no part of the ledger."""

@@ -9,6 +9,7 @@ from tapete_log.accounts import PLAYER_PREFIX, of_player
 from tapete_log.export_format import Terms
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import AnyRow, Connection, among
+from tapete_wallet import stored_limits
 from tapete_wallet.schema import accounts, bars, holds, lines, refusals, terms, transfers
 from tapete_wallet.unit_of_work import NOT_YET, Account, Bar, Hold, Outcome, UnitOfWork, Wanted
 
@@ -53,13 +54,16 @@ async def load_unit_of_work(connection: Connection, wanted: Wanted) -> UnitOfWor
         outcomes = {row[0]: Outcome(*row[1:]) for row in rows}
     names = wanted.accounts | {of_player(hold.player) for hold in known_holds.values() if hold.player}
     known_accounts = {name: Account() for name in names if not name.startswith(PLAYER_PREFIX)}
-    for name, balance, held, position in await connection.rows(_ACCOUNTS, names=names):
-        known_accounts[name] = Account(balance, held, position)
+    for name, balance, held, position, limits_id in await connection.rows(_ACCOUNTS, names=names):
+        known_accounts[name] = Account(balance, held, position, limits_id)
     rows = await connection.rows(_BARS, players=wanted.bars) if wanted.bars else []
     known_bars = {row.player: Bar(row.barred, row.version) for row in rows}
     latest = await terms_at(connection, NOT_YET) if wanted.terms else None
     position = await connection.value(LAST_POSITION)
-    return UnitOfWork(position, now_ms(), outcomes, known_accounts, known_holds, known_bars, latest)
+    uow = UnitOfWork(position, now_ms(), outcomes, known_accounts, known_holds, known_bars, latest)
+    # Until there are terms a replica of 0.1.0 may be running, which would not keep the totals.
+    await stored_limits.load(connection, uow, wanted.limits if latest else ())
+    return uow
 
 
 async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
@@ -86,6 +90,7 @@ async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
             for hold_id, hold in uow.changed_holds.items()
         ],
     )
+    await stored_limits.save(connection, uow)
 
 
 async def terms_at(connection: Connection, position: int) -> Terms | None:

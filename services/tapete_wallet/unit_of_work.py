@@ -10,6 +10,7 @@ from tapete_log.export_format import Terms, TransferKind
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.db.statements import as_json
 from tapete_wallet import errors
+from tapete_wallet.play_limits import PlayLimits
 
 NOT_YET = 2**62
 """In place of the position of a transfer that is still to come."""
@@ -21,6 +22,7 @@ class Account:
     balance: int = 0
     held: int = 0
     position: int = 0
+    limits_id: str | None = None
 
 
 @dataclass(slots=True)
@@ -65,6 +67,8 @@ class Wanted:
     bars: set[str] = field(default_factory=set)
     """By player."""
     terms: bool = False
+    limits: set[str] = field(default_factory=set)
+    """The accounts that must have limits, if only empty ones. Any others' come with their accounts."""
 
 
 class Order(Protocol):
@@ -100,6 +104,11 @@ class UnitOfWork:
         self.bars = bars
         self.terms = terms
         """The latest, if they were wanted. There are none until the upgrade from 0.1.0 is finished."""
+        self.limits: dict[str, PlayLimits] = {}
+        """By `Account.limits_id`."""
+        self.newly_limited: list[str] = []
+        self.merged_limits: list[tuple[str, str]] = []
+        """The id of each that is no more, and of the one that took it in."""
         self.new_terms: list[Terms] = []
         self.changed_bars: dict[str, Bar] = {}
         self.changed_accounts: dict[str, Account] = {}
@@ -134,6 +143,28 @@ class UnitOfWork:
         """Unless a later one is known."""
         if bar.version >= self.bars.get(player, Bar()).version:
             self.bars[player] = self.changed_bars[player] = bar
+
+    def limits_of(self, player: str) -> PlayLimits | None:
+        account = self.accounts.get(of_player(player))
+        return self.limits[account.limits_id] if account and account.limits_id else None
+
+    def begin_limits(self, name: str, limits: PlayLimits) -> None:
+        self.accounts[name].limits_id, self.limits[name] = name, limits
+        self.newly_limited.append(name)
+
+    def share_limits(self, player: str, other: str) -> None:
+        """From now on both players, and all who share with either, have the tighter limits and one set of totals."""
+        own, theirs = self.accounts[of_player(player)], self.accounts.get(of_player(other))
+        if not (theirs and (kept := theirs.limits_id)) or own.limits_id == kept:
+            return
+        if not own.limits_id:  # it was opened in this batch
+            self.begin_limits(of_player(player), PlayLimits())
+        gone = str(own.limits_id)
+        self.limits[kept].absorb(self.limits.pop(gone))
+        self.merged_limits.append((gone, kept))
+        for account in self.accounts.values():
+            if account.limits_id == gone:
+                account.limits_id = kept
 
     def set_terms(self, starting_grant: int, daily_grant: int, by: str, why: str) -> None:
         self.post(f"terms:{self.position + 1}", "terms", {}, by=by, why=why)
@@ -197,12 +228,16 @@ class UnitOfWork:
         """By the transfer just posted."""
         self.holds[hold_id] = self.changed_holds[hold_id] = Hold(player, amount, self.now, self.position)
         self._touch(of_player(player)).held += amount
+        if limits := self.limits_of(player):
+            limits.count_stake(amount, self.now)
 
-    def close_hold(self, hold_id: str, kind: TransferKind, table: str = "") -> None:
-        """By the transfer just posted."""
+    def close_hold(self, hold_id: str, kind: TransferKind, paid: int, table: str = "") -> None:
+        """By the transfer just posted. `paid` is all that its player gets for it."""
         hold = self.changed_holds[hold_id] = self.holds[hold_id]
         hold.closed, hold.closed_by, hold.table_id = self.position, kind, table
         self._touch(of_player(hold.player)).held -= hold.amount
+        if limits := self.limits_of(hold.player):
+            limits.count_result(hold.amount, hold.at, paid, self.now)
 
     def settle_hold(self, hold_id: str) -> None:
         """The transfer just posted is the last that can concern it."""

@@ -18,14 +18,16 @@ OPEN_TO = {
     "player auditor operator service": """
         ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools""",
     "player": """
+        SetDailyLimit ExcludeSelf
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
         SetAvatar
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
         SendChat WatchChat GetChatRules MutePlayer UnmutePlayer ListMutedPlayers ReportPlayer
         WatchNotifications ListNotifications MarkNotificationsRead""",
     "player operator": """
-        DeleteAccount GetRank GetStatistics ListMatches GetBalance ListStatement ListStreaks
+        DeleteAccount GetRank GetStatistics ListMatches GetPlayLimits
         GetProfile GetProfiles""",
+    "player operator service": "GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog Replay",
     "auditor operator": """
         ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod""",
@@ -35,7 +37,9 @@ OPEN_TO = {
         Announce ListAnnouncements WithdrawAnnouncement ResetName
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
         ListLaunchChecks FinishUpgrade""",
-    "service": "Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes",
+    "service": """
+        Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes
+        ReadPlayLimits ChangePlayLimits""",
 }
 
 

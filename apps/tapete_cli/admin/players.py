@@ -12,6 +12,7 @@ from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
+    from tapete.v1.play_limits_pb2 import PlayLimits
     from tapete_client import Client
 
 Coins = Annotated[int, typer.Argument(parser=coins_from(1, 10**12))]
@@ -25,7 +26,7 @@ async def player(
     lines: Annotated[int, typer.Option(min=1, max=200, help="How much of the statement to show.")] = 20,
     as_json: Json = False,
 ) -> None:
-    """Show a player's account, coins, seats and latest transfers."""
+    """Show a player's account, coins, limits, seats and latest transfers."""
     from tapete.v1.lobby_admin_pb2 import InspectPlayerRequest
     from tapete.v1.lobby_pb2 import TicketState
     from tapete.v1.wallet_pb2 import ListStatementRequest
@@ -33,9 +34,15 @@ async def player(
     found = await client.call(lobby_admin(client).InspectPlayer, InspectPlayerRequest(player_id=player))
     balance, asked = await client.balance(player), ListStatementRequest(player_id=player, page_size=lines)
     statement = (await client.call(client.wallet.ListStatement, asked)).lines
+    limits = await client.limits.get(player)
     if as_json:
         print_json(
-            document(found) | {"balance": document(balance), "statement": list(map(document, statement))}
+            document(found)
+            | {
+                "balance": document(balance),
+                "limits": document(limits),
+                "statement": list(map(document, statement)),
+            }
         )
         return
     account = found.account
@@ -43,6 +50,7 @@ async def player(
     kind = "a linked account" if account.linked else "a guest"
     say(f"{account.display_name or 'No name'}: {kind}, made {moment(account.created_ms)}, {standing}.")
     say(f"Coins: {balance.available:,} available, {balance.held:,} held.")
+    _say_limits(limits)
     for ticket in found.tickets:
         where = f", at table {ticket.table_id}" if ticket.table_id else ""
         say(f"Now {word(TicketState, ticket.state)}: {ticket.game}, for a stake of {ticket.stake:,}{where}.")
@@ -50,6 +58,17 @@ async def player(
         ["Time", "Kind", "Coins", "Balance", "Table", "Who", "Why"],
         [(moment(t.time_ms), t.kind, t.amount, t.balance, t.table_id, t.who, t.why) for t in statement],
     )
+
+
+def _say_limits(limits: "PlayLimits") -> None:
+    if limits.excluded_until_ms:
+        say(f"Has excluded themselves until {moment(limits.excluded_until_ms)}.")
+    for kind in ("stake", "loss"):
+        if limits.HasField(kind):
+            limit = getattr(limits, kind)
+            change = f"becomes {limit.next_coins:,}" if limit.HasField("next_coins") else "ends"
+            waiting = f" It {change} at {moment(limit.changes_ms)}." if limit.changes_ms else ""
+            say(f"Own {kind} limit: {limit.coins:,} a day, with {limit.left:,} left.{waiting}")
 
 
 @as_operator

@@ -83,7 +83,7 @@ class JackpotServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListStreaks(self, request, context):
-        """Wins in a row. Roles: a player, for their own; operator, for anyone's.
+        """Wins in a row. Roles: a player, for their own; operator or service, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -23,7 +23,7 @@ class JackpotServiceStub:
     WatchPools: _aio.UnaryStreamMultiCallable[_jackpot_pb2.WatchPoolsRequest, _jackpot_pb2.WatchPoolsResponse]
     """The same, now and again whenever one changes. Any role."""
     ListStreaks: _aio.UnaryUnaryMultiCallable[_jackpot_pb2.ListStreaksRequest, _jackpot_pb2.ListStreaksResponse]
-    """Wins in a row. Roles: a player, for their own; operator, for anyone's."""
+    """Wins in a row. Roles: a player, for their own; operator or service, for anyone's."""
     SetPool: _aio.UnaryUnaryMultiCallable[_jackpot_pb2.SetPoolRequest, _jackpot_pb2.SetPoolResponse]
     """Changes a pool's starting amount or ceiling. Role: operator."""
     ExportJournal: _aio.UnaryStreamMultiCallable[_jackpot_pb2.ExportJournalRequest, _jackpot_pb2.ExportJournalResponse]
@@ -56,7 +56,7 @@ class JackpotServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _jackpot_pb2.ListStreaksRequest,
         context: _aio.ServicerContext[_jackpot_pb2.ListStreaksRequest, _abc.Awaitable[_jackpot_pb2.ListStreaksResponse]],
     ) -> _abc.Awaitable[_jackpot_pb2.ListStreaksResponse]:
-        """Wins in a row. Roles: a player, for their own; operator, for anyone's."""
+        """Wins in a row. Roles: a player, for their own; operator or service, for anyone's."""
 
     @_abc_1.abstractmethod
     def SetPool(

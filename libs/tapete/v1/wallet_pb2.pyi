@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from tapete.v1 import exports_pb2 as _exports_pb2
+from tapete.v1 import play_limits_pb2 as _play_limits_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -443,6 +444,7 @@ class OpenAccountRequest(_message.Message):
     def earlier_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Deleted players who had the same credential, up to 100. With any, there is no starting grant, and no daily
         grant today if one of them has had it. The account may be open already, as when a credential is linked.
+        From then on the player shares their limits.
         """
 
     def __init__(
@@ -595,8 +597,9 @@ Global___HoldRequest: _TypeAlias = HoldRequest  # noqa: Y015
 
 @_typing.final
 class HoldResponse(_message.Message):
-    """One result for each stake: held, or `INSUFFICIENT_COINS`, `HOLD_RELEASED`, `UNKNOWN_PLAYER`, `KEY_REUSED` or
-    `INVALID_FIELD`. A stake that is sent again gets the same answer, unless its hold has been released since.
+    """One result for each stake: held, or `INSUFFICIENT_COINS`, `HOLD_RELEASED`, `UNKNOWN_PLAYER`, `KEY_REUSED`,
+    `STAKE_LIMIT`, `LOSS_LIMIT`, `SELF_EXCLUDED` or `INVALID_FIELD`.
+    A stake that is sent again gets the same answer, unless its hold has been released since.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -655,6 +658,110 @@ class ReleaseResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReleaseResponse: _TypeAlias = ReleaseResponse  # noqa: Y015
+
+@_typing.final
+class ReadPlayLimitsRequest(_message.Message):
+    """Whose limits to read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadPlayLimitsRequest: _TypeAlias = ReadPlayLimitsRequest  # noqa: Y015
+
+@_typing.final
+class ReadPlayLimitsResponse(_message.Message):
+    """The limits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIMITS_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    passed: _builtins.str
+    """`SELF_EXCLUDED`, `STAKE_LIMIT` or `LOSS_LIMIT` if the player has staked more than the limits now allow."""
+    @_builtins.property
+    def limits(self) -> _play_limits_pb2.PlayLimits: ...
+    def __init__(
+        self,
+        *,
+        limits: _play_limits_pb2.PlayLimits | None = ...,
+        passed: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "passed", b"passed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadPlayLimitsResponse: _TypeAlias = ReadPlayLimitsResponse  # noqa: Y015
+
+@_typing.final
+class ChangePlayLimitsRequest(_message.Message):
+    """One change of a player's limits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    DAILY_LIMIT_FIELD_NUMBER: _builtins.int
+    EXCLUSION_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    @_builtins.property
+    def daily_limit(self) -> _play_limits_pb2.SetDailyLimitRequest: ...
+    @_builtins.property
+    def exclusion(self) -> _play_limits_pb2.ExcludeSelfRequest: ...
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        daily_limit: _play_limits_pb2.SetDailyLimitRequest | None = ...,
+        exclusion: _play_limits_pb2.ExcludeSelfRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "daily_limit", b"daily_limit", "exclusion", b"exclusion"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "daily_limit", b"daily_limit", "exclusion", b"exclusion", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_change: _TypeAlias = _typing.Literal["daily_limit", "exclusion"]  # noqa: Y015
+    _WhichOneofArgType_change: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_change) -> _WhichOneofReturnType_change | None: ...
+
+Global___ChangePlayLimitsRequest: _TypeAlias = ChangePlayLimitsRequest  # noqa: Y015
+
+@_typing.final
+class ChangePlayLimitsResponse(_message.Message):
+    """The limits afterwards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIMITS_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    passed: _builtins.str
+    """As in `ReadPlayLimitsResponse`."""
+    @_builtins.property
+    def limits(self) -> _play_limits_pb2.PlayLimits: ...
+    def __init__(
+        self,
+        *,
+        limits: _play_limits_pb2.PlayLimits | None = ...,
+        passed: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "passed", b"passed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangePlayLimitsResponse: _TypeAlias = ChangePlayLimitsResponse  # noqa: Y015
 
 @_typing.final
 class ExportLedgerRequest(_message.Message):

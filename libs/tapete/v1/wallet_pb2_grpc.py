@@ -85,6 +85,16 @@ class WalletServiceStub:
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.ReleaseRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_wallet__pb2.ReleaseResponse.FromString,
                 _registered_method=True)
+        self.ReadPlayLimits = channel.unary_unary(
+                '/tapete.v1.WalletService/ReadPlayLimits',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.ReadPlayLimitsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.ReadPlayLimitsResponse.FromString,
+                _registered_method=True)
+        self.ChangePlayLimits = channel.unary_unary(
+                '/tapete.v1.WalletService/ChangePlayLimits',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsResponse.FromString,
+                _registered_method=True)
         self.ExportLedger = channel.unary_stream(
                 '/tapete.v1.WalletService/ExportLedger',
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.ExportLedgerRequest.SerializeToString,
@@ -97,7 +107,7 @@ class WalletServiceServicer:
     """
 
     def GetBalance(self, request, context):
-        """A balance. Roles: a player, for their own; operator, for anyone's.
+        """A balance. Roles: a player, for their own; operator or service, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -111,7 +121,7 @@ class WalletServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListStatement(self, request, context):
-        """What changed a balance, newest first. Roles: a player, for their own; operator, for anyone's.
+        """What changed a balance, newest first. Roles: a player, for their own; operator or service, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -120,7 +130,7 @@ class WalletServiceServicer:
     def ClaimDailyGrant(self, request, context):
         """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
         operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
-        `PLAYER_BARRED`. Role: player.
+        `PLAYER_BARRED`. One who has excluded themselves gets `SELF_EXCLUDED`. Role: player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -163,6 +173,20 @@ class WalletServiceServicer:
 
     def Release(self, request, context):
         """Gives stakes back. A hold that is not known is refused if it comes later. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadPlayLimits(self, request, context):
+        """The limits that a player has set. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangePlayLimits(self, request, context):
+        """Changes them, as the player has asked the lobby to. Safe to repeat. Role: service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -227,6 +251,16 @@ def add_WalletServiceServicer_to_server(servicer, server):
                     servicer.Release,
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.ReleaseRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_wallet__pb2.ReleaseResponse.SerializeToString,
+            ),
+            'ReadPlayLimits': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadPlayLimits,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.ReadPlayLimitsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.ReadPlayLimitsResponse.SerializeToString,
+            ),
+            'ChangePlayLimits': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangePlayLimits,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsResponse.SerializeToString,
             ),
             'ExportLedger': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportLedger,
@@ -505,6 +539,60 @@ class WalletService:
             '/tapete.v1.WalletService/Release',
             tapete_dot_v1_dot_wallet__pb2.ReleaseRequest.SerializeToString,
             tapete_dot_v1_dot_wallet__pb2.ReleaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadPlayLimits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/ReadPlayLimits',
+            tapete_dot_v1_dot_wallet__pb2.ReadPlayLimitsRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.ReadPlayLimitsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangePlayLimits(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/ChangePlayLimits',
+            tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -17,15 +17,15 @@ class WalletServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetBalance: _aio.UnaryUnaryMultiCallable[_wallet_pb2.GetBalanceRequest, _wallet_pb2.GetBalanceResponse]
-    """A balance. Roles: a player, for their own; operator, for anyone's."""
+    """A balance. Roles: a player, for their own; operator or service, for anyone's."""
     WatchBalance: _aio.UnaryStreamMultiCallable[_wallet_pb2.WatchBalanceRequest, _wallet_pb2.WatchBalanceResponse]
     """Your balance now, and again whenever it changes. Role: player."""
     ListStatement: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ListStatementRequest, _wallet_pb2.ListStatementResponse]
-    """What changed a balance, newest first. Roles: a player, for their own; operator, for anyone's."""
+    """What changed a balance, newest first. Roles: a player, for their own; operator or service, for anyone's."""
     ClaimDailyGrant: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ClaimDailyGrantRequest, _wallet_pb2.ClaimDailyGrantResponse]
     """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
     operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
-    `PLAYER_BARRED`. Role: player.
+    `PLAYER_BARRED`. One who has excluded themselves gets `SELF_EXCLUDED`. Role: player.
     """
     Adjust: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustRequest, _wallet_pb2.AdjustResponse]
     """Credits or debits a player. Safe to repeat with the same key. Role: operator."""
@@ -39,6 +39,10 @@ class WalletServiceStub:
     """Takes stakes out of balances until their matches are settled. Safe to repeat. Role: service."""
     Release: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ReleaseRequest, _wallet_pb2.ReleaseResponse]
     """Gives stakes back. A hold that is not known is refused if it comes later. Role: service."""
+    ReadPlayLimits: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ReadPlayLimitsRequest, _wallet_pb2.ReadPlayLimitsResponse]
+    """The limits that a player has set. Role: service."""
+    ChangePlayLimits: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ChangePlayLimitsRequest, _wallet_pb2.ChangePlayLimitsResponse]
+    """Changes them, as the player has asked the lobby to. Safe to repeat. Role: service."""
     ExportLedger: _aio.UnaryStreamMultiCallable[_wallet_pb2.ExportLedgerRequest, _wallet_pb2.ExportLedgerResponse]
     """The wallet's part of an export: take it first. Roles: auditor, operator."""
 
@@ -51,7 +55,7 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.GetBalanceRequest,
         context: _aio.ServicerContext[_wallet_pb2.GetBalanceRequest, _abc.Awaitable[_wallet_pb2.GetBalanceResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.GetBalanceResponse]:
-        """A balance. Roles: a player, for their own; operator, for anyone's."""
+        """A balance. Roles: a player, for their own; operator or service, for anyone's."""
 
     @_abc_1.abstractmethod
     def WatchBalance(
@@ -67,7 +71,7 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.ListStatementRequest,
         context: _aio.ServicerContext[_wallet_pb2.ListStatementRequest, _abc.Awaitable[_wallet_pb2.ListStatementResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ListStatementResponse]:
-        """What changed a balance, newest first. Roles: a player, for their own; operator, for anyone's."""
+        """What changed a balance, newest first. Roles: a player, for their own; operator or service, for anyone's."""
 
     @_abc_1.abstractmethod
     def ClaimDailyGrant(
@@ -77,7 +81,7 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _abc.Awaitable[_wallet_pb2.ClaimDailyGrantResponse]:
         """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
         operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
-        `PLAYER_BARRED`. Role: player.
+        `PLAYER_BARRED`. One who has excluded themselves gets `SELF_EXCLUDED`. Role: player.
         """
 
     @_abc_1.abstractmethod
@@ -127,6 +131,22 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_wallet_pb2.ReleaseRequest, _abc.Awaitable[_wallet_pb2.ReleaseResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ReleaseResponse]:
         """Gives stakes back. A hold that is not known is refused if it comes later. Role: service."""
+
+    @_abc_1.abstractmethod
+    def ReadPlayLimits(
+        self,
+        request: _wallet_pb2.ReadPlayLimitsRequest,
+        context: _aio.ServicerContext[_wallet_pb2.ReadPlayLimitsRequest, _abc.Awaitable[_wallet_pb2.ReadPlayLimitsResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.ReadPlayLimitsResponse]:
+        """The limits that a player has set. Role: service."""
+
+    @_abc_1.abstractmethod
+    def ChangePlayLimits(
+        self,
+        request: _wallet_pb2.ChangePlayLimitsRequest,
+        context: _aio.ServicerContext[_wallet_pb2.ChangePlayLimitsRequest, _abc.Awaitable[_wallet_pb2.ChangePlayLimitsResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.ChangePlayLimitsResponse]:
+        """Changes them, as the player has asked the lobby to. Safe to repeat. Role: service."""
 
     @_abc_1.abstractmethod
     def ExportLedger(

@@ -8,6 +8,7 @@ export * from "./calls/invitations.js";
 export * from "./calls/records.js";
 export * from "./calls/social/chat.js";
 export * from "./calls/social/notifications.js";
+export * from "./calls/social/play-limits.js";
 export * from "./calls/social/profiles.js";
 export * from "./calls/social/reports.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";

@@ -1,5 +1,6 @@
 """AccountService."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from grpc import StatusCode
@@ -16,6 +17,7 @@ from tapete_lobby.errors import forbidden, refused
 from tapete_lobby.model.players import Player, in_good_standing, known, present
 from tapete_lobby.model.tickets import Reason
 from tapete_lobby.personal_data import PersonalData
+from tapete_lobby.play_limits import PlayerLimits
 from tapete_lobby.storage.scopes import ACCOUNTS, of_player
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -37,6 +39,7 @@ class AccountApi:
     bars: Bars
     personal_data: PersonalData
     name_rules: NameRules
+    limits: PlayerLimits
 
     @without_token
     async def sign_in_with_jwt(
@@ -68,7 +71,12 @@ class AccountApi:
             return player
 
         player = await self.store.transact([ACCOUNTS], link)
-        await self.sign_in.open_accounts([player])  # if the wallet is away, the next sign-in tells it
+        await self.sign_in.open_accounts(
+            [player]
+        )  # if the wallet is away, the next sign-in or stake tells it
+        if player.marks:
+            with suppress(TapeteError):
+                await self.limits.check_tickets(player.id)
         return pb.LinkAccountResponse(account=player.shown())
 
     @allow(Role.PLAYER)

@@ -9,6 +9,7 @@ from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.api import listings
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.queues.admission import Admission
+from tapete_lobby.queues.eligibility import WalletNotTold
 from tapete_lobby.queues.ticket_service import TicketService
 from tapete_lobby.queues.unplayed_tickets import UnplayedTickets
 from tapete_lobby.storage.store import LobbyStore
@@ -42,7 +43,11 @@ class LobbyApi:
     @for_own_match()
     async def join(self, request: pb.JoinRequest, caller: Caller) -> AsyncGenerator[pb.JoinResponse, None]:
         self.unplayed.check(caller.id)
-        ticket = await self.admission.admit(caller.id, request)
+        try:
+            ticket = await self.admission.admit(caller.id, request)
+        except WalletNotTold as refusal:
+            await self.sign_in.open_accounts([refusal.player])
+            ticket = await self.admission.admit(caller.id, request)
         caller.charge(_TICKET_SECONDS)
         try:
             async with aclosing(self.ticket_service.follow(ticket)) as changes:

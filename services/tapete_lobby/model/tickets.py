@@ -26,7 +26,7 @@ class Stage(IntEnum):
 
 
 class Reason(StrEnum):
-    """Why a ticket closed. One whose hold was refused has the wallet's reason instead."""
+    """Why a ticket closed. One whose hold was refused, or passes a new limit, has the wallet's reason instead."""
 
     FINISHED = "FINISHED"
     CANCELLED = "CANCELLED"

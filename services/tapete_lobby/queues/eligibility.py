@@ -3,6 +3,8 @@
 import json
 import math
 
+from grpc import StatusCode
+
 from tapete.v1.lobby_pb2 import JoinRequest
 from tapete_lobby.errors import refused
 from tapete_lobby.model.players import Player
@@ -10,11 +12,20 @@ from tapete_lobby.model.tickets import Ticket
 from tapete_lobby.records import public_matches
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.client_level import check_knows_rules
-from tapete_rpc.errors import invalid
+from tapete_rpc.errors import TapeteError, invalid
 from tapete_rules import GAMES
 from tapete_rules.catalogue import BUILT_IN
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.upgrade import is_finished
+
+
+class WalletNotTold(TapeteError):
+    """The player has linked a deleted player's account, and the wallet has yet to give them that one's limits."""
+
+    def __init__(self, player: Player) -> None:
+        sentence = "The wallet cannot be reached just now. Try again."
+        super().__init__(StatusCode.UNAVAILABLE, "SERVICE_UNAVAILABLE", sentence)
+        self.player = player
 
 
 async def check_eligible(
@@ -26,6 +37,8 @@ async def check_eligible(
             "CLIENT_TOO_OLD", "This app is too old for this server. Update it to play.", oldest=oldest
         )
     await _check_kind_of_table(uow, settings, request, ticket)
+    if ticket.stake and player.marks and not player.has_wallet:
+        raise WalletNotTold(player)
     if ticket.stake and ticket.is_private:
         await _check_public_matches(uow, ticket, settings.money.matches_before_private_stakes)
     elif ticket.stake and player.waits_until > uow.now:

@@ -123,7 +123,7 @@ class UnitOfWork:
         self.queues_to_match.add(ticket.queue)
         self._close(ticket, reason)
 
-    def withdraw(self, ticket: Ticket, reason: Reason) -> None:
+    def withdraw(self, ticket: Ticket, reason: str) -> None:
         """Refund it now if it waits. If its table is being opened, refund it should that be aborted."""
         if ticket.is_waiting:
             self.refund(ticket, reason)
