@@ -14,6 +14,7 @@ from tapete_client.invitations import InvitationCalls
 from tapete_client.lobby_admin import LobbyAdminCalls
 from tapete_client.records import RecordCalls
 from tapete_client.social.chat import Chat
+from tapete_client.social.friends import Friends
 from tapete_client.social.notifications import Notifications
 from tapete_client.social.play_limits import Limits
 from tapete_client.social.profiles import Profiles
@@ -28,6 +29,10 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def profiles(self) -> Profiles:
         return Profiles(self)
+
+    @cached_property
+    def friends(self) -> Friends:
+        return Friends(self)
 
     @cached_property
     def notifications(self) -> Notifications:

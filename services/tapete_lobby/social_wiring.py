@@ -1,12 +1,18 @@
 """Wiring the parts of the lobby by which players reach each other."""
 
-from tapete.v1 import chat_pb2, notifications_pb2, profiles_pb2, reports_pb2
+from tapete.v1 import chat_pb2, friends_pb2, notifications_pb2, profiles_pb2, reports_pb2
 from tapete_lobby.api.social.chat import ChatApi
+from tapete_lobby.api.social.friends import FriendApi
 from tapete_lobby.api.social.notifications import NotificationApi
 from tapete_lobby.api.social.profiles import ProfileApi
 from tapete_lobby.api.social.reports import ReportApi
 from tapete_lobby.chat.schema import chat_messages, chats
 from tapete_lobby.chat.table_chat import TableChat
+from tapete_lobby.friends.changes import PresenceChanges
+from tapete_lobby.friends.online import OnlinePlayers
+from tapete_lobby.friends.requests import FriendRequests
+from tapete_lobby.friends.schema import friendships
+from tapete_lobby.friends.watching import FriendWatchers
 from tapete_lobby.notifications.inboxes import Inboxes
 from tapete_lobby.notifications.reader import InboxReader
 from tapete_lobby.notifications.retention import expire_notifications
@@ -19,17 +25,20 @@ from tapete_runtime.service import ServiceRuntime
 
 
 def start(runtime: ServiceRuntime, store: LobbyStore, inboxes: Inboxes, expiry: Expiry) -> PersonalData:
+    friends = _start_friends(runtime, store, expiry)
     expire_notifications(expiry)
     runtime.serve(
         profiles_pb2.DESCRIPTOR.services_by_name["ProfileService"], ProfileApi(store, runtime.upgrade)
     )
     runtime.serve(
         notifications_pb2.DESCRIPTOR.services_by_name["NotificationService"],
-        NotificationApi(store, inboxes, InboxReader(runtime, store, inboxes), runtime.upgrade),
+        NotificationApi(
+            store, inboxes, InboxReader(runtime, store, inboxes), runtime.upgrade, friends.online
+        ),
     )
     _start_chat(runtime, store, expiry)
     _start_reports(runtime, store, expiry)
-    return PersonalData()
+    return PersonalData(friends.requests)
 
 
 def _start_chat(runtime: ServiceRuntime, store: LobbyStore, expiry: Expiry) -> None:
@@ -48,3 +57,14 @@ def _start_reports(runtime: ServiceRuntime, store: LobbyStore, expiry: Expiry) -
 
     runtime.every(5, count_open_reports)
     runtime.serve(reports_pb2.DESCRIPTOR.services_by_name["ReportService"], ReportApi(runtime, store))
+
+
+def _start_friends(runtime: ServiceRuntime, store: LobbyStore, expiry: Expiry) -> FriendApi:
+    watchers = FriendWatchers(runtime)
+    changes = PresenceChanges(runtime.hints, watchers.mark_stale)
+    online = OnlinePlayers(runtime, changes, watchers.mark_all_stale)
+    store.after_write.append(online.note_seats)
+    expiry.add(friendships.c.due_at)
+    api = FriendApi(store, runtime.upgrade, FriendRequests(changes), online, watchers)
+    runtime.serve(friends_pb2.DESCRIPTOR.services_by_name["FriendService"], api)
+    return api

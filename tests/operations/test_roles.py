@@ -23,6 +23,8 @@ OPEN_TO = {
         SetAvatar
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
         SendChat WatchChat GetChatRules MutePlayer UnmutePlayer ListMutedPlayers ReportPlayer
+        GetFriendCode RenewFriendCode ListRecentOpponents RequestFriend AcceptFriendRequest DeclineFriendRequest
+        WithdrawFriendRequest RemoveFriend ListFriends WatchFriends SetPresenceHidden
         WatchNotifications ListNotifications MarkNotificationsRead""",
     "player operator": """
         DeleteAccount GetRank GetStatistics ListMatches GetPlayLimits

@@ -27,7 +27,17 @@ _USUAL: dict[str, tuple[Any, ...]] = {
     "rake": (0,),
     "jackpot_share": (0,),
 }
-_NEEDED = {*_USUAL, "table_id", "ticket_id", "hold_id", "player_id", "key", "device_secret", "display_name"}
+_NEEDED = {
+    *_USUAL,
+    "table_id",
+    "ticket_id",
+    "hold_id",
+    "player_id",
+    "key",
+    "device_secret",
+    "display_name",
+    "old_code",
+}
 """Without these most requests are refused at once."""
 _BATCHES = (100, 101, 200, 201, 1000, 1001, 5000)
 _MOST_FIELDS = 6000

@@ -7,6 +7,7 @@ export * from "./calls/exporting.js";
 export * from "./calls/invitations.js";
 export * from "./calls/records.js";
 export * from "./calls/social/chat.js";
+export * from "./calls/social/friends.js";
 export * from "./calls/social/notifications.js";
 export * from "./calls/social/play-limits.js";
 export * from "./calls/social/profiles.js";

@@ -115,7 +115,7 @@ class AccountApi:
             await blocking.block(uow, caller.id, checked_id("player_id", request.player_id))
             await self.personal_data.part(uow, caller.id, request.player_id)
 
-        await self.store.transact([of_player(caller.id)], block)
+        await self.store.transact([of_player(caller.id), of_player(request.player_id)], block)
         return pb.BlockPlayerResponse()
 
     @allow(Role.PLAYER)

@@ -13,11 +13,11 @@ _STATE = _LIST.where(friendships.c.other == sa.bindparam("other"))
 
 
 async def are_friends(connection: Connection, one: str, other: str) -> bool:
-    """It stays so for as long as a write holds either player's scope."""
+    """It stays so for as long as a write holds both players' scopes."""
     row = await connection.row(_STATE, player=one, other=other)
     return row is not None and bool(row.state == FRIEND_STATE_FRIEND)
 
 
 async def list_of(connection: Connection, player: str) -> dict[str, FriendState.ValueType]:
     """Their friends and open requests, by the other player's id."""
-    return {other: state for other, state in await connection.rows(_LIST, player=player)}
+    return {row.other: row.state for row in await connection.rows(_LIST, player=player)}

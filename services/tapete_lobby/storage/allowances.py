@@ -42,5 +42,11 @@ class Allowances:
             allowance.used, allowance.due_at = 0, now_ms() + limit.window_ms
         allowance.used += 1
 
+    async def spend(self, limit: Limit, who: str) -> None:
+        """Check, use and save. The write must hold a scope that guards this count."""
+        await self.check(limit, who)
+        self.use(limit, who)
+        await self.save()
+
     async def save(self) -> None:
         await self._rows.save()

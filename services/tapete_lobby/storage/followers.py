@@ -1,7 +1,7 @@
 """Streams that follow something in the store, and waking them when any replica changes it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable, Iterator
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from tapete_rpc.errors import unavailable
 from tapete_runtime.clock import now_ms
-from tapete_runtime.db.statements import Connection
+from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.service import ServiceRuntime
 
@@ -40,6 +40,27 @@ class Follower:
         raise unavailable("SERVER_STOPPING", "This server is stopping. Call again.")
 
 
+class RecentChanges:
+    """Asking a SQL table that has an `id`, a `version` and an indexed `changed_at` what has changed lately."""
+
+    def __init__(self, runtime: ServiceRuntime, table: sa.Table) -> None:
+        self._db = runtime.db
+        self._changed = sa.select(table.c.id, table.c.version).where(
+            table.c.changed_at > sa.bindparam("since")
+        )
+        self._read_at = now_ms()
+        self.alarm = Alarm(poll_s=lambda: max(runtime.hints.poll_s(), _SHORTEST_POLL_S))
+
+    async def read(self, is_wanted: bool) -> Sequence[AnyRow]:
+        """Each id and version since the last call, and some from before it."""
+        began, changed = now_ms(), list[AnyRow]()
+        if is_wanted:
+            async with self._db.read() as connection:
+                changed += await connection.rows(self._changed, since=self._read_at - _LATEST_COMMIT_MS)
+        self._read_at = began
+        return changed
+
+
 class Followers:
     """Of the rows of a SQL table that has an `id`, a `version` that each change raises, and an indexed `changed_at`.
 
@@ -50,13 +71,10 @@ class Followers:
     def __init__(self, runtime: ServiceRuntime, table: sa.Table) -> None:
         self._runtime = runtime
         self._topic = table.name
-        self._changed = sa.select(table.c.id, table.c.version).where(
-            table.c.changed_at > sa.bindparam("since")
-        )
-        self._polled_at = now_ms()
+        self._recent = RecentChanges(runtime, table)
         self._followers: dict[str, set[Follower]] = {}
         runtime.hints.listen(self._topic, self.wake)
-        runtime.when(Alarm(poll_s=lambda: max(runtime.hints.poll_s(), _SHORTEST_POLL_S)), self.poll_changes)
+        runtime.when(self._recent.alarm, self.poll_changes)
         runtime.before_stop.append(self.wake_all)
 
     @contextmanager
@@ -92,12 +110,7 @@ class Followers:
         self.wake(self._followers)
 
     async def poll_changes(self) -> None:
-        began = now_ms()
-        if self._followers:
-            async with self._runtime.db.read() as connection:
-                changed = await connection.rows(self._changed, since=self._polled_at - _LATEST_COMMIT_MS)
-            for key, version in changed:
-                for follower in self._followers.get(key, ()):
-                    if follower.version < version:
-                        follower.woken.set()
-        self._polled_at = began
+        for key, version in await self._recent.read(bool(self._followers)):
+            for follower in self._followers.get(key, ()):
+                if follower.version < version:
+                    follower.woken.set()

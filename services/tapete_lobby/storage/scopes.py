@@ -24,7 +24,7 @@ def of_queue(queue: str) -> str:
 
 
 def of_player(player: str) -> str:
-    """A player's blocks and mutes, and their counts of messages, reports and wrong invitation codes."""
+    """A player's blocks, mutes and friends, and their counts of messages, reports, requests and wrong codes."""
     return f"player:{player}"
 
 

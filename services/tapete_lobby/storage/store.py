@@ -52,6 +52,8 @@ class LobbyStore:
         self.decided: deque[PlannedTable] = deque(maxlen=_MOST_HANDED_OVER)
         """For this replica to open at once. One that is dropped here is found in the store a moment later."""
         self.alarms = Alarms()
+        self.after_write: list[Callable[[UnitOfWork], None]] = []
+        """Each is shown every write that commits, so it must be quick."""
 
     async def transact(
         self,
@@ -97,6 +99,8 @@ class LobbyStore:
             self._tell_news(news)
         self.decided.extend(decided)
         self._wake_jobs(uow)
+        for listener in self.after_write:
+            listener(uow)
 
     def _wake_jobs(self, uow: UnitOfWork) -> None:
         tickets, tables = uow.tickets.known.values(), uow.tables.known.values()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tapete.v1 import notifications_pb2 as pb
 from tapete_lobby.accounts.typed_text import checked_message
+from tapete_lobby.friends.online import OnlinePlayers
 from tapete_lobby.notifications import announcements
 from tapete_lobby.notifications.inboxes import KEPT_MS, Inboxes, announcement_in
 from tapete_lobby.notifications.reader import InboxReader
@@ -25,6 +26,7 @@ class NotificationApi:
     inboxes: Inboxes
     reader: InboxReader
     upgrade: Upgrade
+    online: OnlinePlayers
 
     @allow(Role.PLAYER)
     async def watch_notifications(
@@ -32,7 +34,7 @@ class NotificationApi:
     ) -> AsyncIterator[pb.WatchNotificationsResponse]:
         if (after := request.after) < 0:
             raise invalid("after", "after cannot be negative.")
-        with self.inboxes.followers.follow(caller.id) as follower:
+        with self.online.holding(caller.id), self.inboxes.followers.follow(caller.id) as follower:
             async for has_changed in follower.turns():
                 found: list[pb.Notification] = []
                 if has_changed:
