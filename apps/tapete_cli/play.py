@@ -43,6 +43,10 @@ def play(
     bots: Annotated[
         bool, typer.Option("--bots", help="At a server, play bots: at once, or with a stake if nobody comes.")
     ] = False,
+    private: Annotated[
+        bool, typer.Option("--private", help="At a server, host a private table, or come back to yours.")
+    ] = False,
+    code: Annotated[str, typer.Option(help="At a server, join the private table that has this code.")] = "",
     config: Config = None,
 ) -> None:
     """Play a game in the terminal, by keyboard or mouse."""
@@ -53,6 +57,10 @@ def play(
         _check_known(game, list(GAMES))
         if stake:
             raise Failure("Bots play for no coins. To play for a stake, give a server's --address.", 2)
+        if private or code:
+            raise Failure("A private table needs a server. Give its --address.", 2)
+    if private + bool(code) + bots > 1:
+        raise Failure("Choose one of --private, --code and --bots.", 2)
     if not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty()):
         raise Failure("This needs a terminal. For bots that play with none, see `tapete simulate`.", 2)
 
@@ -65,7 +73,15 @@ def play(
             _check_cards(offers[game], cards)
             await _show(
                 client,
-                TableRequest(offers[game], stake, seats or 0, cards or 0, bots or not settings.address),
+                TableRequest(
+                    offers[game],
+                    stake,
+                    seats or 0,
+                    cards or 0,
+                    bots or not settings.address,
+                    private,
+                    code.strip().upper(),
+                ),
             )
 
     run(sit_down())

@@ -10,6 +10,7 @@ from tapete.v1 import lobby_pb2, table_pb2
 from tapete_client import Client, MoveRefused, Table, TapeteError
 from tapete_terminal.choosing import MOVE, Order
 from tapete_terminal.match_state import MatchState
+from tapete_terminal.private_wait import PrivateWait
 from tapete_terminal.prompts import COME_BACK, Prompts
 
 _LEAVING_SECONDS = 3
@@ -28,6 +29,10 @@ class TableRequest:
     seats: int = 0
     entry: int = 0
     bots: bool = False
+    private: bool = False
+    """To host a private table."""
+    code: str = ""
+    """Of a private table to join."""
 
 
 class PlaySession:
@@ -101,6 +106,11 @@ class PlaySession:
                 # The lobby hears of an ending a moment after the players do.
                 if not (table.ending or table.info.seats[table.info.your_seat].left):
                     return table
+        if request.code and (game := (await self._client.invitation(request.code)).game) != request.offer.id:
+            raise CannotPlay(f"That table plays {game}, not {request.offer.id}.")
+        if request.private or request.code:
+            wait = PrivateWait(self._client, request.offer.id, request.stake, self._say_waiting)
+            return await wait.seat(request.code, request.seats, request.entry)
         return await self._client.join(
             request.offer.id,
             request.stake,
@@ -119,6 +129,10 @@ class PlaySession:
             )
         else:
             self.prompts.waiting = "Waiting for players…" + " (--bots seats bots.)" * (not self._request.bots)
+        self._changed()
+
+    def _say_waiting(self, sentence: str) -> None:
+        self.prompts.waiting = sentence
         self._changed()
 
     def _hear(self, emote: table_pb2.Emote) -> None:

@@ -17,6 +17,7 @@ from tapete_client.social.chat import Chat
 from tapete_client.social.friends import Friends
 from tapete_client.social.notifications import Notifications
 from tapete_client.social.play_limits import Limits
+from tapete_client.social.private_tables import PrivateTables
 from tapete_client.social.profiles import Profiles
 from tapete_client.social.reports import Reports
 from tapete_client.support import client_support
@@ -49,6 +50,10 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def limits(self) -> Limits:
         return Limits(self)
+
+    @cached_property
+    def private_tables(self) -> PrivateTables:
+        return PrivateTables(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""

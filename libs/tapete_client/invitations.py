@@ -22,9 +22,13 @@ class InvitationCalls(Connection):
         bot_seats: int = 0,
         entry: int = 0,
         partner: str = "",
+        wait_for_start: bool = False,
         on_code: Callable[[str], object] | None = None,
     ) -> Table:
-        """Set up a private table. `on_code` is given its invitation code, to pass on to the others."""
+        """Set up a private table. `on_code` is given its invitation code, to pass on to the others.
+
+        With `wait_for_start` it starts only on `private_tables.start`, which leaves time to choose seats.
+        """
         told = ""
 
         def on_ticket(ticket: pb.Ticket) -> None:
@@ -33,7 +37,7 @@ class InvitationCalls(Connection):
                 on_code(told := ticket.invitation_code)
 
         numbers = {name: int(value) for name, value in (options or {}).items()}
-        terms = pb.PrivateTable(options=numbers, bot_seats=bot_seats)
+        terms = pb.PrivateTable(options=numbers, bot_seats=bot_seats, wait_for_start=wait_for_start)
         request = pb.JoinRequest(
             game=game, stake=stake, seats=seats, entry=entry, partner_id=partner, host=terms
         )
@@ -56,7 +60,7 @@ class InvitationCalls(Connection):
         partner: str = "",
         on_ticket: joining.OnTicket | None = None,
     ) -> Table:
-        """Sit at a private table. It is refused unless `stake` is the table's."""
+        """Sit at a private table, or come back to one. It is refused unless `stake` is the table's."""
         request = pb.JoinRequest(invitation_code=code, stake=stake, entry=entry, partner_id=partner)
         return await joining.join(self, request, on_ticket)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tapete_lobby.accounts import blocking, profiles
 from tapete_lobby.chat import messages
 from tapete_lobby.friends.requests import FriendRequests
+from tapete_lobby.invitations import own_places
 from tapete_lobby.notifications import inboxes
 from tapete_lobby.reports import review
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -21,6 +22,7 @@ class PersonalData:
         await blocking.unblock_all(uow, player)
         await profiles.erase(uow, player)
         await self.friends.erase(uow, player)
+        await own_places.erase(uow, player)
         await inboxes.erase(uow, player)
         await messages.erase(uow, player)
         await review.erase(uow, player)
@@ -28,4 +30,5 @@ class PersonalData:
     async def part(self, uow: UnitOfWork, player: str, blocked: str) -> None:
         """End all that there is between two players, both ways."""
         await self.friends.part(uow, player, blocked)
+        await own_places.part(uow, player)
         await inboxes.withdraw_between(uow, player, blocked)

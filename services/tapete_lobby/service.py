@@ -5,7 +5,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, play_limits_pb2, records_pb2
+from tapete.v1 import accounts_pb2, invitations_pb2, lobby_admin_pb2, lobby_pb2, play_limits_pb2, records_pb2
 from tapete_lobby import event_handler, metrics, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
@@ -16,6 +16,7 @@ from tapete_lobby.api.accounts import AccountApi
 from tapete_lobby.api.admin import LobbyAdminApi
 from tapete_lobby.api.lobby import LobbyApi
 from tapete_lobby.api.records import RecordApi
+from tapete_lobby.api.social.invitations import InvitationApi
 from tapete_lobby.api.social.play_limits import PlayLimitApi
 from tapete_lobby.bars import Bars, note_every_bar
 from tapete_lobby.catalogue import Catalogue
@@ -23,6 +24,7 @@ from tapete_lobby.handoff.holds import StakeHolds
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
 from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.handoff.table_opener import TableOpener
+from tapete_lobby.invitations.keeper import InvitationKeeper
 from tapete_lobby.notifications.inboxes import Inboxes
 from tapete_lobby.play_limits import PlayerLimits
 from tapete_lobby.queues.admission import Admission
@@ -46,7 +48,8 @@ async def start(runtime: ServiceRuntime) -> None:
     settings = runtime.settings
     catalogue = Catalogue(settings)
     watchers = TicketWatchers(runtime.db, runtime.hints, settings.clocks)
-    seating = Seating(settings, catalogue, watchers, runtime.upgrade)
+    keeper, unplayed = InvitationKeeper(runtime), UnplayedTickets(settings.limits)
+    seating = Seating(settings, catalogue, watchers, runtime.upgrade, keeper)
     inboxes, expiry = Inboxes(runtime), Expiry(runtime.db)
     store = LobbyStore(runtime.db, seating.seat_players, inboxes.deliver, watchers.tell_everywhere)
     upkeep, alarms = Upkeep(store, watchers), store.alarms
@@ -66,13 +69,14 @@ async def start(runtime: ServiceRuntime) -> None:
     for module, api in (
         (
             lobby_pb2,
-            LobbyApi(catalogue, store, sign_in, admission, ticket_service, UnplayedTickets(settings.limits)),
+            LobbyApi(catalogue, store, sign_in, admission, ticket_service, unplayed),
         ),
         (
             accounts_pb2,
             AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules, limits),
         ),
         (play_limits_pb2, PlayLimitApi(limits)),
+        (invitations_pb2, InvitationApi(store, keeper.followers, unplayed)),
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,
@@ -102,6 +106,7 @@ async def start(runtime: ServiceRuntime) -> None:
     for table in (closed_tickets, allowances, bar_list):
         expiry.add(table.c.due_at)
     runtime.every(30, expiry.delete_expired)
+    keeper.sweep(store)
 
 
 async def _finish_upgrade(alarms: Alarms, connection: Connection, who: str, why: str) -> None:

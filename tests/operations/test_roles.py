@@ -21,6 +21,8 @@ OPEN_TO = {
         SetDailyLimit ExcludeSelf
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
         SetAvatar
+        ListInvitations WatchInvitation ChooseSeat AllowShortStart InviteFriend LeaveInvitation RemoveGuest
+        StartInvitation CloseInvitation
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
         SendChat WatchChat GetChatRules MutePlayer UnmutePlayer ListMutedPlayers ReportPlayer
         GetFriendCode RenewFriendCode ListRecentOpponents RequestFriend AcceptFriendRequest DeclineFriendRequest

@@ -346,7 +346,9 @@ class JoinRequest(_message.Message):
     partner_id: _builtins.str
     """In a game of pairs: the player to be paired with, who must join the same game and stake and name you."""
     invitation_code: _builtins.str
-    """Takes a seat at a private table. `stake` must be the table's, and its other terms come with the code."""
+    """Takes a place at a private table, or comes back to yours. `stake` must be the table's, and its other terms
+    come with the code.
+    """
     rematch_table_id: _builtins.str
     """Plays a table of yours again, in the same seats, once all its players have asked to. `stake` must be the
     table's. It can be asked for up to a day later.
@@ -470,8 +472,11 @@ class PrivateTable(_message.Message):
 
     OPTIONS_FIELD_NUMBER: _builtins.int
     BOT_SEATS_FIELD_NUMBER: _builtins.int
+    WAIT_FOR_START_FIELD_NUMBER: _builtins.int
     bot_seats: _builtins.int
     """How many seats go to the house's bots. With these, or with `JoinRequest.bots`, the stake must be 0."""
+    wait_for_start: _builtins.bool
+    """It starts only on the host's `StartInvitation`, even when it is full, which leaves time to choose seats."""
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """A flag is 0 or 1. Those left out are as at public tables."""
@@ -481,10 +486,11 @@ class PrivateTable(_message.Message):
         *,
         options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         bot_seats: _builtins.int = ...,
+        wait_for_start: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seats", b"bot_seats", "options", b"options"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seats", b"bot_seats", "options", b"options", "wait_for_start", b"wait_for_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -540,10 +546,10 @@ class Ticket(_message.Message):
     starts_ms: _builtins.int
     """When its room's countdown ends; 0 if none runs."""
     invitation_code: _builtins.str
-    """Of a private table: others join with it for as long as anyone waits there."""
+    """Of a private table: others join with it until it starts, or nobody has attended it for 15 minutes."""
     cancel_reason: _builtins.str
-    """Why the lobby cancelled it: `GAME_PAUSED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`, `BLOCKED`, `TABLE_REFUSED`
-    or `RESTORED`. Empty otherwise.
+    """Why the lobby cancelled it: `GAME_PAUSED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`, `BLOCKED`, `TABLE_REFUSED`,
+    `RESTORED`, or by a private table's host, `REMOVED` or `TABLE_CLOSED`. Empty otherwise.
     """
     shard: _builtins.int
     """With `table_id`: which of the 64 shards its table is in. Any table replica serves it, but a gateway that sends
@@ -787,11 +793,14 @@ class Invitation(_message.Message):
     BOT_SEATS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    WAITS_FOR_START_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     stake: _builtins.int
     seats: _builtins.int
     """The bots' seats included."""
     bot_seats: _builtins.int
+    waits_for_start: _builtins.bool
+    """It starts only when its host says so."""
     @_builtins.property
     def options(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """Every option of the game; a flag is 0 or 1."""
@@ -809,10 +818,11 @@ class Invitation(_message.Message):
         bot_seats: _builtins.int = ...,
         options: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        waits_for_start: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seats", b"bot_seats", "game", b"game", "options", b"options", "player_ids", b"player_ids", "seats", b"seats", "stake", b"stake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_seats", b"bot_seats", "game", b"game", "options", b"options", "player_ids", b"player_ids", "seats", b"seats", "stake", b"stake", "waits_for_start", b"waits_for_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,6 +11,7 @@ export * from "./calls/social/friends.js";
 export * from "./calls/social/notifications.js";
 export * from "./calls/social/play-limits.js";
 export * from "./calls/social/profiles.js";
+export * from "./calls/social/private-tables.js";
 export * from "./calls/social/reports.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
@@ -21,6 +22,7 @@ export {
   type StructuredMove,
 } from "./gen/tapete/games/v1/moves_pb.js";
 export type { ChatMessage } from "./gen/tapete/v1/chat_pb.js";
+export { type WaitingPlayer, WaitingState, type WaitingTable } from "./gen/tapete/v1/invitations_pb.js";
 export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
 export { type Report, ReportReason, ReportState } from "./gen/tapete/v1/reports_pb.js";
 export {

@@ -90,10 +90,9 @@ async def invitation(
         async with store.read() as uow:
             table_id = checked_id("rematch_table_id", request.rematch_table_id)
             terms = await invitations.rematch_terms(uow, player, table_id)
-            waiting = await invitations.waiting_in(uow, terms.queue)
+            waiting, waits_for_start = await invitations.waiting_in(uow, terms.queue), False
     else:
-        waiting = await _invited_under(store, player, request.code)
-        terms = waiting[0]
+        terms, waiting, waits_for_start = await _invited_under(store, player, request.code)
     offer = catalogue.offers[known_game(terms.game).id]
     options = json.loads(terms.options) if terms.options else offer.options
     check_knows_rules(request.support, terms.game, offer.game.oldest_version(terms.seats, options))
@@ -105,20 +104,25 @@ async def invitation(
         bot_seats=terms.bot_seats,
         options=offer.game.options_as_of(known_rules(request.support, terms.game), {**defaults, **options}),
         player_ids=[ticket.player for ticket in waiting],
+        waits_for_start=waits_for_start,
     )
 
 
-async def _invited_under(store: LobbyStore, player: str, code: str) -> list[Ticket]:
-    """Even a right code takes the player's scope, or many guesses at once would all pass the limit."""
+async def _invited_under(store: LobbyStore, player: str, code: str) -> tuple[Ticket, list[Ticket], bool]:
+    """The table's terms, its tickets, and whether it waits for its host.
 
-    async def look_up(uow: UnitOfWork) -> list[Ticket] | TapeteError:
+    Even a right code takes the player's scope, or many guesses at once would all pass the limit.
+    """
+
+    async def look_up(uow: UnitOfWork) -> tuple[Ticket, list[Ticket], bool] | TapeteError:
         allowances = Allowances(uow.connection)
         try:
             terms = await invitations.invited_terms(uow, allowances, player, code)
         except TapeteError as refusal:
             await allowances.save()
             return refusal
-        return await invitations.waiting_in(uow, terms.queue)
+        record = uow.invitations.known.get(terms.queue)
+        return terms, await invitations.waiting_in(uow, terms.queue), bool(record and record.waits_for_start)
 
     if isinstance(found := await store.transact([of_player(player)], look_up), TapeteError):
         raise found

@@ -8,8 +8,10 @@ from tapete.v1.lobby_pb2 import JoinRequest
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.errors import refused
 from tapete_lobby.handoff.seat_checker import SeatChecker, TableLeft
+from tapete_lobby.invitations import arrivals
+from tapete_lobby.invitations.waiting_table import WaitingTable, load_table
 from tapete_lobby.model.players import in_good_standing
-from tapete_lobby.model.tickets import KEPT_MS, REMATCH, Stage, Ticket, public_queue
+from tapete_lobby.model.tickets import INVITED, KEPT_MS, REMATCH, Stage, Ticket, public_queue
 from tapete_lobby.queues import invitations, join_terms
 from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.queues.eligibility import check_eligible
@@ -26,6 +28,7 @@ from tapete_log.table_log import NOT_READY, UNSTARTED
 from tapete_rpc.errors import TapeteError
 from tapete_rules import GAMES
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.upgrade import is_finished
 
 PLACE_KEPT_MS = 60_000
 
@@ -107,7 +110,7 @@ class Admission:
             sentence = "You are queued or seated already. Finish that match, leave it, or cancel the ticket."
             raise refused("ALREADY_SEATED", sentence, ticket_id=current.id, table_id=current.shown().table_id)
         ticket.created_at = ticket.queued_at = uow.now
-        await self._set_terms(batch, join.request, ticket)
+        table, is_hosting = await self._set_terms(batch, join.request, ticket)
         await check_eligible(uow, self._settings, player, join.request, ticket)
         self._check_open(batch, ticket)
 
@@ -115,14 +118,21 @@ class Admission:
         ticket.due_at = expires_at(ticket)
         batch.by_request[ticket.request] = batch.by_player[ticket.player] = uow.tickets.add(ticket)
         batch.waiting += 1
+        if is_hosting and await is_finished(uow.connection):  # 0.1.0 would seat its tickets regardless
+            table = arrivals.open_table(uow, join.request, ticket)
+        if table:
+            await arrivals.arrive(table, ticket)
         if not ticket.stake:
             uow.enqueue(ticket)
         return ticket
 
-    async def _set_terms(self, batch: _Batch, request: JoinRequest, ticket: Ticket) -> None:
+    async def _set_terms(
+        self, batch: _Batch, request: JoinRequest, ticket: Ticket
+    ) -> tuple[WaitingTable | None, bool]:
+        """Gives the invitation that the ticket is for, if there is one, and whether it sets up a new private table."""
         uow, kind = batch.uow, request.WhichOneof("private")
         before = await _ticket_just_closed(uow, ticket.player, request.requeue_table_id)
-        model = None
+        model = table = None
         if before and before.is_private and kind:
             model = before
         elif kind == "invitation_code":
@@ -133,16 +143,28 @@ class Admission:
             model = await invitations.rematch_terms(uow, ticket.player, request.rematch_table_id)
 
         if model:
-            join_terms.set_invited_terms(ticket, request, model, self._catalogue.offer(model.game))
+            table = await load_table(uow, model.queue) if model.queue.startswith(INVITED) else None
+            terms = table.invitation.terms() if table else model
+            join_terms.set_invited_terms(ticket, request, terms, self._catalogue.offer(model.game))
             ticket.bots = before.bots if before is model else ticket.bots
             await invitations.check_has_room(uow, ticket)
+            if table:
+                arrivals.check_welcome(table, ticket.player, before.table_id if before else "")
+                if before is model and not table.invitation.in_pairs:  # it was started short
+                    ticket.partner = ""
         elif kind == "host":
             join_terms.set_hosted_terms(ticket, request, self._catalogue.offer(request.game))
             ticket.queue = await invitations.unused_queue(uow, ticket.queue)
+            if request.host.wait_for_start and not await is_finished(uow.connection):
+                sentence = (
+                    "A table can wait for its host once the operator has finished upgrading this server."
+                )
+                raise refused("UPGRADE_UNFINISHED", sentence, game=ticket.game)
         else:
             join_terms.set_public_terms(ticket, request, self._catalogue.offer(request.game))
         if before and before.queue == ticket.queue:
             await _keep_place(uow, before, ticket)
+        return table, kind == "host" and not model
 
     def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
         if ticket.game in batch.paused:

@@ -1,9 +1,11 @@
-"""Private tables and rematches. Each is only a queue, whose tickets all carry its terms."""
+"""The queues of private tables and rematches, whose tickets all carry the table's terms."""
 
 import secrets
 from dataclasses import replace
 
 from tapete_lobby.errors import not_found, refused
+from tapete_lobby.invitations.arrivals import table_full
+from tapete_lobby.invitations.waiting_table import load_table, unknown_invitation
 from tapete_lobby.model.tickets import INVITED, REMATCH, Ticket
 from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.scopes import of_player
@@ -21,8 +23,8 @@ def new_queue() -> str:
 
 
 async def unused_queue(uow: UnitOfWork, queue: str) -> str:
-    """This one, unless someone waits in it."""
-    while await waiting_in(uow, queue):
+    """This one, unless it has an invitation or someone waits in it."""
+    while await uow.invitations.get(queue) or await waiting_in(uow, queue):
         queue = new_queue()
     return queue
 
@@ -41,10 +43,13 @@ async def invited_terms(uow: UnitOfWork, allowances: Allowances, player: str, co
     """The caller commits `allowances` even if this raises, so that a wrong guess counts."""
     uow.need(of_player(player))
     await allowances.check(WRONG_CODES, player)
-    if (queue := queue_of(code)) and (waiting := await waiting_in(uow, queue)):
-        return waiting[0]
+    if queue := queue_of(code):
+        if (table := await load_table(uow, queue)) and table.invitation.is_waiting:
+            return table.invitation.terms()
+        if waiting := await waiting_in(uow, queue):  # it is opening, or dates from before the upgrade
+            return waiting[0]
     allowances.use(WRONG_CODES, player)
-    raise not_found("UNKNOWN_INVITATION", "No table is waiting under that code. It may have started.")
+    raise unknown_invitation()
 
 
 async def rematch_terms(uow: UnitOfWork, player: str, table_id: str) -> Ticket:
@@ -63,4 +68,4 @@ async def rematch_terms(uow: UnitOfWork, player: str, table_id: str) -> Ticket:
 async def check_has_room(uow: UnitOfWork, ticket: Ticket) -> None:
     waiting = await waiting_in(uow, ticket.queue)
     if len(waiting) >= ticket.seats - ticket.bot_seats or not all(each.is_waiting for each in waiting):
-        raise refused("TABLE_FULL", "That table has no seat left.")
+        raise table_full()

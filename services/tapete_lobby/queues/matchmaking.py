@@ -48,18 +48,21 @@ class Matchmaker:
                 leaving.append(ticket)
         return leaving
 
+    def is_ready(self, queued: Sequence[Ticket]) -> bool:
+        """Whether a private table is full, or is to be filled with bots."""
+        return bool(queued) and (
+            len(queued) >= queued[0].seats - queued[0].bot_seats or any(map(self._wants_bots, queued))
+        )
+
     def private_tables(self, queued: Sequence[Ticket]) -> Iterator[Lineup]:
-        if not queued:
+        if not self.is_ready(queued):
             return
         terms = queued[0]
-        wanted = terms.seats - terms.bot_seats
-        if len(queued) < wanted and not any(map(self._wants_bots, queued)):
-            return
         if terms.queue.startswith(REMATCH):
             by_seat = {ticket.seat: ticket for ticket in queued}
             yield [by_seat.get(seat) for seat in range(terms.seats)]
         else:
-            yield _by_lot(_parties(queued[:wanted]), terms.seats)
+            yield _by_lot(_parties(queued[: terms.seats - terms.bot_seats]), terms.seats)
 
     def next_change(self, ticket: Ticket, expires_at: int) -> int:
         """The next time at which the mere passing of time can seat it or close it."""

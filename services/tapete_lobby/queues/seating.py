@@ -8,8 +8,12 @@ from prometheus_client import Histogram
 from tapete.v1.lobby_pb2 import BOTS_NOW
 from tapete.v1.table_pb2 import TablePlan
 from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.invitations.keeper import InvitationKeeper
+from tapete_lobby.invitations.offers import offer_rematch
+from tapete_lobby.invitations.seat_plan import seat_plan
+from tapete_lobby.invitations.waiting_table import WaitingTable
 from tapete_lobby.model.players import Player, new_id
-from tapete_lobby.model.tickets import CLAIM_MS, PlannedTable, Reason, Stage, Ticket
+from tapete_lobby.model.tickets import CLAIM_MS, REMATCH, PlannedTable, Reason, Stage, Ticket
 from tapete_lobby.queues.matchmaking import Lineup, Matchmaker
 from tapete_lobby.queues.ticket_watchers import TicketWatchers
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -29,8 +33,14 @@ _WAITS = Histogram(
 
 class Seating:
     def __init__(
-        self, settings: Settings, catalogue: Catalogue, watchers: TicketWatchers, upgrade: Upgrade
+        self,
+        settings: Settings,
+        catalogue: Catalogue,
+        watchers: TicketWatchers,
+        upgrade: Upgrade,
+        keeper: InvitationKeeper,
     ) -> None:
+        self._keeper = keeper
         self._upgrade = upgrade
         self._settings = settings
         self._catalogue = catalogue
@@ -41,16 +51,30 @@ class Seating:
         if not uow.queues_to_match:
             return []
         queues = [self._unexpired(uow, queue) for queue in (await uow.queues(uow.queues_to_match)).values()]
+        loaded = await self._keeper.settle(uow)
+        invited = {queue: table for queue, table in loaded.items() if table.invitation.due_at > uow.now}
         # During an upgrade, a newer replica may have queued a game that this one does not have.
         queues = [queue for queue in queues if queue and queue[0].game in GAMES]
         may_clash = [queue for queue in queues if len(queue) > 1 and not GAMES[queue[0].game].room]
         blocks = await uow.blocks_of([ticket.player for queue in may_clash for ticket in queue])
-        lineups = [lineup for queue in queues for lineup in self._match(uow, queue, blocks)]
+        lineups = [
+            lineup
+            for queue in queues
+            for lineup in self._match(uow, queue, blocks, invited.get(queue[0].queue))
+        ]
         staked = (ticket.player for lineup in lineups for ticket in lineup if ticket and ticket.stake)
         players = await uow.players.by_id(staked)
         # This replica may not have heard yet that the upgrade is finished, though another has admitted a variant.
         is_upgraded = self._upgrade.finished_at is not None or await is_finished(uow.connection)
-        return [uow.tables.add(self._decide(uow, lineup, players, is_upgraded)) for lineup in lineups]
+        decided = [uow.tables.add(self._decide(uow, lineup, players, is_upgraded)) for lineup in lineups]
+        for table in decided if invited else ():
+            if table.queue in invited:
+                invited[table.queue].invitation.table_id = table.id
+        await self._keeper.save(uow, loaded.values())
+        for queue in queues:
+            if is_upgraded and queue[0].queue.startswith(REMATCH):
+                await offer_rematch(uow, queue)
+        return decided
 
     def _unexpired(self, uow: UnitOfWork, queue: list[Ticket]) -> list[Ticket]:
         for ticket in queue:
@@ -61,13 +85,20 @@ class Seating:
                     uow.refund(ticket, Reason.EXPIRED)
         return [ticket for ticket in queue if ticket.is_waiting]
 
-    def _match(self, uow: UnitOfWork, queue: list[Ticket], blocks: set[tuple[str, str]]) -> list[Lineup]:
+    def _match(
+        self, uow: UnitOfWork, queue: list[Ticket], blocks: set[tuple[str, str]], table: WaitingTable | None
+    ) -> list[Lineup]:
         game, is_private = GAMES[queue[0].game], queue[0].is_private
         matchmaker = Matchmaker(game, self._settings.clocks, () if game.room else blocks, uow.now)
-        for ticket in matchmaker.unwelcome(queue) if is_private and not game.room else ():
+        for ticket in matchmaker.unwelcome(queue) if is_private and not game.room and not table else ():
             uow.refund(ticket, Reason.BLOCKED)
         queued = [ticket for ticket in queue if ticket.stage == Stage.QUEUED]
-        lineups = list(matchmaker.private_tables(queued) if is_private else matchmaker.public_tables(queued))
+        if table:
+            lineups = _in_their_seats(table, queued) if matchmaker.is_ready(queued) else []
+        else:
+            lineups = list(
+                matchmaker.private_tables(queued) if is_private else matchmaker.public_tables(queued)
+            )
         for ticket in queue:
             if ticket.is_waiting:
                 ticket.due_at = matchmaker.next_change(ticket, expires_at(ticket))
@@ -128,6 +159,14 @@ class Seating:
             clock_percent=offer.clock_percent,
             ready_ms=round(self._settings.clocks.ready * 1000),
         )
+
+
+def _in_their_seats(table: WaitingTable, queued: list[Ticket]) -> list[Lineup]:
+    seats = None if table.invitation.waits_for_start else seat_plan(table.present, table.invitation.seats)
+    if seats is None or not table.invitation.is_waiting or seats.keys() != {each.player for each in queued}:
+        return []
+    by_seat = {seats[ticket.player]: ticket for ticket in queued}
+    return [[by_seat.get(seat) for seat in range(table.invitation.seats)]]
 
 
 def expires_at(ticket: Ticket) -> int:

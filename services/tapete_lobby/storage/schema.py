@@ -93,6 +93,30 @@ closed_tickets = Table(
     Index("ix_closed_tickets_table_id", "table_id"),
 )
 
+invitations = Table(
+    "invitations",
+    metadata,
+    _id(),
+    *required(Text, "host", "game", "options", "table_id"),
+    *required(Integer, "seats", "bot_seats"),
+    *required(Boolean, "waits_for_start", "closed"),
+    *required(BigInteger, "stake", "due_at", "version", "changed_at"),
+    Index("ix_invitations_due_at", "due_at"),
+    Index("ix_invitations_changed_at", "changed_at"),
+)
+
+places = Table(
+    "places",
+    metadata,
+    _id(),
+    *required(Text, "invitation", "player", "partner"),
+    *required(Integer, "standing", "fewest_seats"),
+    *required(BigInteger, "came_at"),
+    Column("seat", Integer),
+    Index("ix_places_invitation", "invitation"),
+    Index("ix_places_player", "player"),
+)
+
 releases = Table("releases", metadata, _id())
 """The holds that the wallet has yet to give back."""
 

@@ -19,7 +19,7 @@ RELEASES = "releases"
 
 
 def of_queue(queue: str) -> str:
-    """A queue's tickets until they are seated, and its tables until they are open."""
+    """A queue's tickets until they are seated, its tables until they are open, and its invitation."""
     return f"queue:{queue}"
 
 

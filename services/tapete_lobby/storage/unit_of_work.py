@@ -5,6 +5,7 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from tapete.v1.notifications_pb2 import Notification
+from tapete_lobby.model.invitations import Invitation, Place
 from tapete_lobby.model.players import Player
 from tapete_lobby.model.tickets import KEPT_MS, PlannedTable, Progress, Reason, Stage, Ticket
 from tapete_lobby.storage import schema, scopes
@@ -54,6 +55,9 @@ class UnitOfWork:
         self.players = Repository(connection, schema.players, Player)
         self.tickets = Repository(connection, tickets, Ticket)
         self.tables = Repository(connection, planned_tables, PlannedTable)
+        self.invitations = Repository(connection, schema.invitations, Invitation)
+        self.places = Repository(connection, schema.places, Place)
+        """These two are saved as their queues are matched."""
         self.queues_to_match: set[str] = set()
         """The queues in which tables may be decided before the commit."""
         self.ended_tables: set[str] = set()

@@ -17,6 +17,8 @@ export interface HostOptions extends SeatOptions {
   /** The game's own. */
   options?: Record<string, Whole | boolean>;
   botSeats?: number;
+  /** It starts only on `startTable`, which leaves time to choose seats. */
+  waitForStart?: boolean;
   /** Given the invitation code, to pass on to the others. After a reload it is in `resume`'s ticket. */
   onCode?: (code: string) => void;
 }
@@ -32,7 +34,8 @@ export async function host(client: Client, game: string, chosen: HostOptions = {
     chosen.onTicket?.(ticket);
   };
   const options = Object.entries(chosen.options ?? {}).map(([name, value]) => [name, BigInt(value)]);
-  const value = { options: Object.fromEntries(options), botSeats: chosen.botSeats };
+  const { botSeats, waitForStart } = chosen;
+  const value = { options: Object.fromEntries(options), botSeats, waitForStart };
   const terms = {
     ...seatTerms(chosen),
     game,
@@ -47,7 +50,7 @@ export function invitation(client: Client, code: string): Promise<Invitation> {
   return lookAt(client, { case: "code", value: code });
 }
 
-/** Sits at a private table. It is refused unless `stake` is the table's. */
+/** Sits at a private table, or comes back to one. It is refused unless `stake` is the table's. */
 export async function accept(client: Client, code: string, options: SeatOptions = {}): Promise<Table> {
   return join(client, { ...seatTerms(options), private: { case: "invitationCode", value: code } }, options);
 }

@@ -1,0 +1,1 @@
+"""Private tables that wait: who has a place at one, where they sit, and what its host may do."""
