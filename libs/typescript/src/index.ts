@@ -24,6 +24,8 @@ export {
 export type { ChatMessage } from "./gen/tapete/v1/chat_pb.js";
 export { type WaitingPlayer, WaitingState, type WaitingTable } from "./gen/tapete/v1/invitations_pb.js";
 export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
+export type { Announcement, Notification } from "./gen/tapete/v1/notifications_pb.js";
+export type { Profile } from "./gen/tapete/v1/profiles_pb.js";
 export { type Report, ReportReason, ReportState } from "./gen/tapete/v1/reports_pb.js";
 export {
   type Answer,

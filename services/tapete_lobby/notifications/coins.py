@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import sqlalchemy as sa
 
 from tapete.v1.events_pb2 import END_KIND_FINISHED, DomainEvent, MatchSettled, PlayersCredited, PoolMoved
-from tapete.v1.notifications_pb2 import Notification
+from tapete.v1.notifications_pb2 import CoinsArrived, JackpotArrived, Notification
 from tapete_lobby.notifications.inboxes import KEPT_MS
 from tapete_lobby.notifications.schema import told_credits
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -36,7 +36,7 @@ async def tell_credits(uow: UnitOfWork, events: Sequence[PlayersCredited]) -> No
     for event in new.values():
         amounts.update(event.amounts)
     for player, amount in amounts.items():
-        uow.notify(player, Notification(coins_arrived={"amount": min(amount, 2**63 - 1)}))
+        uow.notify(player, Notification(coins_arrived=CoinsArrived(amount=min(amount, 2**63 - 1))))
 
 
 def _tell_prizes(uow: UnitOfWork, settled: MatchSettled) -> None:
@@ -47,7 +47,7 @@ def _tell_prizes(uow: UnitOfWork, settled: MatchSettled) -> None:
     for seat in match.seats:
         amount = seat.paid + (seat.forfeit if settled.forfeits_paid else 0)
         if seat.player_id and amount > (seat.held if match.banked else 0):
-            arrived = {"amount": amount, "table_id": match.table_id, "game": match.game}
+            arrived = CoinsArrived(amount=amount, table_id=match.table_id, game=match.game)
             uow.notify(seat.player_id, Notification(coins_arrived=arrived))
 
 
@@ -55,5 +55,5 @@ def _tell_jackpot(uow: UnitOfWork, award: PoolMoved) -> None:
     game = award.pool.partition(":")[0]
     for prize in award.prizes:
         if prize.amount:
-            arrived = {"amount": prize.amount, "table_id": award.table_id, "game": game}
+            arrived = JackpotArrived(amount=prize.amount, table_id=award.table_id, game=game)
             uow.notify(prize.player_id, Notification(jackpot_arrived=arrived))

@@ -39,7 +39,7 @@ _SENT = Counter("tapete_notifications", "Notifications put into inboxes.", ["kin
 _player, _sender = sa.bindparam("player", type_=sa.Text), sa.bindparam("sender", type_=sa.Text)
 _LOCK = sa.select(inboxes).where(among(inboxes.c.id, "ids")).order_by(inboxes.c.id).with_for_update()
 _AFTER = (
-    sa.select(notifications.c["player", "position", "body"], announcements.c["id", "text", "expires_at"])
+    sa.select(*notifications.c["player", "position", "body"], *announcements.c["id", "text", "expires_at"])
     .outerjoin_from(notifications, announcements, announcements.c.number == notifications.c.announcement)
     .where(
         among(notifications.c.player, "players"),
