@@ -18,7 +18,7 @@ from tapete_lobby.friends.changes import PresenceChanges
 from tapete_lobby.friends.friendships import list_of
 from tapete_lobby.friends.opponents import recent_opponents
 from tapete_lobby.friends.schema import friend_codes, friendships, presences
-from tapete_lobby.model.players import in_good_standing, present
+from tapete_lobby.model.players import in_good_standing, known, present
 from tapete_lobby.notifications.inboxes import withdraw_between
 from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.repository import deleting
@@ -35,7 +35,7 @@ ASK_AGAIN_MS = 7 * _DAY_MS
 
 _CHANGES = prometheus_client.Counter("tapete_friend_changes", "Changes to friendships.", ["kind"])
 
-_player = sa.bindparam("player")
+_player = sa.bindparam("player", type_=sa.Text)
 _SIDE = sa.select(friendships).where(
     friendships.c.player == _player, friendships.c.other == sa.bindparam("other")
 )
@@ -78,11 +78,13 @@ class FriendRequests:
             return own.state
         if other in await blocked_by(uow, player):
             raise refused("PLAYER_BLOCKED", "You have blocked that player. Unblock them first.")
-        if theirs.state == SENT and (has_code or own.state == RECEIVED or await _have_met(uow, own)):
+        if not (has_code or own.state == RECEIVED or other in await recent_opponents(uow, player)):
+            raise forbidden("NOT_A_RECENT_OPPONENT", "You have not played with them lately. Use their code.")
+        if known(await uow.players.get(other)).deleted:  # since their code was looked up
+            raise not_found("UNKNOWN_PLAYER", "There is no such player.")
+        if theirs.state == SENT:
             await self._befriend(uow, own, theirs)
             return FRIEND
-        if not (has_code or await _have_met(uow, own)) or (await uow.players.by_id([other]))[other].deleted:
-            raise forbidden("NOT_A_RECENT_OPPONENT", "You have not played with them lately. Use their code.")
         await _check_may_ask(uow, own)
         own.asked_at = uow.now
         own.become(SENT, uow.now)
@@ -153,10 +155,6 @@ async def _sides(uow: UnitOfWork, one: str, other: str) -> list[_Side]:
         row = await uow.connection.row(_SIDE, player=pair[0], other=pair[1])
         sides.append(_Side(*(row or pair)))
     return sides
-
-
-async def _have_met(uow: UnitOfWork, own: _Side) -> bool:
-    return own.other in await recent_opponents(uow, own.player)
 
 
 async def _counts(uow: UnitOfWork, player: str) -> Counter[int]:

@@ -17,6 +17,7 @@ from benchmarks.speed import (
     many_connections,
     moves,
     node_driver,
+    presence,
     report,
     soak,
     targets,
@@ -25,7 +26,7 @@ from benchmarks.speed import (
 from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
-PARTS = ("moves", "replicas", "join", "wallet", "crowd", "balls", "growth", "soak")
+PARTS = ("moves", "replicas", "join", "wallet", "crowd", "balls", "presence", "growth", "soak")
 
 
 async def one_round(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
@@ -62,6 +63,8 @@ async def measured_once(part: str, env: Environment, options: argparse.Namespace
         return [await idle_join.measure(env, round(options.seconds))]
     if part == "wallet":
         return await wallet.measure(env, options.runs, options.seconds / 2)
+    if part == "presence":
+        return [await presence.measure(env, options.players, options.seconds)]
     if part == "balls":
         return [await many_connections.measure_balls(env, options.seconds * 2)]
     return await growth.measure(env, options.matches)
@@ -126,6 +129,7 @@ if __name__ == "__main__":
     parser.add_argument("--warmup", type=float, default=15)
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
     parser.add_argument("--connections", type=int, default=8000, help="in the crowd")
+    parser.add_argument("--players", type=count, default=10_000, help="online, in presence")
     parser.add_argument("--matches", type=int, default=900, help="in growth's small store")
     parser.add_argument("--minutes", type=float, default=30, help="of the soak")
     parser.add_argument("--out", type=Path, default=Path("build"))

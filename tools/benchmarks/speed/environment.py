@@ -41,11 +41,13 @@ class Environment:
             return cursor.fetchall() if cursor.description else []
 
     @asynccontextmanager
-    async def tapete(self, database_url: str = "", table_replicas: int = 1) -> AsyncIterator[DeployedClients]:
+    async def tapete(
+        self, database_url: str = "", table_replicas: int = 1, lobby_replicas: int = 1
+    ) -> AsyncIterator[DeployedClients]:
         """Unless a database is given, on a new one, which is then dropped so that no later run pays to vacuum it."""
         url = database_url or self.new_database()
         own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
-        replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas}
+        replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas, "lobby": lobby_replicas}
         with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
             async with deployed(Path(folder), {**RICH, **own}, replicas) as system:
                 await eventually(lambda: self._shard_owners(url) == table_replicas)

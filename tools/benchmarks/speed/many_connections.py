@@ -11,7 +11,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from benchmarks.speed.environment import Environment, Row, micros_each, percentiles, rss_mib
 from benchmarks.speed.raw_socket import RawSocketCall
@@ -20,6 +20,8 @@ from tapete.v1.socket_pb2 import OpenCall
 from tapete_runtime.auth.tokens import Role
 from testkit.harness import eventually
 from testkit.processes import DeployedClients
+
+Connecting = TypeVar("Connecting")
 
 _PLAY = "/tapete.v1.TableService/Play"
 _WARMUP_SECONDS = 3
@@ -96,23 +98,23 @@ async def _open(
     for start in range(0, tables, _PLANS_A_CALL):
         await eventually(partial(are_open, plans[start : start + _PLANS_A_CALL]))
     opened = [[Seat(system, plan.table_id, seat.player_id) for seat in plan.seats] for plan in plans]
-    await _each([seat for seats in opened for seat in seats], Seat.attach)
+    await in_turns([seat for seats in opened for seat in seats], Seat.attach)
     return opened
 
 
-async def _each(seats: Iterable[Seat], step: Callable[[Seat], Awaitable[None]]) -> None:
+async def in_turns(clients: Iterable[Connecting], step: Callable[[Connecting], Awaitable[None]]) -> None:
     """A few hundred at a time, so that the listening socket's queue does not overflow."""
-    waiting = iter(seats)
+    waiting = iter(clients)
 
     async def work() -> None:
-        for seat in waiting:
-            await step(seat)
+        for client in waiting:
+            await step(client)
 
     await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
 
 
 async def _all(seats: Iterable[Seat], **action: Any) -> None:
-    await _each(seats, partial(Seat.act, **action))
+    await in_turns(seats, partial(Seat.act, **action))
 
 
 async def _note_lateness(lateness: list[float]) -> None:
@@ -178,7 +180,7 @@ async def _restart(system: DeployedClients, tables: list[list[Seat]]) -> Row:
     began = time.perf_counter()
     process.stop()
     await asyncio.to_thread(process.start)
-    await _each(movers, move)
+    await in_turns(movers, move)
     return {"restart_matches": len(tables), "restart_s": round(time.perf_counter() - began, 2)}
 
 

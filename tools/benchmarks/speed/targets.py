@@ -16,6 +16,7 @@ _EARLIER_LOBBY = 253 / 582
 As a ratio it can be compared with a run on a faster or a slower machine.
 """
 _CROWD = 8000
+_ONLINE = 10_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Target:
     def measure(self, rows: list[Row]) -> Spread | None:
         """None if the rows that it needs were not run. A smaller crowd says nothing of the whole one."""
         rows = [row for row in rows if row.get("connections", _CROWD) >= _CROWD]
+        rows = [row for row in rows if row.get("players", _ONLINE) >= _ONLINE]
         if not self.ratio:
             return spread(runs_of(rows, self.figure)) if rows else None
         ours, theirs = map(by_name(rows).get, self.ratio)
@@ -59,6 +61,14 @@ TARGETS = (
     Target(f"p99 with {_CROWD:,} connections, ms", "crowd", "p99_ms", "under", 100),
     Target(f"Memory with {_CROWD:,} connections, MiB", "crowd", "table_rss_mib", "under", 500),
     Target(f"Restart with {_CROWD:,} connections, s", "crowd", "restart_s", "at most", 10),
+    Target(f"Slowest change of presence with {_ONLINE:,} online, ms", "presence", "max_ms", "at most", 2000),
+    Target(
+        f"Statements a second that {_ONLINE:,} idle players add",
+        "presence",
+        "added_idle_statements_per_s",
+        "under",
+        5,
+    ),
 )
 
 
@@ -69,5 +79,7 @@ def verdicts(rows_by_part: Mapping[str, list[Row]]) -> Iterator[str]:
         found = target.measure(rows_by_part.get(target.part, []))
         title = f"{target.title}: {' / '.join(target.ratio)}" if target.ratio else target.title
         verdict = ("met" if target.is_met_by(found.value) else "MISSED") if found else "not run"
-        lines.append([title, target.part, found or "", f"{target.bound} {target.limit:.3g}", verdict])
+        lines.append(
+            [title, target.part, found or "", f"{target.bound} {round(target.limit, 3):,g}", verdict]
+        )
     return markdown(["Measure", "Part", "Measured", "Target", "Verdict"], lines)
