@@ -7,15 +7,14 @@ import sqlalchemy as sa
 from tapete.v1 import lobby_pb2 as pb
 from tapete.v1.table_pb2 import TablePlan
 from tapete_lobby.catalogue import Catalogue, known_game
+from tapete_lobby.invitations.waiting_table import unknown_invitation
 from tapete_lobby.model.tickets import PlannedTable, Progress, Stage, Ticket, public_queue
 from tapete_lobby.queues import invitations
-from tapete_lobby.storage.allowances import Allowances
+from tapete_lobby.storage.guesses import guess
 from tapete_lobby.storage.schema import planned_tables, tickets
-from tapete_lobby.storage.scopes import of_player
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork, one_of
 from tapete_rpc.client_level import check_knows_rules, known_rules
-from tapete_rpc.errors import TapeteError
 from tapete_rules import GAMES
 from tapete_runtime.db.statements import among
 from tapete_runtime.db.upgrade import is_finished
@@ -109,24 +108,17 @@ async def invitation(
 
 
 async def _invited_under(store: LobbyStore, player: str, code: str) -> tuple[Ticket, list[Ticket], bool]:
-    """The table's terms, its tickets, and whether it waits for its host.
+    """The table's terms, its tickets, and whether it waits for its host."""
 
-    Even a right code takes the player's scope, or many guesses at once would all pass the limit.
-    """
-
-    async def look_up(uow: UnitOfWork) -> tuple[Ticket, list[Ticket], bool] | TapeteError:
-        allowances = Allowances(uow.connection)
-        try:
-            terms = await invitations.invited_terms(uow, allowances, player, code)
-        except TapeteError as refusal:
-            await allowances.save()
-            return refusal
+    async def look_up(uow: UnitOfWork) -> tuple[Ticket, list[Ticket], bool] | None:
+        if not (terms := await invitations.terms_under(uow, code)):
+            return None
         record = uow.invitations.known.get(terms.queue)
         return terms, await invitations.waiting_in(uow, terms.queue), bool(record and record.waits_for_start)
 
-    if isinstance(found := await store.transact([of_player(player)], look_up), TapeteError):
-        raise found
-    return found
+    if found := await guess(store, invitations.WRONG_CODES, player, look_up):
+        return found
+    raise unknown_invitation()
 
 
 def _can_watch(support: pb.ClientSupport, plan: TablePlan) -> bool:

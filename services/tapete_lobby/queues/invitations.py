@@ -1,11 +1,11 @@
 """The queues of private tables and rematches, whose tickets all carry the table's terms."""
 
-import secrets
 from dataclasses import replace
 
 from tapete_lobby.errors import not_found, refused
 from tapete_lobby.invitations.arrivals import table_full
 from tapete_lobby.invitations.waiting_table import load_table, unknown_invitation
+from tapete_lobby.model.codes import CodeFormat
 from tapete_lobby.model.tickets import INVITED, REMATCH, Ticket
 from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.scopes import of_player
@@ -14,12 +14,11 @@ from tapete_rules import GAMES
 
 WRONG_CODES = Limit("wrong_invitation_codes", 10, 10 * 60_000)
 
-_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without those that are mistaken for each other
-_LENGTH = 6
+_FORMAT = CodeFormat(6)
 
 
 def new_queue() -> str:
-    return INVITED + "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+    return INVITED + _FORMAT.new()
 
 
 async def unused_queue(uow: UnitOfWork, queue: str) -> str:
@@ -31,23 +30,30 @@ async def unused_queue(uow: UnitOfWork, queue: str) -> str:
 
 def queue_of(code: str) -> str:
     """Empty if that is no code."""
-    code = code.strip().upper()
-    return INVITED + code if len(code) == _LENGTH and set(code) <= set(_ALPHABET) else ""
+    code = _FORMAT.read(code)
+    return INVITED + code if code else ""
 
 
 async def waiting_in(uow: UnitOfWork, queue: str) -> list[Ticket]:
     return (await uow.queues([queue]))[queue]
 
 
-async def invited_terms(uow: UnitOfWork, allowances: Allowances, player: str, code: str) -> Ticket:
-    """The caller commits `allowances` even if this raises, so that a wrong guess counts."""
-    uow.need(of_player(player))
-    await allowances.check(WRONG_CODES, player)
+async def terms_under(uow: UnitOfWork, code: str) -> Ticket | None:
+    """The caller counts a wrong guess."""
     if queue := queue_of(code):
         if (table := await load_table(uow, queue)) and table.invitation.is_waiting:
             return table.invitation.terms()
         if waiting := await waiting_in(uow, queue):  # it is opening, or dates from before the upgrade
             return waiting[0]
+    return None
+
+
+async def invited_terms(uow: UnitOfWork, allowances: Allowances, player: str, code: str) -> Ticket:
+    """The caller commits `allowances` even if this raises, so that a wrong guess counts."""
+    uow.need(of_player(player))
+    await allowances.check(WRONG_CODES, player)
+    if terms := await terms_under(uow, code):
+        return terms
     allowances.use(WRONG_CODES, player)
     raise unknown_invitation()
 
