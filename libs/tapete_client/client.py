@@ -16,6 +16,7 @@ from tapete_client.records import RecordCalls
 from tapete_client.social.chat import Chat
 from tapete_client.social.friends import Friends
 from tapete_client.social.notifications import Notifications
+from tapete_client.social.own_data import OwnData
 from tapete_client.social.play_limits import Limits
 from tapete_client.social.private_tables import PrivateTables
 from tapete_client.social.profiles import Profiles
@@ -54,6 +55,10 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def private_tables(self) -> PrivateTables:
         return PrivateTables(self)
+
+    @cached_property
+    def own_data(self) -> OwnData:
+        return OwnData(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""

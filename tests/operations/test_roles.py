@@ -29,7 +29,7 @@ OPEN_TO = {
         WithdrawFriendRequest RemoveFriend ListFriends WatchFriends SetPresenceHidden
         WatchNotifications ListNotifications MarkNotificationsRead""",
     "player operator": """
-        DeleteAccount GetRank GetStatistics ListMatches GetPlayLimits
+        DeleteAccount GetRank GetStatistics ListMatches GetPlayLimits DownloadOwnData
         GetProfile GetProfiles""",
     "player operator service": "GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog Replay",

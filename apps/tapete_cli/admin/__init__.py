@@ -23,6 +23,7 @@ for command in (
     matches.table,
     matches.void,
     players.player,
+    players.player_data,
     players.credit,
     players.debit,
     players.suspend,

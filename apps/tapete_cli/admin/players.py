@@ -1,6 +1,7 @@
 """Commands about players and their coins."""
 
 import secrets
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -69,6 +70,21 @@ def _say_limits(limits: "PlayLimits") -> None:
             change = f"becomes {limit.next_coins:,}" if limit.HasField("next_coins") else "ends"
             waiting = f" It {change} at {moment(limit.changes_ms)}." if limit.changes_ms else ""
             say(f"Own {kind} limit: {limit.coins:,} a day, with {limit.left:,} left.{waiting}")
+
+
+@as_operator
+async def player_data(client: "Client", player: str, file: Path, why: Why) -> None:
+    """Write all that the server keeps about a player to a new JSON file, as they could download it themselves."""
+    _check_is_new(file)
+    await client.own_data.save(file, player, why)
+    say(f"Wrote {file}.")
+
+
+def _check_is_new(file: Path) -> None:
+    if file.exists():
+        raise Failure(f"{file} exists already. Name a new file.")
+    if not file.parent.is_dir():
+        raise Failure(f"There is no folder {file.parent}.")
 
 
 @as_operator

@@ -9,6 +9,7 @@ export * from "./calls/records.js";
 export * from "./calls/social/chat.js";
 export * from "./calls/social/friends.js";
 export * from "./calls/social/notifications.js";
+export * from "./calls/social/own-data.js";
 export * from "./calls/social/play-limits.js";
 export * from "./calls/social/profiles.js";
 export * from "./calls/social/private-tables.js";

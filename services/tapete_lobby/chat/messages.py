@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from google.protobuf.json_format import MessageToDict
 
 from tapete.v1.chat_pb2 import ChatMessage
 from tapete_lobby.chat import mutes
@@ -26,7 +25,14 @@ _NEWEST_BY_PLAYER = _NEWEST.where(_by_player)
 _BY_REQUEST = sa.select(chat_messages).where(
     _by_player, _at_table, chat_messages.c.request == sa.bindparam("request")
 )
-_OWN = sa.select(chat_messages).where(_by_player).order_by(chat_messages.c.position)
+_place = (chat_messages.c.table_id, chat_messages.c.position)
+_OWN = (
+    sa.select(chat_messages)
+    .where(_by_player, chat_messages.c.table_id >= sa.bindparam("table"))
+    .where(sa.tuple_(*_place) > sa.tuple_(sa.bindparam("table"), sa.bindparam("after", type_=sa.BigInteger)))
+    .order_by(*_place)
+    .limit(sa.bindparam("most"))
+)
 _ERASE = chat_messages.delete().where(_by_player)
 
 
@@ -69,13 +75,10 @@ async def erase(uow: UnitOfWork, player: str) -> None:
     await mutes.erase(uow, player)
 
 
-async def own_data(connection: Connection, player: str) -> dict[str, Any]:
-    """What the player has said and whom they have muted, but not who has muted them."""
-    said = [
-        {"table_id": row.table_id, **MessageToDict(message_in(row), preserving_proto_field_name=True)}
-        for row in await connection.rows(_OWN, player=player)
-    ]
-    return {"messages": said, "muted_player_ids": await mutes.muted_by(connection, player)}
+async def said_by(connection: Connection, player: str, after: AnyRow | None, most: int) -> Sequence[AnyRow]:
+    """A page of the player's own messages, table by table."""
+    table, position = (after.table_id, after.position) if after else ("", 0)
+    return await connection.rows(_OWN, player=player, table=table, after=position, most=most)
 
 
 def _oldest_first(rows: Sequence[AnyRow]) -> list[ChatMessage]:

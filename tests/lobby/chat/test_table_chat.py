@@ -1,6 +1,7 @@
 """Talking at a table, and not being heard."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -236,8 +237,7 @@ async def test_chat_goes_with_the_account_and_after_its_time(lobby, monkeypatch)
     said = await ana.chat.say(table, PHRASE_HELLO)
     await ben.chat.say(table, PHRASE_THANKS)
     await ben.chat.mute(ana.player_id)
-    async with lobby.runtime.db.read() as connection:
-        own = await messages.own_data(connection, ana.player_id)
+    own = json.loads("".join([piece async for piece in ana.own_data.pieces()]))["chat"]
     assert own["muted_player_ids"] == []
     assert [(each["table_id"], each["phrase"], each["sent_ms"]) for each in own["messages"]] == [
         (table, "PHRASE_HELLO", str(said.sent_ms))

@@ -1,0 +1,1 @@
+"""The download of all that the server keeps about one player."""
