@@ -111,7 +111,7 @@ async def test_a_closed_ticket_is_forgotten_after_a_day_and_its_request_then_mak
     ana = await lobby.guest()
     first = (await ana.queue(stake=100, request_id="r")).ticket
     await ana.cancel(first.id)
-    (sweeper,) = [job for job in lobby.runtime.jobs if "delete_expired" in job.name]
+    (sweeper,) = [job for job in lobby.runtime.jobs if job.name == "delete_expired"]
     for later, is_same in ((KEPT_MS - 60_000, True), (KEPT_MS, False)):
         with monkeypatch.context() as patch:
             patch.setattr(expiry, "now_ms", lambda later=later: now_ms() + later)

@@ -246,7 +246,7 @@ async def test_chat_goes_with_the_account_and_after_its_time(lobby, monkeypatch)
     await ana.chat.mute(ben.player_id)
     await ana.delete_account()
     assert (await heard_by(ben, table), await lobby.rows(mutes.mutes)) == ([PHRASE_THANKS], [])
-    (sweeper,) = [job for job in lobby.runtime.jobs if "delete_expired" in job.name]
+    (sweeper,) = [job for job in lobby.runtime.jobs if job.name == "delete_expired"]
     for hours, left in ((71, 1), (72, 0)):
         later(monkeypatch, expiry, hours * HOUR)
         await sweeper.run_once()

@@ -75,7 +75,7 @@ async def test_a_report_is_made_once_and_listed_closed_and_forgotten(lobby, monk
         own = json.dumps(await review.own_data(connection, ana.player_id))
     assert [text in own for text in ("See chat", "idiot", "olga", "Warned")] == [True, False, False, False]
 
-    (sweeper,) = [job for job in lobby.runtime.jobs if "delete_expired" in job.name]
+    (sweeper,) = [job for job in lobby.runtime.jobs if job.name == "delete_expired"]
     for days, left in ((89, [first, second]), (90, [second])):
         monkeypatch.setattr(expiry, "now_ms", lambda days=days: now_ms() + days * DAY)
         await sweeper.run_once()
