@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import sys
+from typing import get_type_hints
 
 import pytest
 
@@ -65,6 +66,13 @@ async def test_the_sdks_examples_print_what_their_comments_say(system, name):
 
 
 def test_the_sdks_page_names_only_methods_that_exist():
-    named = {name for _, methods in rows("sdk.md", "Methods") for name in re.findall(r"\w+", methods)}
-    assert "join" in named
-    assert named <= set(dir(Client))
+    """In a row, `.all` after `friends.code` is `friends.all`."""
+    named = set()
+    for _, methods in rows("sdk.md", "Methods"):
+        owner = Client
+        for group, name in re.findall(r"`(?:(\w*)\.)?(\w+)`", methods):
+            if group:
+                owner = get_type_hints(getattr(Client, group).func)["return"]
+            named.add((owner, name))
+    assert (Client, "join") in named
+    assert [(owner, name) for owner, name in named if not hasattr(owner, name)] == []
