@@ -37,13 +37,8 @@ _ERASE = chat_messages.delete().where(_by_player)
 
 
 def message_in(row: AnyRow) -> ChatMessage:
-    return ChatMessage(
-        position=row.position,
-        sent_ms=row.sent_at,
-        player_id=row.player,
-        phrase=row.phrase or None,
-        text=row.text or None,
-    )
+    kind = {"text": row.text} if row.text else {"phrase": row.phrase}
+    return ChatMessage(position=row.position, sent_ms=row.sent_at, player_id=row.player, **kind)
 
 
 def columns_of(message: ChatMessage) -> dict[str, Any]:
