@@ -127,8 +127,8 @@ class ReportPlayerRequest(_message.Message):
     player_id: _builtins.str
     reason: Global___ReportReason.ValueType
     table_id: _builtins.str
-    """A table at which you both sat. The server attaches its chat. Leave it empty for a player from whom you have a
-    notification, such as a friend request, or whose name is on a leaderboard.
+    """A table at which you both sat. The server attaches its chat. Leave it empty for a friend, a player who has
+    asked to be one or from whom you have a notification, or one whose name is on a leaderboard.
     """
     comment: _builtins.str
     """Optional."""

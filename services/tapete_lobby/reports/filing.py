@@ -4,16 +4,18 @@ import sqlalchemy as sa
 from prometheus_client import Counter
 
 from tapete.v1 import reports_pb2 as pb
+from tapete.v1.friends_pb2 import FRIEND_STATE_FRIEND, FRIEND_STATE_REQUEST_RECEIVED
 from tapete_lobby.chat import messages
 from tapete_lobby.chat.seats import ticket_at
 from tapete_lobby.errors import refused
+from tapete_lobby.friends.schema import friendships
 from tapete_lobby.model.players import in_good_standing, known, new_id
 from tapete_lobby.notifications.schema import notifications
 from tapete_lobby.records.feed import ended_match
 from tapete_lobby.reports.schema import report_quotes, reports
 from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.schema import standings
-from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.storage.unit_of_work import UnitOfWork, one_of
 
 _FILED = Counter("tapete_reports", "Reports that players have made.", ["reason"])
 
@@ -23,6 +25,11 @@ _EARLIER = sa.select(reports.c.id).where(
 )
 _HAS_SEEN = sa.select(
     sa.exists().where(notifications.c.player == _reporter, notifications.c.sender == _player)
+    | sa.exists().where(
+        friendships.c.player == _reporter,
+        friendships.c.other == _player,
+        one_of(friendships.c.state, FRIEND_STATE_FRIEND, FRIEND_STATE_REQUEST_RECEIVED),
+    )
     | sa.exists().where(standings.c.player == _player)
 )
 

@@ -7,9 +7,11 @@ import pytest
 from prometheus_client import REGISTRY
 
 from tapete.v1 import reports_pb2 as pb
+from tapete.v1.friends_pb2 import FRIEND_STATE_REQUEST_RECEIVED, FRIEND_STATE_REQUEST_SENT
 from tapete.v1.notifications_pb2 import FriendRequested, Notification
 from tapete.v1.reports_pb2 import REPORT_REASON_ABUSE as ABUSE
 from tapete.v1.reports_pb2 import REPORT_REASON_CHEATING as CHEATING
+from tapete_lobby.friends.schema import friendships
 from tapete_lobby.notifications.inboxes import Inboxes
 from tapete_lobby.reports import review
 from tapete_lobby.reports.schema import report_quotes, reports
@@ -116,6 +118,37 @@ async def test_a_reporter_must_have_met_the_player_and_has_a_limit(lobby):
     next_table = await lobby.seat([ana, ben], seats=2, game="domino")
     refusal = await error_of(ana.reports.file(ben.player_id, ABUSE, table_id=next_table))
     assert refusal.metadata["limit"] == "reports_per_day"
+
+
+@on_sqlite
+async def test_asking_to_be_someones_friend_is_not_meeting_them(lobby):
+    ana, ben = await lobby.guests(2)
+    sides = [(ana, ben, FRIEND_STATE_REQUEST_SENT), (ben, ana, FRIEND_STATE_REQUEST_RECEIVED)]
+    rows = [
+        {"player": one.player_id, "other": other.player_id, "state": state, "since": 0, "asked_at": 0}
+        for one, other, state in sides
+    ]
+    async with lobby.runtime.db.write() as connection:
+        await connection.insert(friendships, rows)
+    assert await reason_of(ana.reports.file(ben.player_id, ABUSE)) == "NOT_MET"
+    report = await ben.reports.file(ana.player_id, ABUSE)
+    assert await listed(lobby) == [report]
+
+
+@on_sqlite
+async def test_what_players_write_is_in_no_log_and_no_export(lobby, tmp_path, capfd):
+    ana, ben = await lobby.guests(2)
+    table = await lobby.seat([ana, ben], seats=2, game="domino")
+    await ben.chat.say(table, "whisper")
+    report = await ana.reports.file(ben.player_id, ABUSE, table_id=table, comment="whisper")
+    await lobby.operator.reports.close(report, "Seen")
+    await lobby.void(table)
+    await lobby.system.operator().export(tmp_path / "export")
+    exported = "".join(path.read_text() for path in (tmp_path / "export").iterdir())
+    logged = capfd.readouterr().err
+    assert table in exported
+    assert table in logged
+    assert "whisper" not in exported + logged
 
 
 @on_sqlite
