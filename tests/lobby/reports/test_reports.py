@@ -135,20 +135,19 @@ async def test_asking_to_be_someones_friend_is_not_meeting_them(lobby):
     assert await listed(lobby) == [report]
 
 
-@on_sqlite
-async def test_what_players_write_is_in_no_log_and_no_export(lobby, tmp_path, capfd):
-    ana, ben = await lobby.guests(2)
-    table = await lobby.seat([ana, ben], seats=2, game="domino")
-    await ben.chat.say(table, "whisper")
-    report = await ana.reports.file(ben.player_id, ABUSE, table_id=table, comment="whisper")
-    await lobby.operator.reports.close(report, "Seen")
-    await lobby.void(table)
-    await lobby.system.operator().export(tmp_path / "export")
+async def test_what_players_write_is_in_no_log_and_no_export(sqlite_store, tmp_path, capfd):
+    async with serving(sqlite_store, chat={"free_text": "everywhere"}, log_level="debug") as lobby:
+        ana, ben = await lobby.guests(2)
+        table = await lobby.seat([ana, ben], seats=2, game="domino")
+        await ben.chat.say(table, "whisper")
+        report = await ana.reports.file(ben.player_id, ABUSE, table_id=table, comment="whisper")
+        await lobby.operator.reports.close(report, "Seen")
+        await lobby.void(table)
+        await lobby.system.operator().export(tmp_path / "export")
     exported = "".join(path.read_text() for path in (tmp_path / "export").iterdir())
-    logged = capfd.readouterr().err
-    assert table in exported
-    assert table in logged
-    assert "whisper" not in exported + logged
+    for written in (exported, capfd.readouterr().err):
+        assert table in written
+        assert "whisper" not in written
 
 
 @on_sqlite
