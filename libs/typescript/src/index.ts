@@ -11,8 +11,8 @@ export * from "./calls/social/friends.js";
 export * from "./calls/social/notifications.js";
 export * from "./calls/social/own-data.js";
 export * from "./calls/social/play-limits.js";
-export * from "./calls/social/profiles.js";
 export * from "./calls/social/private-tables.js";
+export * from "./calls/social/profiles.js";
 export * from "./calls/social/reports.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
@@ -26,6 +26,7 @@ export type { ChatMessage } from "./gen/tapete/v1/chat_pb.js";
 export { type WaitingPlayer, WaitingState, type WaitingTable } from "./gen/tapete/v1/invitations_pb.js";
 export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
 export type { Announcement, Notification } from "./gen/tapete/v1/notifications_pb.js";
+export type { DailyLimit, PlayLimits } from "./gen/tapete/v1/play_limits_pb.js";
 export type { Profile } from "./gen/tapete/v1/profiles_pb.js";
 export { type Report, ReportReason, ReportState } from "./gen/tapete/v1/reports_pb.js";
 export {

@@ -15,7 +15,7 @@ from tapete_lobby.storage.scopes import of_queue
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError, unavailable
-from tapete_runtime.limits.play_limit_errors import SENTENCES, past_play_limit
+from tapete_runtime.limits.play_limit_errors import PLAY_LIMIT_REASONS, past_play_limit
 from tapete_runtime.rpc.fields import checked_id
 from tapete_runtime.value_streams import HEARTBEAT_S
 
@@ -111,6 +111,6 @@ def _unpaid(ticket: Ticket) -> TapeteError:
     if ticket.reason == "INSUFFICIENT_COINS":
         sentence = f"This seat costs {ticket.cost} coins, and you have too few."
         return refused(ticket.reason, sentence, cost=ticket.cost)
-    if ticket.reason in SENTENCES:
+    if ticket.reason in PLAY_LIMIT_REASONS:
         return past_play_limit(ticket.reason)
     return refused(ticket.reason, "The wallet would not hold the stake.")
