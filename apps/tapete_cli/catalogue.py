@@ -55,6 +55,7 @@ def simulate(
     from tapete_bots import new_bot, play_out
     from tapete_rules import new_match
     from tapete_rules.catalogue import find_game
+    from tapete_rules.outcome_check import check_outcome
 
     try:
         seats = find_game(game).usual_seats if seats is None else seats
@@ -68,8 +69,10 @@ def simulate(
             match = new_match(game, seats=seats, seed=name.encode(errors="surrogateescape"))
             bots = [new_bot(game, seat, seed=ascii(f"{name} {seat}")) for seat in range(seats)]
             moves += len(play_out(match, bots, random.Random(ascii(name))))
-            for seat in outcome.winners if (outcome := match.outcome()) else ():
-                wins[seat] += 1
+            if outcome := match.outcome():
+                check_outcome(find_game(game), seats, outcome)
+                for seat in outcome.winners:
+                    wins[seat] += 1
             show(f"Playing match {number + 1:,} of {matches:,}")
     speed = round(moves / (time.perf_counter() - began))
     if as_json:

@@ -86,7 +86,27 @@ class Dawdles(SieteYMedia):
         return "wait"
 
 
+class Endless(SieteYMedia):
+    def _end_turn(self, seat):
+        self._give_turn(1 - seat)
+
+
+class Stalls(SieteYMedia):
+    def _end_turn(self, seat):
+        """The turn is given to nobody."""
+
+
+class Mumbles(SieteYMedia):
+    def _turn_moves(self):
+        return ["stand"]
+
+    def _turn_refusal(self, verb, *args):
+        raise KeyError("a slip")
+
+
 PLAIN = variant("plain")
+ENDLESS, STALLS = variant("endless", Endless), variant("stalls", Stalls)
+MUMBLES = variant("mumbles", Mumbles)
 RAISES, LATE, OVERPAYS = (
     variant("raises", Raises),
     variant("late", RefusesLate),

@@ -6,11 +6,12 @@ import sys
 import pytest
 
 from tapete_bots import RandomBot, new_bot
+from tapete_cli.catalogue import simulate
 from tapete_rules import GAMES, Chips, Outcome, Share, new_match
 from tapete_rules.catalogue import BUILT_IN
 from tapete_rules.core.refusal import RulesFault
 from tapete_rules.outcome_check import check_outcome
-from tapete_rules.testing import CHECKS, cases, checks, hands_and_stock
+from tapete_rules.testing import CHECKS, cases, checks, hands_and_stock, refusal, seeded
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.sources import load_settings
 
@@ -57,6 +58,12 @@ def test_none_replaces_a_built_in_game_or_its_bot(install, caplog):
     assert "A built-in game has this id." in caplog.text
 
 
+def test_the_checks_of_one_with_a_built_in_games_id_do_not_pass_on_that_game(install):
+    install("brisca")
+    with pytest.raises(ValueError, match="A built-in game has this id"):
+        cases("brisca", secrets=hands_and_stock)
+
+
 def test_a_bot_that_fails_to_load_gives_way_to_a_random_one(install, caplog):
     install(bots={"siete-y-media": "siete_y_media.rules:GAME"})
     assert type(new_bot("siete-y-media", 0)) is RandomBot
@@ -98,6 +105,7 @@ def test_an_outcome_that_cannot_be_paid_is_a_fault_of_its_game(game, outcome):
     ("game", "check", "problem"),
     [
         ("overpays", checks.it_ends_under_random_play, "20000 basis points"),
+        ("stalls", checks.it_ends_under_timeouts_alone, "A turn of Stalls has not ended"),
         ("rolls", checks.its_steps_replay_to_the_same_state, "give another match"),
         ("dawdles", checks.every_listed_move_is_accepted_in_any_spelling, "not legal"),
         ("leaks", checks.permuting_what_a_seat_cannot_see_changes_nothing_that_it_is_told, "shown something"),
@@ -109,3 +117,20 @@ def test_the_checks_find_an_authors_mistakes(install, game, check, problem):
     assert check in CHECKS
     with pytest.raises((AssertionError, RulesFault), match=problem):
         check(cases(game, secrets=hands_and_stock)[-1]._replace(options={"deals": 10}))
+
+
+def test_a_test_of_a_refusal_fails_if_the_game_cannot_word_it(install):
+    install("mumbles")
+    match = seeded("mumbles", 2, 0)
+    with pytest.raises(AssertionError, match="failed to say why 'hit' is refused"):
+        refusal(match, match.turn, "hit")
+
+
+@pytest.mark.parametrize(
+    ("game", "problem"), [("overpays", "20000 basis points"), ("endless", "Endless has not ended")]
+)
+def test_a_simulation_stops_at_a_match_that_a_table_would_set_aside(install, monkeypatch, game, problem):
+    monkeypatch.setattr("tapete_bots.simulation.MOST_TURNS", 10)
+    install(game)
+    with pytest.raises(RulesFault, match=problem):
+        simulate(game, matches=1, seats=2)

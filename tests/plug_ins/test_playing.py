@@ -12,7 +12,7 @@ from structlog.testing import capture_logs
 from tapete.v1 import table_pb2
 from tapete_audit import audit
 from tapete_cli.demo_players import play_as_bot
-from tapete_client import TapeteError, verify, view_of
+from tapete_client import MoveRefused, TapeteError, verify, view_of
 from tapete_rules.catalogue import BUILT_IN
 from tapete_runtime.db.schema import oldest_reader
 from testkit.harness import eventually, played, refusal, seated, settled, tapete
@@ -119,6 +119,38 @@ async def test_a_match_whose_game_fails_is_set_aside_and_refunded_and_the_others
         await asyncio.gather(*map(play_as_bot, neighbours))
         export = await system.export(tmp_path / "export")
     assert audit([export]).findings == []
+
+
+@pytest.mark.parametrize(("game", "problem"), [("stalls", "1,000 default moves"), ("endless", "10 turns")])
+async def test_a_turn_or_a_match_that_never_ends_is_set_aside(
+    install, sqlite_store, monkeypatch, game, problem
+):
+    install(game)
+    monkeypatch.setattr("tapete_rules.core.match.MOST_TURNS", 10)
+    async with table_service(sqlite_store) as system:
+        planned = plan(game, 2, stake=100, clock_percent=1)
+        with capture_logs() as logged:
+            await sit_down(system, planned)
+            (line,) = await eventually(
+                lambda: [line for line in logged if line["event"] == "a match is set aside"]
+            )
+        assert line["game"] == game
+        assert problem in str(line["exc_info"])
+        assert list((await void(system, planned.table_id)).paid) == [100, 100]
+
+
+async def test_a_game_that_fails_to_word_a_refusal_is_named_once_and_plays_on(install, sqlite_store):
+    install("mumbles")
+    async with table_service(sqlite_store) as system:
+        tables = await sit_down(system, plan("mumbles", 2, stake=100))
+        with capture_logs() as logged:
+            for _ in range(2):
+                with pytest.raises(MoveRefused, match="You cannot hit"):
+                    await (await on_turn(tables)).move("hit")
+        assert [line["game"] for line in logged if line["log_level"] == "error"] == ["mumbles"]
+        await stand(tables)
+        await stand(tables)
+        assert (await eventually(lambda: tables[0].ending)).winners
 
 
 async def test_a_match_that_overpays_and_does_not_even_replay_can_still_be_refunded(install, sqlite_store):

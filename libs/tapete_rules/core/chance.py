@@ -29,6 +29,7 @@ class Chance:
         return word % bound
 
     def die(self) -> int:
+        """From 1 to 6."""
         return 1 + self.below(6)
 
     def take(self, items: list[T]) -> T:
@@ -38,6 +39,7 @@ class Chance:
         return items.pop()
 
     def take_many(self, items: list[T], count: int) -> list[T]:
+        """Remove `count` items at random. There must be that many."""
         return [self.take(items) for _ in range(count)]
 
     def _word(self) -> int:

@@ -15,10 +15,14 @@ from tapete_rules.core.events import Events
 from tapete_rules.core.notation import Notation
 from tapete_rules.core.options import Setup
 from tapete_rules.core.outcome import Outcome
-from tapete_rules.core.refusal import IllegalMove, RulesFault
+from tapete_rules.core.refusal import IllegalMove, RulesFault, not_now
 from tapete_rules.core.steps import TIMEOUT, Clock, Event, Step
 
 TURN_SECONDS = 20
+MOST_TURNS = 100_000
+"""A match that has had more is taken never to end."""
+MOST_LATE_MOVES = 1000
+"""For one seat at one deadline. A turn that needs more is taken never to end."""
 
 
 class Match(ABC):
@@ -82,9 +86,21 @@ class Match(ABC):
             return [Step(None, move, True, tuple(self._events))]
         steps = []
         for seat in late:
+            made = 0
             while self._clock.id == turn and seat in self.waiting_for():
+                self.check_progress(made := made + 1)
                 steps.append(self.apply(Step(seat, self._default(seat) or TIMEOUT, True)))
         return steps
+
+    def check_progress(self, late_moves: int = 0) -> None:
+        """Raises RulesFault if the match seems endless, or a turn does in which the house has made `late_moves`."""
+        if late_moves > MOST_LATE_MOVES:
+            raise RulesFault(
+                f"A turn of {type(self).__name__} has not ended after {MOST_LATE_MOVES:,} default moves. "
+                "A move that ends a turn must give the next, or finish the match."
+            )
+        if self._clock.id > MOST_TURNS and not self._outcome:
+            raise RulesFault(f"A match of {type(self).__name__} has not ended after {MOST_TURNS:,} turns.")
 
     def apply(self, step: Step) -> Step:
         """Replay a step, and return it with its events. Raises IllegalMove if it could not have happened."""
@@ -204,9 +220,16 @@ class Match(ABC):
         if text in legal:
             return text
         move = self.notation.spell(text)
-        if move not in legal:
-            raise self._why_not(seat, *move.split())
-        return move
+        if move in legal:
+            return move
+        verb, *args = move.split()
+        try:
+            refusal = self._why_not(seat, verb, *args)
+        except IllegalMove:
+            raise
+        except Exception as error:  # no RulesFault, or a seat that is losing could stop the match at will
+            raise not_now(verb) from error
+        raise refusal
 
     def _replay_timeout(self, seat: int) -> Step:
         if seat not in self._late() or self._default(seat) is not None:

@@ -55,7 +55,9 @@ class Setup:
     entries: tuple[int, ...]
 
     def flag(self, option: Flag) -> bool:
+        """This match's value of one of its game's flags."""
         return bool(self.options[option.name])
 
     def number(self, option: Number) -> int:
+        """This match's value of one of its game's numbers."""
         return self.options[option.name]

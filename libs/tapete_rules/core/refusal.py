@@ -4,7 +4,10 @@ Parameter = int | str
 
 
 class IllegalMove(Exception):
-    """A refused move: a stable `code`, typed `params` for translating it, and an English sentence."""
+    """A refused move: a stable `code`, typed `params` for translating it, and an English sentence.
+
+    It has a `__cause__` only if the game's own code failed while wording the refusal.
+    """
 
     def __init__(self, code: str, sentence: str, /, **params: Parameter) -> None:
         super().__init__(sentence)
@@ -18,7 +21,7 @@ class IllegalMove(Exception):
 
 
 class RulesFault(Exception):
-    """A game's own code failed on a legal move, or gave an outcome that cannot be paid. Its match is spent."""
+    """A game's own code failed on a legal move, never ends, or gave an unpayable outcome. Its match is spent."""
 
 
 def not_your_turn() -> IllegalMove:

@@ -58,6 +58,7 @@ class Deal:
             self.draw(seat, each)
 
     def draw(self, seat: int, count: int = 1) -> list[str]:
+        """Move cards from the stock to a hand. The seat is told which, and the others only how many."""
         cards = self.chance.take_many(self.stock, count)
         self.hands[seat] += cards
         self.events.tell_only(
@@ -89,6 +90,7 @@ class Deal:
         return self.chance.take(self.stock)
 
     def holder(self, card: str) -> int:
+        """The seat that has this card, which must be in a hand."""
         return next(seat for seat, hand in enumerate(self.hands) if card in hand)
 
     def hand(self, seat: int | None) -> list[str]:
@@ -96,4 +98,5 @@ class Deal:
         return [] if seat is None else self.hands[seat]
 
     def hand_sizes(self) -> list[int]:
+        """How many cards each seat holds."""
         return [len(hand) for hand in self.hands]

@@ -64,6 +64,7 @@ class Elimination:
         return RejoinOffered(seats=self.question.asked, total=total)
 
     def answer(self, seat: int, answer: str) -> None:
+        """Carry out a seat's answer to the offer to rejoin."""
         if answer == "rejoin":
             self.scores[seat] = self._offer().total
             self.rejoined.append(seat)
@@ -78,6 +79,7 @@ class Elimination:
             self.deal.events.tell(SeatEliminated(seat=seat))
 
     def standing(self) -> EliminationStanding | None:
+        """For a view: the limit, who is out, and any offer to rejoin. None if there is no limit."""
         if self.limit is None:
             return None
         offer = self._offer() if self.question.asked else None

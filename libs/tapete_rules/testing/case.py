@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, MutableSequence, Sequence
 from typing import Any, NamedTuple
 
-from tapete_rules.catalogue import find_game
+from tapete_rules.catalogue import PLUG_INS, UnknownGame, find_game
 from tapete_rules.core.options import Flag
 
 Secrets = Callable[[Any, int | None], Sequence[MutableSequence[Any]]]
@@ -30,6 +30,8 @@ def cases(game: str, *, secrets: Secrets) -> list[Case]:
 
     A room is tried at its two smallest sizes and its largest.
     """
+    if game not in PLUG_INS and game in PLUG_INS.failures:  # or a built-in game of that id would be checked
+        raise UnknownGame(PLUG_INS.failures[game])
     kind = find_game(game)
     counts = sorted({*kind.seats[:2], kind.seats[-1]}) if kind.room else kind.seats
     flags = {option.name: not option.default for option in kind.options if isinstance(option, Flag)}

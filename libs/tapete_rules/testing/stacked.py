@@ -44,6 +44,8 @@ def refused(match: Match, seat: int, move: str) -> IllegalMove:
     try:
         match.play(seat, move)
     except IllegalMove as illegal:
+        if illegal.__cause__:
+            raise AssertionError(f"The game failed to say why {move!r} is refused.") from illegal.__cause__
         return illegal
     raise AssertionError(f"{move!r} from seat {seat} was accepted.")
 

@@ -51,6 +51,7 @@ def consequences(log: TableLog, why_unstarted: str) -> Iterator[Act]:
     if log.match.outcome():
         yield Act(kinds.END)
         return
+    log.match.check_progress()
     for seat in log.match.cashed_out():
         if seat not in log.left:
             yield Act(kinds.LEFT, seat)
@@ -67,7 +68,9 @@ def at_the_deadline(log: TableLog, is_connected: Callable[[int], bool], why_unst
     if not late and not log.is_over:
         yield Act(kinds.HOUSE)
     for seat in late:
+        made = 0
         while log.turn_seq == turn and seat in match.late_seats():
+            match.check_progress(made := made + 1)
             yield Act(kinds.LATE, seat)
         if log.is_overdue(seat) and not (log.is_over or seat in log.away or seat in log.left):
             yield Act(kinds.AWAY, seat)
@@ -77,7 +80,9 @@ def _cover_the_absent(log: TableLog, is_connected: Callable[[int], bool]) -> Ite
     for seat, terms in enumerate(log.opening.seats):
         if terms.player and not (is_connected(seat) or seat in log.away or seat in log.left):
             yield Act(kinds.AWAY, seat)
-        while (seat in log.away or seat in log.left) and log.house_move(seat):
+        made = 0
+        while (seat in log.away or seat in log.left) and log.match and log.house_move(seat):
+            log.match.check_progress(made := made + 1)
             yield Act(kinds.AUTO, seat)
 
 

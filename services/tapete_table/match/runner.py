@@ -93,6 +93,7 @@ class MatchRunner:
         self._looking_until = 0
         """Until then the players are shown what has just ended, such as a trick, and lose no time by it."""
         self._timed_turn = 0
+        self._has_logged_a_refusal = False
         self._why_unstarted = NOT_READY
         self._excused_until: dict[int, int] = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -222,7 +223,15 @@ class MatchRunner:
     def _logged(self, act: Act) -> Entry:
         try:
             return self.log.append(self._now(), *act)
-        except IllegalMove:
+        except IllegalMove as illegal:
+            if illegal.__cause__ and not self._has_logged_a_refusal:
+                self._has_logged_a_refusal = True
+                _log.error(
+                    "a game failed to word a refusal",
+                    table_id=self.log.table,
+                    game=self.log.opening.game,
+                    exc_info=illegal.__cause__,
+                )
             raise
         except Exception:
             if not self.state.fault:
