@@ -133,3 +133,13 @@ async def test_it_verifies_a_match_whose_pot_it_gets_as_a_forfeit(release, store
             if not old["won"]:
                 break
     assert (old["paid"], old["statement"]) == (0, {"grant": GRANT, "hold": -STAKE, "forfeit": 372})
+
+
+async def test_it_plays_and_verifies_all_its_games(release, sqlite_store):
+    hurried = {game: {"clock_percent": 1} for game in ("bingo90", "bingo75", "bingo60")}
+    clocks = SETTINGS["clocks"] | {"bot_delay": 0}
+    async with tapete(sqlite_store, clocks=clocks, games=hurried | SETTINGS["games"]) as system:
+        said = await asyncio.to_thread(run, *release.script(SCRIPT.with_name("old_tour.py")), system.address)
+    verified = json.loads(said)
+    assert len(verified) == 25
+    assert verified == dict.fromkeys(verified, True)
