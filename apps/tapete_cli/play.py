@@ -46,13 +46,19 @@ def play(
     private: Annotated[
         bool, typer.Option("--private", help="At a server, host a private table, or come back to yours.")
     ] = False,
-    code: Annotated[str, typer.Option(help="At a server, join the private table that has this code.")] = "",
+    code: Annotated[
+        str | None, typer.Option(help="At a server, join the private table that has this code.")
+    ] = None,
     config: Config = None,
 ) -> None:
     """Play a game in the terminal, by keyboard or mouse."""
     from tapete_rules import GAMES
 
     settings = settings_from(config, address=address)
+    if code is not None and not code.strip():
+        raise Failure("--code is empty. Give the code that the table's host has sent you.", 2)
+    if code and seats:
+        raise Failure("The table's host chooses its size. Leave --seats out.", 2)
     if not settings.address:
         _check_known(game, list(GAMES))
         if stake:
@@ -80,7 +86,7 @@ def play(
                     cards or 0,
                     bots or not settings.address,
                     private,
-                    code.strip().upper(),
+                    code or "",
                 ),
             )
 

@@ -17,7 +17,7 @@ class PrivateWait:
         client = self._client
         code = code or await self._own_code(seats)
         for ticket in await client.tickets():
-            if code and ticket.invitation_code == code and not ticket.table_id:
+            if code and ticket.invitation_code == _letters(code) and not ticket.table_id:
                 await client.cancel(ticket.id)  # left by a terminal that was killed
         try:
             if code:
@@ -51,3 +51,7 @@ class PrivateWait:
                 self._say(
                     f"The table's code is {code}. Players here: {here} of {table.seats - table.bot_seats}."
                 )
+
+
+def _letters(code: str) -> str:
+    return "".join(filter(str.isalnum, code)).upper()

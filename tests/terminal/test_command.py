@@ -81,6 +81,17 @@ async def test_at_a_server_a_stopped_client_keeps_its_player_and_seat(store):
         assert [ticket.game for ticket in await client.tickets()] == ["solitaire"]
 
 
+async def test_a_host_and_a_guest_meet_by_the_code_as_it_is_typed(sqlite_store, tmp_path, monkeypatch):
+    async with tapete(sqlite_store) as system:
+        at = ("chinchon", "--address", system.client().addresses.lobby, "--stake", "100")
+        async with on_a_terminal(*at, "--private", "--seats", "3") as (_, host, _):
+            code = (await eventually(lambda: re.search(r"code is (\w{6})\.", host()), 60))[1]
+            monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "guest"))
+            for _ in range(2):  # the first is killed, and leaves its ticket behind
+                async with on_a_terminal(*at, "--code", f"{code[:3]}-{code[3:]}".lower()) as (_, guest, _):
+                    await eventually(lambda guest=guest: "Players here: 2 of 3." in guest(), 60)
+
+
 async def test_an_unreachable_server():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -98,6 +109,10 @@ async def test_an_unreachable_server():
         (["briska"], "There is no game called briska. Did you mean brisca?"),
         (["brisca"], "This needs a terminal."),
         (["brisca", "--stake", "100"], "Bots play for no coins."),
+        (["brisca", "--private"], "A private table needs a server."),
+        (["brisca", "--address", "127.0.0.1:1", "--stake", "100", "--code", " "], "--code is empty."),
+        (["brisca", "--code", "K7M2QX", "--seats", "2"], "The table's host chooses its size."),
+        (["brisca", "--address", "127.0.0.1:1", "--code", "K7M2QX", "--private"], "Choose one of"),
     ],
 )
 def test_what_cannot_be_played_gets_a_sentence(arguments, sentence):
