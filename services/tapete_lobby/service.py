@@ -5,15 +5,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tapete.v1 import (
-    accounts_pb2,
-    invitations_pb2,
-    lobby_admin_pb2,
-    lobby_pb2,
-    own_data_pb2,
-    play_limits_pb2,
-    records_pb2,
-)
+from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
 from tapete_lobby import event_handler, metrics, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
@@ -24,9 +16,6 @@ from tapete_lobby.api.accounts import AccountApi
 from tapete_lobby.api.admin import LobbyAdminApi
 from tapete_lobby.api.lobby import LobbyApi
 from tapete_lobby.api.records import RecordApi
-from tapete_lobby.api.social.invitations import InvitationApi
-from tapete_lobby.api.social.own_data import OwnDataApi
-from tapete_lobby.api.social.play_limits import PlayLimitApi
 from tapete_lobby.bars import Bars, note_every_bar
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.handoff.holds import StakeHolds
@@ -35,7 +24,6 @@ from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.handoff.table_opener import TableOpener
 from tapete_lobby.invitations.keeper import InvitationKeeper
 from tapete_lobby.notifications.inboxes import Inboxes
-from tapete_lobby.own_data.document import OwnData
 from tapete_lobby.play_limits import PlayerLimits
 from tapete_lobby.queues.admission import Admission
 from tapete_lobby.queues.load_shedding import LoadShedder
@@ -74,7 +62,7 @@ async def start(runtime: ServiceRuntime) -> None:
     jwts, name_rules = Jwts(settings.sign_in), NameRules(settings.names)
     limits = PlayerLimits(runtime, store)
     sign_in = SignIn(runtime, store, credentials)
-    personal_data = social_wiring.start(runtime, store, inboxes, expiry)
+    personal_data = social_wiring.start(runtime, store, inboxes, expiry, keeper, unplayed, limits)
 
     for module, api in (
         (
@@ -85,9 +73,6 @@ async def start(runtime: ServiceRuntime) -> None:
             accounts_pb2,
             AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules, limits),
         ),
-        (play_limits_pb2, PlayLimitApi(limits)),
-        (invitations_pb2, InvitationApi(store, keeper.followers, unplayed)),
-        (own_data_pb2, OwnDataApi(store, OwnData(runtime, store, limits))),
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,
@@ -117,7 +102,6 @@ async def start(runtime: ServiceRuntime) -> None:
     for table in (closed_tickets, allowances, bar_list):
         expiry.add(table.c.due_at)
     runtime.every(30, expiry.delete_expired)
-    keeper.sweep(store)
 
 
 async def _finish_upgrade(alarms: Alarms, connection: Connection, who: str, why: str) -> None:

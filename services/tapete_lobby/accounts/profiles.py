@@ -52,10 +52,7 @@ class NameRules:
             if (await profiles_of(uow, [player.id]))[player.id].reset_name == _hash_of(name):
                 raise _name_refused()
             if self._limit:
-                allowances = Allowances(uow.connection)
-                await allowances.check(self._limit, player.id)
-                allowances.use(self._limit, player.id)
-                await allowances.save()
+                await Allowances(uow.connection).spend(self._limit, player.id)
         player.name = name
 
 

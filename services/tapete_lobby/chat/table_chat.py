@@ -79,10 +79,8 @@ class TableChat:
                 return first
             self._check_may_say(await _seat_of(uow, table_id, player), said, uow.now)
             allowances = Allowances(uow.connection)
-            for limit, who in ((self._per_player, player), (self._per_table, table_id)):
-                await allowances.check(limit, who)
-                allowances.use(limit, who)
-            await allowances.save()
+            await allowances.spend(self._per_player, player)
+            await allowances.spend(self._per_table, table_id)
             return await self._append(uow, table_id, request, said)
 
         return await self._store.transact([of_player(player), of_chat(table_id)], say)

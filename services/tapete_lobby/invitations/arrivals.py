@@ -37,6 +37,8 @@ def check_welcome(table: WaitingTable, player: str, requeued_from: str) -> None:
         raise unknown_invitation()
     if place and place.standing == Standing.REMOVED:
         raise refused("REMOVED_FROM_TABLE", "The host has removed you from that table.")
+    if invitation.started_short and invitation.stake and not table.place_of(player):
+        raise unknown_invitation()  # they were invited to a larger table, and have not agreed to this one
     if invitation.host and not table.place_of(player) and _is_full(table):
         raise table_full()
 

@@ -57,6 +57,7 @@ async def start(table: WaitingTable, host: str, seats: int, fill_with_bots: bool
 
 def _shrink(table: WaitingTable, tickets: list[Ticket], seats: int, bot_seats: int) -> None:
     invitation = table.invitation
+    invitation.started_short |= seats < invitation.seats
     invitation.seats, invitation.bot_seats, invitation.waits_for_start = seats, bot_seats, False
     for ticket in tickets:
         ticket.seats, ticket.bot_seats = seats, bot_seats

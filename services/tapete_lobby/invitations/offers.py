@@ -29,10 +29,8 @@ async def invite_friend(table: WaitingTable, player: str, friend: str) -> None:
     if friend in table.rows or not await _is_first(allowances, _INVITED, f"{pair}:{invitation.code}"):
         return
     check_waiting(table)
-    for limit, who in ((INVITATIONS_TO_ONE, pair), (INVITATIONS, player)):
-        await allowances.check(limit, who)
-        allowances.use(limit, who)
-    await allowances.save()
+    await allowances.spend(INVITATIONS_TO_ONE, pair)
+    await allowances.spend(INVITATIONS, player)
     invited = InvitedToTable(invitation_code=invitation.code, game=invitation.game, stake=invitation.stake)
     uow.notify(friend, Notification(from_player_id=player, invited_to_table=invited))
 
@@ -46,7 +44,6 @@ async def offer_rematch(uow: UnitOfWork, waiting: Sequence[Ticket]) -> None:
     allowances, table_id = Allowances(uow.connection), first.queue.removeprefix(REMATCH)
     if not await _is_first(allowances, _REMATCH_OFFERED, table_id):
         return
-    await allowances.save()
     sat = {ticket.player for ticket in await uow.tickets_that_sat_at(table_id)}
     # A block raises its player's version, so one that is being made now cannot miss this offer.
     uow.guarded_players.update(await uow.players.by_id(sat))
@@ -59,8 +56,7 @@ async def offer_rematch(uow: UnitOfWork, waiting: Sequence[Ticket]) -> None:
 
 async def _is_first(allowances: Allowances, once: Limit, key: str) -> bool:
     try:
-        await allowances.check(once, key)
+        await allowances.spend(once, key)
     except TapeteError:
         return False
-    allowances.use(once, key)
     return True

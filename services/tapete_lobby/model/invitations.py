@@ -53,6 +53,8 @@ class Invitation:
     due_at: int
     table_id: str = ""
     """Once it has started. It waits again if its players come back from a table that never began."""
+    started_short: bool = False
+    """It has fewer seats than it was offered with."""
     closed: bool = False
     version: int = 0
     changed_at: int = 0

@@ -33,6 +33,8 @@ class Ring(NamedTuple):
 
 
 PERSONAL, OFFICIAL, ROUTINE = Ring("personal", 0, 100), Ring("official", 100, 50), Ring("routine", 150, 20)
+REQUESTS = Ring("requests", 170, 100)
+"""Friend requests, which any new guest with the player's code can send."""
 
 _SENT = Counter("tapete_notifications", "Notifications put into inboxes.", ["kind"])
 
@@ -66,6 +68,7 @@ class Inbox:
     personal: int = 0
     official: int = 0
     routine: int = 0
+    requests: int = 0
     """How many notifications each ring has ever taken."""
     announced: int = 0
     """The number of the last announcement that it has taken."""
@@ -91,7 +94,7 @@ class Inbox:
 
 def _ring_of(notification: Notification) -> Ring:
     if notification.from_player_id:
-        return PERSONAL
+        return REQUESTS if notification.HasField("friend_requested") else PERSONAL
     return ROUTINE if notification.HasField("seat_ready") or notification.coins_arrived.table_id else OFFICIAL
 
 

@@ -16,7 +16,7 @@ inboxes = Table(
     metadata,
     Column("id", Text, primary_key=True),
     *required(BigInteger, "last", "read_up_to", "version", "changed_at"),
-    *required(BigInteger, "personal", "official", "routine", "announced"),
+    *required(BigInteger, "personal", "official", "routine", "requests", "announced"),
     Column("closed_at", BigInteger),
     Index("ix_inboxes_changed_at", "changed_at"),
     _index_where_set("inboxes", "closed_at"),

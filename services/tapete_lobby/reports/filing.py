@@ -46,10 +46,7 @@ async def file_report(uow: UnitOfWork, reporter: str, asked: pb.ReportPlayerRequ
         raise refused(
             "NOT_MET", "You can report only a player whom you have met. Name the table where you did."
         )
-    allowances = Allowances(connection)
-    await allowances.check(limit, reporter)
-    allowances.use(limit, reporter)
-    await allowances.save()
+    await Allowances(connection).spend(limit, reporter)
 
     report_id = new_id()
     row = {

@@ -99,7 +99,7 @@ invitations = Table(
     _id(),
     *required(Text, "host", "game", "options", "table_id"),
     *required(Integer, "seats", "bot_seats"),
-    *required(Boolean, "waits_for_start", "closed"),
+    *required(Boolean, "waits_for_start", "started_short", "closed"),
     *required(BigInteger, "stake", "due_at", "version", "changed_at"),
     Index("ix_invitations_due_at", "due_at"),
     Index("ix_invitations_changed_at", "changed_at"),

@@ -125,6 +125,22 @@ async def test_the_host_removes_a_guest_and_starts_short_only_on_terms_that_all_
 
 
 @on_sqlite
+async def test_a_table_that_was_started_short_stakes_nobody_who_saw_it_larger(lobby):
+    ana, ally, invited = await lobby.guests(3)
+    first, code = await hosting(ana, "chinchon", stake=100, seats=4)
+    assert (await invited.invitation(code)).seats == 4
+    second = await coming(ally, code, stake=100)
+    await ally.private_tables.allow_short_start(code, 2)
+    await ana.private_tables.start(code, seats=2)
+    table = await one_table([first, second])
+    await lobby.void(table)
+    await hosting(ana, "chinchon", stake=100, requeue_table_id=table)
+    await ally.private_tables.leave(code)
+    assert await reason_of(coming(invited, code, stake=100)) == "UNKNOWN_INVITATION"
+    assert await invited.coins() == (GRANT, 0)
+
+
+@on_sqlite
 async def test_blocks_deletion_closing_and_the_limit_on_places(lobby):
     ana, ben, cy, di = await lobby.guests(4)
     first, code = await hosting(ana, stake=100)

@@ -49,6 +49,16 @@ async def test_seats_push_out_only_older_seats(lobby):
 
 
 @on_sqlite
+async def test_a_flood_of_friend_requests_pushes_out_no_invitation(lobby):
+    ana, ben, pest = await lobby.guests(3)
+    invited = request_from(ben)
+    invited.invited_to_table.game = "tute"
+    await send(lobby, ana, invited, *(request_from(pest) for _ in range(150)))
+    kinds = [each.WhichOneof("kind") for each in await ana.notifications.all()]
+    assert kinds == ["friend_requested"] * 100 + ["invited_to_table"]
+
+
+@on_sqlite
 async def test_a_position_from_before_a_restore_hides_nothing_that_comes_after_it(lobby):
     ana = await lobby.guest()
     await send(lobby, ana, seat(1))

@@ -14,7 +14,7 @@ def upgrade() -> None:
         "inboxes",
         Column("id", Text, primary_key=True),
         *required(BigInteger, "last", "read_up_to", "version", "changed_at"),
-        *required(BigInteger, "personal", "official", "routine", "announced"),
+        *required(BigInteger, "personal", "official", "routine", "requests", "announced"),
         Column("closed_at", BigInteger),
     )
     op.create_index("ix_inboxes_changed_at", "inboxes", ["changed_at"])

@@ -15,7 +15,7 @@ def upgrade() -> None:
         Column("id", Text, primary_key=True),
         *required(Text, "host", "game", "options", "table_id"),
         *required(Integer, "seats", "bot_seats"),
-        *required(Boolean, "waits_for_start", "closed"),
+        *required(Boolean, "waits_for_start", "started_short", "closed"),
         *required(BigInteger, "stake", "due_at", "version", "changed_at"),
     )
     op.create_table(
