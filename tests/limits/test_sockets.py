@@ -13,7 +13,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits import metering
 from tapete_runtime.limits.budget import OVERDRAFT
 from tapete_runtime.web import socket as sockets
-from tapete_runtime.web.socket_credit import FIRST_CREDIT, FIRST_CREDIT_IN_DEBT
+from tapete_runtime.web.socket_credit import FIRST_CREDIT, FIRST_CREDIT_IN_DEBT, MOST_CREDIT
 from testkit.harness import SOCKET, eventually, tapete
 from tests.limits.test_budgets import BALANCE, budget_of, owe
 from tests.limits.test_unused import endless  # noqa: F401 (a fixture)
@@ -142,3 +142,18 @@ async def test_a_socket_that_is_not_read_ends_with_its_streams(endless, impatien
         await eventually(lambda: endless)
         await eventually(lambda: budget_of(system, "ana").streams == 0)
         await eventually(lambda: REGISTRY.get_sample_value("tapete_sockets") == 0)
+
+
+async def test_a_token_that_is_too_long_is_refused_unread(system):
+    """This one is well signed, so only its length can be why."""
+    async with opened(system) as client:
+        await send(client, opening(1, BALANCE, system.tokens.issue(Role.PLAYER, "a" * 2000, 60)))
+        end = (await received(client)).end
+    assert (end.reason, "too long" in end.sentence) == ("TOKEN_INVALID", True)
+
+
+async def test_a_message_of_too_many_frames_is_paid_for_by_its_address(system):
+    async with opened(system) as client:
+        await send(client, *[ClientFrame()] * (MOST_CREDIT + 1))
+        assert await close_code(client) == 1009
+    assert address(system).spent >= 0.05  # 2,000 frames at 25 microseconds

@@ -12,6 +12,8 @@ from grpc import StatusCode
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.keys import Keys
 
+LONGEST_AUTHORIZATION = 2048
+"""A longer one is not read: that would take milliseconds, before anyone is known who could pay for them."""
 _ISSUER = "tapete"
 _ALGORITHM = "HS256"
 _REMEMBERED, _LONGEST_REMEMBERED = 50_000, 512
@@ -53,6 +55,10 @@ class Tokens:
         """For the value of an `authorization` header."""
         if not authorization:
             raise _refused("TOKEN_MISSING", "Sign in, and send the token as `authorization: Bearer TOKEN`.")
+        if len(authorization) > LONGEST_AUTHORIZATION:
+            raise _refused(
+                "TOKEN_INVALID", "That is too long to be one of this server's tokens. Sign in again."
+            )
         identity = (self._decoded if len(authorization) <= _LONGEST_REMEMBERED else self._decode)(
             authorization
         )

@@ -25,7 +25,7 @@ def network_of(caller: Caller, trusted_proxies: int) -> str:
 
     A subscriber has a whole IPv6 /64, which counts as one address.
     """
-    forwarded = str(caller.headers.get(_FORWARDED_FOR, "")).split(",")
+    forwarded = str(caller.headers.get(_FORWARDED_FOR, "")).rsplit(",", trusted_proxies)
     claimed = forwarded[-trusted_proxies:][0].strip()[:100] if trusted_proxies else ""
     return _network(claimed, unquote(caller.peer()).partition(":")[2].rpartition(":")[0])
 

@@ -240,6 +240,7 @@ class Socket(asyncio.Protocol):
             self._close(CloseCode.INVALID_DATA, "unreadable", "The message is not a tapete.v1.ClientFrames.")
             return
         if len(frames) > MOST_CREDIT:
+            self._credit.left -= MOST_CREDIT  # they were parsed, so its address pays
             self._close(CloseCode.MESSAGE_TOO_BIG, "waste", f"A message holds {MOST_CREDIT} frames at most.")
             return
         self._untaken.extend(frames)

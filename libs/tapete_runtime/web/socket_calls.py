@@ -12,6 +12,7 @@ from tapete.v1.socket_pb2 import CallEnd, ClientFrame, OpenCall, ServerFrame, Se
 from tapete_rpc.errors import TapeteError, of_transport, unavailable
 from tapete_rpc.socket_client import LARGEST_WEB_REQUEST, too_large
 from tapete_rules.core.wire import nested
+from tapete_runtime.auth.tokens import LONGEST_AUTHORIZATION
 from tapete_runtime.limits.metering import BYTE, MESSAGE_IN, metered
 from tapete_runtime.limits.rate_limit import past_limit
 from tapete_runtime.rpc.access import Caller
@@ -86,8 +87,9 @@ class SocketCalls:
             self._wire.send(_ending(number, refusal))
             return None
         assert method
-        token = {"authorization": f"Bearer {opening.token}"} if opening.token else {}
-        caller = self._dispatcher.identify({**self._headers, **token}, self._peer)
+        token = opening.token[:LONGEST_AUTHORIZATION]  # enough to refuse, and no more is held while it waits
+        own = {"authorization": f"Bearer {token}"} if token else {}
+        caller = self._dispatcher.identify({**self._headers, **own}, self._peer)
         caller.charge(len(request) * BYTE)
         call = self._open[number] = _Call(self._dispatcher, self._wire, number, method, caller, self._end)
         call.start(request)
