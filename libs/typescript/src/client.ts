@@ -25,6 +25,12 @@ export interface JoinOptions extends SeatOptions {
 
 export const DEVICE_SECRET = "secret";
 
+/** The server takes no other, so no player is lost by replacing one. */
+function couldBeSecret(text: string): boolean {
+  const characters = [...text].length;
+  return characters >= 16 && characters <= 256;
+}
+
 export function seatTerms({ stake = 0, entry = 0, partner }: SeatOptions) {
   return { stake: BigInt(stake), entry: BigInt(entry), partnerId: partner };
 }
@@ -37,7 +43,7 @@ export function seatTerms({ stake = 0, entry = 0, partner }: SeatOptions) {
 export class Client extends Connection {
   /** Gives the device secret: the one passed, or else the storage's, or else a new one. Whoever has it is this player. */
   async signInGuest(secret?: string): Promise<string> {
-    const kept = () => secret ?? this.records?.text(DEVICE_SECRET, () => randomId(32));
+    const kept = () => secret ?? this.records?.text(DEVICE_SECRET, () => randomId(32), couldBeSecret);
     const deviceSecret = kept() ?? randomId(32);
     await this.keepSignedIn(async () => {
       return (await this.call(LobbyService.method.signInGuest, { deviceSecret }, { anonymous: true }))

@@ -17,36 +17,50 @@ export class Records {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** One that is damaged, or of another format, counts as missing. */
-  read<T>(name: string): T | undefined {
-    const text = this.storage.getItem(this.prefix + name);
+  /** One that cannot be read, is of another format, or that `check` throws at, counts as missing. */
+  read<T>(name: string, check?: (value: T) => void): T | undefined {
+    const text = this.#reporting(() => this.storage.getItem(this.prefix + name));
     try {
       const record = JSON.parse(text ?? "null");
-      return record?.format === FORMAT ? record.value : undefined;
+      if (record?.format !== FORMAT) return undefined;
+      check?.(record.value);
+      return record.value;
     } catch {
       return undefined;
     }
   }
 
-  /** A storage that is full must not stop a match, so its error is only reported. */
   write(name: string, value: unknown): void {
-    try {
-      this.storage.setItem(this.prefix + name, JSON.stringify({ format: FORMAT, value }));
-    } catch (error) {
-      this.onError(error);
-    }
+    this.#reporting(() =>
+      this.storage.setItem(this.prefix + name, JSON.stringify({ format: FORMAT, value })),
+    );
   }
 
-  /** Plain text, made the first time. It throws if that cannot be kept. */
-  text(name: string, make: () => string): string {
-    const kept = this.storage.getItem(this.prefix + name);
-    if (kept) return kept;
-    const made = make();
-    this.storage.setItem(this.prefix + name, made);
-    return made;
+  /** Plain text, made anew unless what is kept is usable. It throws if that cannot be kept. */
+  text(name: string, make: () => string, isUsable: (kept: string) => boolean): string {
+    const key = this.prefix + name;
+    const usable = () => {
+      const kept = this.storage.getItem(key);
+      return typeof kept === "string" && isUsable(kept) ? kept : undefined;
+    };
+    if (!usable()) this.storage.setItem(key, make());
+    const kept = usable();
+    if (!kept)
+      throw new TypeError("The storage must give back at once what it is given, as localStorage does.");
+    return kept;
   }
 
   remove(name: string): void {
-    this.storage.removeItem(this.prefix + name);
+    this.#reporting(() => this.storage.removeItem(this.prefix + name));
+  }
+
+  /** A storage that is full or shut must not stop a match, so its error is only reported. */
+  #reporting<T>(use: () => T): T | undefined {
+    try {
+      return use();
+    } catch (error) {
+      this.onError(error);
+      return undefined;
+    }
   }
 }

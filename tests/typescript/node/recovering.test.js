@@ -42,3 +42,8 @@ test("a move and many calls outlast a restart, during which the token expires", 
   assert.deepEqual(connections.slice(0, 2), [false, true]);
   assert.deepEqual([(await verify(player, table)).unconfirmed, cardsPlayed(table)], [[], 10]);
 });
+
+test("an address may be typed in capitals, and with slashes after it", async () => {
+  const player = await guest({ address: ` ${process.env.SERVER.replace("ws", "HTTP")}// ` });
+  assert.ok(player.playerId);
+});

@@ -91,3 +91,43 @@ test("at the result, which is shown until the app forgets it", async () => {
   table.forget();
   assert.deepEqual([await again.resume(), [...storage.items.keys()]], [undefined, ["secret"]]);
 });
+
+test("with records that are damaged, the seat is still taken up", async () => {
+  const { storage, player } = await page();
+  const { id } = await player.join("brisca", { bots: true });
+  player.close();
+  const damages = {
+    seat: [{ request: "!" }, { seed: 5 }, { tableId: "no such id" }, { request: undefined }],
+    table: [{ info: "!" }, { heard: "x" }, { receipts: 5 }, { confirmed: [5] }, { pending: ["!"] }],
+  };
+  for (const [name, each] of Object.entries(damages)) {
+    for (const damage of each) {
+      const key = `${name}:${player.playerId}`;
+      const { format, value } = JSON.parse(storage.getItem(key));
+      const damaged = newStorage(storage.items);
+      damaged.setItem(key, JSON.stringify({ format, value: { ...value, ...damage } }));
+      const again = await guest({ storage: damaged });
+      assert.equal((await again.resume()).id, id);
+      again.close();
+    }
+  }
+});
+
+test("a storage that fails in every way in mid-match does not stop it", async () => {
+  const storage = newStorage();
+  const errors = new Set();
+  const player = await guest({ storage, onStorageError: (error) => errors.add(error.message) });
+  const table = await player.join("brisca", { bots: true });
+  for (const name of ["getItem", "setItem", "removeItem"]) storage[name] = () => assert.fail("shut");
+  await finishAndCheck(player, table, 10);
+  table.forget();
+  assert.deepEqual([...errors], ["shut"]);
+});
+
+test("a secret that is junk is replaced, and a storage that keeps nothing is refused", async () => {
+  const storage = newStorage([["secret", "undefined"]]);
+  assert.equal((await guest({ storage })).playerId, (await guest({ storage })).playerId);
+  for (const getItem of [() => null, async () => null]) {
+    await assert.rejects(guest({ storage: { ...newStorage(), getItem } }), /must give back at once/);
+  }
+});

@@ -5,6 +5,10 @@
  * a tab that has fallen behind cannot undo a newer one.
  */
 
+import { fromBinary } from "@bufbuild/protobuf";
+import { base64Decode } from "@bufbuild/protobuf/wire";
+import { JoinRequestSchema } from "../gen/tapete/v1/lobby_pb.js";
+import { ActionSchema, TableInfoSchema } from "../gen/tapete/v1/table_pb.js";
 import { randomId } from "../random.js";
 import type { Records } from "../storage.js";
 import type { Connection } from "../transport/connection.js";
@@ -48,7 +52,7 @@ export class SavedSeat {
   }
 
   static load(connection: Connection): SavedSeat | undefined {
-    const record = connection.records?.read<SeatRecord>(`seat:${connection.playerId}`);
+    const record = connection.records?.read(`seat:${connection.playerId}`, checkSeat);
     return record && new SavedSeat(connection, record);
   }
 
@@ -70,7 +74,7 @@ export class SavedSeat {
   }
 
   loadTable(): TableRecord | undefined {
-    const table = this.#records?.read<TableRecord>(this.#tableKey);
+    const table = this.#records?.read(this.#tableKey, checkTable);
     return table?.tableId === this.record.tableId ? table : undefined;
   }
 
@@ -87,5 +91,24 @@ export class SavedSeat {
 
   #isCurrent(): boolean {
     return this.#records?.read<SeatRecord>(this.#seatKey)?.id === this.record.id;
+  }
+}
+
+/** These throw at a damaged record, which would otherwise fail every `resume` until the storage was cleared. */
+function checkSeat({ id, request, seed, ticketId, tableId }: SeatRecord): void {
+  fromBinary(JoinRequestSchema, base64Decode(request));
+  base64Decode(seed);
+  const ids = [id, ticketId ?? "", tableId ?? ""];
+  if (!(request || ticketId) || ids.some((each) => typeof each !== "string" || !/^[\w-]{0,64}$/.test(each))) {
+    throw new TypeError("It names no seat.");
+  }
+}
+
+function checkTable({ info, heard, receipts, confirmed, unlisted, pending }: TableRecord): void {
+  fromBinary(TableInfoSchema, base64Decode(info));
+  for (const [, receipt] of receipts) base64Decode(receipt);
+  for (const action of pending) fromBinary(ActionSchema, base64Decode(action));
+  if (!(Number.isSafeInteger(heard) && confirmed.every(Array.isArray) && Array.isArray(unlisted))) {
+    throw new TypeError("It is not a table's record.");
   }
 }

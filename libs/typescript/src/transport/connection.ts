@@ -32,7 +32,7 @@ export interface ClientOptions {
   storage?: KeyValueStorage;
   /** What its keys begin with. By default `tapete:HOST:`, so that no server is sent another's secret. */
   storagePrefix?: string;
-  /** Told when the storage refuses a write in mid-play, as when it is full. By default `console.warn`. */
+  /** Told when the storage fails in mid-play, as when it is full. By default `console.warn`. */
   onStorageError?: (error: unknown) => void;
   /** An operator's or auditor's token. A player signs in instead. */
   token?: string;

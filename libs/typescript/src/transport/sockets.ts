@@ -63,11 +63,11 @@ export function serviceOf(method: DescMethod): Service {
 }
 
 function urlOf(address: string, service: Service): URL {
-  if (!/^(ws|http)s?:\/\/[^/]/.test(address.trim())) {
+  if (!/^(ws|http)s?:\/\/[^/]/i.test(address.trim())) {
     throw new TypeError(`An address is the web port's URL, such as ws://127.0.0.1:7500, not "${address}".`);
   }
-  const url = new URL(address.trim().replace(/^http/, "ws"));
-  url.pathname = `${url.pathname.replace(/\/$/, "")}/${SERVICES[service]}/socket`;
+  const url = new URL(address.trim().replace(/^http/i, "ws"));
+  url.pathname = `${url.pathname.replace(/\/+$/, "")}/${SERVICES[service]}/socket`;
   url.hash = "";
   return url;
 }
