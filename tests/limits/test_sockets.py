@@ -157,3 +157,13 @@ async def test_a_message_of_too_many_frames_is_paid_for_by_its_address(system):
         await send(client, *[ClientFrame()] * (MOST_CREDIT + 1))
         assert await close_code(client) == 1009
     assert address(system).spent >= 0.05  # 2,000 frames at 25 microseconds
+
+
+async def test_what_a_player_wastes_comes_out_of_their_own_budget_too(system):
+    async with opened(system) as client:
+        await send(client, opening(1, BALANCE, token_of(system)))
+        await received(client)
+        spent = budget_of(system, "ana").spent
+        await send(client, *[USELESS] * (2 * FIRST_CREDIT))
+        assert await close_code(client) == 1008
+    assert budget_of(system, "ana").spent - spent >= 0.01  # a credit of 400 at 25 microseconds

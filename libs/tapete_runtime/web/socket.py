@@ -257,6 +257,8 @@ class Socket(asyncio.Protocol):
     def _count(self, payer: Caller | None, size: int) -> None:
         """A player's debt holds up their socket. An address's must not, since it may be a neighbour's."""
         self._credit.left -= 1
+        if payer and payer.identity:
+            self._credit.player = payer.budget
         is_in_debt = payer is not None and payer.budget is not None and payer.budget.wait(OVERDRAFT) > 0
         if payer and (payer.identity or not is_in_debt):
             self._credit.earn(size)

@@ -2,7 +2,7 @@
 
 import time
 
-from tapete_runtime.limits.budget import OVERDRAFT
+from tapete_runtime.limits.budget import OVERDRAFT, Budget
 from tapete_runtime.limits.budgets import Budgets
 
 FIRST_CREDIT, MOST_CREDIT = 400, 2000
@@ -20,6 +20,8 @@ class Credit:
     """
 
     def __init__(self, budgets: Budgets, network: str) -> None:
+        self.player: Budget | None = None
+        """That of the last player to use the socket, who pays too. Otherwise they would have two budgets to spend."""
         self._budgets = budgets
         self._network = network
         self._began = time.monotonic()
@@ -59,3 +61,5 @@ class Credit:
         budget = self._budgets.of_address(self._network)
         if not budget.wait(OVERDRAFT / 2):
             budget.charge(seconds)
+        if self.player:
+            self.player.charge(seconds)
