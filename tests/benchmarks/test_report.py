@@ -64,6 +64,10 @@ def test_only_a_whole_crowd_can_meet_the_crowds_targets():
     assert verdicts(crowd=[{**row, "connections": 4000}])[f"p99 {measure}, ms"] == ("", "not run")
 
 
+def test_a_part_that_runs_once_is_judged():
+    assert verdicts(join=[{"p50_ms": 63}])["From `Join` to a seat, idle, ms"] == ("63.00", "MISSED")
+
+
 def test_the_chart_has_a_bar_for_each_transport_and_peer():
     texts = [each.text for each in ElementTree.fromstring(report.chart(MOVES)).findall("{*}text")]
     assert texts[:3] == ["tapete, websocket", "tapete, grpc", "boardgame.io, memory"]

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 from prometheus_client import REGISTRY
+from websockets.exceptions import InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from tapete.v1 import lobby_pb2
@@ -106,6 +107,19 @@ async def test_sockets_that_are_opened_and_closed_never_keep_a_neighbour_from_si
     await eventually(lambda: REGISTRY.get_sample_value("tapete_sockets") == 0)
     assert 0 < address(system).wait(OVERDRAFT / 2) <= 0.015  # one charge of 1.5 ms past the bound, at most
     assert (await system.guest(transport=SOCKET, patience=0)).player_id
+
+
+async def test_a_handshake_too_long_to_read_is_refused_late(system, monkeypatch):
+    refuse_late, held = sockets.Socket._refuse_late, []
+
+    def watched(socket):
+        refuse_late(socket)
+        held.append((socket.transport.is_reading(), socket.transport.is_closing()))
+
+    monkeypatch.setattr(sockets.Socket, "_refuse_late", watched)
+    with pytest.raises(InvalidStatus, match="431"):
+        await opened(system, "1" * 20_000)
+    assert held == [(False, False)]
 
 
 async def test_a_message_holds_2000_frames(system):

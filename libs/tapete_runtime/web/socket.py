@@ -108,6 +108,9 @@ class Socket(asyncio.Protocol):
             self._protocol.receive_data(data[start : start + _SLICE])
             if self._calls is not None:
                 self._credit.left -= 1
+            elif self._protocol.handshake_exc:
+                self._refuse_late()
+                return
             for event in self._protocol.events_received():
                 if isinstance(event, Request):
                     self._meet(event)
@@ -195,6 +198,11 @@ class Socket(asyncio.Protocol):
             asyncio.get_running_loop().call_later(
                 min(wait, _LONGEST_PAUSE), self._shake_hands, request, headers
             )
+
+    def _refuse_late(self) -> None:
+        """A handshake that cannot be read names no address to charge, and its client may try again at once."""
+        self.transport.pause_reading()
+        asyncio.get_running_loop().call_later(_LONGEST_PAUSE, self._write)
 
     def _shake_hands(self, request: Request, headers: Mapping[str, str]) -> None:
         if not self.transport.is_closing():

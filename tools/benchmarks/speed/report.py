@@ -64,9 +64,9 @@ def by_name(rows: Iterable[Row]) -> dict[str, list[Row]]:
 
 
 def runs_of(rows: Iterable[Row], figure: str) -> Runs:
-    """`figure` is a field of the rows, or the name of a process, for its CPU a move."""
+    """`figure` is a field of the rows, or the name of a process, for its CPU a move. Some parts run only once."""
     return {
-        row["run"]: row["cpu_us_per_move_by_process"][figure] if figure in _PROCESSES else row[figure]
+        row.get("run", 1): row["cpu_us_per_move_by_process"][figure] if figure in _PROCESSES else row[figure]
         for row in rows
     }
 
