@@ -89,7 +89,8 @@ async def test_a_page_has_50_lines_unless_asked_and_never_more_than_200(system):
 
 
 def test_the_docs_give_every_setting_of_a_limit_with_its_default():
-    listed = {setting: value for _, value, setting, _ in rows("limits.md", "Rates and counts") if setting}
+    table = rows("limits.md", "Rates and counts")
+    listed = {setting: value for _, value, setting, _ in table if setting.startswith("`limits.")}
     limits = Limits()
     defaults = limits.model_dump(exclude={"trusted_proxies"}) | {
         "work_percent": limits.work_percent_in_force,

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from types import SimpleNamespace
 
 import pytest
 from prometheus_client import REGISTRY
@@ -11,9 +12,12 @@ from websockets.frames import Frame, Opcode
 from tapete.v1 import lobby_pb2
 from tapete.v1.socket_pb2 import CancelCall, ClientFrame
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.settings import Limits
 from tapete_runtime.limits import metering
 from tapete_runtime.limits.budget import OVERDRAFT
+from tapete_runtime.limits.budgets import Budgets
 from tapete_runtime.web import socket as sockets
+from tapete_runtime.web import socket_credit
 from tapete_runtime.web.socket_credit import FIRST_CREDIT, FIRST_CREDIT_IN_DEBT, MOST_CREDIT
 from testkit.harness import SOCKET, eventually, tapete
 from tests.limits.test_budgets import BALANCE, budget_of, owe
@@ -107,6 +111,20 @@ async def test_sockets_that_are_opened_and_closed_never_keep_a_neighbour_from_si
     await eventually(lambda: REGISTRY.get_sample_value("tapete_sockets") == 0)
     assert 0 < address(system).wait(OVERDRAFT / 2) <= 0.015  # one charge of 1.5 ms past the bound, at most
     assert (await system.guest(transport=SOCKET, patience=0)).player_id
+
+
+@pytest.mark.parametrize(
+    ("debt", "seconds", "left"), [(0, 0.5, 399), (0, 10, 439), (0, 1000, 1999), (100, 10, 34)]
+)
+def test_time_earns_4_credit_a_second_and_in_debt_a_half(budget_clock, monkeypatch, debt, seconds, left):
+    monkeypatch.setattr(socket_credit, "time", SimpleNamespace(monotonic=lambda: budget_clock.now))
+    budgets = Budgets(Limits())
+    if debt:
+        owe(budgets.of_address("192.0.2.1"), debt)
+    credit = socket_credit.Credit(budgets, "192.0.2.1")
+    budget_clock.now += seconds
+    credit.count_read()
+    assert credit.left == pytest.approx(left)
 
 
 async def test_a_handshake_too_long_to_read_is_refused_late(system, monkeypatch):

@@ -23,7 +23,9 @@ class BarredPlayers:
         self._service_client = service_client
         self._bars: dict[str, tuple[bool, int]] = {}
         """Whether each is deleted, and when their last token expires."""
-        self._position = self._failures = 0
+        self.position = 0
+        """Of the last change that it has heard of."""
+        self._failures = 0
 
     def refusal(self, player: str) -> TapeteError | None:
         if not (bar := self._bars.get(player)):
@@ -42,7 +44,7 @@ class BarredPlayers:
         lobby: Any = LobbyAdminServiceStub(self._service_client.channel("lobby"))
         try:
             while True:
-                request = ListBarsRequest(after_position=self._position)
+                request = ListBarsRequest(after_position=self.position)
                 page = await self._service_client.call(lobby.ListBars, request)
                 for bar in page.bars:
                     self._take(bar)
@@ -59,7 +61,7 @@ class BarredPlayers:
         self._bars = {player: bar for player, bar in self._bars.items() if bar[1] > now}
 
     def _take(self, bar: ListedBar) -> None:
-        self._position = bar.position
+        self.position = bar.position
         if bar.suspended or bar.deleted:
             self._bars[bar.player_id] = bar.deleted, bar.until_ms
         else:

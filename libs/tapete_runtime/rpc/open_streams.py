@@ -93,6 +93,9 @@ class OpenStreams:
         self._barred = barred
         self._per_player = streams_per_player
         self._open: set[Stream] = set()
+        self._unchecked: set[Stream] = set()
+        """Those that may have lost their right to go on. To check thousands at each sweep would stall the process."""
+        self._checked_against: tuple[int, list[str]] | None = None
 
     @asynccontextmanager
     async def serving(self, caller: Caller, *, is_own_match: bool) -> AsyncIterator[Stream]:
@@ -101,6 +104,7 @@ class OpenStreams:
         if refusal := self._bar_of(stream) or self._excess_of(caller):
             raise refusal
         self._open.add(stream)
+        self._unchecked.add(stream)
         try:
             with counted(caller):
                 async with asyncio.timeout(None) as stream.limit:
@@ -111,22 +115,28 @@ class OpenStreams:
             raise
         finally:
             self._open.discard(stream)
+            self._unchecked.discard(stream)
 
     def sweep(self) -> None:
-        """A token that merely expires ends nothing: clients are promised that."""
         stalled = time.monotonic() - unused.UNUSED_SECONDS
-        signed_out = []
         for stream in self._open:
-            identity = stream.caller.identity
-            if stream.error:
-                continue
-            if 0 < stream.writing_since <= stalled:
+            if stream.writing_since and stream.writing_since <= stalled:
                 sentence = "You have stopped reading this stream. Open it again."
                 stream.end(TapeteError(StatusCode.RESOURCE_EXHAUSTED, "TOO_SLOW", sentence, retry_after=0.1))
-            elif refusal := self._bar_of(stream):
+        self._check_rights()
+
+    def _check_rights(self) -> None:
+        """A token that merely expires ends nothing: clients are promised that."""
+        bars_and_keys = self._barred.position, list(self._tokens.keys.token_secrets)
+        streams = self._unchecked if bars_and_keys == self._checked_against else self._open
+        signed_out = []
+        for stream in streams:
+            identity = stream.caller.identity
+            if refusal := self._bar_of(stream):
                 stream.end(refusal)
-            elif identity and self._tokens.is_revoked(identity):
+            elif identity and not stream.error and self._tokens.is_revoked(identity):
                 signed_out.append(stream)
+        self._checked_against, self._unchecked = bars_and_keys, set(signed_out)
         self._end_in_turn(signed_out)
 
     def _end_in_turn(self, streams: list[Stream]) -> None:

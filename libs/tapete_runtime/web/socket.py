@@ -107,7 +107,7 @@ class Socket(asyncio.Protocol):
                 return
             self._protocol.receive_data(data[start : start + _SLICE])
             if self._calls is not None:
-                self._credit.left -= 1
+                self._credit.count_read()
             elif self._protocol.handshake_exc:
                 self._refuse_late()
                 return
@@ -152,16 +152,13 @@ class Socket(asyncio.Protocol):
             self.shutdown()
 
     def look(self, now: float) -> None:
-        """To be called about twice a second."""
-        if self._calls is not None:
-            self._credit.look()
-        if self._is_half_sent != bool(self._fragments or self._protocol.reader.buffer):
-            self._is_half_sent = not self._is_half_sent
-            self._sort()
+        """To be called about twice a second, for each of thousands."""
+        if now <= self._heard_at + QUIET_SECONDS:
+            return
         if now > self._heard_at + QUIET_SECONDS + PONG_SECONDS and self._is_pinged:
             _CLOSED.labels("silence").inc()
             self.drop()
-        elif now > self._heard_at + QUIET_SECONDS and not self._is_pinged and self._protocol.state is OPEN:
+        elif not self._is_pinged and self._protocol.state is OPEN:
             self._is_pinged, self._heard_at = True, now - QUIET_SECONDS  # this process may have stalled
             self._protocol.send_ping(b"")
             self._write()
@@ -288,6 +285,9 @@ class Socket(asyncio.Protocol):
             elif self._credit.left < 0 and not self._untaken:
                 self._close(CloseCode.POLICY_VIOLATION, "waste", "Too much of what you sent was of no use.")
         self._write()
+        if self._is_half_sent != bool(self._fragments or self._protocol.reader.buffer):
+            self._is_half_sent = not self._is_half_sent
+            self._sort()
         if is_limited and (self._debtor or self.is_full) and not self.transport.is_closing():
             self._is_paused = True
             self.transport.pause_reading()

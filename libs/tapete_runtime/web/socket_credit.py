@@ -8,7 +8,7 @@ from tapete_runtime.limits.budgets import Budgets
 FIRST_CREDIT, MOST_CREDIT = 400, 2000
 FIRST_CREDIT_IN_DEBT = 30
 _EARNED_BY_A_FRAME, _BYTES_THAT_EARN_ONE = 5, 256
-_EARNED_BY_A_LOOK, _EARNED_BY_A_LOOK_IN_DEBT = 2, 0.25
+_EARNED_BY_A_SECOND, _EARNED_BY_A_SECOND_IN_DEBT = 4, 0.5
 _PRICE_OF_ONE, _PRICE_OF_A_SOCKET = 25e-6, 1.5e-3
 _SHORT_LIFE = 10
 
@@ -24,7 +24,7 @@ class Credit:
         """That of the last player to use the socket, who pays too. Otherwise they would have two budgets to spend."""
         self._budgets = budgets
         self._network = network
-        self._began = time.monotonic()
+        self._began = self._earned_until = time.monotonic()
         self.left: float = FIRST_CREDIT_IN_DEBT if self.address_wait() else FIRST_CREDIT
         self._settled: float = self.left
 
@@ -32,6 +32,15 @@ class Credit:
         """Seconds until its address is out of debt."""
         budget = self._budgets.addresses.get(self._network)
         return budget.wait() if budget else 0
+
+    def count_read(self) -> None:
+        """It first earns for the time that has passed."""
+        now = time.monotonic()
+        if (seconds := now - self._earned_until) >= 1:
+            rate = _EARNED_BY_A_SECOND_IN_DEBT if self.address_wait() else _EARNED_BY_A_SECOND
+            self.left = self._settled = min(self.left + rate * seconds, MOST_CREDIT)
+            self._earned_until = now
+        self.left -= 1
 
     def earn(self, size: int) -> None:
         """For a frame that was paid for, with a request of this size."""
@@ -45,11 +54,6 @@ class Credit:
         if self.left < self._settled:
             self._charge((self._settled - self.left) * _PRICE_OF_ONE)
         self._settled = self.left
-
-    def look(self) -> None:
-        if self.left < MOST_CREDIT:
-            self.left += _EARNED_BY_A_LOOK_IN_DEBT if self.address_wait() else _EARNED_BY_A_LOOK
-            self._settled = self.left
 
     def end(self) -> None:
         """A socket that lasts is free, so that a school's players can all connect at once."""
