@@ -51,7 +51,8 @@ async def _up(settings: "Settings") -> None:
     from tapete_runtime.garbage_collection import collecting_garbage
 
     stop, all_four = _prepare_process(settings), embedded(settings)
-    async with collecting_garbage(), all_four as server:
+    async with collecting_garbage() as collector, all_four as server:
+        collector.streams = server.dispatcher.streams
         noted = settings.data / ADDRESS_FILE
         if settings.keys is None:
             noted.write_text(server.address)
@@ -70,7 +71,8 @@ async def _serve(settings: "Settings", name: str) -> None:
     from tapete_runtime.serving import running
 
     stop, services = _prepare_process(settings), [service(name)]
-    async with collecting_garbage(), running(settings, services, embedded=False) as server:
+    async with collecting_garbage() as collector, running(settings, services, embedded=False) as server:
+        collector.streams = server.dispatcher.streams
         if lobby := server.runtimes.get("lobby"):
             from tapete_lobby.launch.running_server import log_worst
 

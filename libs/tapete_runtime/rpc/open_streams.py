@@ -97,6 +97,9 @@ class OpenStreams:
         """Those that may have lost their right to go on. To check thousands at each sweep would stall the process."""
         self._checked_against: tuple[int, list[str]] | None = None
 
+    def __len__(self) -> int:
+        return len(self._open)
+
     @asynccontextmanager
     async def serving(self, caller: Caller, *, is_own_match: bool) -> AsyncIterator[Stream]:
         """Around a whole stream. If the stream must end, the block is cancelled, and this raises the reason."""

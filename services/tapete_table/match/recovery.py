@@ -10,6 +10,7 @@ from tapete_log.table_log import TableLog
 from tapete_rules.catalogue import find_game
 from tapete_table.match.runner import RunnerState
 from tapete_table.storage.log_store import StoredLog
+from tapete_table.streams.serialised_events import serialised
 
 _log = structlog.get_logger()
 
@@ -31,7 +32,7 @@ class Recovery:
         )
         try:
             for log in replay_steps(stored.table, stored.entries, stored.secret):
-                state.events.append(log.events)
+                state.events.append(serialised(log.events))
                 yield
         except Exception as error:
             state.fault = f"Entry {len(state.events) + 1} does not replay: {error}"

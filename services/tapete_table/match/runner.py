@@ -14,7 +14,7 @@ from tapete_log.entries import Entry
 from tapete_log.replay import replay
 from tapete_log.signing import Seal, seal
 from tapete_log.table_log import NOT_READY, TableLog
-from tapete_rules import Event, IllegalMove
+from tapete_rules import IllegalMove
 from tapete_rules.core.refusal import RulesFault
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.clock import now_ms
@@ -29,6 +29,7 @@ from tapete_table.shards import ShardLease, table_moving
 from tapete_table.storage.log_writer import LogWriter
 from tapete_table.streams import updates
 from tapete_table.streams.broadcaster import Broadcaster
+from tapete_table.streams.serialised_events import SerialisedEvents, serialised
 from tapete_table.streams.subscriber import Subscriber
 
 _log = structlog.get_logger()
@@ -60,7 +61,7 @@ class RunnerContext:
 class RunnerState:
     """What a table remembers beside its log."""
 
-    events: list[tuple[Event, ...]]
+    events: list[SerialisedEvents]
     """Of each entry, for those who resume."""
     actions: dict[tuple[int, str], int]
     """The seq of each action that had an id, by its seat and that id."""
@@ -248,7 +249,6 @@ class MatchRunner:
 
     def _publish(self, entry: Entry, action_id: str, answer_to: Subscriber | None) -> None:
         log, state = self.log, self.state
-        state.events.append(log.events)
         if action_id:
             state.actions[entry.seat, action_id] = entry.seq
         if not entry.deadline and entry.kind == kinds.MOVE:
@@ -258,6 +258,7 @@ class MatchRunner:
         sealed = state.seal.model_dump_json() if state.seal else ""
         self._context.writer.add(self, entry, action_id, sealed, self._outgoing.of_last_entry(log))
         try:
+            state.events.append(serialised(log.events))
             if look := updates.time_to_look(log):
                 self._looking_until = max(self._looking_until, entry.at + look)
             if entry.deadline:
@@ -269,11 +270,11 @@ class MatchRunner:
             self._set_aside(error)  # and not raised: a move that has decided the match must still get its end
 
     def _tell(self, entry: Entry, look: int, answer: bytes, answer_to: Subscriber | None) -> None:
-        log, broadcaster = self.log, self.broadcaster
-        subscribers = broadcaster.among(updates.told_seats(log, entry, log.events))
+        log, broadcaster, events = self.log, self.broadcaster, self.state.events[-1]
+        subscribers = broadcaster.among(updates.told_seats(log, entry, events))
         if subscribers:
             current = updates.CurrentUpdate(
-                log, updates.heading(entry, look), log.events, self._deadline, self.ending()
+                log, updates.heading(entry, look), events, self._deadline, self.ending()
             )
             for subscriber in subscribers:
                 broadcaster.send(

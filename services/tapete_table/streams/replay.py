@@ -12,6 +12,7 @@ from tapete_rules import Event
 from tapete_rules.core.wire import view_bytes
 from tapete_runtime.clock import now_ms
 from tapete_table.streams import updates
+from tapete_table.streams.serialised_events import serialised
 
 
 def retold(
@@ -31,10 +32,10 @@ def retold(
 def _after_entry(
     log: TableLog, request: pb.ReplayRequest, seat: int | None, ending: pb.Ending | None
 ) -> bytes:
-    entry, events, beside = log.last, log.events, pb.ReplayResponse()
+    entry, events, beside = log.last, serialised(log.events), pb.ReplayResponse()
     told = updates.told_seats(log, entry, events)
     if request.open_hands:
-        events = tuple(Event(event.message) for event in events)
+        events = serialised(Event(event.message) for event in log.events)
         for other in range(len(log.opening.seats)) if told is None else told:
             if log.match and other != NO_SEAT:
                 beside.views[other].MergeFromString(view_bytes(log.match.view(other)))

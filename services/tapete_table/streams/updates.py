@@ -1,6 +1,6 @@
 """What each seat is told of an entry. Nothing here reads an entry's data, which can name hidden cards."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 
 from tapete.v1 import table_pb2 as pb
@@ -10,11 +10,12 @@ from tapete_log.payout import coins_to_win
 from tapete_log.results import match_ended
 from tapete_log.signing import Seal
 from tapete_log.table_log import NOT_READY, STALL, TAKEOVER, THE_HOUSE, TableLog
-from tapete_rules import GAMES, Event, IllegalMove
+from tapete_rules import GAMES, IllegalMove
 from tapete_rules.catalogue import plug_in_descriptors
 from tapete_rules.core.notation import Notation
-from tapete_rules.core.wire import event_bytes, nested, typed, view_bytes
+from tapete_rules.core.wire import nested, typed, view_bytes
 from tapete_rules.structured_moves import structure
+from tapete_table.streams.serialised_events import SerialisedEvents, seen_by
 
 _NOTICES = {
     kinds.READY: pb.SeatNotice.KIND_READY,
@@ -23,25 +24,21 @@ _NOTICES = {
     kinds.BACK: pb.SeatNotice.KIND_BACK,
     kinds.LEFT: pb.SeatNotice.KIND_LEFT,
 }
-_EVENTS, _VIEW, _LEGAL_MOVES = (
-    pb.Update.EVENTS_FIELD_NUMBER,
-    pb.Update.VIEW_FIELD_NUMBER,
-    pb.Update.LEGAL_MOVES_FIELD_NUMBER,
-)
+_VIEW, _LEGAL_MOVES = pb.Update.VIEW_FIELD_NUMBER, pb.Update.LEGAL_MOVES_FIELD_NUMBER
 _UPDATE = pb.PlayResponse.UPDATE_FIELD_NUMBER
 
 
-def told_seats(log: TableLog, entry: Entry, events: Sequence[Event]) -> Collection[int] | None:
+def told_seats(log: TableLog, entry: Entry, events: SerialisedEvents) -> Collection[int] | None:
     """The seats to which an entry shows something. None is everyone."""
     if entry.deadline or entry.kind in kinds.LAST:
         return None
     if entry.kind in _NOTICES and entry.kind != kinds.READY and not log.opening.kind.room:
         return None
     seats = {entry.seat}
-    for event in events:
-        if event.seats is None or event.otherwise is not None:
+    for _, only, otherwise in events:
+        if only is None or otherwise:
             return None
-        seats.update(event.seats)
+        seats.update(only)
     return seats
 
 
@@ -60,14 +57,14 @@ def time_to_look(log: TableLog) -> int:
     return round(seconds * 10 * min(100, log.opening.clock_percent)) if seconds else 0
 
 
-def missed(log: TableLog, entry: Entry, events: Sequence[Event], seat: int | None) -> bytes:
+def missed(log: TableLog, entry: Entry, events: SerialisedEvents, seat: int | None) -> bytes:
     """Empty if the entry shows this seat nothing."""
     told = told_seats(log, entry, events)
     if told is not None and seat not in told:
         return b""
     update = heading(entry)
     update.missed = True
-    return nested(_UPDATE, update.SerializeToString() + _VisibleEvents(events).to(seat))
+    return nested(_UPDATE, update.SerializeToString() + seen_by(events, seat))
 
 
 class CurrentUpdate:
@@ -77,7 +74,7 @@ class CurrentUpdate:
         self,
         log: TableLog,
         update: pb.Update,
-        events: Sequence[Event],
+        events: SerialisedEvents,
         deadline: int,
         ending: pb.Ending | None,
     ) -> None:
@@ -93,13 +90,13 @@ class CurrentUpdate:
         self._match = log.match
         self._cannot_move = range(len(log.opening.seats)) if ending else log.left
         self._public = update.SerializeToString()
-        self._events = _VisibleEvents(events)
+        self._events = events
         self._for_spectators = b""
 
     def to(self, seat: int | None, structured: bool = False) -> bytes:
         if seat is None and self._for_spectators:
             return self._for_spectators
-        update = self._public + self._events.to(seat)
+        update = self._public + seen_by(self._events, seat)
         if self._match:
             update += nested(_VIEW, view_bytes(self._match.view(seat)))
             if seat is not None and seat not in self._cannot_move:
@@ -118,21 +115,6 @@ class CurrentUpdate:
 def _structured(notation: Notation, legal: tuple[str, ...]) -> bytes:
     """A long list, such as all the bets, comes again and again."""
     return pb.Update(structured_moves=structure(notation, legal)).SerializeToString()
-
-
-class _VisibleEvents:
-    def __init__(self, events: Sequence[Event]) -> None:
-        self._events = events
-        self._serialised: dict[int, bytes] = {}
-
-    def to(self, seat: int | None) -> bytes:
-        told = b""
-        for event in self._events:
-            if (message := event.seen_by(seat)) is not None:
-                if id(message) not in self._serialised:
-                    self._serialised[id(message)] = nested(_EVENTS, event_bytes(message))
-                told += self._serialised[id(message)]
-        return told
 
 
 def whole_table(
