@@ -44,7 +44,7 @@ def test_nothing_is_shared_while_the_core_has_room(process):
     assert process.second(guests(6, "a", 0.1), cpu=0.6) == [0.1] * 6
 
 
-@pytest.mark.parametrize("shortage", [{"cpu": 0.9}, {"cpu": 0.3, "lag": 0.2}, {"cpu": 0.3, "queued": 0.2}])
+@pytest.mark.parametrize("shortage", [{"cpu": 0.9}, {"cpu": 0.3, "lag": 0.2}])
 def test_ten_heavy_guests_of_one_address_get_3_percent_each(process, shortage):
     assert process.second(guests(10, "a", 0.1), **shortage) == pytest.approx([0.03] * 10)
 
@@ -83,14 +83,26 @@ def test_an_address_is_held_until_a_minute_after_its_guests_last_pushed(process)
     assert process.second(guests(10, "a", 0.001), cpu=0.01) == [0.1] * 10
 
 
-def test_while_other_processes_want_the_core_an_addresss_share_is_halved_down_to_an_eighth(process):
-    shares = [process.second(guests(10, "a", 0.1), cpu=0.3, queued=0.3)[0] for _ in range(5)]
-    assert shares == pytest.approx([0.03, 0.015, 0.0075, 0.00375, 0.00375])
+@pytest.mark.parametrize(("count", "share"), [(1, 0.0375), (10, 0.00375)])
+def test_once_other_processes_want_the_core_an_address_has_an_eighth_of_its_share(process, count, share):
+    for queued in (0.2, 0, 0):
+        assert process.second(guests(count, "a", 0.1), cpu=0.3, queued=queued) == pytest.approx(
+            [share] * count
+        )
 
 
 def test_an_address_within_its_share_is_left_alone_on_a_crowded_machine(process):
     for _ in range(5):
-        assert process.second(guests(4, "a", 0.05), cpu=0.3, queued=0.3) == [0.1] * 4
+        assert process.second(guests(4, "a", 0.009), cpu=0.3, queued=0.3) == [0.1] * 4
+
+
+def test_a_held_guest_cannot_save_up_for_another_wave(process):
+    process.second(guests(1, "a", 0.1), cpu=0.3, queued=0.3)
+    for _ in range(20):
+        process.second({}, cpu=0)
+    (budget,) = process.budgets.players.values()
+    budget.charge(0.1 + 0.0375)
+    assert budget.wait() == pytest.approx(1)
 
 
 async def test_a_guests_token_names_the_address_that_the_trusted_proxy_saw(sqlite_store):

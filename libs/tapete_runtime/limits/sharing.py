@@ -13,10 +13,13 @@ from tapete_runtime.limits.budget import Budget
 from tapete_runtime.limits.budgets import Budgets
 
 LOOK_SECONDS = 1
-_SHORT_CPU, _SHORT_LAG, _SHORT_QUEUEING = 0.7, 0.1, 0.1
+_SHORT_CPU, _SHORT_LAG = 0.7, 0.1
+_CROWDED_WAIT, _LEAST_CPU = 0.25, 0.1
+"""The wait for a core is judged as a part of the CPU used, since a process that does little waits little."""
 _HELD_SECONDS = 60
 """After its guests last pushed. Otherwise they could come in waves, each as harmful as the first."""
-_MOST_HALVINGS = 3
+_PARTS_WHEN_CROWDED = 8
+"""Other processes want the same cores, and each of them that is a replica gives the address a share too."""
 _LEAST_SHARE = 0.002
 """What every guest keeps: more than a person's app uses."""
 _FOR_AN_ACTION, _MOST_FOR_PLAY = 0.0015, 0.02
@@ -29,8 +32,8 @@ _SHARING = Gauge("tapete_addresses_sharing", "Addresses whose guests are held to
 
 @dataclass
 class _Hold:
-    halvings: int = 0
-    """Of the address's share. It is halved when other processes are short of the same cores."""
+    share: float
+    """The whole address's."""
     level: float = math.inf
     """The most that one guest may have."""
     until: float = 0
@@ -47,7 +50,7 @@ class AddressSharing:
         """To be called every `LOOK_SECONDS`: how late it comes is the event loop's lag."""
         now, cpu, queued = time.monotonic(), time.process_time(), _seconds_queued()
         seconds = now - self._looked_at
-        is_crowded = queued - self._queued >= _SHORT_QUEUEING * seconds
+        is_crowded = queued - self._queued >= _CROWDED_WAIT * max(cpu - self._cpu, _LEAST_CPU * seconds)
         is_busy = cpu - self._cpu >= _SHORT_CPU * seconds or seconds >= LOOK_SECONDS + _SHORT_LAG
         if seconds >= LOOK_SECONDS / 2:
             self._looked_at, self._cpu, self._queued = now, cpu, queued
@@ -62,12 +65,12 @@ class AddressSharing:
         own, now = self._budgets.percent / 100, self._looked_at
         self._held = {network: hold for network, hold in self._held.items() if hold.until > now}
         for network, guests in by_network.items():
-            hold = self._held.get(network, _Hold())
+            hold = self._held.get(network, _Hold(self._share))
             if is_short or network in self._held:
                 wanted = [own if each.wait() else each.spent / seconds for each in guests]
-                if (level := fair_level(wanted, self._share / 2**hold.halvings)) < own:
-                    hold.level, hold.until = level, now + _HELD_SECONDS
-                    hold.halvings = min(hold.halvings + is_crowded, _MOST_HALVINGS)
+                share = self._share / _PARTS_WHEN_CROWDED if is_crowded else hold.share
+                if (level := fair_level(wanted, share)) < own:
+                    hold.share, hold.level, hold.until = share, level, now + _HELD_SECONDS
                     self._held[network] = hold
             for guest in guests:
                 _hold_to(guest, hold.level, own, seconds)
@@ -92,6 +95,6 @@ def _hold_to(guest: Budget, level: float, own: float, seconds: float) -> None:
     kept = min(_LEAST_SHARE + _FOR_AN_ACTION * guest.actions / seconds, _MOST_FOR_PLAY)
     guest.charge(0)  # what it has earned so far is at the old share
     guest.share = min(max(level, kept), own)
-    if guest.share < min(own, guest.spent / seconds):
+    if guest.share < own:
         guest.cut_savings(_SAVINGS_KEPT)
     guest.spent = guest.actions = 0
