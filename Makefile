@@ -38,7 +38,7 @@ test-every-game: install
 
 chaos: install
 	tools/scripts/install_servers.sh
-	$(BIN)/python -m chaos
+	$(BIN)/python -m chaos --windows 6
 
 chaos-pests: install
 	tools/scripts/install_servers.sh

@@ -17,14 +17,16 @@ def main() -> None:
     parser.add_argument("--faults", type=int, metavar="N", help="default: 100, or 1 with --sabotage")
     parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 80 with --sabotage")
     parser.add_argument(
-        "--pests", action="store_true", help="add ill-behaved clients, and judge what they cost"
-    )
-    parser.add_argument(
         "--windows",
         type=int,
-        default=6,
         metavar="N",
-        help=f"with --pests: pairs in which moves are timed, and judged from {FEWEST_PAIRS}; default: 6",
+        help="first time moves with and without ill-behaved clients, in N pairs of windows; they are judged from "
+        f"{FEWEST_PAIRS}; default: 0, or 6 with --pests",
+    )
+    parser.add_argument(
+        "--pests",
+        action="store_true",
+        help="keep those clients through the faults, and fail if they cost too much",
     )
     parser.add_argument("--sabotage", choices=AIMED, help="break a service on purpose: the run must fail")
     parser.add_argument(
@@ -34,15 +36,16 @@ def main() -> None:
     faults, clients = (1, 80) if asked.sabotage else (100, 200)
     faults = faults if asked.faults is None else asked.faults
     clients = clients if asked.clients is None else asked.clients
+    windows = (6 if asked.pests else 0) if asked.windows is None else asked.windows
     if faults < 0:
         parser.error("--faults must be 0 or more.")
-    if not 0 <= asked.windows <= 100:
+    if not 0 <= windows <= 100:
         parser.error("--windows must be from 0 to 100.")
     if clients < FEWEST:
         parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
-    if asked.pests and asked.sabotage:
-        parser.error("Give --pests or --sabotage, not both.")
-    plan = Plan(asked.seed, faults, clients, asked.sabotage, asked.pests, asked.windows)
+    if asked.sabotage and (asked.pests or windows):
+        parser.error("Give --sabotage without --pests or --windows.")
+    plan = Plan(asked.seed, faults, clients, asked.sabotage, asked.pests, windows)
     run_command(partial(run, plan), asked.report)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +36,7 @@ class Plan:
     clients: int
     sabotage: str | None = None
     pests: bool = False
+    """Whether they stay through the faults, and the run fails if they cost the honest players too much."""
     windows: int = 0
     """Pairs of them, before the faults, in which moves are timed with and without the pests."""
 
@@ -44,7 +45,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
     program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
     patience = 1 if plan.sabotage else _PATIENCE
-    pests = PestTrial(plan.clients, plan.windows) if plan.pests else None
+    pests = PestTrial(plan.clients, plan.windows) if plan.pests or plan.windows else None
     async with (
         cluster(folder, pests.settings(SETTINGS) if pests else SETTINGS, counts, program) as system,
         system.operator() as operator,
@@ -56,7 +57,11 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
             await comes_true(crowd.is_connected, 30)
             say(f"{plan.clients} clients are playing")
-            async with pests.pestering(system, operator, say) if pests else nullcontext():
+            async with AsyncExitStack() as pestering:
+                if pests:
+                    await pestering.enter_async_context(pests.pestering(system, operator, say))
+                if not plan.pests:
+                    await pestering.aclose()
                 exporting = group.create_task(exports.take_until(crowd.stopping))
                 rounds = _rounds(plan, system)
                 while (to_inject := plan.faults - injector.injected.total()) > 0:
@@ -77,8 +82,12 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         figures, problems = _judge(plan, system, crowd, injector, final, exports.taken)
         if pests is None:
             return Outcome(figures, problems)
-        moves = crowd.timed_moves
-        return Outcome({**figures, **pests.figures(moves)}, [*problems, *pests.problems(moves)])
+        misses = list(pests.misses(crowd.timed_moves))
+        if plan.pests:
+            problems += misses
+        elif misses:
+            say(f"MISSED: {' '.join(misses)}")
+        return Outcome({**figures, **pests.figures(crowd.timed_moves)}, [*problems, *pests.escapes()])
 
 
 def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:

@@ -24,7 +24,7 @@ _BINGO_ENTRIES = 3000
 _SOLITAIRE_ENTRIES = 3000
 """More than a match can have, so it is played to its end."""
 _BATCH = 50
-_LONGEST_SECONDS = 45
+_LONGEST_SECONDS = 60
 
 
 class PestClient(Client):

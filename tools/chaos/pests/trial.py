@@ -59,11 +59,14 @@ class PestTrial:
             f"pests_{name}": self._counts.get(name, 0) for name in names
         }
 
-    def problems(self, moves: Sequence[TimedMove]) -> Iterator[str]:
+    def misses(self, moves: Sequence[TimedMove]) -> Iterator[str]:
+        """Why the comparison does not show that the pests are cheap enough."""
         yield from self._comparison.problems(moves)
         for name in _LOGS if self._pairs >= FEWEST_PAIRS else ():
             if self._counts[name] < _SHORTEST_LOG:
                 yield f"The pests' {name} are {self._counts[name]}, too few for a long log. Is the machine busy?"
+
+    def escapes(self) -> Iterator[str]:
         allowed = self._guests_per_hour * math.ceil((time.monotonic() - self._began) / 3600)
         if (guests := self._counts.get("forged_guests", 0)) > allowed:
             yield f"A pest who forged its address made {guests} guests, and the limit is {allowed}."
