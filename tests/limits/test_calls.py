@@ -7,7 +7,7 @@ from connectrpc.errors import ConnectError
 from tapete.v1 import wallet_pb2 as pb
 from tapete_client import TapeteError
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.config.settings import Limits
+from tapete_runtime.config.settings import Limits, Names
 from testkit.harness import refusal, tapete
 from tests.docs.pages import rows
 from tests.transports import each_transport
@@ -90,7 +90,8 @@ async def test_a_page_has_50_lines_unless_asked_and_never_more_than_200(system):
 
 def test_the_docs_give_every_setting_of_a_limit_with_its_default():
     table = rows("limits.md", "Rates and counts")
-    listed = {setting: value for _, value, setting, _ in table if setting.startswith("`limits.")}
+    listed = {setting: value for _, value, setting, _ in table if setting.startswith("`")}
+    assert (listed.pop("`names.changes_per_day`"), Names().changes_per_day) == ("No limit", None)
     limits = Limits()
     defaults = limits.model_dump(exclude={"trusted_proxies"}) | {
         "work_percent": limits.work_percent_in_force,
