@@ -25,7 +25,7 @@ demo: install
 	$(BIN)/tapete demo
 
 run: install
-	$(BIN)/tapete up
+	TAPETE_MONEY__REWARD=$${TAPETE_MONEY__REWARD-50} TAPETE_MONEY__TOP_UP=$${TAPETE_MONEY__TOP_UP-1000} $(BIN)/tapete up
 
 test: install typescript
 	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder --durations 20

@@ -45,6 +45,12 @@ class Played(NamedTuple):
     seats: list[Seat]
 
 
+async def play_tournament(client: Client, tournament: str) -> None:
+    """Have a bot play each of an entrant's matches."""
+    while table := await client.tournaments.next_table(tournament):
+        await play_as_bot(table)
+
+
 async def play_all(
     address: str | Addresses, games: Sequence[str], on_done: Callable[[int], object]
 ) -> list[Played]:

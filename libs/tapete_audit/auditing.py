@@ -178,6 +178,7 @@ class _Audit:
             pairs=figures.largest_pairs(),
             grant_terms=figures.grant_terms,
             grants=list(figures.grants.values()),
+            tournaments=list(figures.tournaments.values()),
         )
 
     def _notes(

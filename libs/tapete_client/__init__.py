@@ -8,6 +8,7 @@ from tapete_client.connection import Addresses
 from tapete_client.joining import TicketClosed
 from tapete_client.messages import events_of, view_of
 from tapete_client.table import MoveRefused, Table
+from tapete_client.tournaments import tournament_terms
 from tapete_client.verifying import Unverified, Verified, save_seal, verify
 from tapete_rpc.errors import TapeteError
 from tapete_rules.structured_moves import expand, spell
@@ -25,6 +26,7 @@ __all__ = [
     "expand",
     "save_seal",
     "spell",
+    "tournament_terms",
     "verify",
     "view_of",
 ]

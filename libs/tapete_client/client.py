@@ -23,6 +23,7 @@ from tapete_client.social.profiles import Profiles
 from tapete_client.social.reports import Reports
 from tapete_client.support import client_support
 from tapete_client.table import Table
+from tapete_client.tournaments import Tournaments
 
 
 class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
@@ -59,6 +60,10 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def own_data(self) -> OwnData:
         return OwnData(self)
+
+    @cached_property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""
@@ -146,6 +151,14 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
 
     async def claim_daily_grant(self) -> wallet_pb2.ClaimDailyGrantResponse:
         return await self.call(self.wallet.ClaimDailyGrant, wallet_pb2.ClaimDailyGrantRequest())
+
+    async def claim_top_up(self) -> wallet_pb2.ClaimTopUpResponse:
+        """For a player who is broke."""
+        return await self.call(self.wallet.ClaimTopUp, wallet_pb2.ClaimTopUpRequest())
+
+    async def grants(self) -> wallet_pb2.GetGrantsResponse:
+        """What the operator gives, and when this player can next have it."""
+        return await self.call(self.wallet.GetGrants, wallet_pb2.GetGrantsRequest())
 
     async def pools(
         self, game: str = "", *, seats: int = 0, all_seats: bool = False

@@ -1,4 +1,4 @@
-"""Private tables and rematches, and the lists of rooms to join and tables to watch."""
+"""Private tables and rematches, and the lists of queues and rooms to join and tables to watch."""
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 
@@ -78,6 +78,10 @@ class InvitationCalls(Connection):
 
     async def rooms(self) -> Sequence[pb.Room]:
         return (await self.call(self.lobby.ListRooms, pb.ListRoomsRequest(support=client_support()))).rooms
+
+    async def queues(self) -> Sequence[pb.Queue]:
+        """The public queues in which somebody waits."""
+        return (await self.call(self.lobby.ListQueues, pb.ListQueuesRequest())).queues
 
     async def public_tables(self, game: str = "") -> AsyncIterator[pb.PublicTable]:
         """The matches that can be watched, newest first."""

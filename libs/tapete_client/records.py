@@ -10,12 +10,13 @@ from tapete.v1.records_pb2_grpc import RecordServiceStub
 from tapete.v1.table_pb2 import ReplayRequest, ReplayResponse
 from tapete_client.connection import Connection
 
-Period = Literal["day", "week", "all"]
+Period = Literal["day", "week", "all", "rating"]
 
 _PERIODS = {
     "day": pb.LEADERBOARD_PERIOD_DAY,
     "week": pb.LEADERBOARD_PERIOD_WEEK,
     "all": pb.LEADERBOARD_PERIOD_UNSPECIFIED,
+    "rating": pb.LEADERBOARD_PERIOD_UNSPECIFIED,
 }
 
 
@@ -29,7 +30,7 @@ class RecordCalls(Connection):
     async def leaderboard(
         self, game: str, period: Period = "all", *, at_ms: int = 0, page_size: int = 0, page_token: str = ""
     ) -> pb.GetLeaderboardResponse:
-        """One page, best first. `at_ms` is any time in an earlier day or week."""
+        """One page, best first. `at_ms` is any time in an earlier day or week. `rating` gives the ratings."""
         request = pb.GetLeaderboardRequest(
             board=_board(game, period, at_ms), page_size=page_size, page_token=page_token
         )
@@ -83,4 +84,4 @@ class RecordCalls(Connection):
 def _board(game: str, period: Period, at_ms: int) -> pb.Board:
     if period not in _PERIODS:
         raise ValueError(f"period is one of {', '.join(_PERIODS)}, not {period!r}.")
-    return pb.Board(game=game, period=_PERIODS[period], at_ms=at_ms)
+    return pb.Board(game=game, period=_PERIODS[period], at_ms=at_ms, by_rating=period == "rating")

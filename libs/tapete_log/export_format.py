@@ -11,6 +11,7 @@ from typing import Any, Literal
 from tapete_log.canonical import canonical
 from tapete_log.record import Record
 from tapete_log.signing import PublicKeys, Signer
+from tapete_log.tournaments.steps import Step
 
 FIRST_FORMAT, FORMAT = 1, 2
 """A part is of format 2 if it was cut after its service's upgrade from 0.1.0 was finished, and keeps its format."""
@@ -40,6 +41,11 @@ TransferKind = Literal[
     "forfeit",
     "jackpot",
     "funding",
+    "reward",
+    "top_up",
+    "entry",
+    "entry_refund",
+    "tournament_prize",
 ]
 
 
@@ -97,7 +103,8 @@ class Transfer(Record):
     at: int
     key: str
     """`grant:PLAYER`, `daily:PLAYER:DAY`, `adjust:KEY`, `hold:HOLD`, `release:HOLD`, `cashout:HOLD`,
-    `settle:TABLE`, `forfeit:TABLE`, or `pool:POOL:SEQ` for a jackpot or a funding."""
+    `settle:TABLE`, `forfeit:TABLE`, `pool:POOL:SEQ` for a jackpot or a funding, `reward:TABLE`,
+    `top_up:PLAYER:TIME`, `entry:HOLD`, `refund:TOURNAMENT:SEQ` or `prizes:TOURNAMENT`."""
     kind: TransferKind
     postings: dict[str, int]
     """By account. They sum to zero, and none is zero."""
@@ -122,8 +129,28 @@ class Terms(Record):
     """The `at` of the ledger's first terms."""
     starting_grant: int
     daily_grant: int
+    reward: int = 0
+    rewards_per_day: int = 0
+    """In coins."""
+    top_up: int = 0
+    broke_below: int = 0
+    top_up_every_ms: int = 0
     by: str
     why: str
+
+
+class TournamentStep(Record):
+    """It takes a position, and the transfer that it calls for, if any, takes the next.
+
+    The steps so far of each tournament that was not over at the header's `opened_position` are carried in.
+    """
+
+    type: Literal["tournament"] = "tournament"
+    position: int
+    at: int
+    tournament: str
+    seq: int
+    step: Step
 
 
 class LiveMatch(Record):

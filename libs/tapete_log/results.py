@@ -55,6 +55,7 @@ def match_ended(log: TableLog) -> events.MatchEnded:
 
 def _add_money(ended: events.MatchEnded, log: TableLog, payout: dict[str, Any]) -> None:
     opening = log.opening
+    ended.in_pairs = opening.kind.has_pairs(len(opening.seats), opening.options)
     ended.banked = opening.kind.stake is StakeKind.BANKED
     ended.rake, ended.jackpot_share = payout["rake"], payout["jackpot"]
     for number, seat in enumerate(ended.seats):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from tapete.v1 import lobby_pb2 as pb
 from tapete_lobby.errors import not_found, refused
 from tapete_log.results import JACKPOT_KINDS
+from tapete_log.rulings import is_rewarded
+from tapete_log.tournaments.terms import has_tournaments
 from tapete_rules import GAMES, Game, JackpotKind, StakeKind
 from tapete_rules.catalogue import BUILT_IN, GAME_ID
 from tapete_rules.core.options import Flag, Option
@@ -41,6 +43,9 @@ class Offer:
             room=game.room,
             paused=paused,
             highest_private_stake=self.highest_private_stake,
+            rated=is_rated(game),
+            rewarded=is_rewarded(game),
+            has_tournaments=has_tournaments(game),
         )
 
 
@@ -63,6 +68,11 @@ def known_game(game: str) -> Game:
         which = f"game called {game}" if GAME_ID.fullmatch(game) else "such game"
         raise not_found("UNKNOWN_GAME", f"There is no {which} here. The games are {', '.join(GAMES)}.")
     return GAMES[game]
+
+
+def is_rated(game: Game) -> bool:
+    """Not bingo, which is all luck, nor the games that are played alone or against the bank."""
+    return game.stake in (StakeKind.POT, StakeKind.PRIVATE_POT) and not game.room
 
 
 def can_stake(game: Game, stake: int, options: Mapping[str, int]) -> bool:

@@ -13,10 +13,13 @@ from tapete_lobby.records import feed
 from tapete_lobby.storage.scopes import FEED
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.tournaments.director import Director
+from tapete_lobby.tournaments.store import scope_of
 from tapete_log.rulings import dodgers
+from tapete_log.tournaments.tables import tournament_of
 
 
-async def consume(store: LobbyStore, events: Sequence[DomainEvent]) -> None:
+async def consume(store: LobbyStore, director: Director, events: Sequence[DomainEvent]) -> None:
     ends = [event.match_ended for event in events if event.HasField("match_ended")]
     left = [event.seat_left for event in events if event.HasField("seat_left")]
     credited = [event.players_credited for event in events if event.HasField("players_credited")]
@@ -30,9 +33,11 @@ async def consume(store: LobbyStore, events: Sequence[DomainEvent]) -> None:
         # A settlement can bring the news of an end first.
         ended = ends + [entry.match_ended for entry in new if entry.HasField("match_ended")]
         await _free_seats(uow, {each.table_id: each for each in ended if each.table_id not in aborted}, left)
+        await director.take_results(uow, ends)
         return bool(new)
 
-    if await store.transact([FEED], take):
+    tournaments = {tournament_of(match.table_id) for match in ends} - {""}
+    if await store.transact([FEED, *map(scope_of, tournaments)], take):
         store.alarms.feed_grew.ring()
 
 

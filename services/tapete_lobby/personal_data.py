@@ -12,17 +12,20 @@ from tapete_lobby.invitations import own_places
 from tapete_lobby.notifications import inboxes
 from tapete_lobby.reports import review
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.tournaments.entering import Entering
 
 
 @dataclass
 class PersonalData:
     friends: FriendRequests
+    entering: Entering
 
     async def erase(self, uow: UnitOfWork, player: str) -> None:
         await blocking.unblock_all(uow, player)
         await profiles.erase(uow, player)
         await self.friends.erase(uow, player)
         await own_places.erase(uow, player)
+        await self.entering.withdraw_from_all(uow, player)
         await inboxes.erase(uow, player)
         await messages.erase(uow, player)
         await review.erase(uow, player)

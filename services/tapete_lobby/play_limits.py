@@ -1,4 +1,4 @@
-"""Players' own limits, which the wallet keeps and checks. The lobby ends the waiting tickets that pass them."""
+"""Players' own limits, which the wallet keeps and checks. The lobby ends the tickets and entries that pass them."""
 
 from tapete.v1.play_limits_pb2 import PlayLimits
 from tapete.v1.wallet_pb2 import ChangePlayLimitsRequest, ReadPlayLimitsRequest
@@ -7,11 +7,14 @@ from tapete_lobby.accounts.credentials import relatives_of
 from tapete_lobby.model.players import known, present
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.tournaments.entering import Entering
+from tapete_log.tournaments.terms import TournamentTerms
 from tapete_runtime.service import ServiceRuntime
 
 
 class PlayerLimits:
-    def __init__(self, runtime: ServiceRuntime, store: LobbyStore) -> None:
+    def __init__(self, runtime: ServiceRuntime, store: LobbyStore, entering: Entering) -> None:
+        self._entering = entering
         self._runtime = runtime
         self._store = store
         self._wallet = WalletServiceStub(runtime.service_client.channel("wallet"))
@@ -38,11 +41,17 @@ class PlayerLimits:
     async def _end_tickets(self, player: str, reason: str) -> None:
         """A ticket is stored before its stake is held. So it is either found here, or checked by the wallet."""
 
+        def is_for_coins(terms: TournamentTerms) -> bool:
+            return bool(terms.entry or (terms.added and reason == "SELF_EXCLUDED"))
+
         async def withdraw(uow: UnitOfWork) -> None:
             relatives = await relatives_of(uow, known(await uow.players.get(player)))
-            for ticket in await uow.tickets_of([player, *(each.id for each in relatives)]):
+            players = [player, *(each.id for each in relatives)]
+            for ticket in await uow.tickets_of(players):
                 if ticket.stake:
                     uow.withdraw(ticket, reason)
+            for each in players:
+                await self._entering.withdraw_from_all(uow, each, is_for_coins)
 
         if reason:
             await self._store.transact([], withdraw)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2
+from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2, tournaments_pb2
 from tapete_lobby import event_handler, metrics, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
@@ -14,8 +14,10 @@ from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.after_restore import AFTER_RESTORE
 from tapete_lobby.api.accounts import AccountApi
 from tapete_lobby.api.admin import LobbyAdminApi
+from tapete_lobby.api.listings import QueueCounts
 from tapete_lobby.api.lobby import LobbyApi
 from tapete_lobby.api.records import RecordApi
+from tapete_lobby.api.tournaments import TournamentApi
 from tapete_lobby.bars import Bars, note_every_bar
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.handoff.holds import StakeHolds
@@ -36,6 +38,12 @@ from tapete_lobby.records.projections import Projections, begin_rebuild
 from tapete_lobby.storage.expiry import Expiry
 from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets, tickets
 from tapete_lobby.storage.store import Alarms, LobbyStore
+from tapete_lobby.tournaments.director import Director
+from tapete_lobby.tournaments.entering import Entering
+from tapete_lobby.tournaments.relay import StepRelay
+from tapete_lobby.tournaments.schedules import Schedules
+from tapete_lobby.tournaments.store import TournamentStore
+from tapete_lobby.tournaments.views import Views
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.rpc.backlog import Backlog
@@ -47,27 +55,37 @@ async def start(runtime: ServiceRuntime) -> None:
     catalogue = Catalogue(settings)
     watchers = TicketWatchers(runtime.db, runtime.hints, settings.clocks)
     keeper, unplayed = InvitationKeeper(runtime), UnplayedTickets(settings.limits)
-    seating = Seating(settings, catalogue, watchers, runtime.upgrade, keeper)
+    tournaments = TournamentStore(runtime)
+    director = Director(tournaments, settings.clocks)
+    seating = Seating(settings, catalogue, watchers, runtime.upgrade, keeper, director)
     inboxes, expiry = Inboxes(runtime), Expiry(runtime.db)
     store = LobbyStore(runtime.db, seating.seat_players, inboxes.deliver, watchers.tell_everywhere)
-    upkeep, alarms = Upkeep(store, watchers), store.alarms
+    upkeep, alarms = Upkeep(store, watchers, tournaments.due), store.alarms
     stakes, seat_checker = StakeHolds(runtime, store), SeatChecker(runtime)
     opener, bars = TableOpener(runtime.service_client, store), Bars(runtime, store)
     backlog = Backlog(runtime.service_client, "lobby")
     admission = Admission(
-        settings, LoadShedder(settings.limits, store, backlog), catalogue, store, watchers, seat_checker
+        settings,
+        LoadShedder(settings.limits, store, backlog),
+        catalogue,
+        store,
+        watchers,
+        seat_checker,
+        tournaments,
     )
     ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
     credentials = await Credentials.load(runtime.db)
     jwts, name_rules = Jwts(settings.sign_in), NameRules(settings.names)
-    limits = PlayerLimits(runtime, store)
+    entering = Entering(store, tournaments, stakes, catalogue, settings.limits)
+    schedules, relay = Schedules(store, tournaments), StepRelay(runtime)
+    limits = PlayerLimits(runtime, store, entering)
     sign_in = SignIn(runtime, store, credentials)
-    personal_data = social_wiring.start(runtime, store, inboxes, expiry, keeper, unplayed, limits)
+    personal_data = social_wiring.start(runtime, store, inboxes, expiry, keeper, unplayed, limits, entering)
 
     for module, api in (
         (
             lobby_pb2,
-            LobbyApi(catalogue, store, sign_in, admission, ticket_service, unplayed),
+            LobbyApi(catalogue, store, sign_in, admission, ticket_service, unplayed, QueueCounts(store)),
         ),
         (
             accounts_pb2,
@@ -76,12 +94,35 @@ async def start(runtime: ServiceRuntime) -> None:
         (records_pb2, RecordApi(runtime)),
         (
             lobby_admin_pb2,
-            LobbyAdminApi(store, ticket_service, RestoreCleanup(store, opener, seat_checker), bars, runtime),
+            LobbyAdminApi(
+                store,
+                ticket_service,
+                RestoreCleanup(store, opener, seat_checker),
+                bars,
+                runtime,
+                tournaments,
+                entering,
+            ),
+        ),
+        (
+            tournaments_pb2,
+            TournamentApi(
+                runtime,
+                catalogue,
+                store,
+                tournaments,
+                Views(store),
+                entering,
+                schedules,
+                relay,
+                sign_in,
+                limits,
+            ),
         ),
     ):
         (service,) = module.DESCRIPTOR.services_by_name.values()
         runtime.serve(service, api)
-    runtime.consumer = partial(event_handler.consume, store)
+    runtime.consumer = partial(event_handler.consume, store, director)
     runtime.upgrade.steps.append(partial(_finish_upgrade, alarms))
     runtime.before_stop.append(watchers.wake_all)
 
@@ -94,6 +135,10 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.when(alarms.hold_released, stakes.release_due)
     runtime.when(alarms.bar_changed, bars.carry_changes)
     runtime.when(alarms.feed_grew, Projections(runtime.db).catch_up)
+    runtime.when(tournaments.due, upkeep.match_due_tournaments)
+    runtime.when(tournaments.has_steps, relay.relay_steps)
+    runtime.when(tournaments.has_begun, schedules.open_due)
+    runtime.every(30, entering.release_abandoned)
     runtime.when(watchers.hinted, watchers.read_hinted)
     runtime.when(Alarm(poll_s=runtime.hints.poll_s), watchers.poll)
     runtime.every(watchers.renewal_s, upkeep.renew_watched)

@@ -37,6 +37,7 @@ from tapete_lobby.reports.review import count_open
 from tapete_lobby.reports.schema import report_quotes, reports
 from tapete_lobby.storage.expiry import Expiry
 from tapete_lobby.storage.store import LobbyStore
+from tapete_lobby.tournaments.entering import Entering
 from tapete_runtime.service import ServiceRuntime
 
 
@@ -48,6 +49,7 @@ def start(
     keeper: InvitationKeeper,
     unplayed: UnplayedTickets,
     limits: PlayerLimits,
+    entering: Entering,
 ) -> PersonalData:
     friends, reader = _start_friends(runtime, store, expiry), InboxReader(runtime, store, inboxes)
     expire_notifications(expiry)
@@ -64,7 +66,7 @@ def start(
     ):
         (service,) = module.DESCRIPTOR.services_by_name.values()
         runtime.serve(service, api)
-    return PersonalData(friends.requests)
+    return PersonalData(friends.requests, entering)
 
 
 def _start_chat(runtime: ServiceRuntime, store: LobbyStore, expiry: Expiry) -> ChatApi:

@@ -7,10 +7,13 @@ from typing import TypeVar
 
 from tapete.v1 import wallet_pb2 as pb
 from tapete.v1.play_limits_pb2 import DAILY_LIMIT_KIND_LOSS, DAILY_LIMIT_KIND_STAKE
+from tapete_log.accounts import MOST_COINS
+from tapete_log.rulings import DAY_MS, Received
+from tapete_log.tournaments.payments import tournament_paid_by
+from tapete_log.tournaments.steps import step_in
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
-from tapete_runtime.config.settings import MOST_COINS
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.export.exporter import Exporter
@@ -20,12 +23,13 @@ from tapete_runtime.service import ServiceRuntime
 from tapete_runtime.value_streams import ValueStreams
 from tapete_wallet import errors, store, stored_limits
 from tapete_wallet.export import LedgerPart
-from tapete_wallet.grants import DailyGrant, OpenAccount, SetBar
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.metrics import LIMIT_CHANGES
-from tapete_wallet.orders import Adjust, ChangeLimits, PlaceHold, ReleaseHold
-from tapete_wallet.play_limits import DAY_MS, NO_LIMIT, PlayLimits
-from tapete_wallet.unit_of_work import NOT_YET, Bar, Order
+from tapete_wallet.orders.calls import Adjust, ChangeLimits, PlaceHold, ReleaseHold
+from tapete_wallet.orders.grants import DailyGrant, OpenAccount, SetBar, TopUp, daily_key
+from tapete_wallet.orders.tournaments import RecordStep
+from tapete_wallet.play_limits import NO_LIMIT, PlayLimits
+from tapete_wallet.unit_of_work import NOT_YET, Bar, Order, Wanted
 
 Item = TypeVar("Item")
 
@@ -68,6 +72,7 @@ class WalletApi:
         for row in rows:
             line = page.lines.add(position=row.position, time_ms=row.at, kind=row.kind, table_id=row.table_id)
             line.amount, line.balance = row.amount, row.balance
+            line.tournament_id = row.entered or tournament_paid_by(row.key)
             if caller.role is Role.OPERATOR:
                 line.who, line.why = row.who, row.why
         return page
@@ -81,8 +86,21 @@ class WalletApi:
         return pb.ClaimDailyGrantResponse(
             granted=granted,
             balance=await self._balance(player, caller),
-            next_ms=(now // DAY_MS + 1) * DAY_MS,
+            next_ms=_next_day(now),
         )
+
+    @allow(Role.PLAYER)
+    async def claim_top_up(self, request: pb.ClaimTopUpRequest, caller: Caller) -> pb.ClaimTopUpResponse:
+        player = checked_id("player_id", caller.id)
+        granted = await self._ledger.submit(TopUp(player))
+        next_ms = (await self._grants_of(player)).top_up_ms
+        return pb.ClaimTopUpResponse(
+            granted=granted, balance=await self._balance(player, caller), next_ms=next_ms
+        )
+
+    @allow(Role.PLAYER)
+    async def get_grants(self, request: pb.GetGrantsRequest, caller: Caller) -> pb.GetGrantsResponse:
+        return await self._grants_of(checked_id("player_id", caller.id))
 
     @allow(Role.OPERATOR)
     async def adjust(self, request: pb.AdjustRequest, caller: Caller) -> pb.AdjustResponse:
@@ -130,6 +148,16 @@ class WalletApi:
         return pb.ReleaseResponse()
 
     @allow(Role.SERVICE)
+    async def record_tournament(
+        self, request: pb.RecordTournamentRequest, caller: Caller
+    ) -> pb.RecordTournamentResponse:
+        tournament = checked_id("tournament_id", request.tournament_id)
+        check_batch("steps", request.steps, LARGEST_BATCH)
+        numbered = enumerate(request.steps, request.first_seq)
+        await self._ledger.do_all([_record_step(tournament, seq, text) for seq, text in numbered])
+        return pb.RecordTournamentResponse()
+
+    @allow(Role.SERVICE)
     async def read_play_limits(
         self, request: pb.ReadPlayLimitsRequest, caller: Caller
     ) -> pb.ReadPlayLimitsResponse:
@@ -154,6 +182,22 @@ class WalletApi:
         async with aclosing(self._exporter.chunks(request.period, caller)) as chunks:
             async for chunk in chunks:
                 yield pb.ExportLedgerResponse(chunk=chunk)
+
+    async def _grants_of(self, player: str) -> pb.GetGrantsResponse:
+        now = now_ms()
+        key = daily_key(player, _day_of(now))
+        async with self._runtime.db.read() as connection:
+            found = await store.load_unit_of_work(connection, Wanted({key}, terms=True, received={player}))
+        terms, had = found.terms, found.received.get(player, Received())
+        grants = pb.GetGrantsResponse(
+            daily_grant=(terms or self._runtime.settings.money).daily_grant,
+            daily_grant_ms=_next_day(now) if key in found.outcomes else 0,
+        )
+        if terms:
+            grants.top_up, grants.broke_below = terms.top_up, terms.broke_below
+            grants.top_up_ms = next_ms if (next_ms := had.next_top_up_at(terms)) > now else 0
+            grants.reward, grants.rewards_left = terms.reward, had.rewards_left(terms, now)
+        return grants
 
     async def _limits(self, player: str) -> PlayLimits:
         async with self._runtime.db.read() as connection:
@@ -184,11 +228,29 @@ class WalletApi:
 
 async def _balances_of(connection: Connection, players: Collection[str], since: int) -> dict[str, pb.Balance]:
     found = await store.accounts_of(connection, players, since)
-    return {player: pb.Balance(available=each.balance, held=each.held) for player, each in found.items()}
+    return {
+        player: pb.Balance(available=each.balance, held=each.held, entered=each.entered)
+        for player, each in found.items()
+    }
 
 
 def _day_of(time_ms: int) -> date:
     return datetime.fromtimestamp(time_ms // 1000, UTC).date()
+
+
+def _next_day(time_ms: int) -> int:
+    return (time_ms // DAY_MS + 1) * DAY_MS
+
+
+def _record_step(tournament: str, seq: int, text: str) -> RecordStep:
+    """Ids are checked before the batch, where text that the database refuses would fail its neighbours too."""
+    try:
+        order = RecordStep(tournament, seq, step := step_in(text))
+    except ValueError:
+        raise invalid("steps", f"Step {seq} is not a tournament's step, as JSON.") from None
+    for each in filter(None, [getattr(step, "hold", ""), *order.prizes]):
+        checked_id("A step's id of a hold or player", each)
+    return order
 
 
 def _adjust(asked: pb.Adjustment, caller: Caller, upgrade: Upgrade) -> Adjust:

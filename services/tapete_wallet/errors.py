@@ -35,6 +35,22 @@ def no_daily_grant() -> TapeteError:
     return TapeteError(StatusCode.FAILED_PRECONDITION, "NO_DAILY_GRANT", "This server gives no daily grant.")
 
 
+def no_top_up() -> TapeteError:
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "NO_TOP_UP", "This server gives no top-up.")
+
+
+def not_broke(coins: int, below: int) -> TapeteError:
+    sentence = (
+        f"A top-up is for those with under {below} coins. You have {coins}, counting stakes and entries."
+    )
+    amounts = {"coins": coins, "below": below}
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "NOT_BROKE", sentence, metadata=amounts)
+
+
+def step_does_not_fit(key: str, problem: str) -> TapeteError:
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "STEP_DOES_NOT_FIT", f"The step {key} {problem}.")
+
+
 def barred() -> TapeteError:
     sentence = "This account is suspended or deleted, so it gets no grant."
     return TapeteError(StatusCode.PERMISSION_DENIED, "PLAYER_BARRED", sentence)

@@ -6,12 +6,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from tapete_log.export_format import Balance, Header, OpenHold, Part, Transfer
+from tapete_log.export_format import Balance, Header, OpenHold, Part, TournamentStep, Transfer
+from tapete_log.tournaments.steps import step_in
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.paging import Paged
 from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_wallet.past_balances import BALANCES
-from tapete_wallet.schema import holds, transfers
+from tapete_wallet.schema import holds, tournament_steps, tournaments, transfers
 from tapete_wallet.store import LAST_POSITION, terms_at
 
 _then = sa.bindparam("then", type_=sa.BigInteger)
@@ -24,7 +25,19 @@ _CASHOUTS = Paged(
     holds.c.closed,
 )
 _up_to_cut = transfers.c.position <= sa.bindparam("cut")
-_TRANSFERS = Paged(sa.select(transfers).where(_up_to_cut), transfers.c.position)
+_TRANSFERS = Paged(
+    sa.select(transfers, *tournament_steps.c["tournament", "seq", "step"])
+    .outerjoin(tournament_steps, tournament_steps.c.position == transfers.c.position)
+    .where(_up_to_cut),
+    transfers.c.position,
+)
+_UNFINISHED = Paged(sa.select(tournaments.c.id).where(tournaments.c.closed > _then), tournaments.c.id)
+_STEPS = Paged(
+    sa.select(tournament_steps).where(
+        tournament_steps.c.tournament == sa.bindparam("tournament"), tournament_steps.c.position <= _then
+    ),
+    tournament_steps.c.position,
+)
 _OLDEST_CAUSE = sa.select(sa.func.min(transfers.c.caused_at)).where(transfers.c.position > _then, _up_to_cut)
 
 
@@ -48,8 +61,15 @@ class LedgerPart:
             yield record
         async for row in _CASHOUTS.rows(db, 0, then=then):
             yield _transfer(row)
+        # Sorted here, since the order must be the same whatever the database's collation.
+        for tournament in sorted([row.id async for row in _UNFINISHED.rows(db, "", then=then)]):
+            async for row in _STEPS.rows(db, 0, tournament=tournament, then=then):
+                yield _step(row)
         async for row in _TRANSFERS.rows(db, then, cut=header.cut_position):
-            yield (await self._terms_at(row.position))[0] if row.kind == "terms" else _transfer(row)
+            if row.kind == "terms":
+                yield (await self._terms_at(row.position))[0]
+            else:
+                yield _step(row) if row.kind == "tournament" else _transfer(row)
 
     async def oldest_cause(self, header: Header) -> int | None:
         async with self._db.read() as connection:
@@ -62,6 +82,12 @@ class LedgerPart:
         async with self._db.read() as connection:
             terms = await terms_at(connection, position)
         return [terms.model_dump()] if terms else []
+
+
+def _step(row: AnyRow) -> dict[str, Any]:
+    return TournamentStep(
+        position=row.position, at=row.at, tournament=row.tournament, seq=row.seq, step=step_in(row.step)
+    ).model_dump()
 
 
 def _transfer(row: AnyRow) -> dict[str, Any]:

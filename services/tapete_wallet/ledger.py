@@ -14,7 +14,7 @@ from tapete_runtime.db.statements import Connection
 from tapete_runtime.events.outbox import Outbox, outbox_rows
 from tapete_wallet import store
 from tapete_wallet.metrics import TRANSFERS
-from tapete_wallet.payments import payment_of
+from tapete_wallet.orders.payments import payment_of
 from tapete_wallet.unit_of_work import Order, UnitOfWork, Wanted
 
 _log = structlog.get_logger()
@@ -69,7 +69,9 @@ def _report(uow: UnitOfWork) -> None:
     for kind, count in Counter(transfer["kind"] for transfer in uow.transfers).items():
         TRANSFERS.labels(kind).inc(count)
     for transfer in uow.transfers:
-        if transfer["kind"] in ("settlement", "forfeit", "jackpot"):
+        if transfer["kind"] == "tournament_prize":
+            _log.info("paid a tournament's prizes", key=transfer["key"], position=transfer["position"])
+        elif transfer["kind"] in ("settlement", "forfeit", "jackpot"):
             _log.info(
                 f"paid a {transfer['kind']}", table_id=transfer["table_id"], position=transfer["position"]
             )

@@ -6,12 +6,12 @@ from typing import get_args
 import sqlalchemy as sa
 from prometheus_client import Counter, Gauge
 
-from tapete_log.accounts import HELD, HOUSE, ISSUED, PLAYER_PREFIX, RAKE
+from tapete_log.accounts import HELD, HOUSE, ISSUED, PLAYER_PREFIX, RAKE, TOURNAMENT_PREFIX
 from tapete_log.export_format import TransferKind
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.database import Database
 from tapete_wallet.past_balances import BALANCES
-from tapete_wallet.schema import accounts, holds
+from tapete_wallet.schema import accounts, holds, tournaments
 from tapete_wallet.store import LAST_POSITION
 from tapete_wallet.unit_of_work import NOT_YET
 
@@ -28,10 +28,14 @@ _HOLDS = sa.select(sa.func.count(), sa.func.min(holds.c.at)).where(
     holds.c.settled == NOT_YET, holds.c.closed == NOT_YET
 )
 _balances = sa.select(accounts.c.account, accounts.c.balance)
-# Two ranges of the index, on either side of the players. They are written out so that a plan can be kept.
+_name, _live = accounts.c.account, tournaments.c.closed == NOT_YET
+# Ranges of the index that pass over players and past tournaments. They are written out so that a plan can be kept.
 _NOT_PLAYERS = sa.union_all(
-    _balances.where(accounts.c.account < sa.literal_column(f"'{PLAYER_PREFIX}'")),
-    _balances.where(accounts.c.account > sa.literal_column(f"'{PLAYER_PREFIX}~'")),
+    _balances.where(_name < sa.literal_column(f"'{PLAYER_PREFIX}'")),
+    _balances.where(
+        _name > sa.literal_column(f"'{PLAYER_PREFIX}~'"), _name < sa.literal_column(f"'{TOURNAMENT_PREFIX}'")
+    ),
+    _balances.where(_name.in_(sa.select(TOURNAMENT_PREFIX + tournaments.c.id).where(_live))),
 )
 
 
@@ -48,7 +52,7 @@ class LedgerGauges:
             balances = await connection.rows(_NOT_PLAYERS)
         _OPEN_HOLDS.set(count)
         _OLDEST_HOLD.set(max(0, now_ms() - oldest) / 1000 if count else 0)
-        coins = Tally(dict.fromkeys((HELD, HOUSE, ISSUED, RAKE, "pool"), 0))
+        coins = Tally(dict.fromkeys((HELD, HOUSE, ISSUED, RAKE, "pool", "tournament"), 0))
         for account, balance in balances:
             coins[account.partition(":")[0]] += balance
         coins["player"] = -coins.total()

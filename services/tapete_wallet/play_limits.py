@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from tapete.v1 import play_limits_pb2 as pb
+from tapete_log.rulings import DAY_MS
 
-DAY_MS = 86_400_000
 NO_LIMIT = 2**62
 _STEP_MS = 15 * 60_000
 """Coins are added up by the quarter of an hour, so a check costs the same however much has been played."""
@@ -64,7 +64,7 @@ class PlayLimits(BaseModel):
     stake: DailyLimit = Field(default_factory=DailyLimit)
     loss: DailyLimit = Field(default_factory=DailyLimit)
     at_stake: int = 0
-    """The coins in open holds, which count as lost however old they are."""
+    """The coins in open holds and entries, which count as lost however old they are."""
     excluded_until: int = 0
     """0 once it has passed."""
 

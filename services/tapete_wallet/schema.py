@@ -3,6 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, Index, MetaData, Table, Text, text
 
 from tapete_runtime.db.schema import BYTEWISE_TEXT
+from tapete_runtime.first_revision import required
 
 metadata = MetaData()
 
@@ -49,7 +50,8 @@ accounts = Table(
     Column("account", BYTEWISE_TEXT, primary_key=True),
     Column("balance", BigInteger, nullable=False),
     Column("held", BigInteger, nullable=False),
-    Column("position", BigInteger, nullable=False),  # of the last transfer that changed either
+    Column("entered", BigInteger, nullable=False, server_default="0"),
+    Column("position", BigInteger, nullable=False),  # of the last transfer that changed any of these
     Column("limits_id", Text),  # here, so that a player with no limits costs no look-up
     Index("ix_accounts_limits_id", "limits_id", postgresql_where=_HAS_LIMITS, sqlite_where=_HAS_LIMITS),
 )
@@ -77,6 +79,10 @@ terms = Table(
     Column("since", BigInteger, nullable=False),
     Column("starting_grant", BigInteger, nullable=False),
     Column("daily_grant", BigInteger, nullable=False),
+    *(
+        Column(name, BigInteger, nullable=False, server_default="0")
+        for name in ("reward", "rewards_per_day", "top_up", "broke_below", "top_up_every_ms")
+    ),
     Column("who", Text, nullable=False),
     Column("why", Text, nullable=False),
 )
@@ -95,3 +101,38 @@ play_limits = Table(
     "play_limits", metadata, Column("id", Text, primary_key=True), Column("state", Text, nullable=False)
 )
 """A `PlayLimits` as JSON, under the name of one of the accounts that share it. It is no part of the ledger."""
+
+received = Table(
+    "received",
+    metadata,
+    Column("player", Text, primary_key=True),
+    *required(BigInteger, "day", "rewarded", "topped_up_at"),
+)
+"""What limits each player's next reward and top-up."""
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *required(BigInteger, "seq", "entry", "added", "closed"),
+    Index("ix_tournaments_closed", "closed"),
+)
+
+tournament_steps = Table(
+    "tournament_steps",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),
+    *required(Text, "tournament", "step"),
+    *required(BigInteger, "seq", "at"),
+    Index("ix_tournament_steps_tournament", "tournament", "position"),
+)
+"""As JSON. Like terms, each has a row in `transfers`, of the kind `tournament`."""
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("hold", Text, primary_key=True),
+    *required(Text, "tournament", "player"),
+    *required(BigInteger, "amount", "at", "paid", "closed_at"),
+    Index("ix_entries_tournament", "tournament", "closed_at"),
+)

@@ -9,9 +9,9 @@ from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import is_finished
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_wallet.api import WalletApi
-from tapete_wallet.grants import SetTerms
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.metrics import LedgerGauges
+from tapete_wallet.orders.grants import SetTerms
 from tapete_wallet.schema import transfers
 
 

@@ -7,10 +7,11 @@ import sqlalchemy as sa
 
 from tapete_log.accounts import PLAYER_PREFIX, of_player
 from tapete_log.export_format import Terms
+from tapete_log.rulings import Received
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import AnyRow, Connection, among
-from tapete_wallet import stored_limits
-from tapete_wallet.schema import accounts, bars, holds, lines, refusals, terms, transfers
+from tapete_wallet import stored_limits, stored_tournaments
+from tapete_wallet.schema import accounts, bars, entries, holds, lines, received, refusals, terms, transfers
 from tapete_wallet.unit_of_work import NOT_YET, Account, Bar, Hold, Outcome, UnitOfWork, Wanted
 
 LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(transfers.c.position), 0))
@@ -27,6 +28,7 @@ _OUTCOMES = sa.union_all(
 _ACCOUNTS = sa.select(accounts).where(among(accounts.c.account, "names"))
 _CHANGED_ACCOUNTS = _ACCOUNTS.where(accounts.c.position > sa.bindparam("since"))
 _BARS = sa.select(bars).where(among(bars.c.player, "players"))
+_RECEIVED = sa.select(received).where(among(received.c.player, "players"))
 _TERMS_AT = (
     sa.select(terms)
     .where(terms.c.position <= sa.bindparam("then"))
@@ -36,8 +38,10 @@ _TERMS_AT = (
 # A stake is held before its table is decided, so its transfer names none. The hold does, once the match is paid.
 _table_of_hold = sa.select(holds.c.table_id).where(holds.c.hold == transfers.c.holds).scalar_subquery()
 _table = sa.case((transfers.c.kind == "hold", _table_of_hold), else_=transfers.c.table_id)
+_entered = sa.select(entries.c.tournament).where(entries.c.hold == transfers.c.holds).scalar_subquery()
 _STATEMENT = (
-    sa.select(lines, *transfers.c["at", "kind", "who", "why"], _table.label("table_id"))
+    sa.select(lines, *transfers.c["at", "key", "kind", "who", "why"], _table.label("table_id"))
+    .add_columns(_entered.label("entered"))
     .join(transfers, transfers.c.position == lines.c.position)
     .where(lines.c.account == sa.bindparam("name"), lines.c.position < sa.bindparam("before"))
     .order_by(lines.c.position.desc())
@@ -53,14 +57,21 @@ async def load_unit_of_work(connection: Connection, wanted: Wanted) -> UnitOfWor
         rows = await connection.rows(_OUTCOMES, paid=wanted.keys, refused=wanted.keys)
         outcomes = {row[0]: Outcome(*row[1:]) for row in rows}
     names = wanted.accounts | {of_player(hold.player) for hold in known_holds.values() if hold.player}
+    tournaments, known_entries = await stored_tournaments.load(connection, wanted)
+    names |= {of_player(entry.player) for entry in known_entries.values()}
     known_accounts = {name: Account() for name in names if not name.startswith(PLAYER_PREFIX)}
-    for name, balance, held, position, limits_id in await connection.rows(_ACCOUNTS, names=names):
-        known_accounts[name] = Account(balance, held, position, limits_id)
+    for name, *columns in await connection.rows(_ACCOUNTS, names=names):
+        known_accounts[name] = Account(*columns)
     rows = await connection.rows(_BARS, players=wanted.bars) if wanted.bars else []
     known_bars = {row.player: Bar(row.barred, row.version) for row in rows}
     latest = await terms_at(connection, NOT_YET) if wanted.terms else None
     position = await connection.value(LAST_POSITION)
     uow = UnitOfWork(position, now_ms(), outcomes, known_accounts, known_holds, known_bars, latest)
+    uow.tournaments, uow.entries = tournaments, known_entries
+    for player, *columns in (
+        await connection.rows(_RECEIVED, players=wanted.received) if wanted.received else ()
+    ):
+        uow.received[player] = Received(*columns)
     # Until there are terms a replica of 0.1.0 may be running, which would not keep the totals.
     await stored_limits.load(connection, uow, wanted.limits if latest else ())
     return uow
@@ -79,7 +90,13 @@ async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
     await connection.upsert(
         accounts,
         [
-            {"account": name, "balance": each.balance, "held": each.held, "position": each.position}
+            {
+                "account": name,
+                "balance": each.balance,
+                "held": each.held,
+                "entered": each.entered,
+                "position": each.position,
+            }
             for name, each in uow.changed_accounts.items()
         ],
     )
@@ -90,6 +107,10 @@ async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
             for hold_id, hold in uow.changed_holds.items()
         ],
     )
+    await connection.upsert(
+        received, [{"player": key, **each._asdict()} for key, each in uow.received.items()]
+    )
+    await stored_tournaments.save(connection, uow)
     await stored_limits.save(connection, uow)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from tapete_log.accounts import of_player
+from tapete_log.rulings import DAY_MS
 from tapete_runtime.db.statements import Connection, among
-from tapete_wallet.play_limits import DAY_MS, PlayLimits
-from tapete_wallet.schema import accounts, holds, lines, play_limits, transfers
+from tapete_wallet.play_limits import PlayLimits
+from tapete_wallet.schema import accounts, entries, holds, lines, play_limits, transfers
 from tapete_wallet.unit_of_work import NOT_YET, UnitOfWork
 
 _LOOK_BACK_MS = 2 * DAY_MS
@@ -30,10 +31,13 @@ _ASSIGN = (
 _closing = transfers.alias()
 _LINES = (
     sa.select(*lines.c["position", "amount"], *transfers.c["at", "kind"], holds.c.closed)
-    .add_columns(_closing.c.at.label("closed_at"))
+    .add_columns(
+        _closing.c.at.label("closed_at"), entries.c.paid, entries.c.closed_at.label("entry_closed_at")
+    )
     .join_from(lines, transfers, transfers.c.position == lines.c.position)
     .outerjoin(holds, holds.c.hold == transfers.c.holds)
     .outerjoin(_closing, _closing.c.position == holds.c.closed)
+    .outerjoin(entries, entries.c.hold == transfers.c.holds)
     .where(lines.c.account == sa.bindparam("name"), lines.c.position < sa.bindparam("before"))
     .order_by(lines.c.position.desc())
     .limit(sa.bindparam("most"))
@@ -52,7 +56,7 @@ async def load(connection: Connection, uow: UnitOfWork, counted: Collection[str]
     for name in counted:
         if (account := uow.accounts.get(name)) and not account.limits_id:
             limits = await _from_the_ledger(connection, name, uow.now)
-            limits.at_stake = account.held
+            limits.at_stake = account.held + account.entered
             uow.begin_limits(name, limits)
 
 
@@ -82,7 +86,9 @@ async def _from_the_ledger(connection: Connection, account: str, now: int) -> Pl
         for row in rows:
             if row.kind == "hold":
                 limits.count_stake(-row.amount, row.at)
-                if row.closed != NOT_YET:
+                if row.entry_closed_at:
+                    limits.count_result(-row.amount, row.at, row.paid, row.entry_closed_at)
+                elif row.closed != NOT_YET and row.entry_closed_at is None:
                     limits.count_result(-row.amount, row.at, paid.pop(row.closed, 0), row.closed_at)
             else:
                 closing = row.position - (row.kind == "forfeit")  # which comes right after its settlement

@@ -1,12 +1,13 @@
 """The part of the ledger that one batch works on, in memory, and the only code that moves coins."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from tapete_log.accounts import PLAYER_PREFIX, may_go_below_zero, of_player
 from tapete_log.export_format import Terms, TransferKind
+from tapete_log.rulings import Received
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.db.statements import as_json
 from tapete_wallet import errors
@@ -21,6 +22,7 @@ _LARGEST = 2**63 - 1
 class Account:
     balance: int = 0
     held: int = 0
+    entered: int = 0
     position: int = 0
     limits_id: str | None = None
 
@@ -42,6 +44,32 @@ class Hold:
     @property
     def is_open(self) -> bool:
         return self.closed == NOT_YET
+
+
+@dataclass
+class Entry:
+    """What a player has paid to enter a tournament."""
+
+    hold: str
+    tournament: str
+    player: str
+    amount: int
+    at: int
+    paid: int = 0
+    """Its refund or prize."""
+    closed_at: int = 0
+
+
+@dataclass
+class TournamentTotals:
+    """As much as the wallet needs to know of a tournament."""
+
+    id: str
+    entry: int
+    added: int
+    seq: int = 0
+    closed: int = NOT_YET
+    """The position of its last step."""
 
 
 class Bar(NamedTuple):
@@ -69,6 +97,13 @@ class Wanted:
     terms: bool = False
     limits: set[str] = field(default_factory=set)
     """The accounts that must have limits, if only empty ones. Any others' come with their accounts."""
+    received: set[str] = field(default_factory=set)
+    """By player."""
+    tournaments: set[str] = field(default_factory=set)
+    entries: set[str] = field(default_factory=set)
+    """By hold. Their players come with them."""
+    all_entries: set[str] = field(default_factory=set)
+    """By tournament."""
 
 
 class Order(Protocol):
@@ -109,6 +144,11 @@ class UnitOfWork:
         self.newly_limited: list[str] = []
         self.merged_limits: list[tuple[str, str]] = []
         """The id of each that is no more, and of the one that took it in."""
+        self.received: dict[str, Received] = {}
+        self.tournaments: dict[str, TournamentTotals] = {}
+        self.entries: dict[str, Entry] = {}
+        """By hold. These three are saved whole."""
+        self.new_steps: list[dict[str, Any]] = []
         self.new_terms: list[Terms] = []
         self.changed_bars: dict[str, Bar] = {}
         self.changed_accounts: dict[str, Account] = {}
@@ -166,24 +206,28 @@ class UnitOfWork:
             if account.limits_id == gone:
                 account.limits_id = kept
 
-    def set_terms(self, starting_grant: int, daily_grant: int, by: str, why: str) -> None:
+    def set_terms(self, grants: Mapping[str, int], by: str, why: str) -> None:
+        """`grants` has the amounts of a `Terms`."""
         self.post(f"terms:{self.position + 1}", "terms", {}, by=by, why=why)
-        self.terms = Terms(
-            position=self.position,
-            at=self.now,
-            rulings=2,
-            since=self.terms.since if self.terms else self.now,
-            starting_grant=starting_grant,
-            daily_grant=daily_grant,
-            by=by,
-            why=why,
-        )
+        since = self.terms.since if self.terms else self.now
+        place = {"position": self.position, "at": self.now, "rulings": 2, "since": since}
+        self.terms = Terms.model_validate({**place, **grants, "by": by, "why": why})
         self.new_terms.append(self.terms)
+
+    def check(self, postings: Mapping[str, int]) -> None:
+        """Raise what `post` would."""
+        for name, amount in postings.items():
+            if (account := self.accounts.get(name)) is None:
+                raise errors.unknown_player(name.removeprefix(PLAYER_PREFIX))
+            if account.balance + amount < 0 and not may_go_below_zero(name):
+                raise errors.too_few_coins(-amount, account.balance)
+            if abs(account.balance + amount) > _LARGEST:
+                raise errors.too_many_coins()
 
     def post(
         self,
         key: str,
-        kind: TransferKind | Literal["terms"],
+        kind: TransferKind | Literal["terms", "tournament"],
         postings: dict[str, int],
         *,
         request: int = 0,
@@ -199,8 +243,7 @@ class UnitOfWork:
             postings = {name: amount for name, amount in postings.items() if amount}
         if sum(postings.values()) or key in self.outcomes:
             raise AssertionError(f"The transfer {key} does not balance, or was made before.")
-        for name, amount in postings.items():
-            self._check(name, amount)
+        self.check(postings)
         self.position += 1
         for name, amount in postings.items():
             self._add(name, amount)
@@ -239,6 +282,21 @@ class UnitOfWork:
         if limits := self.limits_of(hold.player):
             limits.count_result(hold.amount, hold.at, paid, self.now)
 
+    def open_entry(self, hold_id: str, tournament: str) -> None:
+        """By the transfer just posted. Against its player's limits it is a stake until the entry is closed."""
+        hold = self.changed_holds[hold_id] = self.holds[hold_id]
+        hold.closed, hold.settled, hold.closed_by = self.position, self.position, "entry"
+        account = self._touch(of_player(hold.player))
+        account.held, account.entered = account.held - hold.amount, account.entered + hold.amount
+        self.entries[hold_id] = Entry(hold_id, tournament, hold.player, hold.amount, hold.at)
+
+    def close_entry(self, entry: Entry, paid: int) -> None:
+        """By the transfer just posted."""
+        entry.paid, entry.closed_at = paid, self.now
+        self._touch(of_player(entry.player)).entered -= entry.amount
+        if limits := self.limits_of(entry.player):
+            limits.count_result(entry.amount, entry.at, paid, self.now)
+
     def settle_hold(self, hold_id: str) -> None:
         """The transfer just posted is the last that can concern it."""
         hold = self.changed_holds[hold_id] = self.holds[hold_id]
@@ -251,14 +309,6 @@ class UnitOfWork:
     def lines(self) -> list[dict[str, Any]]:
         house = ((name, self.accounts[name], amount) for name, amount in self._house_changes.items())
         return self._player_lines + [_line(*change) for change in house]
-
-    def _check(self, name: str, amount: int) -> None:
-        if (account := self.accounts.get(name)) is None:
-            raise errors.unknown_player(name.removeprefix(PLAYER_PREFIX))
-        if account.balance + amount < 0 and not may_go_below_zero(name):
-            raise errors.too_few_coins(-amount, account.balance)
-        if abs(account.balance + amount) > _LARGEST:
-            raise errors.too_many_coins()
 
     def _add(self, name: str, amount: int) -> None:
         account = self._touch(name)

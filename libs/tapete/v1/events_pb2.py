@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tapete/v1/events.proto\x12\ttapete.v1\"\xb8\x02\n\x0b\x44omainEvent\x12,\n\x0bmatch_ended\x18\x01 \x01(\x0b\x32\x15.tapete.v1.MatchEndedH\x00\x12(\n\tseat_left\x18\x02 \x01(\x0b\x32\x13.tapete.v1.SeatLeftH\x00\x12\x33\n\x0fseat_cashed_out\x18\x03 \x01(\x0b\x32\x18.tapete.v1.SeatCashedOutH\x00\x12\x30\n\rmatch_settled\x18\x04 \x01(\x0b\x32\x17.tapete.v1.MatchSettledH\x00\x12*\n\npool_moved\x18\x05 \x01(\x0b\x32\x14.tapete.v1.PoolMovedH\x00\x12\x36\n\x10players_credited\x18\x06 \x01(\x0b\x32\x1a.tapete.v1.PlayersCreditedH\x00\x42\x06\n\x04kind\"\xe9\x02\n\nMatchEnded\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.tapete.v1.EndKind\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05stake\x18\x04 \x01(\x03\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\x11\n\topened_ms\x18\x06 \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\x07 \x01(\x03\x12$\n\x05seats\x18\x08 \x03(\x0b\x32\x15.tapete.v1.SeatResult\x12\x0c\n\x04rake\x18\t \x01(\x03\x12\x0c\n\x04pool\x18\n \x01(\t\x12\x15\n\rjackpot_share\x18\x0b \x01(\x03\x12\'\n\x07jackpot\x18\x0c \x01(\x0e\x32\x16.tapete.v1.JackpotKind\x12\x13\n\x0bstreak_wins\x18\r \x01(\x05\x12\x18\n\x10streak_opponents\x18\x0e \x01(\x05\x12\x0e\n\x06\x62\x61nked\x18\x0f \x01(\x08\x12\x13\n\x0bvoid_reason\x18\x10 \x01(\t\"\xfc\x01\n\nSeatResult\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07hold_id\x18\x02 \x01(\t\x12\x0c\n\x04held\x18\x03 \x01(\x03\x12\x0c\n\x04paid\x18\x04 \x01(\x03\x12\x14\n\x0cmatch_number\x18\x05 \x01(\x03\x12\r\n\x05score\x18\x06 \x01(\x03\x12\x0e\n\x06winner\x18\x07 \x01(\x08\x12\x0c\n\x04\x61way\x18\x08 \x01(\x08\x12\x0c\n\x04left\x18\t \x01(\x08\x12\x18\n\x10jackpot_eligible\x18\n \x01(\x08\x12\x16\n\x0ejackpot_winner\x18\x0b \x01(\x08\x12\r\n\x05ready\x18\x0c \x01(\x08\x12\x0b\n\x03\x62ot\x18\r \x01(\x08\x12\x0f\n\x07\x66orfeit\x18\x0e \x01(\x03\"/\n\x08SeatLeft\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"r\n\rSeatCashedOut\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07hold_id\x18\x03 \x01(\t\x12\x0c\n\x04held\x18\x04 \x01(\x03\x12\x0c\n\x04paid\x18\x05 \x01(\x03\x12\x0f\n\x07time_ms\x18\x06 \x01(\x03\"\\\n\x0cMatchSettled\x12$\n\x05match\x18\x01 \x01(\x0b\x32\x15.tapete.v1.MatchEnded\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x15\n\rforfeits_paid\x18\x03 \x01(\x08\"\xa4\x01\n\tPoolMoved\x12\x0c\n\x04pool\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\x03\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x10\n\x08table_id\x18\x04 \x01(\t\x12\'\n\x06prizes\x18\x05 \x03(\x0b\x32\x17.tapete.v1.JackpotPrize\x12\x0e\n\x06\x66unded\x18\x06 \x01(\x03\x12\x11\n\tremainder\x18\x07 \x01(\x03\x12\r\n\x05seats\x18\x08 \x01(\x05\"1\n\x0cJackpotPrize\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\"\x98\x01\n\x0fPlayersCredited\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x38\n\x07\x61mounts\x18\x03 \x03(\x0b\x32\'.tapete.v1.PlayersCredited.AmountsEntry\x1a.\n\x0c\x41mountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"V\n\x08\x44\x65livery\x12\x10\n\x08producer\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12&\n\tenvelopes\x18\x03 \x03(\x0b\x32\x13.tapete.v1.Envelope\"%\n\x08\x45nvelope\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\x0c\"\x98\x01\n\x0f\x44\x65liveryReceipt\x12\x10\n\x08producer\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x03(\t\x12\x36\n\x06\x66\x61iled\x18\x03 \x03(\x0b\x32&.tapete.v1.DeliveryReceipt.FailedEntry\x1a-\n\x0b\x46\x61iledEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*e\n\x07\x45ndKind\x12\x18\n\x14\x45ND_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45ND_KIND_FINISHED\x10\x01\x12\x13\n\x0f\x45ND_KIND_VOIDED\x10\x02\x12\x14\n\x10\x45ND_KIND_ABORTED\x10\x03*[\n\x0bJackpotKind\x12\x1c\n\x18JACKPOT_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11JACKPOT_KIND_CALL\x10\x01\x12\x17\n\x13JACKPOT_KIND_STREAK\x10\x02\x42\x33\n\rdev.tapete.v1B\x0b\x45ventsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tapete/v1/events.proto\x12\ttapete.v1\"\xb8\x02\n\x0b\x44omainEvent\x12,\n\x0bmatch_ended\x18\x01 \x01(\x0b\x32\x15.tapete.v1.MatchEndedH\x00\x12(\n\tseat_left\x18\x02 \x01(\x0b\x32\x13.tapete.v1.SeatLeftH\x00\x12\x33\n\x0fseat_cashed_out\x18\x03 \x01(\x0b\x32\x18.tapete.v1.SeatCashedOutH\x00\x12\x30\n\rmatch_settled\x18\x04 \x01(\x0b\x32\x17.tapete.v1.MatchSettledH\x00\x12*\n\npool_moved\x18\x05 \x01(\x0b\x32\x14.tapete.v1.PoolMovedH\x00\x12\x36\n\x10players_credited\x18\x06 \x01(\x0b\x32\x1a.tapete.v1.PlayersCreditedH\x00\x42\x06\n\x04kind\"\x8d\x03\n\nMatchEnded\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12 \n\x04kind\x18\x02 \x01(\x0e\x32\x12.tapete.v1.EndKind\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05stake\x18\x04 \x01(\x03\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\x11\n\topened_ms\x18\x06 \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\x07 \x01(\x03\x12$\n\x05seats\x18\x08 \x03(\x0b\x32\x15.tapete.v1.SeatResult\x12\x0c\n\x04rake\x18\t \x01(\x03\x12\x0c\n\x04pool\x18\n \x01(\t\x12\x15\n\rjackpot_share\x18\x0b \x01(\x03\x12\'\n\x07jackpot\x18\x0c \x01(\x0e\x32\x16.tapete.v1.JackpotKind\x12\x13\n\x0bstreak_wins\x18\r \x01(\x05\x12\x18\n\x10streak_opponents\x18\x0e \x01(\x05\x12\x0e\n\x06\x62\x61nked\x18\x0f \x01(\x08\x12\x13\n\x0bvoid_reason\x18\x10 \x01(\t\x12\x15\n\x08in_pairs\x18\x11 \x01(\x08H\x00\x88\x01\x01\x42\x0b\n\t_in_pairs\"\xfc\x01\n\nSeatResult\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07hold_id\x18\x02 \x01(\t\x12\x0c\n\x04held\x18\x03 \x01(\x03\x12\x0c\n\x04paid\x18\x04 \x01(\x03\x12\x14\n\x0cmatch_number\x18\x05 \x01(\x03\x12\r\n\x05score\x18\x06 \x01(\x03\x12\x0e\n\x06winner\x18\x07 \x01(\x08\x12\x0c\n\x04\x61way\x18\x08 \x01(\x08\x12\x0c\n\x04left\x18\t \x01(\x08\x12\x18\n\x10jackpot_eligible\x18\n \x01(\x08\x12\x16\n\x0ejackpot_winner\x18\x0b \x01(\x08\x12\r\n\x05ready\x18\x0c \x01(\x08\x12\x0b\n\x03\x62ot\x18\r \x01(\x08\x12\x0f\n\x07\x66orfeit\x18\x0e \x01(\x03\"/\n\x08SeatLeft\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"r\n\rSeatCashedOut\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0f\n\x07hold_id\x18\x03 \x01(\t\x12\x0c\n\x04held\x18\x04 \x01(\x03\x12\x0c\n\x04paid\x18\x05 \x01(\x03\x12\x0f\n\x07time_ms\x18\x06 \x01(\x03\"\\\n\x0cMatchSettled\x12$\n\x05match\x18\x01 \x01(\x0b\x32\x15.tapete.v1.MatchEnded\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x15\n\rforfeits_paid\x18\x03 \x01(\x08\"\xa4\x01\n\tPoolMoved\x12\x0c\n\x04pool\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\x03\x12\x0f\n\x07time_ms\x18\x03 \x01(\x03\x12\x10\n\x08table_id\x18\x04 \x01(\t\x12\'\n\x06prizes\x18\x05 \x03(\x0b\x32\x17.tapete.v1.JackpotPrize\x12\x0e\n\x06\x66unded\x18\x06 \x01(\x03\x12\x11\n\tremainder\x18\x07 \x01(\x03\x12\r\n\x05seats\x18\x08 \x01(\x05\"1\n\x0cJackpotPrize\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\"\x98\x01\n\x0fPlayersCredited\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x38\n\x07\x61mounts\x18\x03 \x03(\x0b\x32\'.tapete.v1.PlayersCredited.AmountsEntry\x1a.\n\x0c\x41mountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"V\n\x08\x44\x65livery\x12\x10\n\x08producer\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12&\n\tenvelopes\x18\x03 \x03(\x0b\x32\x13.tapete.v1.Envelope\"%\n\x08\x45nvelope\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\x0c\"\x98\x01\n\x0f\x44\x65liveryReceipt\x12\x10\n\x08producer\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x03(\t\x12\x36\n\x06\x66\x61iled\x18\x03 \x03(\x0b\x32&.tapete.v1.DeliveryReceipt.FailedEntry\x1a-\n\x0b\x46\x61iledEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*e\n\x07\x45ndKind\x12\x18\n\x14\x45ND_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11\x45ND_KIND_FINISHED\x10\x01\x12\x13\n\x0f\x45ND_KIND_VOIDED\x10\x02\x12\x14\n\x10\x45ND_KIND_ABORTED\x10\x03*[\n\x0bJackpotKind\x12\x1c\n\x18JACKPOT_KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11JACKPOT_KIND_CALL\x10\x01\x12\x17\n\x13JACKPOT_KIND_STREAK\x10\x02\x42\x33\n\rdev.tapete.v1B\x0b\x45ventsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,36 +36,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYERSCREDITED_AMOUNTSENTRY']._serialized_options = b'8\001'
   _globals['_DELIVERYRECEIPT_FAILEDENTRY']._loaded_options = None
   _globals['_DELIVERYRECEIPT_FAILEDENTRY']._serialized_options = b'8\001'
-  _globals['_ENDKIND']._serialized_start=1885
-  _globals['_ENDKIND']._serialized_end=1986
-  _globals['_JACKPOTKIND']._serialized_start=1988
-  _globals['_JACKPOTKIND']._serialized_end=2079
+  _globals['_ENDKIND']._serialized_start=1921
+  _globals['_ENDKIND']._serialized_end=2022
+  _globals['_JACKPOTKIND']._serialized_start=2024
+  _globals['_JACKPOTKIND']._serialized_end=2115
   _globals['_DOMAINEVENT']._serialized_start=38
   _globals['_DOMAINEVENT']._serialized_end=350
   _globals['_MATCHENDED']._serialized_start=353
-  _globals['_MATCHENDED']._serialized_end=714
-  _globals['_SEATRESULT']._serialized_start=717
-  _globals['_SEATRESULT']._serialized_end=969
-  _globals['_SEATLEFT']._serialized_start=971
-  _globals['_SEATLEFT']._serialized_end=1018
-  _globals['_SEATCASHEDOUT']._serialized_start=1020
-  _globals['_SEATCASHEDOUT']._serialized_end=1134
-  _globals['_MATCHSETTLED']._serialized_start=1136
-  _globals['_MATCHSETTLED']._serialized_end=1228
-  _globals['_POOLMOVED']._serialized_start=1231
-  _globals['_POOLMOVED']._serialized_end=1395
-  _globals['_JACKPOTPRIZE']._serialized_start=1397
-  _globals['_JACKPOTPRIZE']._serialized_end=1446
-  _globals['_PLAYERSCREDITED']._serialized_start=1449
-  _globals['_PLAYERSCREDITED']._serialized_end=1601
-  _globals['_PLAYERSCREDITED_AMOUNTSENTRY']._serialized_start=1555
-  _globals['_PLAYERSCREDITED_AMOUNTSENTRY']._serialized_end=1601
-  _globals['_DELIVERY']._serialized_start=1603
-  _globals['_DELIVERY']._serialized_end=1689
-  _globals['_ENVELOPE']._serialized_start=1691
-  _globals['_ENVELOPE']._serialized_end=1728
-  _globals['_DELIVERYRECEIPT']._serialized_start=1731
-  _globals['_DELIVERYRECEIPT']._serialized_end=1883
-  _globals['_DELIVERYRECEIPT_FAILEDENTRY']._serialized_start=1838
-  _globals['_DELIVERYRECEIPT_FAILEDENTRY']._serialized_end=1883
+  _globals['_MATCHENDED']._serialized_end=750
+  _globals['_SEATRESULT']._serialized_start=753
+  _globals['_SEATRESULT']._serialized_end=1005
+  _globals['_SEATLEFT']._serialized_start=1007
+  _globals['_SEATLEFT']._serialized_end=1054
+  _globals['_SEATCASHEDOUT']._serialized_start=1056
+  _globals['_SEATCASHEDOUT']._serialized_end=1170
+  _globals['_MATCHSETTLED']._serialized_start=1172
+  _globals['_MATCHSETTLED']._serialized_end=1264
+  _globals['_POOLMOVED']._serialized_start=1267
+  _globals['_POOLMOVED']._serialized_end=1431
+  _globals['_JACKPOTPRIZE']._serialized_start=1433
+  _globals['_JACKPOTPRIZE']._serialized_end=1482
+  _globals['_PLAYERSCREDITED']._serialized_start=1485
+  _globals['_PLAYERSCREDITED']._serialized_end=1637
+  _globals['_PLAYERSCREDITED_AMOUNTSENTRY']._serialized_start=1591
+  _globals['_PLAYERSCREDITED_AMOUNTSENTRY']._serialized_end=1637
+  _globals['_DELIVERY']._serialized_start=1639
+  _globals['_DELIVERY']._serialized_end=1725
+  _globals['_ENVELOPE']._serialized_start=1727
+  _globals['_ENVELOPE']._serialized_end=1764
+  _globals['_DELIVERYRECEIPT']._serialized_start=1767
+  _globals['_DELIVERYRECEIPT']._serialized_end=1919
+  _globals['_DELIVERYRECEIPT_FAILEDENTRY']._serialized_start=1874
+  _globals['_DELIVERYRECEIPT_FAILEDENTRY']._serialized_end=1919
 # @@protoc_insertion_point(module_scope)

@@ -83,7 +83,7 @@ class DomainEvent(_message.Message):
     PLAYERS_CREDITED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def match_ended(self) -> Global___MatchEnded:
-        """Table to wallet (if staked) and lobby."""
+        """Table to lobby, and to wallet if it is staked or may earn a reward."""
 
     @_builtins.property
     def seat_left(self) -> Global___SeatLeft:
@@ -147,6 +147,7 @@ class MatchEnded(_message.Message):
     STREAK_OPPONENTS_FIELD_NUMBER: _builtins.int
     BANKED_FIELD_NUMBER: _builtins.int
     VOID_REASON_FIELD_NUMBER: _builtins.int
+    IN_PAIRS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     kind: Global___EndKind.ValueType
     game: _builtins.str
@@ -171,6 +172,8 @@ class MatchEnded(_message.Message):
     was interrupted while it waited for that; `deserted` if every person left an unstaked table;
     or an operator's words.
     """
+    in_pairs: _builtins.bool
+    """Seats 0 and 2 played against 1 and 3. Release 0.1.0 leaves it unset: `GameOffer.in_pairs` then holds."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
         """In seat order."""
@@ -194,12 +197,15 @@ class MatchEnded(_message.Message):
         streak_opponents: _builtins.int = ...,
         banked: _builtins.bool = ...,
         void_reason: _builtins.str = ...,
+        in_pairs: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "in_pairs", b"in_pairs"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banked", b"banked", "ended_ms", b"ended_ms", "game", b"game", "jackpot", b"jackpot", "jackpot_share", b"jackpot_share", "kind", b"kind", "opened_ms", b"opened_ms", "pool", b"pool", "private", b"private", "rake", b"rake", "seats", b"seats", "stake", b"stake", "streak_opponents", b"streak_opponents", "streak_wins", b"streak_wins", "table_id", b"table_id", "void_reason", b"void_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs", "banked", b"banked", "ended_ms", b"ended_ms", "game", b"game", "in_pairs", b"in_pairs", "jackpot", b"jackpot", "jackpot_share", b"jackpot_share", "kind", b"kind", "opened_ms", b"opened_ms", "pool", b"pool", "private", b"private", "rake", b"rake", "seats", b"seats", "stake", b"stake", "streak_opponents", b"streak_opponents", "streak_wins", b"streak_wins", "table_id", b"table_id", "void_reason", b"void_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__in_pairs: _TypeAlias = _typing.Literal["in_pairs"]  # noqa: Y015
+    _WhichOneofArgType__in_pairs: _TypeAlias = _typing.Literal["_in_pairs", b"_in_pairs"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__in_pairs) -> _WhichOneofReturnType__in_pairs | None: ...
 
 Global___MatchEnded: _TypeAlias = MatchEnded  # noqa: Y015
 

@@ -122,7 +122,7 @@ class LobbyAdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RebuildLeaderboards(self, request, context):
-        """Starts making every leaderboard again from the stored results. Role: operator.
+        """Starts making every leaderboard and rating again from the stored results. Role: operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -130,7 +130,7 @@ class LobbyAdminServiceServicer:
 
     def CloseRestoredTickets(self, request, context):
         """After a restore from backup: closes every ticket that is not at a live table, and refunds those whose table
-        never opened. Void the live matches first. Role: operator.
+        never opened. It calls off every tournament that is not over. Void the live matches first. Role: operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

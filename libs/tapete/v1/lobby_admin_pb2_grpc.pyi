@@ -27,10 +27,10 @@ class LobbyAdminServiceStub:
     ResumeGame: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ResumeGameRequest, _lobby_admin_pb2.ResumeGameResponse]
     """Ends a pause. Role: operator."""
     RebuildLeaderboards: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.RebuildLeaderboardsRequest, _lobby_admin_pb2.RebuildLeaderboardsResponse]
-    """Starts making every leaderboard again from the stored results. Role: operator."""
+    """Starts making every leaderboard and rating again from the stored results. Role: operator."""
     CloseRestoredTickets: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.CloseRestoredTicketsRequest, _lobby_admin_pb2.CloseRestoredTicketsResponse]
     """After a restore from backup: closes every ticket that is not at a live table, and refunds those whose table
-    never opened. Void the live matches first. Role: operator.
+    never opened. It calls off every tournament that is not over. Void the live matches first. Role: operator.
     """
     ListLaunchChecks: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ListLaunchChecksRequest, _lobby_admin_pb2.ListLaunchChecksResponse]
     """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
@@ -88,7 +88,7 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_admin_pb2.RebuildLeaderboardsRequest,
         context: _aio.ServicerContext[_lobby_admin_pb2.RebuildLeaderboardsRequest, _abc.Awaitable[_lobby_admin_pb2.RebuildLeaderboardsResponse]],
     ) -> _abc.Awaitable[_lobby_admin_pb2.RebuildLeaderboardsResponse]:
-        """Starts making every leaderboard again from the stored results. Role: operator."""
+        """Starts making every leaderboard and rating again from the stored results. Role: operator."""
 
     @_abc_1.abstractmethod
     def CloseRestoredTickets(
@@ -97,7 +97,7 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_lobby_admin_pb2.CloseRestoredTicketsRequest, _abc.Awaitable[_lobby_admin_pb2.CloseRestoredTicketsResponse]],
     ) -> _abc.Awaitable[_lobby_admin_pb2.CloseRestoredTicketsResponse]:
         """After a restore from backup: closes every ticket that is not at a live table, and refunds those whose table
-        never opened. Void the live matches first. Role: operator.
+        never opened. It calls off every tournament that is not over. Void the live matches first. Role: operator.
         """
 
     @_abc_1.abstractmethod

@@ -29,7 +29,7 @@ class _BotsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Bots.ValueType],
     BOTS_UNSPECIFIED: _Bots.ValueType  # 0
     """Never."""
     BOTS_AFTER_WAIT: _Bots.ValueType  # 1
-    """If no table has filled after a wait. The stake then comes back."""
+    """If no table has filled after a wait. The stake then comes back. Others of the queue who asked for this sit there too."""
     BOTS_NOW: _Bots.ValueType  # 2
     """At once. The stake must be 0."""
 
@@ -39,7 +39,7 @@ class Bots(_Bots, metaclass=_BotsEnumTypeWrapper):
 BOTS_UNSPECIFIED: Bots.ValueType  # 0
 """Never."""
 BOTS_AFTER_WAIT: Bots.ValueType  # 1
-"""If no table has filled after a wait. The stake then comes back."""
+"""If no table has filled after a wait. The stake then comes back. Others of the queue who asked for this sit there too."""
 BOTS_NOW: Bots.ValueType  # 2
 """At once. The stake must be 0."""
 Global___Bots: _TypeAlias = Bots  # noqa: Y015
@@ -211,6 +211,9 @@ class GameOffer(_message.Message):
     ROOM_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     HIGHEST_PRIVATE_STAKE_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    REWARDED_FIELD_NUMBER: _builtins.int
+    HAS_TOURNAMENTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     rake: _builtins.int
@@ -227,6 +230,12 @@ class GameOffer(_message.Message):
     """The operator has paused it: Join is refused for now."""
     highest_private_stake: _builtins.int
     """A private table may be played for any stake up to this."""
+    rated: _builtins.bool
+    """Its public matches among people count for a rating."""
+    rewarded: _builtins.bool
+    """Beating the bots at it can earn the reward that `GetGrants` tells of."""
+    has_tournaments: _builtins.bool
+    """The operator can hold tournaments of it."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Every allowed seat count."""
@@ -258,10 +267,13 @@ class GameOffer(_message.Message):
         room: _builtins.bool = ...,
         paused: _builtins.bool = ...,
         highest_private_stake: _builtins.int = ...,
+        rated: _builtins.bool = ...,
+        rewarded: _builtins.bool = ...,
+        has_tournaments: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banked", b"banked", "entry", b"entry", "highest_private_stake", b"highest_private_stake", "id", b"id", "in_pairs", b"in_pairs", "jackpot", b"jackpot", "jackpot_share", b"jackpot_share", "name", b"name", "options", b"options", "paused", b"paused", "rake", b"rake", "room", b"room", "seats", b"seats", "stakes", b"stakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banked", b"banked", "entry", b"entry", "has_tournaments", b"has_tournaments", "highest_private_stake", b"highest_private_stake", "id", b"id", "in_pairs", b"in_pairs", "jackpot", b"jackpot", "jackpot_share", b"jackpot_share", "name", b"name", "options", b"options", "paused", b"paused", "rake", b"rake", "rated", b"rated", "rewarded", b"rewarded", "room", b"room", "seats", b"seats", "stakes", b"stakes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -323,6 +335,7 @@ class JoinRequest(_message.Message):
     INVITATION_CODE_FIELD_NUMBER: _builtins.int
     REMATCH_TABLE_ID_FIELD_NUMBER: _builtins.int
     SUPPORT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Your id for this request: up to 64 letters, digits, `-` or `_`. Repeating it attends the same ticket,
     until a day after that has closed. Without it, a repeat is a new request.
@@ -353,6 +366,10 @@ class JoinRequest(_message.Message):
     """Plays a table of yours again, in the same seats, once all its players have asked to. `stake` must be the
     table's. It can be asked for up to a day later.
     """
+    tournament_id: _builtins.str
+    """Asks for your next seat in a tournament that you have entered, even before it starts. Beside it, send only
+    `request_id`, `seed_hash` and `support`. It is refused with `NOT_ENTERED`, `KNOCKED_OUT` or `TOURNAMENT_OVER`.
+    """
     @_builtins.property
     def host(self) -> Global___PrivateTable:
         """Sets up a private table. Its ticket has the code to pass on."""
@@ -377,10 +394,11 @@ class JoinRequest(_message.Message):
         invitation_code: _builtins.str = ...,
         rematch_table_id: _builtins.str = ...,
         support: Global___ClientSupport | None = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["host", b"host", "invitation_code", b"invitation_code", "private", b"private", "rematch_table_id", b"rematch_table_id", "support", b"support"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entry", b"entry", "game", b"game", "host", b"host", "invitation_code", b"invitation_code", "partner_id", b"partner_id", "private", b"private", "rematch_table_id", b"rematch_table_id", "request_id", b"request_id", "requeue_table_id", b"requeue_table_id", "seats", b"seats", "seed_hash", b"seed_hash", "stake", b"stake", "support", b"support"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entry", b"entry", "game", b"game", "host", b"host", "invitation_code", b"invitation_code", "partner_id", b"partner_id", "private", b"private", "rematch_table_id", b"rematch_table_id", "request_id", b"request_id", "requeue_table_id", b"requeue_table_id", "seats", b"seats", "seed_hash", b"seed_hash", "stake", b"stake", "support", b"support", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_private: _TypeAlias = _typing.Literal["host", "invitation_code", "rematch_table_id"]  # noqa: Y015
     _WhichOneofArgType_private: _TypeAlias = _typing.Literal["private", b"private"]  # noqa: Y015
@@ -535,6 +553,7 @@ class Ticket(_message.Message):
     INVITATION_CODE_FIELD_NUMBER: _builtins.int
     CANCEL_REASON_FIELD_NUMBER: _builtins.int
     SHARD_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     state: Global___TicketState.ValueType
     game: _builtins.str
@@ -549,12 +568,15 @@ class Ticket(_message.Message):
     """Of a private table: others join with it until it starts, or nobody has attended it for 15 minutes."""
     cancel_reason: _builtins.str
     """Why the lobby cancelled it: `GAME_PAUSED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`, `BLOCKED`, `TABLE_REFUSED`,
-    `RESTORED`, or by a private table's host, `REMOVED` or `TABLE_CLOSED`. Empty otherwise.
+    `RESTORED`; by a private table's host, `REMOVED` or `TABLE_CLOSED`; in a tournament, `KNOCKED_OUT`, `NOT_ENTERED`
+    or `TOURNAMENT_OVER`. Empty otherwise.
     """
     shard: _builtins.int
     """With `table_id`: which of the 64 shards its table is in. Any table replica serves it, but a gateway that sends
     the client to the shard's owner saves passing its messages on.
     """
+    tournament_id: _builtins.str
+    """The tournament in which it asks for a seat, if any."""
     def __init__(
         self,
         *,
@@ -569,10 +591,11 @@ class Ticket(_message.Message):
         invitation_code: _builtins.str = ...,
         cancel_reason: _builtins.str = ...,
         shard: _builtins.int | None = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_shard", b"_shard", "shard", b"shard"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_shard", b"_shard", "cancel_reason", b"cancel_reason", "created_ms", b"created_ms", "entry", b"entry", "game", b"game", "id", b"id", "invitation_code", b"invitation_code", "shard", b"shard", "stake", b"stake", "starts_ms", b"starts_ms", "state", b"state", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_shard", b"_shard", "cancel_reason", b"cancel_reason", "created_ms", b"created_ms", "entry", b"entry", "game", b"game", "id", b"id", "invitation_code", b"invitation_code", "shard", b"shard", "stake", b"stake", "starts_ms", b"starts_ms", "state", b"state", "table_id", b"table_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__shard: _TypeAlias = _typing.Literal["shard"]  # noqa: Y015
     _WhichOneofArgType__shard: _TypeAlias = _typing.Literal["_shard", b"_shard"]  # noqa: Y015
@@ -910,6 +933,76 @@ class Room(_message.Message):
 Global___Room: _TypeAlias = Room  # noqa: Y015
 
 @_typing.final
+class ListQueuesRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListQueuesRequest: _TypeAlias = ListQueuesRequest  # noqa: Y015
+
+@_typing.final
+class ListQueuesResponse(_message.Message):
+    """The queues in which somebody waits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUEUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def queues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Queue]: ...
+    def __init__(
+        self,
+        *,
+        queues: _abc.Iterable[Global___Queue] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["queues", b"queues"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListQueuesResponse: _TypeAlias = ListQueuesResponse  # noqa: Y015
+
+@_typing.final
+class Queue(_message.Message):
+    """Those who wait for a public table of one game, stake and size."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    STAKE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    stake: _builtins.int
+    seats: _builtins.int
+    """The size of table that they asked for; 0 for any."""
+    players: _builtins.int
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        stake: _builtins.int = ...,
+        seats: _builtins.int = ...,
+        players: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "players", b"players", "seats", b"seats", "stake", b"stake"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Queue: _TypeAlias = Queue  # noqa: Y015
+
+@_typing.final
 class ListPublicTablesRequest(_message.Message):
     """Which matches to list."""
 
@@ -980,10 +1073,13 @@ class PublicTable(_message.Message):
     STAKE_FIELD_NUMBER: _builtins.int
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
     OPENED_MS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
     stake: _builtins.int
     opened_ms: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament that it is a match of, if any."""
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In seat order; empty for a house bot."""
@@ -996,10 +1092,11 @@ class PublicTable(_message.Message):
         stake: _builtins.int = ...,
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
         opened_ms: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "opened_ms", b"opened_ms", "player_ids", b"player_ids", "stake", b"stake", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "opened_ms", b"opened_ms", "player_ids", b"player_ids", "stake", b"stake", "table_id", b"table_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -75,6 +75,11 @@ class LobbyServiceStub:
                 request_serializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
                 _registered_method=True)
+        self.ListQueues = channel.unary_unary(
+                '/tapete.v1.LobbyService/ListQueues',
+                request_serializer=tapete_dot_v1_dot_lobby__pb2.ListQueuesRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__pb2.ListQueuesResponse.FromString,
+                _registered_method=True)
         self.ListPublicTables = channel.unary_unary(
                 '/tapete.v1.LobbyService/ListPublicTables',
                 request_serializer=tapete_dot_v1_dot_lobby__pb2.ListPublicTablesRequest.SerializeToString,
@@ -145,6 +150,13 @@ class LobbyServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListQueues(self, request, context):
+        """How many wait in each public queue, as of the last second. Any role.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListPublicTables(self, request, context):
         """The public matches in play, which anyone may watch, newest first. Any role.
         """
@@ -194,6 +206,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.ListRooms,
                     request_deserializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_lobby__pb2.ListRoomsResponse.SerializeToString,
+            ),
+            'ListQueues': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListQueues,
+                    request_deserializer=tapete_dot_v1_dot_lobby__pb2.ListQueuesRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__pb2.ListQueuesResponse.SerializeToString,
             ),
             'ListPublicTables': grpc.unary_unary_rpc_method_handler(
                     servicer.ListPublicTables,
@@ -418,6 +435,33 @@ class LobbyService:
             '/tapete.v1.LobbyService/ListRooms',
             tapete_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
             tapete_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListQueues(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyService/ListQueues',
+            tapete_dot_v1_dot_lobby__pb2.ListQueuesRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__pb2.ListQueuesResponse.FromString,
             options,
             channel_credentials,
             insecure,

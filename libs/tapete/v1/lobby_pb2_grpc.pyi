@@ -37,6 +37,8 @@ class LobbyServiceStub:
     """The terms of a private table or a rematch, and who waits for it. Role: player."""
     ListRooms: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]
     """The public rooms that are taking players: one for each room game and stake. Any role."""
+    ListQueues: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListQueuesRequest, _lobby_pb2.ListQueuesResponse]
+    """How many wait in each public queue, as of the last second. Any role."""
     ListPublicTables: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListPublicTablesRequest, _lobby_pb2.ListPublicTablesResponse]
     """The public matches in play, which anyone may watch, newest first. Any role."""
 
@@ -111,6 +113,14 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_lobby_pb2.ListRoomsRequest, _abc.Awaitable[_lobby_pb2.ListRoomsResponse]],
     ) -> _abc.Awaitable[_lobby_pb2.ListRoomsResponse]:
         """The public rooms that are taking players: one for each room game and stake. Any role."""
+
+    @_abc_1.abstractmethod
+    def ListQueues(
+        self,
+        request: _lobby_pb2.ListQueuesRequest,
+        context: _aio.ServicerContext[_lobby_pb2.ListQueuesRequest, _abc.Awaitable[_lobby_pb2.ListQueuesResponse]],
+    ) -> _abc.Awaitable[_lobby_pb2.ListQueuesResponse]:
+        """How many wait in each public queue, as of the last second. Any role."""
 
     @_abc_1.abstractmethod
     def ListPublicTables(

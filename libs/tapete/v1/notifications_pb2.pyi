@@ -36,6 +36,8 @@ class Notification(_message.Message):
     COINS_ARRIVED_FIELD_NUMBER: _builtins.int
     JACKPOT_ARRIVED_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_CALLED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_OVER_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """It rises with each of a player's notifications. It is no count: there are large gaps."""
     created_ms: _builtins.int
@@ -58,6 +60,10 @@ class Notification(_message.Message):
     def jackpot_arrived(self) -> Global___JackpotArrived: ...
     @_builtins.property
     def announcement(self) -> Global___Announcement: ...
+    @_builtins.property
+    def tournament_called(self) -> Global___TournamentCalled: ...
+    @_builtins.property
+    def tournament_over(self) -> Global___TournamentOver: ...
     def __init__(
         self,
         *,
@@ -73,12 +79,14 @@ class Notification(_message.Message):
         coins_arrived: Global___CoinsArrived | None = ...,
         jackpot_arrived: Global___JackpotArrived | None = ...,
         announcement: Global___Announcement | None = ...,
+        tournament_called: Global___TournamentCalled | None = ...,
+        tournament_over: Global___TournamentOver | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "coins_arrived", b"coins_arrived", "friend_accepted", b"friend_accepted", "friend_requested", b"friend_requested", "invited_to_table", b"invited_to_table", "jackpot_arrived", b"jackpot_arrived", "kind", b"kind", "rematch_offered", b"rematch_offered", "seat_ready", b"seat_ready"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "coins_arrived", b"coins_arrived", "friend_accepted", b"friend_accepted", "friend_requested", b"friend_requested", "invited_to_table", b"invited_to_table", "jackpot_arrived", b"jackpot_arrived", "kind", b"kind", "rematch_offered", b"rematch_offered", "seat_ready", b"seat_ready", "tournament_called", b"tournament_called", "tournament_over", b"tournament_over"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "coins_arrived", b"coins_arrived", "created_ms", b"created_ms", "friend_accepted", b"friend_accepted", "friend_requested", b"friend_requested", "from_player_id", b"from_player_id", "invited_to_table", b"invited_to_table", "jackpot_arrived", b"jackpot_arrived", "kind", b"kind", "position", b"position", "read", b"read", "rematch_offered", b"rematch_offered", "seat_ready", b"seat_ready"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "coins_arrived", b"coins_arrived", "created_ms", b"created_ms", "friend_accepted", b"friend_accepted", "friend_requested", b"friend_requested", "from_player_id", b"from_player_id", "invited_to_table", b"invited_to_table", "jackpot_arrived", b"jackpot_arrived", "kind", b"kind", "position", b"position", "read", b"read", "rematch_offered", b"rematch_offered", "seat_ready", b"seat_ready", "tournament_called", b"tournament_called", "tournament_over", b"tournament_over"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["friend_requested", "friend_accepted", "invited_to_table", "rematch_offered", "seat_ready", "coins_arrived", "jackpot_arrived", "announcement"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["friend_requested", "friend_accepted", "invited_to_table", "rematch_offered", "seat_ready", "coins_arrived", "jackpot_arrived", "announcement", "tournament_called", "tournament_over"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -252,6 +260,69 @@ class JackpotArrived(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JackpotArrived: _TypeAlias = JackpotArrived  # noqa: Y015
+
+@_typing.final
+class TournamentCalled(_message.Message):
+    """Your match in a knockout is due, or an arena has begun. Ask for your seat with `Join`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    UNTIL_MS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    game: _builtins.str
+    until_ms: _builtins.int
+    """In a knockout you forfeit if you have not asked by then. In an arena it is the end."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        game: _builtins.str = ...,
+        until_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "tournament_id", b"tournament_id", "until_ms", b"until_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentCalled: _TypeAlias = TournamentCalled  # noqa: Y015
+
+@_typing.final
+class TournamentOver(_message.Message):
+    """A tournament that you entered is over for you. The coins can reach your balance a moment later."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    PRIZE_FIELD_NUMBER: _builtins.int
+    REFUNDED_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    game: _builtins.str
+    rank: _builtins.int
+    """0 if you have none."""
+    prize: _builtins.int
+    refunded: _builtins.bool
+    """It was called off, or began without you for want of a partner. Your entry comes back."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        game: _builtins.str = ...,
+        rank: _builtins.int = ...,
+        prize: _builtins.int = ...,
+        refunded: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "prize", b"prize", "rank", b"rank", "refunded", b"refunded", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentOver: _TypeAlias = TournamentOver  # noqa: Y015
 
 @_typing.final
 class Announcement(_message.Message):

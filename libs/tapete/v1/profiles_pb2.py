@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tapete/v1/profiles.proto\x12\ttapete.v1\"E\n\x07Profile\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x11\n\tavatar_id\x18\x03 \x01(\x05\"r\n\nGameRecord\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0e\n\x06played\x18\x02 \x01(\x03\x12\x0b\n\x03won\x18\x03 \x01(\x03\x12\x11\n\tabandoned\x18\x04 \x01(\x03\x12\x17\n\nbest_score\x18\x05 \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_best_score\"&\n\x11GetProfileRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"_\n\x12GetProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Profile\x12$\n\x05games\x18\x02 \x03(\x0b\x32\x15.tapete.v1.GameRecord\"(\n\x12GetProfilesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\";\n\x13GetProfilesResponse\x12$\n\x08profiles\x18\x01 \x03(\x0b\x32\x12.tapete.v1.Profile\"%\n\x10SetAvatarRequest\x12\x11\n\tavatar_id\x18\x01 \x01(\x05\"\x13\n\x11SetAvatarResponse\"2\n\x10ResetNameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x13\n\x11ResetNameResponse2\xb9\x02\n\x0eProfileService\x12I\n\nGetProfile\x12\x1c.tapete.v1.GetProfileRequest\x1a\x1d.tapete.v1.GetProfileResponse\x12L\n\x0bGetProfiles\x12\x1d.tapete.v1.GetProfilesRequest\x1a\x1e.tapete.v1.GetProfilesResponse\x12\x46\n\tSetAvatar\x12\x1b.tapete.v1.SetAvatarRequest\x1a\x1c.tapete.v1.SetAvatarResponse\x12\x46\n\tResetName\x12\x1b.tapete.v1.ResetNameRequest\x1a\x1c.tapete.v1.ResetNameResponseB5\n\rdev.tapete.v1B\rProfilesProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tapete/v1/profiles.proto\x12\ttapete.v1\"E\n\x07Profile\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x11\n\tavatar_id\x18\x03 \x01(\x05\"\x92\x01\n\nGameRecord\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0e\n\x06played\x18\x02 \x01(\x03\x12\x0b\n\x03won\x18\x03 \x01(\x03\x12\x11\n\tabandoned\x18\x04 \x01(\x03\x12\x17\n\nbest_score\x18\x05 \x01(\x03H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x06 \x01(\x05H\x01\x88\x01\x01\x42\r\n\x0b_best_scoreB\t\n\x07_rating\"&\n\x11GetProfileRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"_\n\x12GetProfileResponse\x12#\n\x07profile\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Profile\x12$\n\x05games\x18\x02 \x03(\x0b\x32\x15.tapete.v1.GameRecord\"(\n\x12GetProfilesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\";\n\x13GetProfilesResponse\x12$\n\x08profiles\x18\x01 \x03(\x0b\x32\x12.tapete.v1.Profile\"%\n\x10SetAvatarRequest\x12\x11\n\tavatar_id\x18\x01 \x01(\x05\"\x13\n\x11SetAvatarResponse\"2\n\x10ResetNameRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x13\n\x11ResetNameResponse2\xb9\x02\n\x0eProfileService\x12I\n\nGetProfile\x12\x1c.tapete.v1.GetProfileRequest\x1a\x1d.tapete.v1.GetProfileResponse\x12L\n\x0bGetProfiles\x12\x1d.tapete.v1.GetProfilesRequest\x1a\x1e.tapete.v1.GetProfilesResponse\x12\x46\n\tSetAvatar\x12\x1b.tapete.v1.SetAvatarRequest\x1a\x1c.tapete.v1.SetAvatarResponse\x12\x46\n\tResetName\x12\x1b.tapete.v1.ResetNameRequest\x1a\x1c.tapete.v1.ResetNameResponseB5\n\rdev.tapete.v1B\rProfilesProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,24 +34,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.tapete.v1B\rProfilesProtoP\001\252\002\tTapete.V1\272\002\006Tapete'
   _globals['_PROFILE']._serialized_start=39
   _globals['_PROFILE']._serialized_end=108
-  _globals['_GAMERECORD']._serialized_start=110
-  _globals['_GAMERECORD']._serialized_end=224
-  _globals['_GETPROFILEREQUEST']._serialized_start=226
-  _globals['_GETPROFILEREQUEST']._serialized_end=264
-  _globals['_GETPROFILERESPONSE']._serialized_start=266
-  _globals['_GETPROFILERESPONSE']._serialized_end=361
-  _globals['_GETPROFILESREQUEST']._serialized_start=363
-  _globals['_GETPROFILESREQUEST']._serialized_end=403
-  _globals['_GETPROFILESRESPONSE']._serialized_start=405
-  _globals['_GETPROFILESRESPONSE']._serialized_end=464
-  _globals['_SETAVATARREQUEST']._serialized_start=466
-  _globals['_SETAVATARREQUEST']._serialized_end=503
-  _globals['_SETAVATARRESPONSE']._serialized_start=505
-  _globals['_SETAVATARRESPONSE']._serialized_end=524
-  _globals['_RESETNAMEREQUEST']._serialized_start=526
-  _globals['_RESETNAMEREQUEST']._serialized_end=576
-  _globals['_RESETNAMERESPONSE']._serialized_start=578
-  _globals['_RESETNAMERESPONSE']._serialized_end=597
-  _globals['_PROFILESERVICE']._serialized_start=600
-  _globals['_PROFILESERVICE']._serialized_end=913
+  _globals['_GAMERECORD']._serialized_start=111
+  _globals['_GAMERECORD']._serialized_end=257
+  _globals['_GETPROFILEREQUEST']._serialized_start=259
+  _globals['_GETPROFILEREQUEST']._serialized_end=297
+  _globals['_GETPROFILERESPONSE']._serialized_start=299
+  _globals['_GETPROFILERESPONSE']._serialized_end=394
+  _globals['_GETPROFILESREQUEST']._serialized_start=396
+  _globals['_GETPROFILESREQUEST']._serialized_end=436
+  _globals['_GETPROFILESRESPONSE']._serialized_start=438
+  _globals['_GETPROFILESRESPONSE']._serialized_end=497
+  _globals['_SETAVATARREQUEST']._serialized_start=499
+  _globals['_SETAVATARREQUEST']._serialized_end=536
+  _globals['_SETAVATARRESPONSE']._serialized_start=538
+  _globals['_SETAVATARRESPONSE']._serialized_end=557
+  _globals['_RESETNAMEREQUEST']._serialized_start=559
+  _globals['_RESETNAMEREQUEST']._serialized_end=609
+  _globals['_RESETNAMERESPONSE']._serialized_start=611
+  _globals['_RESETNAMERESPONSE']._serialized_end=630
+  _globals['_PROFILESERVICE']._serialized_start=633
+  _globals['_PROFILESERVICE']._serialized_end=946
 # @@protoc_insertion_point(module_scope)

@@ -58,6 +58,7 @@ class GameRecord(_message.Message):
     WON_FIELD_NUMBER: _builtins.int
     ABANDONED_FIELD_NUMBER: _builtins.int
     BEST_SCORE_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     played: _builtins.int
     """Matches that were played to their end."""
@@ -66,6 +67,8 @@ class GameRecord(_message.Message):
     """Those that the player left before the end."""
     best_score: _builtins.int
     """Only in a game that is ranked by score."""
+    rating: _builtins.int
+    """Once it has settled."""
     def __init__(
         self,
         *,
@@ -74,14 +77,20 @@ class GameRecord(_message.Message):
         won: _builtins.int = ...,
         abandoned: _builtins.int = ...,
         best_score: _builtins.int | None = ...,
+        rating: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "best_score", b"best_score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "_rating", b"_rating", "best_score", b"best_score", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "abandoned", b"abandoned", "best_score", b"best_score", "game", b"game", "played", b"played", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "_rating", b"_rating", "abandoned", b"abandoned", "best_score", b"best_score", "game", b"game", "played", b"played", "rating", b"rating", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__best_score: _TypeAlias = _typing.Literal["best_score"]  # noqa: Y015
     _WhichOneofArgType__best_score: _TypeAlias = _typing.Literal["_best_score", b"_best_score"]  # noqa: Y015
+    _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
+    _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__best_score) -> _WhichOneofReturnType__best_score | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating) -> _WhichOneofReturnType__rating | None: ...
 
 Global___GameRecord: _TypeAlias = GameRecord  # noqa: Y015
 

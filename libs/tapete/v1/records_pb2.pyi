@@ -51,20 +51,24 @@ class Board(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     PERIOD_FIELD_NUMBER: _builtins.int
     AT_MS_FIELD_NUMBER: _builtins.int
+    BY_RATING_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     period: Global___LeaderboardPeriod.ValueType
     at_ms: _builtins.int
     """Any time in the day or week wanted; 0 for now."""
+    by_rating: _builtins.bool
+    """The board of settled ratings, in place of wins. It has no periods."""
     def __init__(
         self,
         *,
         game: _builtins.str = ...,
         period: Global___LeaderboardPeriod.ValueType = ...,
         at_ms: _builtins.int = ...,
+        by_rating: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "game", b"game", "period", b"period"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "by_rating", b"by_rating", "game", b"game", "period", b"period"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -83,7 +87,7 @@ class Leaderboard(_message.Message):
     ENDS_MS_FIELD_NUMBER: _builtins.int
     REBUILDING_FIELD_NUMBER: _builtins.int
     by_score: _builtins.bool
-    """Values are best scores, as in the games that take no stake. Otherwise they are wins."""
+    """Values are best scores, as in the games that take no stake. Otherwise they are wins, or ratings."""
     players: _builtins.int
     """How many are on the whole board."""
     starts_ms: _builtins.int
@@ -312,6 +316,8 @@ class GameStatistics(_message.Message):
     JACKPOTS_FIELD_NUMBER: _builtins.int
     BEST_SCORE_FIELD_NUMBER: _builtins.int
     FORFEITS_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    MATCHES_UNTIL_RATED_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     played: _builtins.int
     """Matches that were played to their end."""
@@ -327,6 +333,10 @@ class GameStatistics(_message.Message):
     """Only in a game that is ranked by score."""
     forfeits: _builtins.int
     """Coins got from prizes whose winners had all left, on top of `paid`."""
+    rating: _builtins.int
+    """Once it has settled. Everyone begins at 1,500."""
+    matches_until_rated: _builtins.int
+    """In a game that is rated: how many more public matches among people it takes to settle."""
     def __init__(
         self,
         *,
@@ -340,14 +350,21 @@ class GameStatistics(_message.Message):
         jackpots: _builtins.int = ...,
         best_score: _builtins.int | None = ...,
         forfeits: _builtins.int = ...,
+        rating: _builtins.int | None = ...,
+        matches_until_rated: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "best_score", b"best_score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "_rating", b"_rating", "best_score", b"best_score", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "abandoned", b"abandoned", "best_score", b"best_score", "forfeits", b"forfeits", "game", b"game", "jackpots", b"jackpots", "paid", b"paid", "played", b"played", "staked", b"staked", "with_bots", b"with_bots", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_score", b"_best_score", "_rating", b"_rating", "abandoned", b"abandoned", "best_score", b"best_score", "forfeits", b"forfeits", "game", b"game", "jackpots", b"jackpots", "matches_until_rated", b"matches_until_rated", "paid", b"paid", "played", b"played", "rating", b"rating", "staked", b"staked", "with_bots", b"with_bots", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__best_score: _TypeAlias = _typing.Literal["best_score"]  # noqa: Y015
     _WhichOneofArgType__best_score: _TypeAlias = _typing.Literal["_best_score", b"_best_score"]  # noqa: Y015
+    _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
+    _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__best_score) -> _WhichOneofReturnType__best_score | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating) -> _WhichOneofReturnType__rating | None: ...
 
 Global___GameStatistics: _TypeAlias = GameStatistics  # noqa: Y015
 
@@ -429,6 +446,7 @@ class PlayedMatch(_message.Message):
     JACKPOT_FIELD_NUMBER: _builtins.int
     SETTLED_FIELD_NUMBER: _builtins.int
     FORFEIT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     game: _builtins.str
     kind: _events_pb2.EndKind.ValueType
@@ -451,6 +469,8 @@ class PlayedMatch(_message.Message):
     """False until the wallet has paid a staked match."""
     forfeit: _builtins.int
     """On top of `paid`, once it is settled: this seat's part of the prizes whose winners had all left."""
+    tournament_id: _builtins.str
+    """The tournament that it was a match of, if any."""
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In seat order; empty for a house bot."""
@@ -476,10 +496,11 @@ class PlayedMatch(_message.Message):
         jackpot: _builtins.int = ...,
         settled: _builtins.bool = ...,
         forfeit: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_ms", b"ended_ms", "forfeit", b"forfeit", "game", b"game", "jackpot", b"jackpot", "kind", b"kind", "left", b"left", "opened_ms", b"opened_ms", "paid", b"paid", "player_ids", b"player_ids", "private", b"private", "score", b"score", "seat", b"seat", "settled", b"settled", "stake", b"stake", "staked", b"staked", "table_id", b"table_id", "void_reason", b"void_reason", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_ms", b"ended_ms", "forfeit", b"forfeit", "game", b"game", "jackpot", b"jackpot", "kind", b"kind", "left", b"left", "opened_ms", b"opened_ms", "paid", b"paid", "player_ids", b"player_ids", "private", b"private", "score", b"score", "seat", b"seat", "settled", b"settled", "stake", b"stake", "staked", b"staked", "table_id", b"table_id", "tournament_id", b"tournament_id", "void_reason", b"void_reason", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,19 +28,23 @@ class Balance(_message.Message):
 
     AVAILABLE_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
+    ENTERED_FIELD_NUMBER: _builtins.int
     available: _builtins.int
     """What can be staked."""
     held: _builtins.int
     """Staked on tickets and matches that are not settled."""
+    entered: _builtins.int
+    """Paid to enter tournaments that are not over."""
     def __init__(
         self,
         *,
         available: _builtins.int = ...,
         held: _builtins.int = ...,
+        entered: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["available", b"available", "held", b"held"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["available", b"available", "entered", b"entered", "held", b"held"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -197,12 +201,13 @@ class StatementLine(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     WHO_FIELD_NUMBER: _builtins.int
     WHY_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """The transfer's place in the ledger."""
     time_ms: _builtins.int
     kind: _builtins.str
-    """`grant`, `daily_grant`, `credit`, `debit`, `hold`, `release`, `cashout`, `settlement`, `forfeit` or
-    `jackpot`.
+    """`grant`, `daily_grant`, `credit`, `debit`, `hold`, `release`, `cashout`, `settlement`, `forfeit`,
+    `jackpot`, `reward`, `top_up`, `entry_refund` or `tournament_prize`. A tournament's entry is a `hold`.
     """
     amount: _builtins.int
     balance: _builtins.int
@@ -212,6 +217,8 @@ class StatementLine(_message.Message):
     who: _builtins.str
     """Who made a credit or a debit, and why. Only operators are shown them."""
     why: _builtins.str
+    tournament_id: _builtins.str
+    """The tournament that it belongs to, if any."""
     def __init__(
         self,
         *,
@@ -223,10 +230,11 @@ class StatementLine(_message.Message):
         table_id: _builtins.str = ...,
         who: _builtins.str = ...,
         why: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "balance", b"balance", "kind", b"kind", "position", b"position", "table_id", b"table_id", "time_ms", b"time_ms", "who", b"who", "why", b"why"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "balance", b"balance", "kind", b"kind", "position", b"position", "table_id", b"table_id", "time_ms", b"time_ms", "tournament_id", b"tournament_id", "who", b"who", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -278,6 +286,115 @@ class ClaimDailyGrantResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ClaimDailyGrantResponse: _TypeAlias = ClaimDailyGrantResponse  # noqa: Y015
+
+@_typing.final
+class ClaimTopUpRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimTopUpRequest: _TypeAlias = ClaimTopUpRequest  # noqa: Y015
+
+@_typing.final
+class ClaimTopUpResponse(_message.Message):
+    """What the top-up came to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GRANTED_FIELD_NUMBER: _builtins.int
+    BALANCE_FIELD_NUMBER: _builtins.int
+    NEXT_MS_FIELD_NUMBER: _builtins.int
+    granted: _builtins.int
+    """0 if the last one was too recent."""
+    next_ms: _builtins.int
+    """When the next can be taken."""
+    @_builtins.property
+    def balance(self) -> Global___Balance: ...
+    def __init__(
+        self,
+        *,
+        granted: _builtins.int = ...,
+        balance: Global___Balance | None = ...,
+        next_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["balance", b"balance"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["balance", b"balance", "granted", b"granted", "next_ms", b"next_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimTopUpResponse: _TypeAlias = ClaimTopUpResponse  # noqa: Y015
+
+@_typing.final
+class GetGrantsRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGrantsRequest: _TypeAlias = GetGrantsRequest  # noqa: Y015
+
+@_typing.final
+class GetGrantsResponse(_message.Message):
+    """The operator's terms. An amount of 0 is not given."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DAILY_GRANT_FIELD_NUMBER: _builtins.int
+    DAILY_GRANT_MS_FIELD_NUMBER: _builtins.int
+    TOP_UP_FIELD_NUMBER: _builtins.int
+    BROKE_BELOW_FIELD_NUMBER: _builtins.int
+    TOP_UP_MS_FIELD_NUMBER: _builtins.int
+    REWARD_FIELD_NUMBER: _builtins.int
+    REWARDS_LEFT_FIELD_NUMBER: _builtins.int
+    daily_grant: _builtins.int
+    daily_grant_ms: _builtins.int
+    """When it can next be taken; 0 for now."""
+    top_up: _builtins.int
+    """What a top-up brings a player up to."""
+    broke_below: _builtins.int
+    """A player is broke with fewer coins than this, counting those that are held and entered."""
+    top_up_ms: _builtins.int
+    """When a top-up can next be taken; 0 for now."""
+    reward: _builtins.int
+    """For beating the bots, as the only person at a public table of a game that is `rewarded`."""
+    rewards_left: _builtins.int
+    """The coins that rewards can still come to today, by UTC."""
+    def __init__(
+        self,
+        *,
+        daily_grant: _builtins.int = ...,
+        daily_grant_ms: _builtins.int = ...,
+        top_up: _builtins.int = ...,
+        broke_below: _builtins.int = ...,
+        top_up_ms: _builtins.int = ...,
+        reward: _builtins.int = ...,
+        rewards_left: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broke_below", b"broke_below", "daily_grant", b"daily_grant", "daily_grant_ms", b"daily_grant_ms", "reward", b"reward", "rewards_left", b"rewards_left", "top_up", b"top_up", "top_up_ms", b"top_up_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGrantsResponse: _TypeAlias = GetGrantsResponse  # noqa: Y015
 
 @_typing.final
 class Adjustment(_message.Message):
@@ -658,6 +775,54 @@ class ReleaseResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReleaseResponse: _TypeAlias = ReleaseResponse  # noqa: Y015
+
+@_typing.final
+class RecordTournamentRequest(_message.Message):
+    """Up to 1,000 steps of one tournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    FIRST_SEQ_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    first_seq: _builtins.int
+    """The number of the first, counting from 1. Those before it must have been recorded."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each as JSON, as an export has it."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        first_seq: _builtins.int = ...,
+        steps: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_seq", b"first_seq", "steps", b"steps", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordTournamentRequest: _TypeAlias = RecordTournamentRequest  # noqa: Y015
+
+@_typing.final
+class RecordTournamentResponse(_message.Message):
+    """They are all in the ledger."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordTournamentResponse: _TypeAlias = RecordTournamentResponse  # noqa: Y015
 
 @_typing.final
 class ReadPlayLimitsRequest(_message.Message):

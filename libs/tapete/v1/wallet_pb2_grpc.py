@@ -55,6 +55,16 @@ class WalletServiceStub:
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.ClaimDailyGrantRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_wallet__pb2.ClaimDailyGrantResponse.FromString,
                 _registered_method=True)
+        self.ClaimTopUp = channel.unary_unary(
+                '/tapete.v1.WalletService/ClaimTopUp',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.ClaimTopUpRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.ClaimTopUpResponse.FromString,
+                _registered_method=True)
+        self.GetGrants = channel.unary_unary(
+                '/tapete.v1.WalletService/GetGrants',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.GetGrantsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.GetGrantsResponse.FromString,
+                _registered_method=True)
         self.Adjust = channel.unary_unary(
                 '/tapete.v1.WalletService/Adjust',
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.AdjustRequest.SerializeToString,
@@ -84,6 +94,11 @@ class WalletServiceStub:
                 '/tapete.v1.WalletService/Release',
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.ReleaseRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_wallet__pb2.ReleaseResponse.FromString,
+                _registered_method=True)
+        self.RecordTournament = channel.unary_unary(
+                '/tapete.v1.WalletService/RecordTournament',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.RecordTournamentRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.RecordTournamentResponse.FromString,
                 _registered_method=True)
         self.ReadPlayLimits = channel.unary_unary(
                 '/tapete.v1.WalletService/ReadPlayLimits',
@@ -136,6 +151,21 @@ class WalletServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ClaimTopUp(self, request, context):
+        """Brings a player who is broke back up to the operator's amount, now and then. It is refused with `NOT_BROKE`,
+        where the operator gives none with `NO_TOP_UP`, and otherwise as the daily grant is. Role: player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetGrants(self, request, context):
+        """What the operator gives, and when you can next have it. Role: player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Adjust(self, request, context):
         """Credits or debits a player. Safe to repeat with the same key. Role: operator.
         """
@@ -173,6 +203,13 @@ class WalletServiceServicer:
 
     def Release(self, request, context):
         """Gives stakes back. A hold that is not known is refused if it comes later. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecordTournament(self, request, context):
+        """Puts a tournament's steps into the ledger, in order, and moves their coins. Safe to repeat. Role: service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -222,6 +259,16 @@ def add_WalletServiceServicer_to_server(servicer, server):
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.ClaimDailyGrantRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_wallet__pb2.ClaimDailyGrantResponse.SerializeToString,
             ),
+            'ClaimTopUp': grpc.unary_unary_rpc_method_handler(
+                    servicer.ClaimTopUp,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.ClaimTopUpRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.ClaimTopUpResponse.SerializeToString,
+            ),
+            'GetGrants': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetGrants,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.GetGrantsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.GetGrantsResponse.SerializeToString,
+            ),
             'Adjust': grpc.unary_unary_rpc_method_handler(
                     servicer.Adjust,
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.AdjustRequest.FromString,
@@ -251,6 +298,11 @@ def add_WalletServiceServicer_to_server(servicer, server):
                     servicer.Release,
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.ReleaseRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_wallet__pb2.ReleaseResponse.SerializeToString,
+            ),
+            'RecordTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecordTournament,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.RecordTournamentRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.RecordTournamentResponse.SerializeToString,
             ),
             'ReadPlayLimits': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadPlayLimits,
@@ -377,6 +429,60 @@ class WalletService:
             '/tapete.v1.WalletService/ClaimDailyGrant',
             tapete_dot_v1_dot_wallet__pb2.ClaimDailyGrantRequest.SerializeToString,
             tapete_dot_v1_dot_wallet__pb2.ClaimDailyGrantResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ClaimTopUp(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/ClaimTopUp',
+            tapete_dot_v1_dot_wallet__pb2.ClaimTopUpRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.ClaimTopUpResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetGrants(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/GetGrants',
+            tapete_dot_v1_dot_wallet__pb2.GetGrantsRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.GetGrantsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -539,6 +645,33 @@ class WalletService:
             '/tapete.v1.WalletService/Release',
             tapete_dot_v1_dot_wallet__pb2.ReleaseRequest.SerializeToString,
             tapete_dot_v1_dot_wallet__pb2.ReleaseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecordTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/RecordTournament',
+            tapete_dot_v1_dot_wallet__pb2.RecordTournamentRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.RecordTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

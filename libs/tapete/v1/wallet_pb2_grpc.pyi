@@ -27,6 +27,12 @@ class WalletServiceStub:
     operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
     `PLAYER_BARRED`. One who has excluded themselves gets `SELF_EXCLUDED`. Role: player.
     """
+    ClaimTopUp: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ClaimTopUpRequest, _wallet_pb2.ClaimTopUpResponse]
+    """Brings a player who is broke back up to the operator's amount, now and then. It is refused with `NOT_BROKE`,
+    where the operator gives none with `NO_TOP_UP`, and otherwise as the daily grant is. Role: player.
+    """
+    GetGrants: _aio.UnaryUnaryMultiCallable[_wallet_pb2.GetGrantsRequest, _wallet_pb2.GetGrantsResponse]
+    """What the operator gives, and when you can next have it. Role: player."""
     Adjust: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustRequest, _wallet_pb2.AdjustResponse]
     """Credits or debits a player. Safe to repeat with the same key. Role: operator."""
     AdjustMany: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustManyRequest, _wallet_pb2.AdjustManyResponse]
@@ -39,6 +45,8 @@ class WalletServiceStub:
     """Takes stakes out of balances until their matches are settled. Safe to repeat. Role: service."""
     Release: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ReleaseRequest, _wallet_pb2.ReleaseResponse]
     """Gives stakes back. A hold that is not known is refused if it comes later. Role: service."""
+    RecordTournament: _aio.UnaryUnaryMultiCallable[_wallet_pb2.RecordTournamentRequest, _wallet_pb2.RecordTournamentResponse]
+    """Puts a tournament's steps into the ledger, in order, and moves their coins. Safe to repeat. Role: service."""
     ReadPlayLimits: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ReadPlayLimitsRequest, _wallet_pb2.ReadPlayLimitsResponse]
     """The limits that a player has set. Role: service."""
     ChangePlayLimits: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ChangePlayLimitsRequest, _wallet_pb2.ChangePlayLimitsResponse]
@@ -83,6 +91,24 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
         `PLAYER_BARRED`. One who has excluded themselves gets `SELF_EXCLUDED`. Role: player.
         """
+
+    @_abc_1.abstractmethod
+    def ClaimTopUp(
+        self,
+        request: _wallet_pb2.ClaimTopUpRequest,
+        context: _aio.ServicerContext[_wallet_pb2.ClaimTopUpRequest, _abc.Awaitable[_wallet_pb2.ClaimTopUpResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.ClaimTopUpResponse]:
+        """Brings a player who is broke back up to the operator's amount, now and then. It is refused with `NOT_BROKE`,
+        where the operator gives none with `NO_TOP_UP`, and otherwise as the daily grant is. Role: player.
+        """
+
+    @_abc_1.abstractmethod
+    def GetGrants(
+        self,
+        request: _wallet_pb2.GetGrantsRequest,
+        context: _aio.ServicerContext[_wallet_pb2.GetGrantsRequest, _abc.Awaitable[_wallet_pb2.GetGrantsResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.GetGrantsResponse]:
+        """What the operator gives, and when you can next have it. Role: player."""
 
     @_abc_1.abstractmethod
     def Adjust(
@@ -131,6 +157,14 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_wallet_pb2.ReleaseRequest, _abc.Awaitable[_wallet_pb2.ReleaseResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ReleaseResponse]:
         """Gives stakes back. A hold that is not known is refused if it comes later. Role: service."""
+
+    @_abc_1.abstractmethod
+    def RecordTournament(
+        self,
+        request: _wallet_pb2.RecordTournamentRequest,
+        context: _aio.ServicerContext[_wallet_pb2.RecordTournamentRequest, _abc.Awaitable[_wallet_pb2.RecordTournamentResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.RecordTournamentResponse]:
+        """Puts a tournament's steps into the ledger, in order, and moves their coins. Safe to repeat. Role: service."""
 
     @_abc_1.abstractmethod
     def ReadPlayLimits(

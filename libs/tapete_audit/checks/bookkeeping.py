@@ -26,6 +26,8 @@ class Bookkeeping:
         self.balances: Counter[str] = Counter()
         self.holds: dict[str, OpenHold] = {}
         self.hold_places: dict[str, Place] = {}
+        self.held_by: Counter[str] = Counter()
+        """The coins in each player's open holds."""
         self._keys: set[str] = set()
 
     def open(self, part: PartFile, carried: list[Placed], *, knows_opening: bool) -> None:
@@ -38,6 +40,9 @@ class Bookkeeping:
         self.holds = carried_in(part, carried, OpenHold, attrgetter("hold"), known[1], self._findings)
         self.hold_places = dict.fromkeys(self.holds, part.top)
         self.hold_places |= {record.hold: place for place, record in carried if isinstance(record, OpenHold)}
+        self.held_by = Counter()
+        for hold in self.holds.values():
+            self.held_by[hold.player] += hold.amount
         if not knows_opening:
             self._check_opening(part.top)
 
@@ -56,7 +61,8 @@ class Bookkeeping:
                 self.report("overdrawn", place, transfer, f"It takes {account} below zero.", found=balance)
         if transfer.kind != "hold":
             for hold in transfer.holds:
-                self.holds.pop(hold, None)
+                if closed := self.holds.pop(hold, None):
+                    self.held_by[closed.player] -= closed.amount
                 self.hold_places.pop(hold, None)
 
     def check_issue(self, place: Place, transfer: Transfer) -> None:
@@ -80,6 +86,7 @@ class Bookkeeping:
             self.report("paid_twice", place, transfer, "The hold is open already.")
         self.holds[hold] = OpenHold(hold=hold, player=player, amount=amount, at=transfer.at)
         self.hold_places[hold] = place
+        self.held_by[player] += amount
 
     def check_release(self, place: Place, transfer: Transfer) -> None:
         hold = self.holds.get(transfer.key.removeprefix("release:"))

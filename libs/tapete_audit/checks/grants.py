@@ -12,8 +12,7 @@ from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
 from tapete_log.accounts import of_player
 from tapete_log.export_format import IN_FLIGHT_MS, Terms, Transfer
-
-_DAY_MS = 86_400_000
+from tapete_log.rulings import DAY_MS
 
 
 class Grants:
@@ -42,7 +41,7 @@ class Grants:
         if terms.since != since:
             sentence = "The terms do not give the time of the ledger's first terms."
             self._findings.add("wrong_terms", place, sentence, expected=since, found=terms.since)
-        if not terms.by or min(terms.starting_grant, terms.daily_grant) < 0:
+        if not terms.by or min(value for _, value in terms if type(value) is int) < 0:
             self._findings.add(
                 "wrong_terms", place, "The terms do not say who set them, or grant less than nothing."
             )
@@ -77,7 +76,7 @@ class Grants:
         if day not in (_day_of(transfer.at), _day_of(transfer.at - IN_FLIGHT_MS)):
             sentence = "The daily grant is for another day than the one on which it was paid."
             self._bookkeeping.report("unearned_grant", place, transfer, sentence, _day_of(transfer.at), day)
-        elif transfer.at < self.latest_at - _DAY_MS:
+        elif transfer.at < self.latest_at - DAY_MS:
             sentence = "The daily grant is dated over a day before what comes ahead of it in the ledger."
             self._bookkeeping.report(
                 "unearned_grant", place, transfer, sentence, _day_of(self.latest_at), day

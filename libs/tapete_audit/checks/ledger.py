@@ -9,13 +9,15 @@ from tapete_audit.checks.carry_over import carried_in, check_marked
 from tapete_audit.checks.grants import Grants
 from tapete_audit.checks.journal import Journal
 from tapete_audit.checks.match_index import Finished, MatchIndex
+from tapete_audit.checks.rewards import Rewards
+from tapete_audit.checks.tournaments import Tournaments
 from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
 from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_pool
-from tapete_log.export_format import Balance, OpenHold, Terms, Transfer
+from tapete_log.export_format import Balance, OpenHold, Terms, TournamentStep, Transfer
 from tapete_log.record import Record
 from tapete_log.rulings import forfeits_due
 
@@ -23,6 +25,7 @@ _KINDS: Mapping[str, type[Record]] = {
     "balance": Balance,
     "hold": OpenHold,
     "terms": Terms,
+    "tournament": TournamentStep,
     "transfer": Transfer,
 }
 
@@ -45,6 +48,8 @@ class Ledger:
         self.bookkeeping = Bookkeeping(findings)
         self._upgrade = upgrade
         self._grants = Grants(findings, self.bookkeeping, upgrade, figures)
+        self.tournaments = Tournaments(findings, match_index, self.bookkeeping, figures)
+        rewards = Rewards(self.bookkeeping, self._grants, match_index, self.tournaments.entered)
         self._older_holds: set[str] = set()
         """Those that were open at the ledger's first terms, or may have been."""
         self._forfeits: dict[str, tuple[Place, dict[str, int]]] = {}
@@ -63,6 +68,9 @@ class Ledger:
             "settlement": self._settle,
             "jackpot": self._pay_pool,
             "funding": self._pay_pool,
+            "reward": rewards.check_reward,
+            "top_up": rewards.check_top_up,
+            **dict.fromkeys(("entry", "entry_refund", "tournament_prize"), self.tournaments.check_transfer),
         }
 
     def read(self, part: PartFile, *, knows_opening: bool) -> None:
@@ -74,10 +82,13 @@ class Ledger:
                 if self._grants.terms is None:
                     self._older_holds = set(self.bookkeeping.holds)
                 self._grants.take_terms(place, record)
+            elif isinstance(record, TournamentStep):
+                self.tournaments.take(place, record)
             else:
                 self._take(place, record)
             self._grants.latest_at = max(self._grants.latest_at, record.at)
         check_marked(part, self._findings, is_marked=self._grants.terms is not None)
+        self.tournaments.close(part)
         while self._forfeits:  # a forfeit is committed with its settlement, so it is never in flight
             table, (place, due) = self._forfeits.popitem()
             sentence = "The house kept a prize whose winners had left."
@@ -116,6 +127,7 @@ class Ledger:
     def _open(self, part: PartFile, carried: list[Placed], knows_opening: bool) -> None:
         self.bookkeeping.open(part, carried, knows_opening=knows_opening)
         self._grants.open(part, carried, knows_opening=knows_opening)
+        self.tournaments.open(part, carried, knows_opening=knows_opening)
         if not knows_opening:
             self._older_holds = set(self.bookkeeping.holds)
         ours = {key: cashout for key, (_, cashout) in self.cashouts.items()} if knows_opening else None

@@ -9,6 +9,8 @@ from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import CLOCK_SKEW_MS, STUCK_MATCH_MS
 from tapete_audit.reading.exports import PartFile
 from tapete_log.export_format import LiveMatch
+from tapete_log.rulings import beat_the_bots
+from tapete_log.tournaments.tables import tournament_of
 
 
 @dataclass(slots=True)
@@ -38,6 +40,10 @@ class MatchIndex:
         self.live: dict[str, tuple[Place, LiveMatch]] = {}
         self.backed: dict[str, str] = {}
         """By hold: the table that it was staked at."""
+        self.bots_beaten: dict[str, tuple[str, int]] = {}
+        """By table: who can have a reward for it, and when it ended."""
+        self.of_tournaments: dict[str, Replayed] = {}
+        """By table."""
         self._were_live: dict[str, tuple[Place, LiveMatch]] = {}
 
     def add_live(self, part: PartFile, place: Place, live: LiveMatch) -> None:
@@ -71,6 +77,10 @@ class MatchIndex:
         if match.is_whole:
             now = LiveMatch(table=table, opened_at=result.opened_ms, holds=holds)
             self._check_as_it_was_live(place, now)
+        if tournament_of(table):
+            self.of_tournaments[table] = match
+        elif winner := beat_the_bots(result):
+            self.bots_beaten[table] = winner, result.ended_ms
         if result.stake or not match.is_whole:
             self.finished[table] = Finished(place, match.result, match.is_whole, is_own)
         if result.stake and match.is_whole and result.kind != END_KIND_ABORTED:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tapete.v1.events_pb2 import MatchEnded
 from tapete_audit.findings import Finding, Findings, Place, UnusableInput
@@ -19,6 +19,7 @@ from tapete_log.replay import logged_opening, replay_steps
 from tapete_log.results import match_ended
 from tapete_log.signing import PublicKeys, Seal
 from tapete_log.table_log import TableLog
+from tapete_log.tournaments.tables import table_terms, tournament_of
 
 _KINDS: dict[str, type[LiveMatch | MatchStart | Seal]] = {
     "live": LiveMatch,
@@ -47,6 +48,8 @@ class Replayed(NamedTuple):
     is_whole: bool
     """The replay reached the end. If not, `result` has the opening's seats at most, and no payout."""
     conduct: Conduct
+    terms: dict[str, Any] | None
+    """Of a tournament's table that was opened."""
 
 
 class Stretch(NamedTuple):
@@ -127,7 +130,10 @@ def _check(log: Log, keys: PublicKeys, findings: Findings) -> Replayed:
             findings.add("bad_entry", log.place, f"A number is too large: {error}", table=log.start.table)
     last_hash = log.entries[-1].hash if log.entries else ""
     packed = (result or _as_opened(log)).SerializeToString()
-    return Replayed(log.place, log.start.carried, last_hash, packed, result is not None, conduct)
+    terms = None
+    if state and state.last.kind != kinds.ABORT and tournament_of(log.start.table):
+        terms = table_terms(state.opening) | {"stake": state.opening.stake, "private": state.opening.private}
+    return Replayed(log.place, log.start.carried, last_hash, packed, result is not None, conduct, terms)
 
 
 def _replay(log: Log, findings: Findings) -> TableLog | None:

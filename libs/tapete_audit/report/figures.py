@@ -4,6 +4,7 @@ import heapq
 import sys
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import fields
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED, END_KIND_VOIDED, MatchEnded
 from tapete_audit.report import rows
@@ -11,11 +12,17 @@ from tapete_audit.report.conduct import Conduct
 from tapete_log import accounts
 from tapete_log.export_format import Terms, Transfer
 from tapete_log.jackpots.pools import PoolEntry
+from tapete_log.tournaments import steps
+from tapete_log.tournaments.tournament import Tournament
 from tapete_rules import GAMES
 
 MOST_PAIRS = 20
 
-_GROUPS = {accounts.PLAYER_PREFIX: "players", accounts.POOL_PREFIX: "pools"}
+_GROUPS = {
+    accounts.PLAYER_PREFIX: "players",
+    accounts.POOL_PREFIX: "pools",
+    accounts.TOURNAMENT_PREFIX: "tournaments",
+}
 _SINGLE = {accounts.HELD, accounts.RAKE, accounts.ISSUED}
 
 
@@ -28,6 +35,7 @@ class Figures:
         self.adjustments: dict[tuple[str, str], rows.Adjustments] = {}
         self.grant_terms: list[rows.GrantTerms] = []
         self.grants: dict[tuple[str, int, bool], rows.Grants] = {}
+        self.tournaments: dict[str, rows.Tournament] = {}
         self.pools: list[rows.PoolPoint] = []
         self.jackpots: list[rows.Jackpot] = []
         self.terms: Counter[tuple[str, int, str]] = Counter()
@@ -76,9 +84,31 @@ class Figures:
         self._add_pairs(result, forfeits)
 
     def add_terms(self, terms: Terms) -> None:
-        self.grant_terms.append(
-            rows.GrantTerms(terms.at, terms.by, terms.why, terms.starting_grant, terms.daily_grant)
-        )
+        shown = {field.name for field in fields(rows.GrantTerms)}
+        self.grant_terms.append(rows.GrantTerms(**terms.model_dump(include=shown)))
+
+    def add_tournament_step(self, tournament: Tournament, step: steps.Step) -> None:
+        """One that has been applied."""
+        terms = tournament.terms
+        if isinstance(step, steps.Opened):
+            self.tournaments[tournament.id] = rows.Tournament(
+                tournament.id, terms.game, terms.kind, step.by, step.at, terms.entry, terms.added
+            )
+        row = self.tournaments[tournament.id]
+        row.entrants = len(tournament.named)
+        match step:
+            case steps.Started():
+                row.state = "running"
+            case steps.Played(result=result):
+                row.matches += result.finished
+                row.replayed += not (result.finished or result.absent)
+            case steps.Absent():
+                row.no_shows += len(step.players)
+            case steps.Finished():
+                row.state, row.barred = "finished", len(step.barred)
+                row.prizes, row.rake = sum(step.prizes.values()), step.rake
+            case steps.CalledOff():
+                row.state = f"called off by {step.by or 'the house'}: {step.why}"
 
     def add_grant(self, transfer: Transfer, amount: int, *, is_checked: bool) -> None:
         new = rows.Grants(transfer.kind, amount, "yes" if is_checked else "no", first_at=transfer.at)

@@ -61,6 +61,7 @@ class Report:
     pairs: list[rows.PairFlow]
     grant_terms: list[rows.GrantTerms] = field(default_factory=list)
     grants: list[rows.Grants] = field(default_factory=list)
+    tournaments: list[rows.Tournament] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -116,6 +117,11 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
         "Each size of grant. Those made before the ledger had terms cannot be checked, so read them here.",
         rows.Grants,
     ),
+    "tournaments": (
+        "Tournaments",
+        "Standings and prizes were worked out again. No log shows that a player was truly absent, or rightly barred.",
+        rows.Tournament,
+    ),
     "interruptions": (
         "Interruptions",
         "A log cannot show that a seat was truly late, or truly left.",
@@ -140,6 +146,7 @@ UNPROVABLE = (
     "adjustments",
     "pairs",
     "interruptions",
+    "tournaments",
     "terms",
     "grant_terms",
     "grants",

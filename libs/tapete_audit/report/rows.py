@@ -28,6 +28,7 @@ class CoinFlow:
     rake: int = 0
     house: int = 0
     issued: int = 0
+    tournaments: int = 0
 
 
 @dataclass
@@ -115,6 +116,11 @@ class GrantTerms:
     why: str
     starting_grant: int
     daily_grant: int
+    reward: int = 0
+    rewards_per_day: int = 0
+    top_up: int = 0
+    broke_below: int = 0
+    top_up_every_ms: int = 0
 
 
 @dataclass
@@ -126,3 +132,24 @@ class Grants:
     count: int = 0
     first_at: int = 0
     last_at: int = 0
+
+
+@dataclass
+class Tournament:
+    tournament: str
+    game: str
+    kind: str
+    by: str
+    opened_at: int
+    entry: int
+    added: int
+    state: str = "open"
+    """`open`, `running`, `finished`, or `called off` with who did it and why."""
+    entrants: int = 0
+    matches: int = 0
+    replayed: int = 0
+    """Tables that were voided or aborted with nobody at fault."""
+    no_shows: int = 0
+    barred: int = 0
+    prizes: int = 0
+    rake: int = 0

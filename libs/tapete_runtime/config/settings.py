@@ -13,13 +13,13 @@ from pydantic import (
     model_validator,
 )
 
+from tapete_log.accounts import MOST_COINS
 from tapete_rpc.client_level import CLIENT_LEVEL
 from tapete_runtime.config.amounts import refuse_separators
 
 SERVICES = ("lobby", "table", "wallet", "jackpot")
 EMBEDDED_PORT = 7400
 SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
-MOST_COINS = 10**12
 
 
 def _without_separators(value: object) -> object:
@@ -58,6 +58,16 @@ class Money(Section):
     """What a new player is given."""
     daily_grant: Coins = 500
     """What a player may claim once a day. 0 turns it off."""
+    reward: Coins = 0
+    """What the house pays a player who beats the bots, as the only person at a public table of a pot game."""
+    rewards_per_day: Coins = 500
+    """The most coins that one player's rewards come to in a day."""
+    top_up: Coins = 0
+    """What a player who is broke may have their coins brought back up to. 0 turns it off."""
+    broke_below: Coins = 100
+    """A player is broke with fewer coins than this, counting those that are held and entered."""
+    top_up_hours: Annotated[float, Field(ge=0.01, le=24 * 365)] = 4
+    """How long after one top-up a player may have the next."""
     stakes: list[Stake] = [0, 100, 500, 2000]
     """The stakes of public tables. In Blackjack the stake is the buy-in."""
     rake: BasisPoints = 500
@@ -96,6 +106,8 @@ class Clocks(Section):
     """Seconds after which a game with several seat counts starts short."""
     bots_after: Seconds = 20
     """Seconds after which a player who asked for it gets a table of bots."""
+    rating_wait: Seconds = 3
+    """The most seconds that a player in a busy queue waits for others of a near rating. 0 turns that off."""
     countdown: Seconds = 15
     """Seconds from a bingo room's second player to its start."""
 
@@ -116,6 +128,8 @@ class Limits(Section):
     """The part of a core that one address's guests share while it is short. By default, three times `work_percent`."""
     unplayed_tickets_per_hour: Count = 600
     """Tickets that one player cancels or cannot pay for, at one replica."""
+    tournament_entries_per_hour: Count = 30
+    """Tournaments that one player enters or tries to pay for, over all replicas."""
     emotes_per_minute: Count = 10
     """Phrases and emotes by one seat."""
     chat_per_minute: Count = 10

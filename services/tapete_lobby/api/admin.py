@@ -18,6 +18,9 @@ from tapete_lobby.storage.repository import deleting
 from tapete_lobby.storage.schema import paused_games, tickets
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UNSEATED
+from tapete_lobby.tournaments.entering import Entering
+from tapete_lobby.tournaments.organising import cancel_all
+from tapete_lobby.tournaments.store import TournamentStore
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.rpc.access import Caller, allow
@@ -34,6 +37,8 @@ class LobbyAdminApi:
     restore_cleanup: RestoreCleanup
     bars: Bars
     runtime: ServiceRuntime
+    tournaments: TournamentStore
+    entering: Entering
 
     @allow(Role.OPERATOR)
     async def inspect_player(
@@ -73,7 +78,7 @@ class LobbyAdminApi:
             if game not in await uow.paused_games():
                 await uow.connection.insert(paused_games, [{"id": game}])
                 await record_change(uow.connection, caller.id, "pause game", game, why)
-            unseated = await uow.tickets.load(_OF_GAME, game=game)
+            unseated = [each for each in await uow.tickets.load(_OF_GAME, game=game) if not each.tournament]
             for ticket in unseated:
                 uow.withdraw(ticket, Reason.GAME_PAUSED)
         return pb.PauseGameResponse(cancelled_tickets=sum(each.stage == Stage.CLOSED for each in unseated))
@@ -106,6 +111,7 @@ class LobbyAdminApi:
             await record_change(
                 uow.connection, caller.id, "close restored tickets", "all", checked_why(request.why)
             )
+            await cancel_all(uow, self.tournaments, caller.id, request.why)
         return await self.restore_cleanup.close_tickets()
 
     @allow(Role.OPERATOR)
@@ -127,4 +133,5 @@ class LobbyAdminApi:
                     await record_change(uow.connection, caller.id, action, each.id, why)
                 if suspended:
                     await uow.withdraw_player(each.id, Reason.PLAYER_SUSPENDED)
+                    await self.entering.withdraw_from_all(uow, each.id)
         await self.bars.try_now()

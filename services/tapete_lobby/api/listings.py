@@ -1,6 +1,9 @@
 """What there is to join and to watch."""
 
+import asyncio
 import json
+import math
+import time
 
 import sqlalchemy as sa
 
@@ -14,6 +17,7 @@ from tapete_lobby.storage.guesses import guess
 from tapete_lobby.storage.schema import planned_tables, tickets
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork, one_of
+from tapete_log.tournaments.tables import tournament_of
 from tapete_rpc.client_level import check_knows_rules, known_rules
 from tapete_rules import GAMES
 from tapete_runtime.db.statements import among
@@ -27,6 +31,15 @@ _ROOMS = (
     .where(one_of(tickets.c.stage, Stage.QUEUED), among(tickets.c.queue, "queues"))
     .group_by(tickets.c.queue)
 )
+_terms = tickets.c["game", "stake", "seats"]
+_is_public = ~tickets.c.queue.contains("/")
+_QUEUES = (
+    sa.select(*_terms, sa.func.count().label("players"))
+    .where(one_of(tickets.c.stage, Stage.QUEUED), _is_public)
+    .group_by(*_terms)
+    .order_by(*_terms)
+)
+_QUEUES_KEPT_S = 1
 _newest = (planned_tables.c.decided_at, planned_tables.c.id)
 _PUBLIC = (
     sa.select(planned_tables)
@@ -39,6 +52,23 @@ _PUBLIC = (
     .limit(sa.bindparam("most"))
 )
 _PUBLIC_OF_GAME = _PUBLIC.where(planned_tables.c.game == sa.bindparam("game"))
+
+
+class QueueCounts:
+    """Every lobby screen asks for them again and again, so all share one reading a second."""
+
+    def __init__(self, store: LobbyStore) -> None:
+        self._store = store
+        self._last, self._read_at = pb.ListQueuesResponse(), -math.inf
+        self._reading = asyncio.Lock()
+
+    async def latest(self) -> pb.ListQueuesResponse:
+        async with self._reading:
+            if (now := time.monotonic()) > self._read_at + _QUEUES_KEPT_S:
+                async with self._store.read() as uow:
+                    queues = [pb.Queue(**row._asdict()) for row in await uow.connection.rows(_QUEUES)]
+                self._last, self._read_at = pb.ListQueuesResponse(queues=queues), now
+            return self._last
 
 
 async def games(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport) -> list[pb.GameOffer]:
@@ -133,4 +163,5 @@ def _public_table(table: PlannedTable, plan: TablePlan) -> pb.PublicTable:
         stake=plan.stake,
         player_ids=[seat.player_id for seat in plan.seats],
         opened_ms=table.decided_at,
+        tournament_id=tournament_of(table.id),
     )

@@ -29,6 +29,7 @@ class LobbyApi:
     admission: Admission
     ticket_service: TicketService
     unplayed: UnplayedTickets
+    queue_counts: listings.QueueCounts
 
     @without_token
     async def sign_in_guest(self, request: pb.SignInGuestRequest, caller: Caller) -> pb.SignInGuestResponse:
@@ -90,6 +91,10 @@ class LobbyApi:
     async def list_rooms(self, request: pb.ListRoomsRequest, caller: Caller) -> pb.ListRoomsResponse:
         async with self.store.read() as uow:
             return pb.ListRoomsResponse(rooms=await listings.rooms(uow, self.catalogue, request.support))
+
+    @allow(*ANY_ROLE)
+    async def list_queues(self, request: pb.ListQueuesRequest, caller: Caller) -> pb.ListQueuesResponse:
+        return await self.queue_counts.latest()
 
     @allow(*ANY_ROLE)
     async def list_public_tables(

@@ -6,7 +6,7 @@ from grpc import StatusCode
 
 from tapete.v1 import records_pb2 as pb
 from tapete.v1.events_pb2 import DomainEvent
-from tapete_lobby.catalogue import known_game
+from tapete_lobby.catalogue import is_rated, known_game
 from tapete_lobby.records import feed, history, leaderboards
 from tapete_lobby.records.projections import is_rebuilding
 from tapete_rpc.errors import TapeteError, invalid
@@ -127,7 +127,14 @@ def _board(asked: pb.Board) -> leaderboards.Board:
         raise invalid("period", f"period is one of {', '.join(pb.LeaderboardPeriod.keys())}.")
     if not 0 <= asked.at_ms < 2**62:
         raise invalid("at_ms", "at_ms is a time in milliseconds since 1970.")
-    return leaderboards.board_of(known_game(asked.game).id, asked.period, asked.at_ms or now_ms())
+    game = known_game(asked.game)
+    if not asked.by_rating:
+        return leaderboards.board_of(game.id, asked.period, asked.at_ms or now_ms())
+    if not is_rated(game):
+        raise invalid("by_rating", f"{game.name} has no ratings.")
+    if asked.period or asked.at_ms:
+        raise invalid("period", "The board of ratings has no periods.")
+    return leaderboards.rating_board_of(game.id)
 
 
 async def _shown(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tapete.v1.lobby_admin_pb2 import LaunchCheck
-from tapete_lobby.launch import odds, safeguards
+from tapete_lobby.launch import giveaways, odds, safeguards
 from tapete_lobby.launch.deployment import Deployment, Fault
 
 
@@ -46,6 +46,18 @@ CHECKS = (
         "A new guest cannot pass a grant on at a private table straight away.",
     ),
     Check("too_many_guests", safeguards.too_many_guests, "One address can collect few guests' grants."),
+    Check("rewards_too_rich", giveaways.rewards_too_rich, "Beating the bots pays less than beating people."),
+    Check(
+        "top_ups_can_be_farmed",
+        giveaways.top_ups_can_be_farmed,
+        "A day's top-ups come to no more than a new account gets.",
+    ),
+    Check(
+        "guests_win_added_coins",
+        giveaways.guests_win_added_coins,
+        "Guests cannot take the house's coins by filling a tournament.",
+        lambda deployment: deployment.tournaments is not None,
+    ),
     Check(
         "streak_needs_one_opponent",
         safeguards.streak_needs_one_opponent,

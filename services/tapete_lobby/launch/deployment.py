@@ -1,12 +1,13 @@
 """What the launch checks judge, and what they find."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from tapete.v1.jackpot_pb2 import Pool
 from tapete_lobby.catalogue import Catalogue, Offer
+from tapete_log.tournaments.terms import TournamentTerms
 from tapete_rules import JackpotKind
 from tapete_runtime.config.settings import Settings
 
@@ -27,6 +28,8 @@ class Deployment:
     proxies: int = 0
     """How many the operator's own call came through."""
     proxy_has_tls: bool = False
+    tournaments: Mapping[str, TournamentTerms] | None = None
+    """Those that are not over, by id. None if the lobby's store was not read."""
 
     @cached_property
     def offers(self) -> list[Offer]:

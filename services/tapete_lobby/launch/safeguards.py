@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tapete_lobby.catalogue import Offer
 from tapete_lobby.launch.deployment import Deployment, Fault
+from tapete_lobby.launch.giveaways import first_day_coins
 from tapete_rpc.client_level import CLIENT_LEVEL
 from tapete_rules import JackpotKind, StakeKind
 
@@ -24,7 +25,7 @@ def grants_can_be_funnelled(deployment: Deployment) -> Iterator[Fault]:
         offer.highest_private_stake and offer.game.stake is not StakeKind.BANKED
         for offer in deployment.offers
     )
-    grant = money.starting_grant + money.daily_grant
+    grant = first_day_coins(money)
     if settings.sign_in.guests and grant and has_private_pots and not money.matches_before_private_stakes:
         yield Fault(
             f"A new guest can lose {grant:,} granted coins to a friend at a private table at once. Set "
@@ -35,7 +36,7 @@ def grants_can_be_funnelled(deployment: Deployment) -> Iterator[Fault]:
 def too_many_guests(deployment: Deployment) -> Iterator[Fault]:
     """Matches can be thrown at public tables too, so only the supply of grants bounds what can be gathered."""
     settings, money = deployment.settings, deployment.settings.money
-    grant, guests = money.starting_grant + money.daily_grant, settings.limits.guests_per_hour
+    grant, guests = first_day_coins(money), settings.limits.guests_per_hour
     if settings.sign_in.guests and grant and guests > MOST_GUESTS_PER_HOUR:
         yield Fault(
             f"One address can make {guests:,} guests an hour, whose grants come to {grant * guests:,} coins, and they "

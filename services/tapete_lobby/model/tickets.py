@@ -15,6 +15,8 @@ CLAIM_MS = 2000
 """How long the other replicas leave a table to the one that is calling about it."""
 INVITED, REMATCH = "invited/", "rematch/"
 """What the name of a private queue starts with. The code, or the table to play again, follows."""
+TOURNAMENT = "tournament/"
+"""Before a tournament's id, the name of the queue in which its entrants wait."""
 
 
 class Stage(IntEnum):
@@ -39,6 +41,9 @@ class Reason(StrEnum):
     RESTORED = "RESTORED"
     REMOVED = "REMOVED"
     TABLE_CLOSED = "TABLE_CLOSED"
+    NOT_ENTERED = "NOT_ENTERED"
+    KNOCKED_OUT = "KNOCKED_OUT"
+    TOURNAMENT_OVER = "TOURNAMENT_OVER"
 
 
 _STATES = {
@@ -62,7 +67,7 @@ class Ticket:
     bots: int = pb.BOTS_UNSPECIFIED
     bot_seats: int = 0
     options: str = ""
-    """A private table's, as JSON."""
+    """A private table's or a tournament's, as JSON."""
     partner: str = ""
     seed_hash: str = ""
     rules: int = 1
@@ -93,6 +98,11 @@ class Ticket:
         return self.queue.startswith((INVITED, REMATCH))
 
     @property
+    def tournament(self) -> str:
+        """Empty unless it asks for a seat in one."""
+        return self.queue.removeprefix(TOURNAMENT) if self.queue.startswith(TOURNAMENT) else ""
+
+    @property
     def is_waiting(self) -> bool:
         """It has no table yet, so the lobby alone decides what becomes of it."""
         return self.stage < Stage.OPENING
@@ -113,6 +123,7 @@ class Ticket:
             shown.state, shown.table_id = _STATES[self.reason], self.table_id
         else:
             shown.state, shown.cancel_reason = pb.TICKET_STATE_CANCELLED, self.reason
+        shown.tournament_id = self.tournament
         if shown.table_id:
             shown.shard = shard_of(shown.table_id)
         if self.queue.startswith(INVITED):

@@ -95,7 +95,8 @@ class Inbox:
 def _ring_of(notification: Notification) -> Ring:
     if notification.from_player_id:
         return REQUESTS if notification.HasField("friend_requested") else PERSONAL
-    return ROUTINE if notification.HasField("seat_ready") or notification.coins_arrived.table_id else OFFICIAL
+    is_call = notification.WhichOneof("kind") in ("seat_ready", "tournament_called")
+    return ROUTINE if is_call or notification.coins_arrived.table_id else OFFICIAL
 
 
 class Inboxes:

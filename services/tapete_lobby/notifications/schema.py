@@ -1,15 +1,9 @@
 """The SQL tables of notifications."""
 
-from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table, Text
 
-from tapete_lobby.storage.schema import metadata
+from tapete_lobby.storage.schema import index_where_set, metadata
 from tapete_runtime.first_revision import required
-
-
-def _index_where_set(table: str, column: str) -> Index:
-    is_set = text(f"{column} IS NOT NULL")
-    return Index(f"ix_{table}_{column}", column, postgresql_where=is_set, sqlite_where=is_set)
-
 
 inboxes = Table(
     "inboxes",
@@ -19,7 +13,7 @@ inboxes = Table(
     *required(BigInteger, "personal", "official", "routine", "requests", "announced"),
     Column("closed_at", BigInteger),
     Index("ix_inboxes_changed_at", "changed_at"),
-    _index_where_set("inboxes", "closed_at"),
+    index_where_set("inboxes", "closed_at"),
 )
 """By player. `Inbox` describes the columns."""
 
@@ -33,7 +27,7 @@ notifications = Table(
     Column("announcement", BigInteger),
     *required(LargeBinary, "body"),
     Index("ix_notifications_created_at", "created_at"),
-    _index_where_set("notifications", "sender"),
+    index_where_set("notifications", "sender"),
 )
 """A player has a fixed number of slots. An announcement is here only as its number, so withdrawing it is one write."""
 

@@ -25,6 +25,7 @@ from tapete_lobby.reports import review
 from tapete_lobby.storage.schema import closed_tickets
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.tournaments.listing import entered_by
 from tapete_runtime.service import ServiceRuntime
 
 Item = TypeVar("Item")
@@ -81,6 +82,7 @@ class OwnData:
                 "blocked_player_ids": await blocking.blocked_by(uow, who),
                 "friends": await friends_data(connection, who),
                 "invitations": await own_places.own_data(connection, who),
+                "tournament_ids": await entered_by(connection, who),
                 "notifications": await notifications_in(connection, await inbox_of(connection, who)),
                 "chat": {
                     "muted_player_ids": await mutes.muted_by(connection, who),

@@ -11,7 +11,7 @@ from tapete_lobby.handoff.seat_checker import SeatChecker, TableLeft
 from tapete_lobby.invitations import arrivals
 from tapete_lobby.invitations.waiting_table import WaitingTable, load_table
 from tapete_lobby.model.players import in_good_standing
-from tapete_lobby.model.tickets import INVITED, KEPT_MS, REMATCH, Stage, Ticket, public_queue
+from tapete_lobby.model.tickets import INVITED, KEPT_MS, REMATCH, TOURNAMENT, Stage, Ticket, public_queue
 from tapete_lobby.queues import invitations, join_terms
 from tapete_lobby.queues.dodging import note_dodge
 from tapete_lobby.queues.eligibility import check_eligible
@@ -24,6 +24,7 @@ from tapete_lobby.storage.allowances import Allowances
 from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.tournaments.store import TournamentStore
 from tapete_log.table_log import NOT_READY, UNSTARTED
 from tapete_rpc.errors import TapeteError
 from tapete_rules import GAMES
@@ -62,7 +63,9 @@ class Admission:
         store: LobbyStore,
         watchers: TicketWatchers,
         seat_checker: SeatChecker,
+        tournaments: TournamentStore,
     ) -> None:
+        self._tournaments = tournaments
         self._settings = settings
         self._shedder = shedder
         self._catalogue = catalogue
@@ -110,7 +113,13 @@ class Admission:
             sentence = "You are queued or seated already. Finish that match, leave it, or cancel the ticket."
             raise refused("ALREADY_SEATED", sentence, ticket_id=current.id, table_id=current.shown().table_id)
         ticket.created_at = ticket.queued_at = uow.now
-        table, is_hosting = await self._set_terms(batch, join.request, ticket)
+        table, is_hosting = None, False
+        if ticket.tournament:
+            join_terms.set_tournament_terms(
+                ticket, join.request, await self._tournaments.named(uow, ticket.tournament)
+            )
+        else:
+            table, is_hosting = await self._set_terms(batch, join.request, ticket)
         await check_eligible(uow, self._settings, player, join.request, ticket)
         self._check_open(batch, ticket)
 
@@ -167,6 +176,8 @@ class Admission:
         return table, kind == "host" and not model
 
     def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
+        if ticket.tournament:
+            return  # an entrant who was turned away would forfeit
         if ticket.game in batch.paused:
             raise refused("GAME_PAUSED", "The operator has paused this game.")
         if refusal := self._shedder.refusal(batch.waiting, batch.stalled):
@@ -183,6 +194,8 @@ def has_earned_its_place(match: MatchEnded, player: str) -> bool:
 
 def _queue_asked_for(request: JoinRequest) -> str:
     """As far as the request alone tells, so that it can be locked first. A wrong guess costs only another try."""
+    if request.tournament_id:
+        return TOURNAMENT + request.tournament_id
     match request.WhichOneof("private"):
         case "host":
             return invitations.new_queue()

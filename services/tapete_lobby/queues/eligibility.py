@@ -5,7 +5,7 @@ import math
 
 from grpc import StatusCode
 
-from tapete.v1.lobby_pb2 import JoinRequest
+from tapete.v1.lobby_pb2 import ClientSupport, JoinRequest
 from tapete_lobby.errors import refused
 from tapete_lobby.model.players import Player
 from tapete_lobby.model.tickets import Ticket
@@ -28,14 +28,18 @@ class WalletNotTold(TapeteError):
         self.player = player
 
 
+def check_client(settings: Settings, support: ClientSupport) -> None:
+    if max(1, support.level) < (oldest := settings.limits.oldest_client):
+        raise refused(
+            "CLIENT_TOO_OLD", "This app is too old for this server. Update it to play.", oldest=oldest
+        )
+
+
 async def check_eligible(
     uow: UnitOfWork, settings: Settings, player: Player, request: JoinRequest, ticket: Ticket
 ) -> None:
     """For a ticket whose terms are set."""
-    if max(1, request.support.level) < (oldest := settings.limits.oldest_client):
-        raise refused(
-            "CLIENT_TOO_OLD", "This app is too old for this server. Update it to play.", oldest=oldest
-        )
+    check_client(settings, request.support)
     await _check_kind_of_table(uow, settings, request, ticket)
     if ticket.stake and player.marks and not player.has_wallet:
         raise WalletNotTold(player)

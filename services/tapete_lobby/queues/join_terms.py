@@ -3,21 +3,27 @@
 import json
 
 from tapete.v1 import lobby_pb2 as pb
-from tapete_lobby.catalogue import Offer, can_stake
+from tapete_lobby.catalogue import Offer, can_stake, known_game
 from tapete_lobby.errors import refused
 from tapete_lobby.model.players import new_id
-from tapete_lobby.model.tickets import Ticket, public_queue
-from tapete_rpc.client_level import known_rules
+from tapete_lobby.model.tickets import Reason, Ticket, public_queue
+from tapete_lobby.model.tournaments import LiveTournament
+from tapete_rpc.client_level import check_knows_rules, known_rules
 from tapete_rpc.errors import invalid
 from tapete_rules import Game, StakeKind
 from tapete_runtime.rpc.fields import checked_id
 
 _HASH_BYTES = 32
+_NO_SEAT: dict[Reason | None, str] = {
+    Reason.TOURNAMENT_OVER: "That tournament has no more matches to seat.",
+    Reason.NOT_ENTERED: "You have not entered that tournament.",
+    Reason.KNOCKED_OUT: "You are out of that tournament.",
+}
 
 
 def blank_ticket(player: str, request: pb.JoinRequest) -> Ticket:
     """With what can be checked before the table's terms are known."""
-    for field in ("request_id", "requeue_table_id", "partner_id", "rematch_table_id"):
+    for field in ("request_id", "requeue_table_id", "partner_id", "rematch_table_id", "tournament_id"):
         if value := getattr(request, field):
             checked_id(field, value)
     if len(request.seed_hash) not in (0, _HASH_BYTES):
@@ -71,6 +77,23 @@ def set_invited_terms(ticket: Ticket, request: pb.JoinRequest, model: Ticket, of
     for term in ("game", "stake", "seats", "bot_seats", "options", "queue", "seat"):
         setattr(ticket, term, getattr(model, term))
     _set_own_part(ticket, request, offer.game)
+
+
+def set_tournament_terms(ticket: Ticket, request: pb.JoinRequest, live: LiveTournament | None) -> None:
+    """`live` is None if the tournament is over."""
+    if request.WhichOneof("private") or any(
+        (request.stake, request.seats, request.entry, request.bots, request.partner_id)
+    ):
+        raise invalid(
+            "tournament_id", "A tournament sets the terms of its tables, so send no others with it."
+        )
+    reason = live.why_no_seat(ticket.player, ticket.created_at) if live else Reason.TOURNAMENT_OVER
+    if reason or not live:
+        raise refused(str(reason), _NO_SEAT[reason])
+    terms = live.state.terms
+    check_knows_rules(request.support, terms.game, terms.rules)
+    ticket.game, ticket.entry, ticket.rules = terms.game, known_game(terms.game).entry.default, terms.rules
+    ticket.seats, ticket.options = terms.seats, json.dumps(terms.options)
 
 
 def check_private_stake(offer: Offer, terms: Ticket) -> None:

@@ -61,7 +61,7 @@ class LoadShedder:
 
     @asynccontextmanager
     async def admitting(self, ticket: Ticket) -> AsyncIterator[None]:
-        if self._is_high or self._is_slow():
+        if not ticket.tournament and (self._is_high or self._is_slow()):
             await self._screening.submit(ticket)
         self._under_way[key := object()] = time.monotonic()
         try:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from tapete.v1 import lobby_pb2 as pb
 from tapete_lobby.errors import not_found, refused
-from tapete_lobby.handoff.holds import StakeHolds
+from tapete_lobby.handoff.holds import StakeHolds, unpaid
 from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.model.tickets import Progress, Reason, Stage, Ticket
 from tapete_lobby.queues.ticket_watchers import TicketWatchers
@@ -15,7 +15,6 @@ from tapete_lobby.storage.scopes import of_queue
 from tapete_lobby.storage.store import LobbyStore
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_rpc.errors import TapeteError, unavailable
-from tapete_runtime.limits.play_limit_errors import PLAY_LIMIT_REASONS, past_play_limit
 from tapete_runtime.rpc.fields import checked_id
 from tapete_runtime.value_streams import HEARTBEAT_S
 
@@ -49,7 +48,7 @@ class TicketService:
             while True:
                 ticket = watch.ticket
                 if ticket.could_not_pay:
-                    raise _unpaid(ticket)
+                    raise unpaid(ticket.reason, ticket.cost)
                 if (shown := ticket.shown()) != sent or loop.time() >= beat_at:
                     sent, beat_at = shown, loop.time() + HEARTBEAT_S
                     yield shown
@@ -105,12 +104,3 @@ async def _own(uow: UnitOfWork, player: str, ticket_id: str) -> Ticket:
         if ticket.player == player:
             return ticket
     raise not_found("UNKNOWN_TICKET", "You have no such ticket.")
-
-
-def _unpaid(ticket: Ticket) -> TapeteError:
-    if ticket.reason == "INSUFFICIENT_COINS":
-        sentence = f"This seat costs {ticket.cost} coins, and you have too few."
-        return refused(ticket.reason, sentence, cost=ticket.cost)
-    if ticket.reason in PLAY_LIMIT_REASONS:
-        return past_play_limit(ticket.reason)
-    return refused(ticket.reason, "The wallet would not hold the stake.")

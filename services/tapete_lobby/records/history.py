@@ -7,11 +7,15 @@ import sqlalchemy as sa
 
 from tapete.v1 import records_pb2 as pb
 from tapete.v1.events_pb2 import END_KIND_FINISHED, MatchEnded, SeatResult
+from tapete_lobby.catalogue import is_rated
 from tapete_lobby.records.feed import Entry, stored_event
+from tapete_lobby.records.rating_model import SETTLED_AFTER
+from tapete_lobby.records.ratings import ratings_of
 from tapete_lobby.records.results import counts, has_won, is_ranked_by_score
 from tapete_lobby.storage import schema
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import feed, history, prizes, unsettled
+from tapete_log.tournaments.tables import tournament_of
 from tapete_rules import GAMES
 from tapete_runtime.db.statements import AnyRow, Connection
 
@@ -110,8 +114,15 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
 async def statistics_of(connection: Connection, player: str) -> list[pb.GameStatistics]:
     games = {f"{player}/{game}": game for game in GAMES}
     found = await Repository(connection, schema.statistics, _Totals).by_id(games)
-    figures = [asdict(found[key]) for key in games if key in found]
-    return [pb.GameStatistics(game=games[each.pop("id")], **each) for each in figures]
+    figures = {key: asdict(found[key]) for key in games if key in found}
+    shown = {key: pb.GameStatistics(game=games[each.pop("id")], **each) for key, each in figures.items()}
+    rated = [key for key in shown if is_rated(GAMES[games[key]])]
+    for key, rating in (await ratings_of(connection, rated)).items():
+        if rating.is_settled:
+            shown[key].rating = rating.points
+        else:
+            shown[key].matches_until_rated = SETTLED_AFTER - rating.matches
+    return list(shown.values())
 
 
 async def matches_before(
@@ -145,4 +156,5 @@ def _played(row: AnyRow, player: str) -> pb.PlayedMatch:
         jackpot=int(row.jackpot or 0),
         forfeit=settled_seats[players.index(player)].forfeit if settled_seats else 0,
         settled=not row.unsettled,
+        tournament_id=tournament_of(match.table_id),
     )

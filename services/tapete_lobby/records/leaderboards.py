@@ -1,4 +1,7 @@
-"""Each game's daily, weekly and all-time leaderboards. They come out the same in whatever order results arrive."""
+"""Each game's leaderboards: by day, by week, of all time, and by rating.
+
+But for ratings, they come out the same in whatever order results arrive.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +13,7 @@ import sqlalchemy as sa
 from tapete.v1 import records_pb2 as pb
 from tapete.v1.events_pb2 import MatchEnded
 from tapete_lobby.accounts.names import names_of
+from tapete_lobby.records import ratings
 from tapete_lobby.records.feed import Entry
 from tapete_lobby.records.results import has_won, is_ranked, is_ranked_by_score
 from tapete_lobby.storage.repository import Repository
@@ -76,26 +80,47 @@ def board_of(game: str, period: pb.LeaderboardPeriod.ValueType, at_ms: int) -> B
     return Board(f"{game}/{span}/{starts // _DAY_MS}", game, starts, starts + length)
 
 
+def rating_board_of(game: str) -> Board:
+    return Board(f"{game}/rating", game)
+
+
 async def record(connection: Connection, entries: Sequence[Entry]) -> None:
     matches = [event.match_ended for _, event in entries if is_ranked(event.match_ended)]
-    marks = [(mark, is_ranked_by_score(match.game)) for match in matches for mark in _marks(match)]
+    marks = [
+        (mark, _keep_best if is_ranked_by_score(each.game) else _add_win)
+        for each in matches
+        for mark in _marks(each)
+    ]
+    for match, player, points in await ratings.record(connection, matches):
+        board = rating_board_of(match.game).name
+        marks.append((Standing(f"{board}/{player}", board, player, -points, match.ended_ms), _replace))
     lines = Repository(connection, standings, Standing)
     await lines.by_id(mark.id for mark, _ in marks)
     barred = await connection.rows(_BARRED, ids={mark.player for mark, _ in marks}) if marks else []
     hidden = {row.id for row in barred}
     moves: Counter[tuple[str, int]] = Counter()
-    for mark, by_score in marks:
+    for mark, combine in marks:
         mark.board = _HIDDEN * (mark.player in hidden) + mark.board
         line = lines.add(mark)
         if line is not mark:
             moves[line.board, line.negated] -= 1
-            if not by_score:
-                line.negated, line.reached_at = line.negated - 1, max(line.reached_at, mark.reached_at)
-            elif (mark.negated, mark.reached_at) < (line.negated, line.reached_at):
-                line.negated, line.reached_at = mark.negated, mark.reached_at
+            combine(line, mark)
         moves[line.board, line.negated] += 1
     await lines.save()
     await _recount(connection, moves)
+
+
+def _add_win(line: Standing, mark: Standing) -> None:
+    line.negated, line.reached_at = line.negated - 1, max(line.reached_at, mark.reached_at)
+
+
+def _keep_best(line: Standing, mark: Standing) -> None:
+    if (mark.negated, mark.reached_at) < (line.negated, line.reached_at):
+        _replace(line, mark)
+
+
+def _replace(line: Standing, mark: Standing) -> None:
+    line.negated, line.reached_at = mark.negated, mark.reached_at
 
 
 async def hide_barred(connection: Connection, is_barred: Mapping[str, bool]) -> None:

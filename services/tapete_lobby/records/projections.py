@@ -1,4 +1,4 @@
-"""Keeping histories and leaderboards up with the feed, in batches, away from the path that seats players.
+"""Keeping histories, ratings and leaderboards up with the feed, in batches, away from the path that seats players.
 
 Each moves its cursor in the transaction that applies the entries, so it counts each once on any number of replicas.
 """
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from tapete_lobby.records import feed, history, leaderboards, public_matches
 from tapete_lobby.storage.repository import Repository
-from tapete_lobby.storage.schema import cursors, standings, value_counts
+from tapete_lobby.storage.schema import cursors, ratings, standings, value_counts
 from tapete_lobby.storage.scopes import PROJECTIONS
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import Connection
@@ -30,7 +30,7 @@ _REST_S = 0.02
 _BEHIND = sa.select(cursors.c.id).where(cursors.c.position < feed.LAST.scalar_subquery())
 _CLEAR = [
     table.delete().where(table.c.id.in_(sa.select(table.c.id).limit(_MOST_CLEARED)))
-    for table in (standings, value_counts)
+    for table in (standings, value_counts, ratings)
 ]
 
 

@@ -93,6 +93,9 @@ class Followers:
         """Those that are followed at this replica."""
         return self._followers.keys()
 
+    def count(self, key: str) -> int:
+        return len(self._followers.get(key, ()))
+
     def tell(self, connection: Connection, keys: Collection[str]) -> None:
         """In the write that changes these rows: wake their followers, on every replica, once it has committed."""
         if keys:

@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
 
 from tapete_runtime.first_revision import required
 
@@ -11,6 +23,12 @@ metadata = MetaData()
 
 def _id() -> Column[str]:
     return Column("id", Text, primary_key=True)
+
+
+def index_where_set(table: str, column: str, *keys: str) -> Index:
+    """Of the rows in which `column` is not null. It is the key too, unless others are given."""
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(f"ix_{table}_{column}", *keys or [column], postgresql_where=is_set, sqlite_where=is_set)
 
 
 def _ticket_columns() -> list[Column[Any]]:
@@ -117,6 +135,18 @@ places = Table(
     Index("ix_places_player", "player"),
 )
 
+tournaments = Table(
+    "tournaments",
+    metadata,
+    _id(),
+    *required(Text, "game", "opened", "secret", "reason"),
+    *required(Integer, "state", "entrants"),
+    *required(BigInteger, "starts_at", "ended_at", "seq", "calls_from", "due_at", "version", "changed_at"),
+    Index("ix_tournaments_order", "ended_at", "starts_at", "id"),
+    Index("ix_tournaments_due_at", "due_at"),
+    Index("ix_tournaments_changed_at", "changed_at"),
+)
+
 releases = Table("releases", metadata, _id())
 """The holds that the wallet has yet to give back."""
 
@@ -175,6 +205,10 @@ statistics = Table(
     *required(BigInteger, "played", "won", "abandoned", "with_bots", "staked", "paid", "jackpots"),
     Column("best_score", BigInteger),
     Column("forfeits", BigInteger, nullable=False, server_default="0"),
+)
+
+ratings = Table(
+    "ratings", metadata, _id(), *required(Double, "mu", "sigma"), *required(BigInteger, "matches")
 )
 
 standings = Table(

@@ -14,17 +14,19 @@ FEED = "feed"
 """The feed's positions, and the unsettled matches."""
 PROJECTIONS = "projections"
 """All that is made from the feed, and the list of bars."""
+SCHEDULES = "schedules"
+"""The schedules of tournaments."""
 RELEASES = "releases"
-"""Striking off the holds that have been given back."""
+"""Striking off the holds that have been given back, and the tournaments' steps that the ledger has."""
 
 
 def of_queue(queue: str) -> str:
-    """A queue's tickets until they are seated, its tables until they are open, and its invitation."""
+    """A queue's tickets until they are seated, its tables until they are open, and its invitation or tournament."""
     return f"queue:{queue}"
 
 
 def of_player(player: str) -> str:
-    """A player's blocks, mutes and friends, and their counts of messages, reports, requests and wrong codes."""
+    """A player's blocks, mutes and friends, and their counts of messages, reports, requests, entries and guesses."""
     return f"player:{player}"
 
 

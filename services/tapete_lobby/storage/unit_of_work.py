@@ -8,9 +8,11 @@ from tapete.v1.notifications_pb2 import Notification
 from tapete_lobby.model.invitations import Invitation, Place
 from tapete_lobby.model.players import Player
 from tapete_lobby.model.tickets import KEPT_MS, PlannedTable, Progress, Reason, Stage, Ticket
+from tapete_lobby.model.tournaments import LiveTournament, TournamentRow
 from tapete_lobby.storage import schema, scopes
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import blocks, closed_tickets, planned_tables, tickets
+from tapete_log.tournaments.steps import Step
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import Connection, among
 
@@ -57,7 +59,9 @@ class UnitOfWork:
         self.tables = Repository(connection, planned_tables, PlannedTable)
         self.invitations = Repository(connection, schema.invitations, Invitation)
         self.places = Repository(connection, schema.places, Place)
-        """These two are saved as their queues are matched."""
+        self.tournaments = Repository(connection, schema.tournaments, TournamentRow)
+        self.live_tournaments: dict[str, LiveTournament] = {}
+        """These four are saved as their queues are matched."""
         self.queues_to_match: set[str] = set()
         """The queues in which tables may be decided before the commit."""
         self.ended_tables: set[str] = set()
@@ -137,6 +141,11 @@ class UnitOfWork:
     async def withdraw_player(self, player: str, reason: Reason) -> None:
         for ticket in await self.tickets_of([player]):
             self.withdraw(ticket, reason)
+
+    def advance(self, tournament: LiveTournament, step: Step) -> None:
+        tournament.state.apply(step)
+        tournament.new_steps.append(step)
+        self.queues_to_match.add(tournament.queue)
 
     def notify(self, player: str, notification: Notification) -> None:
         """It is put into the player's inbox as this write ends, so it is told once if the write commits."""

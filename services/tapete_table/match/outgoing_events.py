@@ -5,6 +5,7 @@ from typing import Any
 from tapete.v1.events_pb2 import DomainEvent, SeatLeft
 from tapete_log import entries as kinds
 from tapete_log.results import match_ended, seat_cashed_out
+from tapete_log.rulings import beat_the_bots
 from tapete_log.table_log import TableLog
 from tapete_rules import StakeKind
 from tapete_runtime.events.outbox import outbox_rows
@@ -21,8 +22,9 @@ class OutgoingEvents:
         """As outbox rows."""
         last = log.last
         if last.kind in kinds.LAST:
-            consumers = ("lobby", "wallet") if self._is_staked else ("lobby",)
-            return outbox_rows(f"ended:{log.table}", DomainEvent(match_ended=match_ended(log)), *consumers)
+            ended = match_ended(log)
+            consumers = ("lobby", "wallet") if self._is_staked or beat_the_bots(ended) else ("lobby",)
+            return outbox_rows(f"ended:{log.table}", DomainEvent(match_ended=ended), *consumers)
         # Leaving before the start voids the match in the same commit. That event alone says whether it was a dodge.
         left_a_live_match = last.kind == kinds.LEFT and (log.match or log.opening.kind.room)
         if left_a_live_match and (player := log.opening.seats[last.seat].player):

@@ -47,7 +47,7 @@ def _confirm_when_stale() -> None:
 
 def _settle_twice() -> None:
     from tapete_log.accounts import HOUSE, of_player
-    from tapete_wallet.payments import Settle
+    from tapete_wallet.orders.payments import Settle
     from tapete_wallet.unit_of_work import UnitOfWork
 
     apply = Settle.apply

@@ -51,6 +51,7 @@ class ProfileApi:
                 won=each.won,
                 abandoned=each.abandoned,
                 best_score=each.best_score if each.HasField("best_score") else None,
+                rating=each.rating if each.HasField("rating") else None,
             )
             for each in games
         ]

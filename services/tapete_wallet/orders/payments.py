@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from tapete.v1 import events_pb2 as events
 from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_pool
 from tapete_log.jackpots.pools import pool_for_seats
-from tapete_log.rulings import forfeits_due
+from tapete_log.rulings import beat_the_bots, forfeits_due
 from tapete_runtime.events.outbox import outbox_rows
 from tapete_runtime.rpc.fields import checked_id
 from tapete_wallet.errors import event_does_not_fit
+from tapete_wallet.orders.grants import Reward
 from tapete_wallet.unit_of_work import Hold, Order, UnitOfWork, Wanted, fingerprint
 
 
@@ -17,8 +18,10 @@ def payment_of(event: events.DomainEvent) -> Order | None:
     match event.WhichOneof("kind"):
         case "seat_cashed_out":
             return CashOut(event.seat_cashed_out)
+        case "match_ended" if event.match_ended.stake:
+            return Settle(event.match_ended)
         case "match_ended":
-            return Settle(event.match_ended) if event.match_ended.stake else None
+            return Reward(event.match_ended) if beat_the_bots(event.match_ended) else None
         case "pool_moved":
             return MovePool(event.pool_moved)
         case kind:

@@ -1,0 +1,1 @@
+"""Running tournaments: entries, pairings, results and schedules. Their rules are in `tapete_log.tournaments`."""
