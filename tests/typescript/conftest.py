@@ -17,6 +17,7 @@ from testkit.servers import NotInstalled
 ROOT = Path(__file__).parents[2]
 SETTINGS = {
     "log_level": "warning",
+    "money": {"top_up": 1000},
     # No turn runs out, however busy the machine is.
     "clocks": {"bot_delay": 0, "percent": 10_000, "ready": 600},
     "limits": {"address_work_percent": 100_000, "work_percent": 100_000, "guests_per_hour": 10_000},

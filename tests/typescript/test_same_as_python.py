@@ -51,10 +51,10 @@ def in_python(update, language):
     }
 
 
-def refusals_and_errors(language):
+def messages_with_values(language):
     """Each with no values, with the singular, and with a number that has thousands. An error's are text."""
     for key, message in built_in(language).messages.items():
-        if key.rpartition("/")[2].startswith(("refusal.", "error.")):
+        if key.rpartition("/")[2].startswith(("refusal.", "error.", "notification.", "statement.")):
             named = {argument["name"] for argument in arguments_in(parsed(message))}
             bare = {name.rpartition("_")[0] or name for name in named}
             numbers = ("1", "2500") if key.startswith("error.") else (1, 2500)
@@ -69,7 +69,7 @@ def refusals_and_errors(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_both_sdks_say_the_same(run, tmp_path, updates, language):
-    messages = list(refusals_and_errors(language))
+    messages = list(messages_with_values(language))
     given = {
         "language": language,
         "names": NAMES,

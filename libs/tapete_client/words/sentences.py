@@ -11,7 +11,10 @@ from babel.lists import format_list
 from google.protobuf.message import Message
 
 from tapete.games.v1.common_pb2 import ScoreLine
+from tapete.v1.notifications_pb2 import Notification
 from tapete.v1.table_pb2 import TableInfo
+from tapete.v1.wallet_pb2 import StatementLine
+from tapete_client.joining import TicketClosed
 from tapete_client.table import MoveRefused, plain_params
 from tapete_client.words.catalogue import LANGUAGES, PLUG_INS, Catalogue, built_in, checked
 from tapete_client.words.fields import fields_of
@@ -76,7 +79,25 @@ class Words:
     def score_line(self, line: ScoreLine) -> str:
         """Its label, to show beside its points."""
         values = {"points": line.points, "seats": list(line.seats), **plain_params(line.params)}
-        return self.say(f"score.{line.code}", values, line.code.replace("_", " ").capitalize())
+        return self.say(f"score.{line.code}", values, _as_words(line.code))
+
+    def ticket_closed(self, closed: TicketClosed) -> str:
+        """Why a wait for a table ended without one."""
+        return self.say(f"cancelled.{closed.ticket.cancel_reason or 'other'}", {}, str(closed))
+
+    def called_off(self, reason: str) -> str:
+        """For a tournament's `called_off_reason`."""
+        return self.say(f"called_off.{reason}", {}, _as_words(reason))
+
+    def notification(self, notification: Notification, sender: str = "") -> str:
+        """`sender` is the display name of its `from_player_id`. Empty for a kind that has no message."""
+        if not (kind := notification.WhichOneof("kind")):
+            return ""
+        return self.say(f"notification.{kind}", {**fields_of(getattr(notification, kind)), "sender": sender})
+
+    def statement_line(self, line: StatementLine) -> str:
+        """Its label, to show beside its amount."""
+        return self.say(f"statement.{line.kind}", {"tournament_id": line.tournament_id}, _as_words(line.kind))
 
     def say(self, key: str, values: Mapping[str, Any] | None = None, fallback: str = "") -> str:
         """Any message, such as one of an app's own."""
@@ -165,6 +186,10 @@ class Words:
         if self._locale.language == "es" and len(listed) > 1 and _SOUND_OF_I.match(listed[-1]):
             return f"{text.removesuffix(f' y {listed[-1]}')} e {listed[-1]}"
         return text
+
+
+def _as_words(code: str) -> str:
+    return code.replace("_", " ").capitalize()
 
 
 def _as_list(value: Any) -> list[Any]:

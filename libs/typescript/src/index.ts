@@ -14,6 +14,7 @@ export * from "./calls/social/play-limits.js";
 export * from "./calls/social/private-tables.js";
 export * from "./calls/social/profiles.js";
 export * from "./calls/social/reports.js";
+export * from "./calls/tournaments.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";
 export {
@@ -24,7 +25,7 @@ export {
 } from "./gen/tapete/games/v1/moves_pb.js";
 export type { ChatMessage } from "./gen/tapete/v1/chat_pb.js";
 export { type WaitingPlayer, WaitingState, type WaitingTable } from "./gen/tapete/v1/invitations_pb.js";
-export { type GameOffer, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
+export { type GameOffer, type Queue, type Ticket, TicketState } from "./gen/tapete/v1/lobby_pb.js";
 export type { Announcement, Notification } from "./gen/tapete/v1/notifications_pb.js";
 export type { DailyLimit, PlayLimits } from "./gen/tapete/v1/play_limits_pb.js";
 export type { Profile } from "./gen/tapete/v1/profiles_pb.js";
@@ -40,6 +41,19 @@ export {
   type TableInfo,
   type Update,
 } from "./gen/tapete/v1/table_pb.js";
+export {
+  type BracketMatch,
+  type BracketSide,
+  BracketState,
+  type OwnEntry,
+  type Schedule,
+  type Tournament,
+  TournamentKind,
+  type TournamentStanding,
+  TournamentState,
+  type TournamentTerms,
+  type TournamentView,
+} from "./gen/tapete/v1/tournaments_pb.js";
 export type { WaitOptions } from "./play/joining.js";
 export { eventsOf, type GameEvent, type GameView, viewOf } from "./play/messages.js";
 export { plugInEventsOf, plugInViewOf } from "./play/plug-ins.js";

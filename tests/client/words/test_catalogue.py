@@ -1,6 +1,7 @@
 """Each language's file against the codes in the source and the protos."""
 
 import json
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -8,6 +9,7 @@ import pytest
 from grpc import StatusCode
 
 from tapete.games.v1 import games_pb2
+from tapete.v1.notifications_pb2 import Notification
 from tapete_client.words import LANGUAGES
 from tapete_client.words.catalogue import built_in
 from tapete_client.words.icu import arguments_in, parsed
@@ -16,6 +18,7 @@ from tests.source_codes import ROOT, Use, errors, refusals, score_lines
 
 FOLDER = "libs/tapete_client/words"
 FROM_CODES = ("game.", "option.", "refusal.", "error.", "event.", "score.", "each.")
+FROM_CODES += ("cancelled.", "called_off.", "notification.", "statement.")
 VALUES_OF_NAMES = {
     "seats.": {"who", "others", "count"},
     "seats.bot": {"number"},
@@ -36,6 +39,24 @@ def fields(message, prefix=""):
             yield prefix + field.name, field
 
 
+def listed_above(proto, field):
+    """The codes that a field's comment lists."""
+    text = (ROOT / f"protos/tapete/v1/{proto}.proto").read_text()
+    return re.findall(r"`(\w+)`", re.search(rf"((?:  //.*\n)+)  string {field} =", text)[1])
+
+
+def outside_matches():
+    """Each key, with its values."""
+    for field in Notification.DESCRIPTOR.oneofs_by_name["kind"].fields:
+        yield f"notification.{field.name}", {"sender", *dict(fields(field.message_type))}
+    for reason in (*listed_above("lobby", "cancel_reason"), "other"):
+        yield f"cancelled.{reason}", set()
+    for reason in listed_above("tournaments", "called_off_reason"):
+        yield f"called_off.{reason}", set()
+    for kind in listed_above("wallet", "kind"):
+        yield f"statement.{kind}", {"tournament_id"}
+
+
 @cache
 def codes():
     """By key, the places that need a message, and those that may have one."""
@@ -52,6 +73,8 @@ def codes():
     ):
         for use in uses:
             needed[f"{kind}.{use.code}"].append(use._replace(values=use.values | always))
+    for key, values in outside_matches():
+        needed[key].append(Use(key, frozenset(values), "the protos"))
     for status in StatusCode:  # the reason of an error that gRPC itself raised
         allowed[f"error.{status.name}"].append(Use(status.name, frozenset({"sentence"}), "gRPC"))
     families = (field.message_type for field in games_pb2.Event.DESCRIPTOR.fields if field.name != "plug_in")
@@ -124,6 +147,9 @@ def test_it_has_a_sound_message_for_every_code_and_for_no_other(language):
         ("event.TrickWon", None, 'Add "event.TrickWon"'),
         ("score.most_golds", None, 'Add "score.most_golds"'),
         ("ludo/option.pairs", None, 'Add "option.pairs"'),
+        ("notification.tournament_over", None, 'Add "notification.tournament_over"'),
+        ("statement.top_up", None, 'Add "statement.top_up"'),
+        ("cancelled.KNOCKED_OUT", None, 'Add "cancelled.KNOCKED_OUT"'),
         ("game.mus", None, 'Add "game.mus"'),
         ("refusal.must_sing", "Canta.", 'Remove "refusal.must_sing"'),
         ("poker/refusal.must_trump", "Falla.", 'Remove "poker/refusal.must_trump"'),

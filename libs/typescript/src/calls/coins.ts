@@ -11,7 +11,10 @@ import {
 } from "../gen/tapete/v1/jackpot_pb.js";
 import {
   type Balance,
+  BalanceSchema,
   type ClaimDailyGrantResponse,
+  type ClaimTopUpResponse,
+  type GetGrantsResponse,
   type StatementLine,
   WalletService,
 } from "../gen/tapete/v1/wallet_pb.js";
@@ -31,7 +34,7 @@ export async function balance(client: Client, playerId = ""): Promise<Balance> {
 export async function* balances(client: Client, signal?: AbortSignal): AsyncGenerator<Balance, void> {
   let last: Balance | undefined;
   for await (const { balance } of client.follow(WalletService.method.watchBalance, () => ({}), { signal })) {
-    if (!balance || (balance.available === last?.available && balance.held === last.held)) continue;
+    if (!balance || (last && equals(BalanceSchema, balance, last))) continue;
     last = balance;
     yield balance;
   }
@@ -44,6 +47,16 @@ export async function* statement(client: Client, playerId = ""): AsyncGenerator<
 
 export function claimDailyGrant(client: Client): Promise<ClaimDailyGrantResponse> {
   return client.call(WalletService.method.claimDailyGrant, {});
+}
+
+/** For a player who is broke. */
+export function claimTopUp(client: Client): Promise<ClaimTopUpResponse> {
+  return client.call(WalletService.method.claimTopUp, {});
+}
+
+/** What the operator gives, and when this player can next have it. */
+export function grants(client: Client): Promise<GetGrantsResponse> {
+  return client.call(WalletService.method.getGrants, {});
 }
 
 export async function pools(client: Client, which: SeatCounts & { game?: string } = {}): Promise<Pool[]> {

@@ -1,16 +1,17 @@
-/** Private tables and rematches, and the lists of rooms to join and tables to watch. They resolve as `join` does. */
+/** Private tables and rematches, and the lists of queues and rooms to join and tables to watch. */
 
 import { type Client, type SeatOptions, seatTerms, type Whole } from "../client.js";
 import {
   type Invitation,
   LobbyService,
   type PublicTable,
+  type Queue,
   type Room,
   type Ticket,
 } from "../gen/tapete/v1/lobby_pb.js";
 import { join } from "../play/joining.js";
 import type { Table } from "../play/table.js";
-import { present } from "./fields.js";
+import { present, wholeOptions } from "./fields.js";
 
 export interface HostOptions extends SeatOptions {
   seats?: number;
@@ -23,7 +24,7 @@ export interface HostOptions extends SeatOptions {
   onCode?: (code: string) => void;
 }
 
-/** Sets up a private table. */
+/** Sets up a private table. Like `accept` and `rematch`, it resolves as `join` does. */
 export async function host(client: Client, game: string, chosen: HostOptions = {}): Promise<Table> {
   let told = "";
   const onTicket = (ticket: Ticket) => {
@@ -33,9 +34,8 @@ export async function host(client: Client, game: string, chosen: HostOptions = {
     }
     chosen.onTicket?.(ticket);
   };
-  const options = Object.entries(chosen.options ?? {}).map(([name, value]) => [name, BigInt(value)]);
   const { botSeats, waitForStart } = chosen;
-  const value = { options: Object.fromEntries(options), botSeats, waitForStart };
+  const value = { options: wholeOptions(chosen.options), botSeats, waitForStart };
   const terms = {
     ...seatTerms(chosen),
     game,
@@ -71,6 +71,11 @@ export async function rematch(client: Client, tableId: string, options: SeatOpti
 
 export async function rooms(client: Client): Promise<Room[]> {
   return (await client.call(LobbyService.method.listRooms, { support: client.support })).rooms;
+}
+
+/** The public queues in which somebody waits. */
+export async function queues(client: Client): Promise<Queue[]> {
+  return (await client.call(LobbyService.method.listQueues, {})).queues;
 }
 
 /** The matches that can be watched, newest first. */

@@ -13,7 +13,8 @@ import {
 import { type ReplayResponse, TableService } from "../gen/tapete/v1/table_pb.js";
 
 export interface BoardOptions {
-  period?: "day" | "week" | "all";
+  /** `rating` is the board of settled ratings, in place of wins. */
+  period?: "day" | "week" | "all" | "rating";
   /** Any time in an earlier day or week. */
   atMs?: Whole;
 }
@@ -89,7 +90,9 @@ function boardOf(game: string, { period = "all", atMs = 0 }: BoardOptions) {
     day: LeaderboardPeriod.DAY,
     week: LeaderboardPeriod.WEEK,
     all: LeaderboardPeriod.UNSPECIFIED,
+    rating: LeaderboardPeriod.UNSPECIFIED,
   };
-  if (!Object.hasOwn(periods, period)) throw new TypeError(`period is day, week or all, not "${period}".`);
-  return { game, period: periods[period], atMs: BigInt(atMs) };
+  if (!Object.hasOwn(periods, period))
+    throw new TypeError(`period is day, week, all or rating, not "${period}".`);
+  return { game, period: periods[period], atMs: BigInt(atMs), byRating: period === "rating" };
 }

@@ -22,6 +22,7 @@ const PAYMENT_POLL_MS = 100;
 /** A page that comes back later than this is not put in a queue again: its player may have moved on. */
 const STILL_WANTED_MS = 60_000;
 const GONE = ["UNKNOWN_TICKET", "UNKNOWN_TABLE", "UNKNOWN_SEQ", "NOT_SEATED"];
+const OUT = ["KNOCKED_OUT", "TOURNAMENT_OVER"];
 
 export interface WaitOptions {
   /** Told of the ticket as it changes, and every few seconds. */
@@ -60,13 +61,23 @@ export async function resume(connection: Connection, options: WaitOptions): Prom
       try {
         return await reachPlay(connection, kept, options);
       } catch (error) {
-        if (!hasReason(error, "ALREADY_SEATED", ...GONE)) throw error;
+        if (!hasReason(error, "ALREADY_SEATED", ...GONE)) unlessOut(error);
       }
     }
     kept.forget();
   }
   const live = await liveTicket(connection);
-  return live && reachPlay(connection, SavedSeat.start(connection, { ticketId: live.id }), options);
+  return (
+    live &&
+    reachPlay(connection, SavedSeat.start(connection, { ticketId: live.id }), options).catch(unlessOut)
+  );
+}
+
+/** Throws the error of a wait for a seat, unless it says only that a tournament has no more for this player. */
+export function unlessOut(error: unknown): undefined {
+  const isOut =
+    error instanceof TicketClosed ? OUT.includes(error.ticket.cancelReason) : hasReason(error, ...OUT);
+  if (!isOut) throw error;
 }
 
 async function liveTicket(connection: Connection): Promise<Ticket | undefined> {

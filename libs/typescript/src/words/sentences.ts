@@ -1,9 +1,12 @@
 /** Turning what a server says into sentences. They are the Python SDK's, to the letter. */
 
 import { create, type JsonObject } from "@bufbuild/protobuf";
-import { type MoveRefused, plainParams, type TapeteError } from "../errors.js";
+import { reflect } from "@bufbuild/protobuf/reflect";
+import { type MoveRefused, plainParams, type TapeteError, type TicketClosed } from "../errors.js";
 import type { ScoreLine } from "../gen/tapete/games/v1/common_pb.js";
+import { type Notification, NotificationSchema } from "../gen/tapete/v1/notifications_pb.js";
 import { type TableInfo, TableInfoSchema } from "../gen/tapete/v1/table_pb.js";
+import type { StatementLine } from "../gen/tapete/v1/wallet_pb.js";
 import type { GameEvent } from "../play/messages.js";
 import { type Catalogue, Catalogues, ownValue } from "./catalogue.js";
 import { fieldsOf, reflected, type Values } from "./fields.js";
@@ -67,8 +70,30 @@ export class Words {
 
   /** Its label, to show beside its points. */
   scoreLine({ code, points, seats, params }: ScoreLine): string {
-    const fallback = code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
-    return this.say(`score.${code}`, { points, seats, ...plainParams(params) }, fallback);
+    return this.say(`score.${code}`, { points, seats, ...plainParams(params) }, asWords(code));
+  }
+
+  /** Why a wait for a table ended without one. */
+  ticketClosed({ ticket, message }: TicketClosed): string {
+    return this.say(`cancelled.${ticket.cancelReason || "other"}`, {}, message);
+  }
+
+  /** For a tournament's `calledOffReason`. */
+  calledOff(reason: string): string {
+    return this.say(`called_off.${reason}`, {}, asWords(reason));
+  }
+
+  /** `sender` is the display name of its `fromPlayerId`. Empty for a kind that has no message. */
+  notification(notification: Notification, sender = ""): string {
+    const whole = reflect(NotificationSchema, notification);
+    const kind = whole.fields.find((field) => field.oneof && whole.isSet(field));
+    if (kind?.fieldKind !== "message") return "";
+    return this.say(`notification.${kind.name}`, { ...fieldsOf(whole.get(kind)), sender });
+  }
+
+  /** Its label, to show beside its amount. */
+  statementLine({ kind, tournamentId }: StatementLine): string {
+    return this.say(`statement.${kind}`, { tournament_id: tournamentId }, asWords(kind));
   }
 
   /** Any message, such as one of an app's own. */
@@ -153,6 +178,10 @@ export class Words {
   #listed(items: string[]): string {
     return new Intl.ListFormat(this.#catalogues.locale).format(items);
   }
+}
+
+function asWords(code: string): string {
+  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
 }
 
 /** A refusal or a score line has no lists, and gives several cards with spaces between. */
