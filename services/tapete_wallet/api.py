@@ -10,7 +10,8 @@ from tapete.v1.play_limits_pb2 import DAILY_LIMIT_KIND_LOSS, DAILY_LIMIT_KIND_ST
 from tapete_log.accounts import MOST_COINS
 from tapete_log.rulings import DAY_MS, Received
 from tapete_log.tournaments.payments import tournament_paid_by
-from tapete_log.tournaments.steps import step_in
+from tapete_log.tournaments.steps import Opened, step_in
+from tapete_log.tournaments.terms import BadTerms
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
@@ -243,11 +244,17 @@ def _next_day(time_ms: int) -> int:
 
 
 def _record_step(tournament: str, seq: int, text: str) -> RecordStep:
-    """Ids are checked before the batch, where text that the database refuses would fail its neighbours too."""
+    """It is checked before the batch, where a value that the database refuses would fail its neighbours too."""
     try:
         order = RecordStep(tournament, seq, step := step_in(text))
+        if isinstance(step, Opened):
+            step.terms.check()
+    except BadTerms as error:
+        raise invalid("steps", str(error)) from None
     except ValueError:
         raise invalid("steps", f"Step {seq} is not a tournament's step, as JSON.") from None
+    if not 0 <= (order.caused_at or 0) < NOT_YET:
+        raise invalid("steps", f"Step {seq} has a result with no time at which it can have ended.")
     for each in filter(None, [getattr(step, "hold", ""), *order.prizes]):
         checked_id("A step's id of a hold or player", each)
     return order

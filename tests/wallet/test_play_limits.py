@@ -1,7 +1,6 @@
 """A player's own limits, where they are kept and checked. Ana and Ben begin with 10,000 coins."""
 
 import asyncio
-from types import SimpleNamespace
 
 import pytest
 
@@ -9,8 +8,7 @@ from tapete.v1 import play_limits_pb2 as pb
 from tapete.v1 import wallet_pb2
 from tapete.v1.events_pb2 import END_KIND_VOIDED
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.clock import now_ms
-from tapete_wallet import api, store, stored_limits
+from tapete_wallet import stored_limits
 from tapete_wallet.play_limits import DAY_MS, NO_LIMIT, DailyLimit
 from tapete_wallet.service import SERVICE
 from tests.money import cashed_out, ended, refusal, replica_of, serving
@@ -18,15 +16,6 @@ from tests.money import cashed_out, ended, refusal, replica_of, serving
 STAKE, LOSS = pb.DAILY_LIMIT_KIND_STAKE, pb.DAILY_LIMIT_KIND_LOSS
 MINUTE, HOUR = 60_000, 3_600_000
 on_sqlite = pytest.mark.parametrize("store", ["sqlite"], indirect=True)
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The wallet's time, which stands at ten to midnight until it is moved."""
-    clock = SimpleNamespace(now=(now_ms() // DAY_MS + 2) * DAY_MS - 10 * MINUTE)
-    for module in (api, store):
-        monkeypatch.setattr(module, "now_ms", lambda: clock.now)
-    return clock
 
 
 async def change(money, player, **change):

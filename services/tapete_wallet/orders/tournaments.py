@@ -4,6 +4,8 @@ The lobby decides who has won, and the audit checks that. The wallet sees to it 
 entry is closed once, and that the house pays no more than the terms add.
 """
 
+from collections import Counter
+
 from tapete_log.accounts import HELD, HOUSE, RAKE, of_player, of_tournament
 from tapete_log.tournaments import steps
 from tapete_log.tournaments.payments import payment_for
@@ -16,6 +18,7 @@ class RecordStep:
         self.tournament, self.seq, self.step = tournament, seq, step
         self.key, self.text = f"tournament:{tournament}:{seq}", step.model_dump_json()
         self.prizes = step.prizes if isinstance(step, steps.Finished) else {}
+        self.caused_at = step.result.ended_at if isinstance(step, steps.Played) else None
 
     def want(self, wanted: Wanted) -> None:
         wanted.terms = True
@@ -37,15 +40,16 @@ class RecordStep:
         if uow.recall(self.key, request) is not None:
             return 0
         totals, closing = self._totals(uow), self._entries_closed(uow)
-        coins = self._entry_taken(uow, totals) or {entry.player: entry.amount for entry in closing}
+        coins = Counter(self._entry_taken(uow, totals))
+        for entry in closing:
+            coins[entry.player] += entry.amount
         if payment := payment_for(self.tournament, self.seq, step, coins):
             paid = [*self.prizes.values(), payment.postings.get(RAKE, 0)]
             if min(paid) < 0 or payment.postings.get(HOUSE, 0) < -totals.added:
                 raise step_does_not_fit(self.key, "pays more than the entries and what the house adds")
             uow.check(payment.postings)
 
-        ended_at = step.result.ended_at if isinstance(step, steps.Played) else None
-        uow.post(self.key, "tournament", {}, request=request, caused_at=ended_at)
+        uow.post(self.key, "tournament", {}, request=request, caused_at=self.caused_at)
         place = {"position": uow.position, "at": uow.now, "tournament": self.tournament, "seq": self.seq}
         uow.new_steps.append({**place, "step": self.text})
         uow.tournaments[self.tournament], totals.seq = totals, self.seq
@@ -56,7 +60,8 @@ class RecordStep:
             for hold in payment.holds:
                 uow.open_entry(hold, self.tournament)
             for entry in closing:
-                uow.close_entry(entry, payment.postings.get(of_player(entry.player), 0))
+                is_refund = payment.kind == "entry_refund"
+                uow.close_entry(entry, entry.amount if is_refund else self.prizes.get(entry.player, 0))
         return 0
 
     def _totals(self, uow: UnitOfWork) -> TournamentTotals:
