@@ -30,6 +30,10 @@ def test_a_short_run_loses_nothing(tmp_path):
     status, figures, said = run(tmp_path, "chaos", "--faults", "13", "--clients", "40")
     assert status == 0, said
     assert [figures[name] for name in ("lost_moves", "coin_drift", "stuck_matches", "findings")] == [0] * 4
+    assert (figures["wrong_entries"], figures["stuck_tournaments"]) == (0, 0)
+    assert (
+        min(figures[name] for name in ("knockouts", "arenas", "cancellations", "withdrawals", "top_ups")) > 0
+    )
     assert (figures["seed"], figures["faults"]) == (1, 13)
     assert min(figures["confirmed_moves"], figures["jackpots_paid"], figures["exports"] - 1) > 0
     assert 0 < figures["confirmed_moves_by_socket"] < figures["confirmed_moves"]
@@ -45,7 +49,12 @@ def test_pests_take_no_move_or_coin(tmp_path):
 
 @pytest.mark.parametrize(
     ("sabotage", "figure"),
-    [("confirm-early", "lost_moves"), ("stale-owner", "lost_moves"), ("settle-twice", "coin_drift")],
+    [
+        ("confirm-early", "lost_moves"),
+        ("stale-owner", "lost_moves"),
+        ("settle-twice", "coin_drift"),
+        ("refund-twice", "wrong_entries"),
+    ],
 )
 def test_a_sabotaged_service_is_caught(tmp_path, sabotage, figure):
     status, figures, said = run(tmp_path, "chaos", "--sabotage", sabotage)

@@ -23,7 +23,7 @@ from tapete_runtime.config.settings import SERVICES
 
 _TIMES = 5
 _STAKE = 100
-_SETTINGS = {"limits": {"guests_per_hour": 100_000}}
+_SETTINGS = {"limits": {"guests_per_hour": 100_000}, "clocks": {"rating_wait": 0}}
 _SLICE_SECONDS = 0.004
 _SATURATING = 120
 _CLIENTS = 800

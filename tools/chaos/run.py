@@ -11,8 +11,10 @@ from pathlib import Path
 from chaos.checks.exports import Exports
 from chaos.checks.final_state import FinalState, read_final_state
 from chaos.checks.history import History
+from chaos.checks.tournaments import TournamentVerdict
 from chaos.checks.verdict import Verdict
-from chaos.clients.crowd import GRANT, SETTINGS, Crowd
+from chaos.clients.crowd import EXTRA_PLAYERS, GRANT, SETTINGS, Crowd
+from chaos.clients.organiser import Organiser
 from chaos.clients.player import Player
 from chaos.deployment import sabotage
 from chaos.deployment.cluster import Cluster, cluster
@@ -45,7 +47,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
     program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
     patience = 1 if plan.sabotage else _PATIENCE
-    pests = PestTrial(plan.clients, plan.windows) if plan.pests or plan.windows else None
+    pests = PestTrial(plan.clients + EXTRA_PLAYERS, plan.windows) if plan.pests or plan.windows else None
     async with (
         cluster(folder, pests.settings(SETTINGS) if pests else SETTINGS, counts, program) as system,
         system.operator() as operator,
@@ -56,7 +58,9 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             await comes_true(system.is_balanced, 30)
             lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
             await comes_true(crowd.is_connected, 30)
-            say(f"{plan.clients} clients are playing")
+            organiser = Organiser(operator, crowd, plan.seed)
+            holding = [group.create_task(organiser.hold(series)) for series in crowd.series]
+            say(f"{len(crowd.players)} clients are playing")
             async with AsyncExitStack() as pestering:
                 if pests:
                     await pestering.enter_async_context(pests.pestering(system, operator, say))
@@ -66,15 +70,18 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
                 rounds = _rounds(plan, system)
                 while (to_inject := plan.faults - injector.injected.total()) > 0:
                     await injector.inject(next(rounds)[:to_inject])
-            say("playing the last matches out")
+            say("playing the last matches and tournaments out")
             crowd.stopping.set()
-            await asyncio.wait(lives, timeout=patience)
+            await asyncio.wait([*lives, *holding], timeout=patience)
             await exporting
             players = [player.record.player for player in crowd.players]
-            final = await read_final_state(system, operator, players, patience / 3)
+            for organising in holding:
+                organising.cancel()  # or it would open another when a stuck one is called off
+            final = await read_final_state(system, operator, players, patience)
             waiting = sum(life.cancel() for life in lives)
         if plan.sabotage:  # it was cut short, and must fail for the sabotage alone
             final.stuck_matches.clear()
+            final.stuck_tournaments.clear()
         elif waiting:
             injector.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
@@ -99,8 +106,12 @@ def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:
 def _judge(
     plan: Plan, system: Cluster, crowd: Crowd, injector: FaultInjector, final: FinalState, exports: list[Path]
 ) -> Outcome:
-    gains = {player: each.available + each.held - GRANT for player, each in final.balances.items()}
-    verdict = Verdict(History(exports), [player.record for player in crowd.players], gains)
+    gains = {
+        player: each.available + each.held + each.entered - GRANT for player, each in final.balances.items()
+    }
+    history, records = History(exports), [player.record for player in crowd.players]
+    tournaments = TournamentVerdict(history, records, final.tournaments)
+    verdict = Verdict(history, records, gains, tournaments.owed)
     report = audit(exports, system.deployment.tokens.keys.public)
     findings = [
         *map(str, report.findings),
@@ -116,7 +127,9 @@ def _judge(
         *system.complaints(),
     ]
     holds = [
-        f"{player} still has {each.held} coins held." for player, each in final.balances.items() if each.held
+        f"{player} still has {each.held} coins held, and {each.entered} entered."
+        for player, each in final.balances.items()
+        if each.held or each.entered
     ]
     kills, stops = injector.resumed[signal.SIGKILL], injector.resumed[signal.SIGTERM]
     figures = {
@@ -126,6 +139,9 @@ def _judge(
         "clients": plan.clients,
         "matches": report.matches,
         "jackpots_paid": report.jackpots_paid,
+        **tournaments.seen,
+        "rewards": verdict.rewards,
+        "top_ups": verdict.top_ups,
         "exports": len(exports),
         "confirmed_moves": verdict.confirmed_moves,
         "confirmed_moves_by_socket": sum(
@@ -137,6 +153,8 @@ def _judge(
         "lost_moves": verdict.lost_moves,
         "lost_turns": verdict.lost_turns,
         "coin_drift": verdict.coin_drift,
+        "wrong_entries": len(tournaments.wrong_entries),
+        "stuck_tournaments": len(final.stuck_tournaments),
         "stuck_matches": len(final.stuck_matches),
         "stuck_holds": len(holds),
         "findings": len(findings),
@@ -146,4 +164,5 @@ def _judge(
         "handover_p99_s": percentile(stops, 99),
     }
     stuck = [f"Table {table} was still in play at the end." for table in final.stuck_matches]
-    return Outcome(figures, [*verdict.losses, *stuck, *holds, *findings])
+    stuck += [f"Tournament {name} was not over at the end." for name in final.stuck_tournaments]
+    return Outcome(figures, [*tournaments.wrong_entries, *verdict.losses, *stuck, *holds, *findings])

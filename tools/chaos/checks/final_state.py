@@ -1,12 +1,20 @@
 """Letting the system come to rest, and reading what is left in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from chaos.deployment.cluster import Cluster
-from chaos.waiting import comes_true
+from chaos.waiting import comes_true, unless_refused
 from tapete.v1 import table_pb2
+from tapete.v1.tournaments_pb2 import Tournament, TournamentStanding
 from tapete.v1.wallet_pb2 import Balance
-from tapete_client import Client, TapeteError
+from tapete_client import Client
+
+
+class EndedTournament(NamedTuple):
+    tournament: Tournament
+    standings: Sequence[TournamentStanding]
 
 
 @dataclass
@@ -14,12 +22,17 @@ class FinalState:
     stuck_matches: list[str]
     stuck_events: list[str]
     balances: dict[str, Balance]
+    stuck_tournaments: list[str]
+    tournaments: list[EndedTournament]
 
 
 async def read_final_state(
     cluster: Cluster, operator: Client, players: list[str], patience: float
 ) -> FinalState:
-    """A match that is still in play is stuck. It is then voided, so that its log can be exported too."""
+    """A match that is still in play is stuck. It is then voided, so that its log can be exported too.
+
+    So is a tournament that is not over, which is then called off.
+    """
 
     async def live_tables() -> list[str]:
         pages = operator.pages(operator.table.ListLiveTables, table_pb2.ListLiveTablesRequest())
@@ -33,16 +46,22 @@ async def read_final_state(
 
     async def is_at_rest() -> bool:
         return not (
-            await cluster.undelivered_events() or any(each.held for each in (await balances()).values())
+            await cluster.undelivered_events()
+            or any(each.held or each.entered for each in (await balances()).values())
         )
 
+    stuck_tournaments = [each.id async for each in operator.tournaments.all()]
+    for name in stuck_tournaments:
+        with unless_refused("TOURNAMENT_OVER"):
+            await operator.tournaments.cancel(name, "stuck")
     await comes_true(has_no_matches, patience)
     stuck = await live_tables()
     for table in stuck:
-        try:
+        with unless_refused("MATCH_OVER"):
             await operator.call(operator.table.Void, table_pb2.VoidRequest(table_id=table, why="stuck"))
-        except TapeteError as error:
-            if error.reason != "MATCH_OVER":
-                raise
     await comes_true(is_at_rest, max(patience, 15))
-    return FinalState(stuck, await cluster.undelivered_events(), await balances())
+    ended = [
+        EndedTournament(each, await operator.tournaments.standings(each.id))
+        async for each in operator.tournaments.all(over=True)
+    ]
+    return FinalState(stuck, await cluster.undelivered_events(), await balances(), stuck_tournaments, ended)

@@ -32,10 +32,10 @@ class History:
         for award in awards.values():
             self.prizes.setdefault(award["table"], Counter()).update(award["prizes"])
 
-        transfers = {
-            each["position"]: each for each in _records(exports, "ledger") if each["type"] == "transfer"
-        }
-        self.coins_made: int = sum(sum(transfer["postings"].values()) for transfer in transfers.values())
+        ledger = {each["position"]: each for each in _records(exports, "ledger") if "position" in each}
+        self.transfers = [each for each in ledger.values() if each["type"] == "transfer"]
+        self.steps = [each["step"] for each in ledger.values() if each["type"] == "tournament"]
+        self.coins_made: int = sum(sum(transfer["postings"].values()) for transfer in self.transfers)
 
 
 def _records(exports: Sequence[Path], part: str) -> Iterator[dict[str, Any]]:

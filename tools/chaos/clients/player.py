@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from chaos.clients.crowd import STAKE, Crowd
-from chaos.clients.player_state import PlayerState
+from chaos.clients.entrant import Entrant
+from chaos.clients.player_state import EntrantChoice, GameChoice, PlayerState
 from chaos.clients.records import TableSession
 from chaos.clients.seat import Seat
-from chaos.waiting import rest
+from chaos.waiting import rest, unless_refused
 from tapete.v1 import lobby_pb2, table_pb2
 from tapete_client import Client, MoveRefused, Table, TapeteError, TicketClosed
 from tapete_runtime.clock import now_ms
@@ -21,9 +22,12 @@ class Player:
         self._state = state
         self._secret = secrets.token_urlsafe(32)
         self._ticket_id = ""
+        self._top_up_ms = 0
+        choice = state.choice
+        self._way_in = Entrant(choice, state.record) if isinstance(choice, EntrantChoice) else choice
 
     async def play(self) -> None:
-        """Until the crowd stops and its last match is over."""
+        """Until the crowd stops and its last match or tournament is over."""
         while True:
             client = Client(self._state.addresses)
             playing = asyncio.create_task(self._play_matches(client))
@@ -57,19 +61,42 @@ class Player:
         await client.sign_in_guest(self._secret)
         self._state.record.player = client.player_id
         must_look = bool(self._state.record.absences)
-        while must_look or not self._crowd.stopping.is_set():
+        while must_look or self._has_more():
             try:
-                self._state.table = await (self._come_back(client) if must_look else self._join(client))
+                self._state.table = await (self._come_back(client) if must_look else self._next_table(client))
                 must_look = self._state.is_missing = False
                 if self._state.table:
                     self._state.record.sessions.append(TableSession(self._state.table))
                     await Seat(self._crowd, self._state, client, self._state.record.sessions[-1]).play()
+                    await self._claim_top_up(client)
             except TapeteError as error:
                 self._state.record.problems.append(f"A client was told {error.reason}: {error.sentence}")
                 must_look = True
                 await asyncio.sleep(1)
             finally:
                 self._state.table = None
+
+    def _has_more(self) -> bool:
+        return (
+            self._way_in.has_more if isinstance(self._way_in, Entrant) else not self._crowd.stopping.is_set()
+        )
+
+    async def _next_table(self, client: Client) -> Table | None:
+        way_in = self._way_in
+        return await (
+            way_in.next_table(client) if isinstance(way_in, Entrant) else self._join(client, way_in)
+        )
+
+    async def _claim_top_up(self, client: Client) -> None:
+        if now_ms() < self._top_up_ms:
+            return
+        record = self._state.record
+        record.top_up_claims += 1
+        with unless_refused("NOT_BROKE"):
+            answer = await client.claim_top_up()
+            self._top_up_ms = answer.next_ms
+            if answer.granted:
+                record.top_ups.append(answer.granted)
 
     async def _come_back(self, client: Client) -> Table | None:
         """Its seed is gone, so it cannot take a seat that has yet to say `ready`. It waits for that to be settled."""
@@ -82,12 +109,16 @@ class Player:
             await asyncio.sleep(0.5)
         return None
 
-    async def _join(self, client: Client) -> Table | None:
+    async def _join(self, client: Client, choice: GameChoice) -> Table | None:
         self._ticket_id = ""
         giving_up = asyncio.create_task(self._give_up_when_stopping(client))
         try:
             return await client.join(
-                self._state.choice.game, STAKE, seats=self._state.choice.seats, on_ticket=self._note
+                choice.game,
+                0 if choice.against_bots else STAKE,
+                seats=choice.seats,
+                bots=choice.against_bots,
+                on_ticket=self._note,
             )
         except TicketClosed:
             return None
@@ -111,8 +142,5 @@ class Player:
 
 
 async def _withdraw(client: Client, ticket_id: str) -> None:
-    try:
+    with unless_refused("TICKET_SEATED"):
         await client.cancel(ticket_id)
-    except TapeteError as error:
-        if error.reason != "TICKET_SEATED":
-            raise

@@ -3,20 +3,34 @@
 import asyncio
 import random
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from chaos.clients.records import Record
+from chaos.clients.series import Series
 from tapete_client import Addresses, Table
 
 
 class GameChoice(NamedTuple):
     game: str
     seats: int
+    against_bots: bool = False
+
+
+class Manner(Enum):
+    PLAYS = auto()
+    STAYS_AWAY = auto()
+    WITHDRAWS = auto()
+
+
+class EntrantChoice(NamedTuple):
+    series: Series
+    manner: Manner
 
 
 @dataclass
 class PlayerState:
-    choice: GameChoice
+    choice: GameChoice | EntrantChoice
     addresses: Addresses
     rng: random.Random
     record: Record = field(default_factory=Record)

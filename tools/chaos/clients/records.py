@@ -31,6 +31,11 @@ class Record:
     sessions: list[TableSession] = field(default_factory=list)
     absences: list[tuple[int, int]] = field(default_factory=list)
     """From when until when, in milliseconds since 1970, it was not trying to play."""
+    entries: dict[str, bool | None] = field(default_factory=dict)
+    """By tournament, whether it was told that it is in. None if it cannot know."""
+    top_up_claims: int = 0
+    top_ups: list[int] = field(default_factory=list)
+    """The coins of each that it was told of. A claim whose answer was lost can have been granted too."""
     problems: list[str] = field(default_factory=list)
 
     def was_absent(self, since: int, until: int) -> bool:

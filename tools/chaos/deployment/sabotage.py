@@ -62,10 +62,42 @@ def _settle_twice() -> None:
     patch.object(Settle, "apply", pay_again).start()
 
 
+def _refund_twice() -> None:
+    from tapete_log.accounts import HOUSE
+    from tapete_wallet.orders.tournaments import RecordStep
+    from tapete_wallet.unit_of_work import UnitOfWork, Wanted
+
+    want, apply, post = RecordStep.want, RecordStep.apply, UnitOfWork.post
+    refunds: dict[str, dict[str, int]] = {}
+
+    def key_of(step: RecordStep) -> str:
+        return f"refund:{step.tournament}:{step.seq}"
+
+    def post_and_note(self: UnitOfWork, key: str, kind: Any, postings: Any, **rest: Any) -> Any:
+        if kind == "entry_refund":
+            refunds[key] = {account: coins for account, coins in postings.items() if coins > 0}
+        return post(self, key, kind, postings, **rest)
+
+    def want_payees(self: RecordStep, wanted: Wanted) -> None:
+        want(self, wanted)
+        wanted.accounts.update(refunds.get(key_of(self), ()))
+
+    def refund_again(self: RecordStep, uow: UnitOfWork) -> int:
+        if self.key in uow.outcomes and (paid := refunds.get(key_of(self))):
+            postings = {**paid, HOUSE: -sum(paid.values())}
+            post(uow, f"{key_of(self)}:{uuid.uuid4().hex}", "entry_refund", postings)
+        return apply(self, uow)
+
+    patch.object(UnitOfWork, "post", post_and_note).start()
+    patch.object(RecordStep, "want", want_payees).start()
+    patch.object(RecordStep, "apply", refund_again).start()
+
+
 _PATCHES: dict[str, tuple[str, Callable[[], None]]] = {
     "confirm-early": ("table", _confirm_early),
     "stale-owner": ("table", _confirm_when_stale),
     "settle-twice": ("wallet", _settle_twice),
+    "refund-twice": ("wallet", _refund_twice),
 }
 
 

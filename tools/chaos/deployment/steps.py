@@ -1,4 +1,4 @@
-"""The commits between Join and payout, each known by something that its service writes in it."""
+"""The commits by which coins and matches move on, each known by something that its service writes in it."""
 
 from typing import NamedTuple
 
@@ -20,4 +20,15 @@ STEPS = {
     "history": Step("lobby", '"key":"ended:'),
     "contribution": Step("jackpot", "contribution"),
     "prize": Step("wallet", '"kind":"jackpot"'),
+}
+"""Those between Join and payout."""
+
+ALL_STEPS = STEPS | {
+    "entry": Step("wallet", '"kind":"entry"'),
+    "pairing": Step("lobby", "paired"),
+    "result": Step("lobby", '"ended_at\\":'),
+    "refund": Step("wallet", '"kind":"entry_refund"'),
+    "tournament_prize": Step("wallet", '"kind":"tournament_prize"'),
+    "reward": Step("wallet", '"kind":"reward"'),
+    "top_up": Step("wallet", '"kind":"top_up"'),
 }

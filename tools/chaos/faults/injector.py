@@ -9,7 +9,7 @@ from collections.abc import Callable
 from chaos.clients.crowd import Crowd
 from chaos.deployment.cluster import Cluster, Replica
 from chaos.deployment.links import Link
-from chaos.deployment.steps import STEPS
+from chaos.deployment.steps import ALL_STEPS
 from chaos.faults.schedule import Fault, Round
 from chaos.waiting import comes_true
 from testkit.servers import Server
@@ -82,15 +82,15 @@ class FaultInjector:
             await self._restart(replica, signal.SIGKILL, 0)
 
     async def cut_after_commit(self, step: str, _: float) -> None:
-        if not await self._cluster.cut_after(STEPS[step], _COMMIT_WAIT):
+        if not await self._cluster.cut_after(ALL_STEPS[step], _COMMIT_WAIT):
             raise Missed
 
     async def kill_after_commit(self, step: str, seconds: float) -> None:
-        replicas = self._cluster.of(STEPS[step].service)
+        replicas = self._cluster.of(ALL_STEPS[step].service)
         for each in replicas:
             await self._locks[each.name].acquire()
         try:
-            replica = await self._cluster.cut_after(STEPS[step], _COMMIT_WAIT, kill=True)
+            replica = await self._cluster.cut_after(ALL_STEPS[step], _COMMIT_WAIT, kill=True)
             if replica is None:
                 raise Missed
             await self._restart(replica, signal.SIGKILL, seconds)

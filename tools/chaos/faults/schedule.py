@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from chaos.deployment.steps import STEPS
+from chaos.deployment.steps import ALL_STEPS
 
 Item = TypeVar("Item")
 
@@ -38,8 +38,8 @@ def rounds(seed: int, replicas: Sequence[str]) -> Iterator[Round]:
         "crash_postgres": ([""], 0, 3),
         "restart_nats": ([""], 0, 3),
         "wipe_nats": ([""], 0, 3),
-        "cut_after_commit": (list(STEPS), 0, 0),
-        "kill_after_commit": (list(STEPS), 0, 1),
+        "cut_after_commit": (list(ALL_STEPS), 0, 0),
+        "kill_after_commit": (list(ALL_STEPS), 0, 1),
         "cut": (_links(replicas), 0, 0),
         "delay": (_links(replicas), 1, 4),
         "stall": (_links(replicas), 1, 8),
@@ -77,5 +77,6 @@ AIMED = {
     "confirm-early": Fault("kill_unheard", "table-0", 1),
     "stale-owner": Fault("freeze", "table-0", 4.5),
     "settle-twice": Fault("cut_after_commit", "settlement"),
+    "refund-twice": Fault("cut_after_commit", "refund"),
 }
 """For each sabotage, the fault that brings it out."""
