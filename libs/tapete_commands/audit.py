@@ -16,6 +16,16 @@ if TYPE_CHECKING:
 FINDINGS, UNUSABLE = 1, 2
 _MOST_FINDINGS = 20
 _MOST_ROWS = 5
+_SHORT_TABLES = (
+    "jackpots",
+    "tournaments",
+    "voids",
+    "withheld_seeds",
+    "adjustments",
+    "pairs",
+    "grant_terms",
+    "grants",
+)
 
 
 def audit(
@@ -95,11 +105,11 @@ def _write(report: "Report", html: Path | None, csv: Path | None) -> None:
 
 
 def _show(report: "Report") -> None:
-    tables = report.sheets()
+    tables = report.shown_sheets()
     say(f"{report.span}.")
     for name in ("games", "coin_flow"):
         _show_table(tables[name], None)
-    for name in ("jackpots", "voids", "withheld_seeds", "adjustments", "pairs", "grant_terms", "grants"):
+    for name in _SHORT_TABLES:
         _show_table(tables[name], _MOST_ROWS)
     for finding in report.findings[:_MOST_FINDINGS]:
         say()

@@ -140,7 +140,7 @@ def test_grants_and_forfeits_are_in_every_output(tapete, deployment, tmp_path):
         for name in ("games", "grant_terms", "grants")
     }
     assert [line.rpartition(",")[2] for line in tables["games"]] == ['"forfeits"', "186"]
-    assert tables["grant_terms"][1].endswith('"settings","",100000,500')
+    assert tables["grant_terms"][1].endswith('"settings","",100000,500,0,0,0,0,0')
     assert tables["grants"][1].startswith('"grant",100000,"yes",2,')
     assert "forfeits: [0 186]" in tapete("replay", export, log.table).out
     assert json.loads(tapete("replay", export, log.table, "--json").out)["entries"][-1]["forfeits"] == [

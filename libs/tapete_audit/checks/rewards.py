@@ -22,12 +22,8 @@ class Rewards:
         self, bookkeeping: Bookkeeping, grants: Grants, match_index: MatchIndex, entered: Mapping[str, int]
     ) -> None:
         """`entered` has each player's coins in tournaments that are not over."""
-        self._bookkeeping, self._grants, self._match_index, self._entered = (
-            bookkeeping,
-            grants,
-            match_index,
-            entered,
-        )
+        self._bookkeeping, self._grants = bookkeeping, grants
+        self._match_index, self._entered = match_index, entered
         self._received: defaultdict[str, Received] = defaultdict(Received)
 
     def check_reward(self, place: Place, transfer: Transfer) -> None:

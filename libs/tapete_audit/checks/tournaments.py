@@ -10,11 +10,12 @@ from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import CLOCK_SKEW_MS, STUCK_MATCH_MS
 from tapete_audit.reading.exports import PartFile, Placed
 from tapete_audit.report.figures import Figures
-from tapete_log.accounts import TOURNAMENT_PREFIX
+from tapete_log.accounts import TOURNAMENT_PREFIX, of_tournament
 from tapete_log.export_format import TournamentStep, Transfer
 from tapete_log.faults import LogFault
 from tapete_log.tournaments import steps
 from tapete_log.tournaments.payments import Payment, payment_for
+from tapete_log.tournaments.terms import MOST_ENTRANTS
 from tapete_log.tournaments.tournament import Tournament
 
 
@@ -31,16 +32,20 @@ class Tournaments:
         self._known: dict[str, Tournament] = {}
         self._unfinished: dict[str, list[tuple[Place, TournamentStep]]] = {}
         """The steps that the next period must carry in, by tournament."""
-        self._due: dict[str, tuple[Place, Payment]] = {}
+        self._due: dict[str, tuple[Place, int, Payment]] = {}
+        """By key: where the step is, its position, and the transfer that it calls for."""
         self.entered: Counter[str] = Counter()
         """Each player's coins in tournaments that are not over."""
 
     def open(self, part: PartFile, carried: list[Placed], *, knows_opening: bool) -> None:
         ours = {_name(step): step for own in self._unfinished.values() for _, step in own}
         carried_in(part, carried, TournamentStep, _name, ours if knows_opening else None, self._findings)
-        for place, record in () if knows_opening else carried:
-            if isinstance(record, TournamentStep):
-                self.take(place, record, is_carried=True)
+        if not knows_opening:
+            for place, record in carried:
+                if isinstance(record, TournamentStep):
+                    part.check_time(record.at, place, self._findings)
+                    self.take(place, record, is_carried=True)
+            self._check_accounts(part.top)
 
     def take(self, place: Place, record: TournamentStep, *, is_carried: bool = False) -> None:
         name, step = record.tournament, record.step
@@ -68,13 +73,18 @@ class Tournaments:
                 self._findings.add(
                     "hold_reused", place, "One hold pays for two entries.", transfer=payment.key
                 )
-            self._due[payment.key] = place, payment
+            self._due[payment.key] = place, record.position, payment
             if isinstance(step, steps.Entered):
                 self._check_hold(place, step, tournament.terms.entry)
 
     def check_transfer(self, place: Place, transfer: Transfer) -> None:
         if due := self._due.pop(transfer.key, None):
-            key, kind, paid, holds = due[1]
+            _, position, (key, kind, paid, holds) = due
+            if transfer.position != position + 1:  # in between, a winner would look broke
+                sentence = "The transfer does not come straight after the step that calls for it."
+                self._bookkeeping.report(
+                    "wrong_position", place, transfer, sentence, position + 1, transfer.position
+                )
             self._bookkeeping.expect(place, transfer, key=key, paid=paid, holds=holds, kind=kind)
         elif not self._is_of_a_broken_one(transfer):
             code = "unearned_prize" if transfer.kind == "tournament_prize" else "wrong_transfer"
@@ -84,10 +94,10 @@ class Tournaments:
     def close(self, part: PartFile) -> None:
         """Once the period's ledger has been read. A step is committed with its transfer, so none is in flight."""
         while self._due:
-            key, (place, payment) = self._due.popitem()
+            key, (place, _, payment) = self._due.popitem()
             sentence = "The ledger lacks the transfer that this step of a tournament calls for."
             self._findings.add("never_paid", place, sentence, transfer=key, expected=payment.postings)
-        for name in self._unfinished.keys() - self._broken:
+        for name in sorted(self._unfinished.keys() - self._broken):
             tournament = self._known[name]
             has_a_time = tournament.play or tournament.is_due(part.header.cut_at)
             if (
@@ -113,7 +123,24 @@ class Tournaments:
             tournament.apply(record.step)
         else:
             tournament = self._known[record.tournament] = Tournament(record.tournament, record.step)
+            if tournament.terms.seats > MOST_ENTRANTS:  # the bracket would list a bot for each empty seat
+                raise LogFault("wrong_terms", "No game has so large a table.", found=tournament.terms.seats)
         return tournament
+
+    def _check_accounts(self, place: Place) -> None:
+        """Each tournament's account must open with its entries, or a tournament could be dropped with its coins."""
+        ours = {
+            of_tournament(name): coins
+            for name, each in self._known.items()
+            if not each.end and (coins := each.terms.entry * len(each.named))
+        }
+        theirs = {
+            account: coins
+            for account, coins in self._bookkeeping.balances.items()
+            if coins and account.startswith(TOURNAMENT_PREFIX)
+        }
+        sentence = "The tournaments' accounts do not hold the entries of the steps that are carried in."
+        self._findings.add_difference("wrong_carry", place, sentence, ours, theirs)
 
     def _check_hold(self, place: Place, step: steps.Entered, entry: int) -> None:
         hold, key = self._bookkeeping.holds.get(step.hold), f"entry:{step.hold}"

@@ -29,7 +29,7 @@ _TEMPLATES.filters.update(counted=counted, thousands="{:,}".format, utc=utc)
 def html_of(report: Report) -> str:
     return _TEMPLATES.get_template("report.html").render(
         report=report,
-        tables=report.sheets(),
+        tables=report.shown_sheets(),
         unprovable=UNPROVABLE,
         charts=pool_charts(report.pools, MOST_ROWS),
         pool_count=len({point.pool for point in report.pools}),

@@ -17,10 +17,12 @@ class ReportTable(NamedTuple):
     about: str
     kind: type[Any]
     rows: Sequence[Any]
+    only: Sequence[str] = ()
+    """The columns to show, if not all."""
 
     @property
     def columns(self) -> list[str]:
-        return [column.name for column in fields(self.kind)]
+        return list(self.only) or [column.name for column in fields(self.kind)]
 
     @property
     def headings(self) -> list[str]:
@@ -78,6 +80,20 @@ class Report:
         """The report's tables, by name."""
         return {name: ReportTable(name, *about, getattr(self, name)) for name, about in _TABLES.items()}
 
+    def shown_sheets(self) -> dict[str, ReportTable]:
+        """The same for a page or a terminal, where the table of tournaments is too wide and so is cut in two."""
+        sheets = self.sheets()
+        whole = sheets["tournaments"]
+        coins = ("tournament", "game", "kind", "state", "entrants", "entry", "added", "prizes", "rake")
+        rulings = ("tournament", "by", "opened_at", "matches", "replayed", "no_shows", "barred")
+        about = "No log shows that a player was truly absent, or rightly barred."
+        return sheets | {
+            "tournaments": whole._replace(only=coins),
+            "tournament_rulings": whole._replace(
+                name="tournament_rulings", title="Rulings in tournaments", about=about, only=rulings
+            ),
+        }
+
     def document(self) -> dict[str, Any]:
         """For JSON."""
         return {"format": FORMAT, **asdict(self)}
@@ -109,7 +125,7 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
     ),
     "grant_terms": (
         "Terms of grants",
-        "Each grant was held to the terms before it in the ledger. The operator sets them.",
+        "Each grant, reward and top-up was held to the terms before it in the ledger. The operator sets them.",
         rows.GrantTerms,
     ),
     "grants": (
@@ -119,7 +135,7 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
     ),
     "tournaments": (
         "Tournaments",
-        "Standings and prizes were worked out again. No log shows that a player was truly absent, or rightly barred.",
+        "Standings and prizes were worked out again, from each tournament's steps and its tables' logs.",
         rows.Tournament,
     ),
     "interruptions": (
@@ -146,7 +162,7 @@ UNPROVABLE = (
     "adjustments",
     "pairs",
     "interruptions",
-    "tournaments",
+    "tournament_rulings",
     "terms",
     "grant_terms",
     "grants",
