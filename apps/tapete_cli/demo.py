@@ -12,13 +12,18 @@ from tapete_commands.output import Failure, Json, print_json, print_table, progr
 
 if TYPE_CHECKING:
     from tapete_audit import Report
-    from tapete_cli.demo_players import Played
+    from tapete_cli.demo_players import Placed, Played
+
+_USUAL_GAMES = "brisca,bingo90,blackjack"
 
 
 def demo(
     games: Annotated[
-        str, typer.Option(help="Ids with commas between, or `all`.")
-    ] = "brisca,bingo90,blackjack",
+        str | None, typer.Option(help=f"Ids with commas between, or `all`. By default, {_USUAL_GAMES}.")
+    ] = None,
+    tournament: Annotated[
+        bool, typer.Option("--tournament", help="Play a knockout of 16 instead, at Brisca or one other game.")
+    ] = False,
     export: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the export here.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -29,16 +34,27 @@ def demo(
     """
     from tapete_client.exporting import check_free
 
-    chosen, began = _chosen(games), time.monotonic()
+    usual, began = "brisca" if tournament else _USUAL_GAMES, time.monotonic()
+    chosen = _chosen(usual if games is None else games)
+    if tournament:
+        _check_for_tournament(chosen)
     if export:
         check_free(export)
     with tempfile.TemporaryDirectory(prefix="tapete-demo-") as scratch:
-        played, report = run(_demo(chosen, Path(scratch), export or Path(scratch, "export")))
+        folder = export or Path(scratch, "export")
+        played, placed, report = run(_demo(chosen, Path(scratch), folder, tournament=tournament))
     if as_json:
         totals = {"matches": report.matches, "moves": report.moves, "jackpots_paid": report.jackpots_paid}
+        if tournament:
+            totals["tournaments"] = len(report.tournaments)
+            totals["tournament_prizes"] = sum(each.prizes for each in report.tournaments)
         print_json({"games": chosen, **totals, "findings": report.document()["findings"]})
     else:
-        _show(played, report, time.monotonic() - began, export)
+        if tournament:
+            _show_standings(placed)
+        else:
+            _show_matches(played)
+        _show_audit(report, time.monotonic() - began, export)
     if report.findings:
         raise typer.Exit(1)
 
@@ -56,9 +72,20 @@ def _chosen(games: str) -> list[str]:
         raise Failure(str(error), 2) from None
 
 
-async def _demo(games: list[str], scratch: Path, folder: Path) -> "tuple[list[Played], Report]":
+def _check_for_tournament(games: list[str]) -> None:
+    from tapete_log.tournaments.terms import has_tournaments
+    from tapete_rules.catalogue import GAMES
+
+    if len(games) > 1 or not has_tournaments(GAMES[games[0]]):
+        possible = ", ".join(game.id for game in GAMES.values() if has_tournaments(game))
+        raise Failure(f"With --tournament, give one of these games: {possible}.", 2)
+
+
+async def _demo(
+    games: list[str], scratch: Path, folder: Path, *, tournament: bool
+) -> "tuple[list[Played], list[Placed], Report]":
     from tapete_audit import audit
-    from tapete_cli.demo_players import DEMO_SETTINGS, play_all
+    from tapete_cli.demo_players import DEMO_SETTINGS, play_all, play_knockout
     from tapete_cli.wiring import embedded
     from tapete_client import Client
     from tapete_runtime.auth.tokens import Role
@@ -69,19 +96,33 @@ async def _demo(games: list[str], scratch: Path, folder: Path) -> "tuple[list[Pl
     configure_logs(settings)
     with progress("Starting the services") as show:
         async with embedded(settings) as server:
-            played = await play_all(
-                server.address, games, lambda done: show(f"Playing: {done} of {len(games)} over")
-            )
+            played, placed = [], []
+            if tournament:
+                show("Playing the knockout")
+                token = server.tokens.issue(Role.OPERATOR, "demo", 3600)
+                async with Client(server.address, token=token) as operator:
+                    placed = await play_knockout(operator, server.address, games[0])
+            else:
+                played = await play_all(
+                    server.address, games, lambda done: show(f"Playing: {done} of {len(games)} over")
+                )
             show("Exporting")
             async with Client(
                 server.address, token=server.tokens.issue(Role.AUDITOR, "demo", 3600)
             ) as auditor:
                 await auditor.export(folder)
         show("Auditing")
-        return played, audit([folder], keys=server.tokens.keys.public)
+        return played, placed, audit([folder], keys=server.tokens.keys.public)
 
 
-def _show(played: "list[Played]", report: "Report", seconds: float, export: Path | None) -> None:
+def _show_standings(placed: "list[Placed]") -> None:
+    print_table(
+        ("Rank", "Player", "Matches", "Entry", "Prize", "Balance"),
+        ((p.rank, p.player[:8], p.played, p.entry, p.prize or "", p.balance) for p in placed),
+    )
+
+
+def _show_matches(played: "list[Played]") -> None:
     print_table(
         ("Game", "Seat", "Player", "Score", "", "Staked", "Paid", "Jackpot", "Balance"),
         (
@@ -100,11 +141,14 @@ def _show(played: "list[Played]", report: "Report", seconds: float, export: Path
             for number, seat in enumerate(match.seats)
         ),
     )
+
+
+def _show_audit(report: "Report", seconds: float, export: Path | None) -> None:
+    paid = f"Jackpots paid: {report.jackpots_paid}."
+    for each in report.tournaments:
+        paid = f"Prizes: {each.prizes:,}. Rake: {each.rake:,}."
     say()
-    say(
-        f"Matches: {report.matches:,}. Moves: {report.moves:,}. Jackpots paid: {report.jackpots_paid}."
-        f" Time: {seconds:.1f} s."
-    )
+    say(f"Matches: {report.matches:,}. Moves: {report.moves:,}. {paid} Time: {seconds:.1f} s.")
     for finding in report.findings:
         say(str(finding))
     say(

@@ -6,12 +6,13 @@ from contextlib import AsyncExitStack
 from typing import Any, NamedTuple
 
 from tapete_bots import new_bot
-from tapete_client import Addresses, Client, Table
+from tapete_client import Addresses, Client, Table, tournament_terms
 from tapete_rules import GAMES, Game, JackpotKind
 from tapete_rules.catalogue import BUILT_IN
 from tapete_rules.core.options import Number
 
 _PAYMENT_SECONDS = 60
+KNOCKOUT, ENTRANTS = "demo", 16
 
 
 def _quick(game: Game) -> dict[str, Any]:
@@ -45,6 +46,34 @@ class Played(NamedTuple):
     seats: list[Seat]
 
 
+class Placed(NamedTuple):
+    rank: int
+    player: str
+    played: int
+    entry: int
+    prize: int
+    balance: int
+
+
+async def play_knockout(operator: Client, address: str | Addresses, game: str) -> list[Placed]:
+    """Best first. Returns when every prize has arrived."""
+    terms = tournament_terms(
+        "knockout", game, entry=100, prizes=[5000, 3000, 1000, 1000], most_entrants=ENTRANTS
+    )
+    await operator.tournaments.create(KNOCKOUT, terms, "The demo")
+    async with AsyncExitStack() as stack:
+        clients = await _guests(stack, address, ENTRANTS)
+        await asyncio.gather(*(client.tournaments.enter(KNOCKOUT) for client in clients))
+        await asyncio.gather(*(play_tournament(client, KNOCKOUT) for client in clients))
+        view, by_id = await operator.tournaments.result(KNOCKOUT), {each.player_id: each for each in clients}
+        async with asyncio.timeout(_PAYMENT_SECONDS):
+            return [
+                Placed(standing.rank, player, standing.played, *await _won(by_id[player]))
+                for standing in view.standings
+                for player in standing.player_ids
+            ]
+
+
 async def play_tournament(client: Client, tournament: str) -> None:
     """Have a bot play each of an entrant's matches."""
     while table := await client.tournaments.next_table(tournament):
@@ -69,10 +98,24 @@ async def play_as_bot(table: Table) -> None:
     await table.play(bot.choose, bot.see if bot.remembers else None)
 
 
+async def _guests(stack: AsyncExitStack, address: str | Addresses, count: int) -> list[Client]:
+    clients = [await stack.enter_async_context(Client(address)) for _ in range(count)]
+    await asyncio.gather(*(client.sign_in_guest() for client in clients))
+    return clients
+
+
+async def _won(client: Client) -> tuple[int, int, int]:
+    """An entrant's entry, prize and balance, as the wallet has them once the tournament is paid."""
+    while True:
+        if not ((balance := await client.balance()).held or balance.entered):
+            coins = {line.kind: line.amount async for line in client.statement()}
+            return -coins["hold"], coins.get("tournament_prize", 0), balance.available
+        await asyncio.sleep(0.05)
+
+
 async def _play(address: str | Addresses, game: Game) -> Played:
     async with AsyncExitStack() as stack:
-        clients = [await stack.enter_async_context(Client(address)) for _ in range(game.usual_seats)]
-        await asyncio.gather(*(client.sign_in_guest() for client in clients))
+        clients = await _guests(stack, address, game.usual_seats)
         (offer,) = (offer for offer in await clients[0].games() if offer.id == game.id)
         stake = min(filter(None, offer.stakes), default=0)
         tables = await asyncio.gather(

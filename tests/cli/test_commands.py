@@ -53,6 +53,14 @@ def test_one_changed_move_or_amount_fails_the_audit_which_says_where(demo, tmp_p
     assert f"{name}, line {place + 1}:" in audited.stdout
 
 
+def test_the_demo_plays_a_knockout_of_16_and_audits_it():
+    done = command("demo", "--tournament", "--json")
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["games"], report["findings"]) == (0, ["brisca"], [])
+    # Sixteen entries of 100, less the rake of 5%.
+    assert (report["matches"], report["tournaments"], report["tournament_prizes"]) == (15, 1, 1520)
+
+
 def test_games_lists_the_catalogue():
     games = {game["id"]: game for game in json.loads(command("games", "--json").stdout)}
     assert len(games) == 25
@@ -75,6 +83,7 @@ def test_simulate_gives_the_same_matches_for_the_same_seed():
         ("simulate poker", {}, "There is no game called 'poker'"),
         ("simulate tute --seats 3", {}, "Tute is for 4 seats"),
         ("demo --games brisca,poker", {}, "There is no game called 'poker'"),
+        ("demo --tournament --games bingo90", {}, "give one of these games: belote, brisca"),
         ("up", {"money": {"rake": "lots"}}, "money.rake"),
         ("up", {"databse_url": "x"}, "Did you mean database_url"),
         (

@@ -12,6 +12,7 @@ from tapete_cli.admin import (
     reports,
     services,
     stores,
+    tournaments,
     upgrade,
 )
 
@@ -51,4 +52,5 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(access.keys, name="keys")
+app.add_typer(tournaments.app, name="tournament")
 app.add_typer(upgrade.app, name="upgrade")

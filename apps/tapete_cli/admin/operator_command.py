@@ -2,9 +2,9 @@
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Concatenate
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate, TypeVar
 
 import typer
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tapete.v1.operations_pb2_grpc import OperationsServiceStub
     from tapete_client import Client
     from tapete_runtime.config.settings import Settings
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 Why = Annotated[str, typer.Option(help="Recorded with your name.")]
 
@@ -31,11 +33,22 @@ def as_operator(work: "Callable[Concatenate[Client, ...], Awaitable[None]]") -> 
         async with connected(settings, "operator") as client:
             await work(client, **arguments)
 
-    @functools.wraps(work)
     def command(address: str | None, data: Path | None, config: Path | None, **arguments: Any) -> None:
         run(connect(settings_from(config, address=address, data=data), arguments))
 
-    parameters = [*list(inspect.signature(work).parameters.values())[1:], *_CONNECTION]
+    return with_parameters(command, like=work, parameters=[*parameters_of(work)[1:], *_CONNECTION])
+
+
+def parameters_of(function: Callable[..., object]) -> list[inspect.Parameter]:
+    """As keywords, which is how Typer passes them, so that they can be joined in any order."""
+    return [each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(function).parameters.values()]
+
+
+def with_parameters(
+    command: Command, *, like: Callable[..., object], parameters: Sequence[inspect.Parameter]
+) -> Command:
+    """Has Typer see the name and help of `like`, and these parameters."""
+    functools.update_wrapper(command, like)
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     return command

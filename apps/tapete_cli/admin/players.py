@@ -50,14 +50,23 @@ async def player(
     standing = "deleted" if found.deleted else "suspended" if account.suspended else "in good standing"
     kind = "a linked account" if account.linked else "a guest"
     say(f"{account.display_name or 'No name'}: {kind}, made {moment(account.created_ms)}, {standing}.")
-    say(f"Coins: {balance.available:,} available, {balance.held:,} held.")
+    entered = f", {balance.entered:,} entered in tournaments" if balance.entered else ""
+    say(f"Coins: {balance.available:,} available, {balance.held:,} held{entered}.")
     _say_limits(limits)
     for ticket in found.tickets:
         where = f", at table {ticket.table_id}" if ticket.table_id else ""
-        say(f"Now {word(TicketState, ticket.state)}: {ticket.game}, for a stake of {ticket.stake:,}{where}.")
+        what = (
+            f"in the tournament {ticket.tournament_id}"
+            if ticket.tournament_id
+            else f"for a stake of {ticket.stake:,}"
+        )
+        say(f"Now {word(TicketState, ticket.state)}: {ticket.game}, {what}{where}.")
     print_table(
-        ["Time", "Kind", "Coins", "Balance", "Table", "Who", "Why"],
-        [(moment(t.time_ms), t.kind, t.amount, t.balance, t.table_id, t.who, t.why) for t in statement],
+        ["Time", "Kind", "Coins", "Balance", "Table or tournament", "Who", "Why"],
+        [
+            (moment(t.time_ms), t.kind, t.amount, t.balance, t.table_id or t.tournament_id, t.who, t.why)
+            for t in statement
+        ],
     )
 
 
