@@ -19,6 +19,8 @@ WORKED_OUT = {
     ("belote.py", "code"): (),
     # The lobby passes on the wallet's refusal of a stake, with other values.
     ("ticket_service.py", "ticket.reason"): ["INSUFFICIENT_COINS"],
+    # Why a tournament has no seat is also a reason for which its tickets are closed.
+    ("join_terms.py", "str(reason)"): ["NOT_ENTERED", "KNOCKED_OUT", "TOURNAMENT_OVER"],
     # A code that comes from a table of the game's.
     ("escoba.py", "code"): escoba.MAJORITIES,
     ("remigio.py", "code"): remigio.MULTIPLIERS,

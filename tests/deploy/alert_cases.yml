@@ -98,6 +98,18 @@ tests:
 
   - interval: 1m
     input_series:
+      - {series: 'tapete_tournament_step_oldest_seconds', values: 1x9 60+60x10}
+    alert_rule_test:
+      - {alertname: TapeteTournamentsUnpaid, eval_time: 10m}
+      - alertname: TapeteTournamentsUnpaid
+        eval_time: 13m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "A tournament's steps are not reaching the ledger, so its prizes and refunds wait."
+
+  - interval: 1m
+    input_series:
       - {series: 'tapete_outbox_oldest_seconds{service="table", consumer="wallet"}', values: 2x9 60+60x10}
     alert_rule_test:
       - {alertname: TapeteEventsLate, eval_time: 10m}

@@ -10,10 +10,10 @@ from typing import get_type_hints
 
 import pytest
 
-from tapete_client import Client
+from tapete_client import Client, tournament_terms
 from testkit.harness import tapete
 from testkit.servers import NotInstalled
-from tests.docs.pages import examples, rows
+from tests.docs.pages import blocks, examples, rows
 
 
 @pytest.fixture
@@ -63,6 +63,14 @@ async def test_the_sdks_examples_print_what_their_comments_say(system, name):
     code = compile(program, name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     await eval(code, {"print": lambda *values: printed.append(" ".join(map(str, values)))})
     assert printed == re.findall(r"print\(.*  # (.*)", program)
+
+
+async def test_the_example_of_a_tournament_plays_it_out(system):
+    exec(blocks("tournaments.md", "python"), names := {})
+    terms = tournament_terms("knockout", "cinquillo", entry=100, most_entrants=2)
+    await system.operator().tournaments.create("cup", terms, "a test")
+    results = await asyncio.gather(*(names["compete"](player, "cup") for player in await system.guests(2)))
+    assert sorted(results) == [(1, 190), (2, 0)]
 
 
 def test_the_sdks_page_names_only_methods_that_exist():

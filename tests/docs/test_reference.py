@@ -23,6 +23,13 @@ PAGES = (
     "api-games.md",
     "glossary.md",
     "economy.md",
+    "tournaments.md",
+    "ratings.md",
+    "log-format.md",
+    "auditing.md",
+    "operating.md",
+    "runbook.md",
+    "architecture.md",
     "contributing.md",
 )
 
@@ -51,7 +58,9 @@ def test_links_lead_somewhere(name):
         assert (ROOT / "docs" / (target or name)).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", page(target or name), re.MULTILINE)
-            assert anchor in {heading.lower().replace(".", "").replace(" ", "-") for heading in headings}
+            assert anchor in {
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            }
 
 
 def test_the_files_that_contributors_are_sent_to_exist():

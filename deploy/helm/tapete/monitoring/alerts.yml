@@ -63,6 +63,13 @@ groups:
         annotations:
           summary: A match that ended minutes ago has not been paid.
 
+      - alert: TapeteTournamentsUnpaid
+        expr: max(tapete_tournament_step_oldest_seconds) > 120
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A tournament's steps are not reaching the ledger, so its prizes and refunds wait.
+
       - alert: TapeteEventsLate
         expr: max by (service, consumer) (tapete_outbox_oldest_seconds) > 60
         for: 1m
