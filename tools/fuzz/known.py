@@ -7,6 +7,10 @@ from random import Random
 from google.protobuf.message import Message
 
 from tapete_client import Table
+from tapete_log.tournaments.terms import has_tournaments
+from tapete_rules import GAMES
+
+WITH_TOURNAMENTS = [game.id for game in GAMES.values() if has_tournaments(game)]
 
 _KEPT = 40
 _KINDS = {
@@ -15,6 +19,8 @@ _KINDS = {
     "player_id": "player",
     "partner_id": "player",
     "ticket_id": "ticket",
+    "tournament_id": "tournament",
+    "schedule_id": "schedule",
     "report_id": "report",
     "speaker_id": "player",
     "listener_id": "player",
@@ -30,6 +36,7 @@ class Sender:
     token: str = ""
     player_id: str = ""
     table: Table | None = None
+    tournament_id: str = ""
 
 
 class Known:

@@ -70,6 +70,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         "rpcs": len(fuzzer.rpcs),
         "rpcs_reached": len(fuzzer.rpcs) - len({rpc for each in SWEPT for rpc in fuzzer.unreached(each)}),
         "honest_moves": matches.moves,
+        "honest_tournament_seats": matches.tournament_seats,
         "faults": len(fuzzer.faults),
     }
     problems += [f"{fault} {requests}" for fault, requests in fuzzer.faults.items()]
@@ -82,7 +83,8 @@ async def _send(seconds: float, rng: Random, server: Server, fuzzer: Fuzzer, mat
         await matches.guest(first)
     async with aclosing(Wire(server.port, server.web_port)) as wire, asyncio.TaskGroup() as group:
         playing = [
-            group.create_task(matches.play_for_ever(Random(rng.random()))) for _ in range(_MATCHES_AT_ONCE)
+            group.create_task(matches.keep_playing(play, Random(rng.random())))
+            for play in (*[matches.play_a_match] * _MATCHES_AT_ONCE, matches.play_a_tournament)
         ]
         await comes_true(matches.have_begun, 30)
         await fuzzer.sweep(wire)
@@ -118,3 +120,5 @@ def _gaps(fuzzer: Fuzzer, matches: Matches) -> Iterator[str]:
     yield from (f"No request over {each} was accepted." for each in Protocol if not fuzzer.accepted[each])
     if not matches.moves:
         yield "No match was in play."
+    if not matches.tournament_seats:
+        yield "No tournament was in play."

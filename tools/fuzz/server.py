@@ -21,6 +21,7 @@ from testkit.servers import Nats, Postgres, free_port
 _SETTINGS: dict[str, Any] = {
     # A request that a rate limit turns away tests nothing behind it.
     "limits": {"calls_per_second": 100_000, "guests_per_hour": 1_000_000, "trusted_proxies": 1},
+    "money": {"reward": 50, "top_up": 20_000, "broke_below": 10_000},
     "clocks": {"percent": 10, "ready": 1, "ticket": 1, "countdown": 0.3, "bots_after": 1, "bot_delay": 0.2},
 }
 
