@@ -64,6 +64,14 @@ def test_only_a_whole_crowd_can_meet_the_crowds_targets():
     assert verdicts(crowd=[{**row, "connections": 4000}])[f"p99 {measure}, ms"] == ("", "not run")
 
 
+def test_only_a_whole_knockout_can_meet_its_targets():
+    row, measure = {"run": 1, "seated_s": 5, "p99_ratio": 2.5}, "Seating a first round of 1,024, s"
+    whole = verdicts(knockout=[{**row, "entrants": 1024}])
+    assert whole[measure] == ("5.00", "met")
+    assert whole["Other tables' p99 meanwhile, against without"] == ("2.50", "MISSED")
+    assert verdicts(knockout=[{**row, "entrants": 512}])[measure] == ("", "not run")
+
+
 def test_a_part_that_runs_once_is_judged():
     assert verdicts(join=[{"p50_ms": 63}])["From `Join` to a seat, idle, ms"] == ("63.00", "MISSED")
 

@@ -14,19 +14,20 @@ import uvloop
 from benchmarks.speed import (
     growth,
     idle_join,
+    knockout,
     many_connections,
     moves,
-    node_driver,
     presence,
     report,
     soak,
     targets,
     wallet,
 )
+from benchmarks.speed.drivers import node_driver
 from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
-PARTS = ("moves", "replicas", "join", "wallet", "crowd", "balls", "presence", "growth", "soak")
+PARTS = ("moves", "replicas", "join", "wallet", "crowd", "knockout", "balls", "presence", "growth", "soak")
 
 
 async def one_round(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
@@ -34,6 +35,10 @@ async def one_round(part: str, env: Environment, options: argparse.Namespace) ->
     if part == "crowd":
         async with env.tapete() as system:
             yield await many_connections.measure_crowd(env, system, options.connections, options.seconds)
+        return
+    if part == "knockout":
+        async with env.tapete() as system:
+            yield await knockout.measure(system, options.entrants, options.other_tables)
         return
     node = options.node or node_driver.node_22()
     driver = node_driver.NodeDriver(node, options.peers, options.tables, options.warmup, options.seconds)
@@ -46,7 +51,7 @@ async def one_round(part: str, env: Environment, options: argparse.Namespace) ->
 
 
 async def rows_of(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
-    if part in ("moves", "replicas", "crowd"):
+    if part in ("moves", "replicas", "crowd", "knockout"):
         for run in range(1, options.runs + 1):
             async for row in one_round(part, env, options):
                 yield {**row, "run": run}
@@ -111,6 +116,12 @@ def count(text: str) -> int:
     return int(text)
 
 
+def bracket_size(text: str) -> int:
+    if int(text) not in (2**power for power in range(5, 12)):
+        raise argparse.ArgumentTypeError("it must be a power of two, from 32 to 2048")
+    return int(text)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("parts", nargs="*", type=part, help=f"of {', '.join(PARTS)}; by default, moves")
@@ -129,6 +140,8 @@ if __name__ == "__main__":
     parser.add_argument("--warmup", type=float, default=15)
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
     parser.add_argument("--connections", type=int, default=8000, help="in the crowd")
+    parser.add_argument("--entrants", type=bracket_size, default=1024, help="in the knockout")
+    parser.add_argument("--other-tables", type=count, default=400, help="that play beside the knockout")
     parser.add_argument("--players", type=count, default=10_000, help="online, in presence")
     parser.add_argument("--matches", type=int, default=900, help="in growth's small store")
     parser.add_argument("--minutes", type=float, default=30, help="of the soak")

@@ -21,8 +21,15 @@ from testkit.servers import Nats, Postgres
 
 Row = dict[str, Any]
 
-RICH = {"money": {"starting_grant": 10**9}, "limits": {"guests_per_hour": 10**6}}
-"""So that players can all come from one address, and never run out of coins. Nothing else differs from the defaults."""
+SETTINGS = {
+    "money": {"starting_grant": 10**9},
+    "limits": {"guests_per_hour": 10**6},
+    "clocks": {"rating_wait": 0},
+}
+"""Players can all come from one address, never run out of coins, and are not kept waiting for a nearer rating.
+
+Nothing else differs from the defaults.
+"""
 
 
 @dataclass
@@ -49,7 +56,7 @@ class Environment:
         own = {"database_url": url, "nats_url": self.nats.url, "namespace": namespace_of(url)}
         replicas = dict.fromkeys(SERVICES, 1) | {"table": table_replicas, "lobby": lobby_replicas}
         with tempfile.TemporaryDirectory(prefix="tapete-bench-") as folder:
-            async with deployed(Path(folder), {**RICH, **own}, replicas) as system:
+            async with deployed(Path(folder), {**SETTINGS, **own}, replicas) as system:
                 await eventually(lambda: self._shard_owners(url) == table_replicas)
                 yield system
         if not database_url:

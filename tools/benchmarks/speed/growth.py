@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
+from benchmarks.speed.drivers.python_driver import Load
 from benchmarks.speed.environment import Environment, Row
-from benchmarks.speed.python_driver import Load
 from tapete.v1 import records_pb2, records_pb2_grpc, wallet_pb2
 from tapete_client import Client
 

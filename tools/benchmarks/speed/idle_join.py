@@ -4,8 +4,8 @@ import asyncio
 import secrets
 import time
 
+from benchmarks.speed.drivers.python_driver import STAKE
 from benchmarks.speed.environment import Environment, Row, micros_each, percentiles
-from benchmarks.speed.python_driver import STAKE
 from tapete.v1 import lobby_pb2, table_pb2
 from tapete_client import Client
 from tapete_client.connection import read

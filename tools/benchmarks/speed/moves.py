@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator, Sequence
 from importlib.metadata import version
 
-from benchmarks.speed import python_driver
+from benchmarks.speed.drivers import python_driver
+from benchmarks.speed.drivers.node_driver import NodeDriver
 from benchmarks.speed.environment import Environment, Row
-from benchmarks.speed.node_driver import NodeDriver
 
 TRANSPORTS = ("websocket", "grpc")
 SETUPS = ("websocket", "boardgameio-memory", "grpc", "boardgameio-postgres", "colyseus")

@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
+from benchmarks.speed.drivers.raw_socket import RawSocketCall
+from benchmarks.speed.drivers.seats import in_turns
 from benchmarks.speed.environment import (
     Environment,
     Row,
@@ -17,8 +19,6 @@ from benchmarks.speed.environment import (
     percentiles,
     rss_mib,
 )
-from benchmarks.speed.many_connections import in_turns
-from benchmarks.speed.raw_socket import RawSocketCall
 from tapete.v1 import friends_pb2 as pb
 from tapete.v1.socket_pb2 import OpenCall
 from tapete_runtime.auth.tokens import Role

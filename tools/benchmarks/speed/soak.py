@@ -3,8 +3,8 @@
 import time
 from collections.abc import AsyncIterator
 
+from benchmarks.speed.drivers.python_driver import Load, window
 from benchmarks.speed.environment import Environment, Row, rss_mib
-from benchmarks.speed.python_driver import Load, window
 
 PLAYERS = 200
 MATCHES_A_SECOND = 5

@@ -17,6 +17,7 @@ As a ratio it can be compared with a run on a faster or a slower machine.
 """
 _CROWD = 8000
 _ONLINE = 10_000
+_ENTRANTS = 1024
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Target:
         """None if the rows that it needs were not run. A smaller crowd says nothing of the whole one."""
         rows = [row for row in rows if row.get("connections", _CROWD) >= _CROWD]
         rows = [row for row in rows if row.get("players", _ONLINE) >= _ONLINE]
+        rows = [row for row in rows if row.get("entrants", _ENTRANTS) >= _ENTRANTS]
         if not self.ratio:
             return spread(runs_of(rows, self.figure)) if rows else None
         ours, theirs = map(by_name(rows).get, self.ratio)
@@ -61,6 +63,8 @@ TARGETS = (
     Target(f"p99 with {_CROWD:,} connections, ms", "crowd", "p99_ms", "under", 100),
     Target(f"Memory with {_CROWD:,} connections, MiB", "crowd", "table_rss_mib", "under", 500),
     Target(f"Restart with {_CROWD:,} connections, s", "crowd", "restart_s", "at most", 10),
+    Target(f"Seating a first round of {_ENTRANTS:,}, s", "knockout", "seated_s", "at most", 5),
+    Target("Other tables' p99 meanwhile, against without", "knockout", "p99_ratio", "at most", 2),
     Target(f"Slowest change of presence with {_ONLINE:,} online, ms", "presence", "max_ms", "at most", 2000),
     Target(
         f"Statements a second that {_ONLINE:,} idle players add",

@@ -8,8 +8,8 @@ import subprocess
 import time
 from collections.abc import Awaitable, Callable
 
+from benchmarks.speed.drivers.raw_grpc import RawGrpcConnection
 from benchmarks.speed.environment import Environment, Row, micros_each
-from benchmarks.speed.raw_grpc import RawGrpcConnection
 from tapete.v1 import wallet_pb2 as pb
 from tapete_runtime.auth.tokens import Role
 from testkit.processes import DeployedClients

@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.speed.environment import Environment, Row
 from testkit.processes import DeployedClients
 
-FOLDER = Path(__file__).parents[1] / "peers"
-_CONDA_TOOL = Path(__file__).parents[2] / "scripts" / "conda_tool.sh"
+FOLDER = Path(__file__).parents[2] / "peers"
+_CONDA_TOOL = Path(__file__).parents[3] / "scripts" / "conda_tool.sh"
 
 
 @dataclass(frozen=True)
