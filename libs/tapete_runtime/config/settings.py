@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
+    FilePath,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -16,6 +18,7 @@ from pydantic import (
 from tapete_log.accounts import MOST_COINS
 from tapete_rpc.client_level import CLIENT_LEVEL
 from tapete_runtime.config.amounts import refuse_separators
+from tapete_runtime.config.colours import checked_background, checked_colour
 
 SERVICES = ("lobby", "table", "wallet", "jackpot")
 EMBEDDED_PORT = 7400
@@ -241,11 +244,27 @@ class Tls(Section):
         return self
 
 
+def _checked_logo(file: Path) -> Path:
+    if file.suffix.lower() not in (".svg", ".png", ".jpg", ".jpeg", ".webp") or file.stat().st_size > 2**20:
+        raise ValueError("A logo is an SVG, PNG, JPEG or WebP file of up to 1 MiB")
+    return file
+
+
 class Web(Section):
     port: Port | None = None
-    """The port for browsers: Connect and gRPC-Web. By default, the gRPC port plus 100."""
+    """The port for browsers: pages, the socket, Connect and gRPC-Web. By default, the gRPC port plus 100."""
     origins: list[str] = ["*"]
     """The origins whose pages may call. Calls carry tokens and never cookies, so any may by default."""
+    name: Annotated[str, Field(min_length=1, max_length=40)] = "Tapete"
+    """What the browser client is called."""
+    logo: Annotated[FilePath, AfterValidator(_checked_logo)] | None = None
+    """An SVG, PNG, JPEG or WebP file of up to 1 MiB, shown beside the name and as the tab's icon."""
+    accent: Annotated[str, AfterValidator(checked_colour)] = "#e9b949"
+    """The colour of the client's main buttons, in hex."""
+    felt: Annotated[str, AfterValidator(checked_background)] = "#175a42"
+    """The colour of its tables. It must be dark enough for white text."""
+    sign_in_url: Annotated[str, Field(pattern="^(https?://.+)?$")] = ""
+    """Your own sign-in page, which sends a player back to the client's `/#jwt=TOKEN`."""
 
 
 class Settings(Section):

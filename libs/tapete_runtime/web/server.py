@@ -9,7 +9,9 @@ from typing import Any
 
 import structlog
 import uvicorn
+from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import PlainTextResponse
 
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.config.settings import Settings
@@ -18,6 +20,7 @@ from tapete_runtime.rpc.addresses import headers_of, peer_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
 from tapete_runtime.web.connections import IDLE_SECONDS, WebConnections
 from tapete_runtime.web.handlers import ADMITTED, WebApis
+from tapete_runtime.web.pages import Pages
 from tapete_runtime.web.socket import SocketContext
 
 _log = structlog.get_logger()
@@ -30,6 +33,7 @@ _CLOSE = (b"connection", b"close")
 class WebServer(uvicorn.Server):
     def __init__(self, settings: Settings, dispatcher: Dispatcher, methods: Sequence[Method]) -> None:
         self._apis = WebApis(dispatcher, methods)
+        self._pages = Pages(settings.web)
         self._dispatcher = dispatcher
         self._origins = settings.web.origins
         self._app = CORSMiddleware(
@@ -98,7 +102,12 @@ class WebServer(uvicorn.Server):
     async def _call(self, scope: Any, receive: Any, send: Any) -> None:
         """Methods report their own faults, so what is left is a request in no protocol that this port speaks."""
         try:
-            await self._apis(scope, receive, send)
+            if scope["method"] not in ("GET", "HEAD") or scope["path"].startswith("/tapete."):
+                await self._apis(scope, receive, send)
+            elif isinstance(refusal := ADMITTED.get(), TapeteError):
+                await PlainTextResponse(refusal.sentence, 429, {"retry-after": "1"})(scope, receive, send)
+            else:
+                await self._pages.response(scope["path"], Headers(scope=scope))(scope, receive, send)
         except Exception as error:
             path, problem = scope["path"][:200], str(error)[:200]
             _log.debug("a request to the web port was not understood", path=path, problem=problem)

@@ -1,0 +1,45 @@
+/** Every screen and its URL. Nothing is shown until the player is signed in. */
+
+import { ErrorBoundary, LocationProvider, lazy, Route, Router } from "preact-iso";
+import { ACCOUNT_SCREENS } from "./screens/account/routes";
+import { HISTORY_SCREENS } from "./screens/history/routes";
+import { LOBBY_SCREENS } from "./screens/lobby/routes";
+import { NotFound } from "./screens/NotFound";
+import { signIn } from "./session/account";
+import { resumeSeat } from "./session/seat";
+import { Loaded, useLoad } from "./ui/Loaded";
+import { Toasts, tellError } from "./ui/Toasts";
+
+const SCREENS = {
+  ...LOBBY_SCREENS,
+  ...ACCOUNT_SCREENS,
+  ...HISTORY_SCREENS,
+  "/table/:id": lazy(() => import("./table/TableScreen")),
+};
+
+export function App() {
+  const started = useLoad(async () => {
+    await signIn();
+    void resumeSeat();
+    return true;
+  }, []);
+  return (
+    <LocationProvider>
+      <Loaded from={started}>
+        {() => (
+          <ErrorBoundary onError={tellError}>
+            <Router>
+              {[
+                ...Object.entries(SCREENS).map(([path, screen]) => (
+                  <Route key={path} path={path} component={screen as typeof NotFound} />
+                )),
+                <Route key="" default component={NotFound} />,
+              ]}
+            </Router>
+          </ErrorBoundary>
+        )}
+      </Loaded>
+      <Toasts />
+    </LocationProvider>
+  );
+}

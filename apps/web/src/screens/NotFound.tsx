@@ -1,0 +1,10 @@
+import { Page } from "../ui/Page";
+import { common } from "../words/common";
+
+export function NotFound() {
+  return (
+    <Page title={common.notFound()}>
+      <a href="/">{common.lobby()}</a>
+    </Page>
+  );
+}

@@ -1,0 +1,87 @@
+/** The bar above a table: the game, the stake, and the ways out. */
+
+import { useState } from "preact/hooks";
+import { go } from "../session/navigation";
+import { preferences } from "../session/preferences";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { words } from "../words";
+import { common } from "../words/common";
+import { table } from "../words/table";
+import type { LiveTable } from "./live-table";
+
+interface Props {
+  live: LiveTable;
+  hasPanel: boolean;
+  onPanel(isOpen: boolean): void;
+}
+
+export function TableBar({ live, hasPanel, onPanel }: Props) {
+  const { game, stake, prizeCoins } = live.table.info;
+  const hasSound = preferences.sound.value === "on";
+  const toggleSound = () => {
+    preferences.sound.value = hasSound ? "off" : "on";
+  };
+  return (
+    <header class="table-bar">
+      <a class="button plain" href="/" aria-label={common.lobby()}>
+        <Icon name="back" />
+      </a>
+      <div class="table-title">
+        <h1>{words.game(game)}</h1>
+        <p class="muted">
+          {stake ? table.stake({ stake }) : table.free()}
+          {prizeCoins > 0 && ` · ${table.prize({ prize: prizeCoins })}`}
+        </p>
+      </div>
+      <button
+        type="button"
+        class="button plain"
+        aria-label={table.sound()}
+        aria-pressed={hasSound}
+        onClick={toggleSound}
+      >
+        <Icon name={hasSound ? "sound" : "muted"} />
+      </button>
+      <button
+        type="button"
+        class="button plain panel-toggle"
+        aria-label={table.panel()}
+        aria-expanded={hasPanel}
+        onClick={() => onPanel(!hasPanel)}
+      >
+        <Icon name={hasPanel ? "close" : "chat"} />
+      </button>
+      {live.table.seat !== undefined && !live.isDone.value && <Leave live={live} />}
+    </header>
+  );
+}
+
+function Leave({ live }: { live: LiveTable }) {
+  const [isAsking, setIsAsking] = useState(false);
+  const { game, stake } = live.table.info;
+  const leave = async () => {
+    await live.table.leave();
+    go(`/games/${game}`, { replace: true });
+  };
+  return (
+    <>
+      <button type="button" class="button plain" aria-label={table.leave()} onClick={() => setIsAsking(true)}>
+        <Icon name="flag" />
+      </button>
+      {isAsking && (
+        <Dialog title={table.leave()} onClose={() => setIsAsking(false)}>
+          <p>{stake ? table.leaveStaked() : table.leaveFree()}</p>
+          <div class="row">
+            <button type="button" class="button primary" onClick={() => setIsAsking(false)}>
+              {table.stay()}
+            </button>
+            <button type="button" class="button" onClick={() => live.attempt(leave())}>
+              {table.leave()}
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
