@@ -5,7 +5,7 @@ from contextlib import aclosing
 from typing import Literal
 
 from tapete.v1 import tournaments_pb2 as pb
-from tapete.v1.lobby_pb2 import JoinRequest
+from tapete.v1.lobby_pb2 import TICKET_STATE_EXPIRED, JoinRequest
 from tapete.v1.tournaments_pb2_grpc import TournamentServiceStub
 from tapete_client import joining
 from tapete_client.connection import LONG_SILENCE_SECONDS, Connection
@@ -79,16 +79,22 @@ class Tournaments:
         """Wait for this player's next match, even from before the start. None once they have no more to play.
 
         As with `Client.join`, the match is then in play, and cancelling the task cancels the ticket.
+        If the ticket expires, as in a long outage, this asks for another.
         """
-        try:
-            return await joining.join(self._connection, JoinRequest(tournament_id=tournament_id), on_ticket)
-        except TapeteError as error:
-            if error.reason not in _NO_MORE_SEATS:
+        request = JoinRequest(tournament_id=tournament_id)
+        while True:
+            try:
+                return await joining.join(self._connection, request, on_ticket)
+            except TapeteError as error:
+                if error.reason in _NO_MORE_SEATS:
+                    return None
                 raise
-        except joining.TicketClosed as closed:
-            if closed.ticket.cancel_reason not in _NO_MORE_SEATS:
-                raise
-        return None
+            except joining.TicketClosed as closed:
+                # An entrant who is left without a partner is withdrawn as the tournament starts.
+                if closed.ticket.cancel_reason in (*_NO_MORE_SEATS, "NOT_ENTERED"):
+                    return None
+                if closed.ticket.state != TICKET_STATE_EXPIRED:
+                    raise
 
     async def create(self, tournament_id: str, terms: pb.TournamentTerms, why: str) -> pb.Tournament:
         """For an operator. `tournament_terms` makes the terms."""

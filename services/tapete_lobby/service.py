@@ -53,73 +53,40 @@ from tapete_runtime.service import Service, ServiceRuntime
 async def start(runtime: ServiceRuntime) -> None:
     settings = runtime.settings
     catalogue = Catalogue(settings)
+
+    # What every write ends with: seating players, moving tournaments on, and telling of it.
     watchers = TicketWatchers(runtime.db, runtime.hints, settings.clocks)
-    keeper, unplayed = InvitationKeeper(runtime), UnplayedTickets(settings.limits)
-    tournaments = TournamentStore(runtime)
+    keeper, tournaments, inboxes = InvitationKeeper(runtime), TournamentStore(runtime), Inboxes(runtime)
     director = Director(tournaments, settings.clocks)
     seating = Seating(settings, catalogue, watchers, runtime.upgrade, keeper, director)
-    inboxes, expiry = Inboxes(runtime), Expiry(runtime.db)
     store = LobbyStore(runtime.db, seating.seat_players, inboxes.deliver, watchers.tell_everywhere)
+
+    # From a Join to a table.
     upkeep, alarms = Upkeep(store, watchers, tournaments.due), store.alarms
     stakes, seat_checker = StakeHolds(runtime, store), SeatChecker(runtime)
-    opener, bars = TableOpener(runtime.service_client, store), Bars(runtime, store)
-    backlog = Backlog(runtime.service_client, "lobby")
-    admission = Admission(
-        settings,
-        LoadShedder(settings.limits, store, backlog),
-        catalogue,
-        store,
-        watchers,
-        seat_checker,
-        tournaments,
-    )
+    opener, backlog = TableOpener(runtime.service_client, store), Backlog(runtime.service_client, "lobby")
+    shedder, unplayed = LoadShedder(settings.limits, store, backlog), UnplayedTickets(settings.limits)
+    admission = Admission(settings, shedder, catalogue, store, watchers, seat_checker, tournaments)
     ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
-    credentials = await Credentials.load(runtime.db)
-    jwts, name_rules = Jwts(settings.sign_in), NameRules(settings.names)
     entering = Entering(store, tournaments, stakes, catalogue, settings.limits)
-    schedules, relay = Schedules(store, tournaments), StepRelay(runtime)
-    limits = PlayerLimits(runtime, store, entering)
-    sign_in = SignIn(runtime, store, credentials)
-    personal_data = social_wiring.start(runtime, store, inboxes, expiry, keeper, unplayed, limits, entering)
 
-    for module, api in (
-        (
-            lobby_pb2,
-            LobbyApi(catalogue, store, sign_in, admission, ticket_service, unplayed, QueueCounts(store)),
+    # Players' accounts.
+    credentials = await Credentials.load(runtime.db)
+    sign_in, jwts = SignIn(runtime, store, credentials), Jwts(settings.sign_in)
+    bars, limits, expiry = Bars(runtime, store), PlayerLimits(runtime, store, entering), Expiry(runtime.db)
+    personal_data = social_wiring.start(runtime, store, inboxes, expiry, keeper, unplayed, limits, entering)
+    name_rules = NameRules(settings.names)
+
+    counts, cleanup = QueueCounts(store), RestoreCleanup(store, opener, seat_checker)
+    for module, api in {
+        lobby_pb2: LobbyApi(catalogue, store, sign_in, admission, ticket_service, unplayed, counts),
+        accounts_pb2: AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules, limits),
+        records_pb2: RecordApi(runtime),
+        lobby_admin_pb2: LobbyAdminApi(store, ticket_service, cleanup, bars, runtime, tournaments, entering),
+        tournaments_pb2: _start_tournaments(
+            runtime, catalogue, store, tournaments, entering, sign_in, limits
         ),
-        (
-            accounts_pb2,
-            AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules, limits),
-        ),
-        (records_pb2, RecordApi(runtime)),
-        (
-            lobby_admin_pb2,
-            LobbyAdminApi(
-                store,
-                ticket_service,
-                RestoreCleanup(store, opener, seat_checker),
-                bars,
-                runtime,
-                tournaments,
-                entering,
-            ),
-        ),
-        (
-            tournaments_pb2,
-            TournamentApi(
-                runtime,
-                catalogue,
-                store,
-                tournaments,
-                Views(store),
-                entering,
-                schedules,
-                relay,
-                sign_in,
-                limits,
-            ),
-        ),
-    ):
+    }.items():
         (service,) = module.DESCRIPTOR.services_by_name.values()
         runtime.serve(service, api)
     runtime.consumer = partial(event_handler.consume, store, director)
@@ -132,13 +99,10 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.when(alarms.table_decided, opener.open_decided)
     runtime.when(alarms.table_due, opener.try_again)
     runtime.when(alarms.ticket_due, upkeep.match_due_queues)
+    runtime.when(tournaments.due, upkeep.match_due_tournaments)
     runtime.when(alarms.hold_released, stakes.release_due)
     runtime.when(alarms.bar_changed, bars.carry_changes)
     runtime.when(alarms.feed_grew, Projections(runtime.db).catch_up)
-    runtime.when(tournaments.due, upkeep.match_due_tournaments)
-    runtime.when(tournaments.has_steps, relay.relay_steps)
-    runtime.when(tournaments.has_begun, schedules.open_due)
-    runtime.every(30, entering.release_abandoned)
     runtime.when(watchers.hinted, watchers.read_hinted)
     runtime.when(Alarm(poll_s=runtime.hints.poll_s), watchers.poll)
     runtime.every(watchers.renewal_s, upkeep.renew_watched)
@@ -147,6 +111,24 @@ async def start(runtime: ServiceRuntime) -> None:
     for table in (closed_tickets, allowances, bar_list):
         expiry.add(table.c.due_at)
     runtime.every(30, expiry.delete_expired)
+
+
+def _start_tournaments(
+    runtime: ServiceRuntime,
+    catalogue: Catalogue,
+    store: LobbyStore,
+    tournaments: TournamentStore,
+    entering: Entering,
+    sign_in: SignIn,
+    limits: PlayerLimits,
+) -> TournamentApi:
+    schedules, relay, views = Schedules(store, tournaments), StepRelay(runtime), Views(store)
+    runtime.when(tournaments.has_steps, relay.relay_steps)
+    runtime.when(tournaments.has_begun, schedules.open_due)
+    runtime.every(30, entering.release_abandoned)
+    return TournamentApi(
+        runtime, catalogue, store, tournaments, views, entering, schedules, relay, sign_in, limits
+    )
 
 
 async def _finish_upgrade(alarms: Alarms, connection: Connection, who: str, why: str) -> None:

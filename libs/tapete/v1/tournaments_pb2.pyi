@@ -235,7 +235,7 @@ class Tournament(_message.Message):
     commitment: _builtins.bytes
     """SHA-256 of the secret from which a knockout's draw is made."""
     secret: _builtins.bytes
-    """The secret, once it has begun."""
+    """The secret, once it has begun or is called off."""
     called_off_reason: _builtins.str
     """`too_few`, `unplayed` if nobody came, `voids` if one match was voided ten times, or `operator`."""
     entered: _builtins.bool

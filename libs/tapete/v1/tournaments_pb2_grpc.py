@@ -166,7 +166,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateSchedule(self, request, context):
-        """Opens a tournament now, and another whenever the last has begun or is called off. Safe to repeat. Role: operator.
+        """Opens a tournament now, and another whenever the last has begun or is called off. If a knockout fills early, the
+        next is opened at its `starts_ms`, so that there is one in each interval. Safe to repeat. Role: operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

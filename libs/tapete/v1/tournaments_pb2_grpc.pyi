@@ -37,7 +37,9 @@ class TournamentServiceStub:
     CancelTournament: _aio.UnaryUnaryMultiCallable[_tournaments_pb2.CancelTournamentRequest, _tournaments_pb2.CancelTournamentResponse]
     """Calls off one that is not over, and refunds every entry. Safe to repeat. Role: operator."""
     CreateSchedule: _aio.UnaryUnaryMultiCallable[_tournaments_pb2.CreateScheduleRequest, _tournaments_pb2.CreateScheduleResponse]
-    """Opens a tournament now, and another whenever the last has begun or is called off. Safe to repeat. Role: operator."""
+    """Opens a tournament now, and another whenever the last has begun or is called off. If a knockout fills early, the
+    next is opened at its `starts_ms`, so that there is one in each interval. Safe to repeat. Role: operator.
+    """
     ListSchedules: _aio.UnaryUnaryMultiCallable[_tournaments_pb2.ListSchedulesRequest, _tournaments_pb2.ListSchedulesResponse]
     """The schedules that have not been stopped. Role: operator."""
     StopSchedule: _aio.UnaryUnaryMultiCallable[_tournaments_pb2.StopScheduleRequest, _tournaments_pb2.StopScheduleResponse]
@@ -126,7 +128,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournaments_pb2.CreateScheduleRequest,
         context: _aio.ServicerContext[_tournaments_pb2.CreateScheduleRequest, _abc.Awaitable[_tournaments_pb2.CreateScheduleResponse]],
     ) -> _abc.Awaitable[_tournaments_pb2.CreateScheduleResponse]:
-        """Opens a tournament now, and another whenever the last has begun or is called off. Safe to repeat. Role: operator."""
+        """Opens a tournament now, and another whenever the last has begun or is called off. If a knockout fills early, the
+        next is opened at its `starts_ms`, so that there is one in each interval. Safe to repeat. Role: operator.
+        """
 
     @_abc_1.abstractmethod
     def ListSchedules(

@@ -114,9 +114,8 @@ class TournamentApi:
         self, request: pb.WithdrawFromTournamentRequest, caller: Caller
     ) -> pb.WithdrawFromTournamentResponse:
         await self.entering.withdraw(caller.id, checked_id("tournament_id", request.tournament_id))
-        with suppress(
-            TapeteError
-        ):  # so that the coins can be staked at once. If the wallet is away, the job has it.
+        # So that the coins can be staked at once. If the wallet is away, the job has it.
+        with suppress(TapeteError):
             await self.relay.relay(request.tournament_id)
         return pb.WithdrawFromTournamentResponse()
 
@@ -124,10 +123,8 @@ class TournamentApi:
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, caller: Caller
     ) -> pb.CreateTournamentResponse:
-        tournament, why = (
-            organising.checked_new_id("tournament_id", request.tournament_id),
-            checked_why(request.why),
-        )
+        tournament = organising.checked_new_id("tournament_id", request.tournament_id)
+        why = checked_why(request.why)
         terms = terms_of(request.terms, self.catalogue)
         await self.runtime.upgrade.require("tournaments")
         async with self.store.write() as uow:
@@ -176,10 +173,8 @@ class TournamentApi:
     async def _check_can_be_paid(self, player_id: str, tournament: str) -> None:
         """A prize needs an account in the wallet. A free entry has no hold, which would show a self-exclusion."""
         async with self.store.read() as uow:
-            player, row = (
-                in_good_standing(await uow.players.get(player_id)),
-                await uow.tournaments.get(tournament),
-            )
+            player = in_good_standing(await uow.players.get(player_id))
+            row = await uow.tournaments.get(tournament)
         if row is None:
             raise unknown_tournament()
         if failure := (await self.sign_in.open_accounts([player])).get(player.id):

@@ -64,7 +64,7 @@ class StakeHolds:
 def unpaid(reason: str, cost: int, what: str = "This seat") -> TapeteError:
     """For the wallet's refusal of a hold."""
     if reason == "INSUFFICIENT_COINS":
-        return refused(reason, f"{what} costs {cost} coins, and you have too few.", cost=cost)
+        return refused("INSUFFICIENT_COINS", f"{what} costs {cost} coins, and you have too few.", cost=cost)
     if reason in PLAY_LIMIT_REASONS:
         return past_play_limit(reason)
     return refused(reason, "The wallet would not hold the stake.")

@@ -29,7 +29,7 @@ class Deployment:
     """How many the operator's own call came through."""
     proxy_has_tls: bool = False
     tournaments: Mapping[str, TournamentTerms] | None = None
-    """Those that are not over, by id. None if the lobby's store was not read."""
+    """By id: those that are not over, and each schedule's latest. None if the lobby's store was not read."""
 
     @cached_property
     def offers(self) -> list[Offer]:

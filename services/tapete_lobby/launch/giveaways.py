@@ -48,10 +48,8 @@ def top_ups_can_be_farmed(deployment: Deployment) -> Iterator[Fault]:
 def guests_win_added_coins(deployment: Deployment) -> Iterator[Fault]:
     """Whoever fills a tournament alone gets every prize, and so loses only the rake."""
     for name, terms in (deployment.tournaments or {}).items() if deployment.settings.sign_in.guests else ():
-        if (
-            not terms.linked_only
-            and (gain := terms.added - terms.rake_on(max(terms.fewest_entrants, terms.seats))) > 0
-        ):
+        fewest = max(terms.fewest_entrants, terms.seats if terms.kind == "arena" else 0)
+        if not terms.linked_only and (gain := terms.added - terms.rake_on(fewest)) > 0:
             yield Fault(
                 f"Guests who throw matches to each other can take {gain:,} coins from the house in the tournament "
                 f"{name}. Hold such tournaments for linked accounts only, or add no more than their rake.",

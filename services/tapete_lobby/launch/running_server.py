@@ -11,6 +11,7 @@ from tapete.v1.lobby_admin_pb2 import LaunchCheck
 from tapete_lobby.launch.checks import WORST, run_checks
 from tapete_lobby.launch.deployment import Deployment
 from tapete_lobby.storage.unit_of_work import UnitOfWork
+from tapete_lobby.tournaments.schedules import running_schedules
 from tapete_lobby.tournaments.store import UNFINISHED
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.rpc.access import Caller
@@ -24,14 +25,16 @@ async def check_server(runtime: ServiceRuntime, caller: Caller) -> list[LaunchCh
     await runtime.upgrade.refresh()
     forwarded_for = str(caller.headers.get("x-forwarded-for", ""))
     async with runtime.db.read() as connection:
-        unfinished = await UnitOfWork(connection).tournaments.load(UNFINISHED)
+        uow = UnitOfWork(connection)
+        tournaments = {each.latest: each.first_terms for each in await running_schedules(uow)}
+        tournaments |= {row.id: row.opening.terms for row in await uow.tournaments.load(UNFINISHED)}
     deployment = Deployment(
         runtime.settings,
         await _pools(runtime, timeout=3),
         is_upgraded=runtime.upgrade.finished_at is not None,
         proxies=len(forwarded_for.split(",")) if forwarded_for else 0,
         proxy_has_tls=str(caller.headers.get("x-forwarded-proto", "")).startswith("https"),
-        tournaments={row.id: row.opening.terms for row in unfinished},
+        tournaments=tournaments,
     )
     return run_checks(deployment)
 

@@ -1,7 +1,7 @@
-"""Partners among waiting tickets, and drawing their seats."""
+"""Partners among waiting tickets, filling a table with them, and drawing their seats."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from tapete_lobby.model.tickets import Ticket
 
@@ -23,6 +23,30 @@ def parties_of(queued: Sequence[Ticket]) -> list[Party]:
             is_mutual = partner is not None and partner.partner == ticket.player
             parties.append((ticket, unplaced.pop(ticket.partner)) if is_mutual else (ticket,))
     return parties
+
+
+def gather(
+    first: Party,
+    others: Iterable[Party],
+    size: int,
+    is_welcome: Callable[[list[Party], Party], bool] = lambda table, party: True,
+) -> list[Party]:
+    """`first`, and as many of the others as fit, in their order. It can come out short.
+
+    One player who is alone never keeps two pairs from a table.
+    """
+    table, empty, two_pairs = [first], size - len(first), None
+    for party in others:
+        if not empty:
+            break
+        if party is first:
+            continue
+        if len(party) <= empty and is_welcome(table, party):
+            table.append(party)
+            empty -= len(party)
+        elif not two_pairs and len(party) == size - len(first) == 2 and is_welcome([first], party):
+            two_pairs = [first, party]
+    return two_pairs if empty and two_pairs else table
 
 
 def by_lot(parties: Sequence[Party], size: int) -> Lineup:

@@ -9,6 +9,8 @@ from tapete_log.tournaments.knockout import BracketMatch, Knockout
 from tapete_log.tournaments.tournament import Tournament
 
 NEVER = 2**62
+BY_OPERATOR = "operator"
+"""All that players are told of why an operator called one off."""
 
 
 @dataclass(kw_only=True)
@@ -84,7 +86,7 @@ class LiveTournament:
         row, state, end = self.row, self.state, self.state.end
         row.seq, row.entrants = state.seq, len(state.named)
         if isinstance(end, steps.CalledOff):
-            row.state, row.reason = pb.TOURNAMENT_STATE_CALLED_OFF, "operator" if end.by else end.why
+            row.state, row.reason = pb.TOURNAMENT_STATE_CALLED_OFF, BY_OPERATOR if end.by else end.why
         elif end or state.play:
             row.state = pb.TOURNAMENT_STATE_FINISHED if end else pb.TOURNAMENT_STATE_RUNNING
         if end:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from tapete.v1.lobby_pb2 import BOTS_AFTER_WAIT, BOTS_NOW
-from tapete_lobby.model.lineups import Lineup, Party, by_lot, head_count, parties_of
+from tapete_lobby.model.lineups import Lineup, Party, by_lot, gather, head_count, parties_of
 from tapete_lobby.model.tickets import REMATCH, Ticket
 from tapete_rules import Game
 from tapete_runtime.clock import postponed
@@ -77,10 +77,8 @@ class Matchmaker:
             if first[0].id not in free:
                 continue
             for size in self._sizes(first[0]):
-                if (
-                    head_count(table := self._gather(first, self._nearest(first, free.values()), size))
-                    == size
-                ):
+                table = self._gather(first, self._nearest(first, free.values()), size)
+                if head_count(table) == size:
                     for party in table:
                         del free[party[0].id]
                     yield table
@@ -109,16 +107,10 @@ class Matchmaker:
                 yield by_lot(table, size)
 
     def _gather(self, first: Party, others: Iterable[Party], size: int) -> list[Party]:
-        """As many as fit."""
-        table, empty = [first], size - len(first)
-        for party in others:
-            if not empty:
-                break
-            fits = party is not first and len(party) <= empty and party[0].seats in (0, size)
-            if fits and self._can_join(table, party):
-                table.append(party)
-                empty -= len(party)
-        return table
+        def is_welcome(table: list[Party], party: Party) -> bool:
+            return party[0].seats in (0, size) and self._can_join(table, party)
+
+        return gather(first, others, size, is_welcome)
 
     def _nearest(self, first: Party, free: Iterable[Party]) -> Iterable[Party]:
         """Only the head of the queue is sorted, so that a long one costs no more."""

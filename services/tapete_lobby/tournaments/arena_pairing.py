@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tapete_lobby.model.lineups import Lineup, Party, by_lot, head_count, parties_of
+from tapete_lobby.model.lineups import Lineup, Party, by_lot, gather, head_count, parties_of
 from tapete_lobby.model.tickets import Ticket
 from tapete_log.tournaments.arena import Arena
 from tapete_log.tournaments.draw import partner_of
@@ -24,10 +24,8 @@ class ArenaPairing:
 
     def tables(self) -> Iterator[Lineup]:
         """Whoever has waited longest takes those nearest in points. One who has a partner waits for them."""
-        size, rested = (
-            self._state.terms.seats,
-            [each for each in self._free if self._rests_until(each) <= self._now],
-        )
+        size = self._state.terms.seats
+        rested = [each for each in self._free if self._rests_until(each) <= self._now]
         parties = [party for party in parties_of(rested) if len(party) == 2 or not party[0].partner]
         free = {party[0].id: party for party in parties}
         for first in parties:
@@ -51,16 +49,9 @@ class ArenaPairing:
             return own in last and last.get(party[0].player) == last[own]
 
         is_patient = bool(self._state.tables) and self._now < first[0].created_at + MEET_AGAIN_MS
-        others = (party for party in free if party is not first and not (is_patient and has_just_met(party)))
-        table = [first]
-        for party in sorted(
-            others, key=lambda each: (has_just_met(each), abs(points[each[0].player] - points[own]))
-        ):
-            if (empty := self._state.terms.seats - head_count(table)) == 0:
-                break
-            if len(party) <= empty:
-                table.append(party)
-        return table
+        others = [party for party in free if not (is_patient and has_just_met(party))]
+        others.sort(key=lambda each: (has_just_met(each), abs(points[each[0].player] - points[own])))
+        return gather(first, others, self._state.terms.seats)
 
     def _rests_until(self, ticket: Ticket) -> int:
         walked_out_at = self._arena.walked_out_at.get(ticket.player)

@@ -79,9 +79,8 @@ class _Turn:
     async def take(self) -> list[Pairing]:
         state, row = self._state, self._live.row
         if self._live.calls and self._now > row.due_at + OUTAGE_MS:
-            row.calls_from = (
-                self._now
-            )  # nobody forfeits for a time in which they could not ask for their seat
+            # Nobody forfeits for a time in which they could not ask for their seat.
+            row.calls_from = self._now
         if state.is_due(self._now):
             self._start()
         if isinstance(state.play, Knockout) and not state.end:

@@ -149,9 +149,8 @@ class Entering:
     async def _complete(self, batch: _Batch, attempt: _Attempt) -> None:
         assert attempt.stake is not None
         entry = batch.entries.known.get(entry_id(attempt.request.tournament_id, attempt.player))
-        if (
-            entry is None or entry.hold != attempt.stake.hold_id
-        ):  # whoever struck it off has released its hold
+        if entry is None or entry.hold != attempt.stake.hold_id:
+            # Whoever struck it off has released its hold.
             if attempt.refusal not in ("", "HOLD_RELEASED"):
                 raise unpaid(attempt.refusal, attempt.stake.amount, "The entry")
             raise unavailable(

@@ -24,7 +24,6 @@ _ENTERED = sa.select(entries.c.tournament).where(among(entries.c.id, "ids"), _is
 
 def shown(row: TournamentRow, *, entered: bool = False) -> pb.Tournament:
     opening = row.opening
-    has_begun = row.state in (pb.TOURNAMENT_STATE_RUNNING, pb.TOURNAMENT_STATE_FINISHED)
     return pb.Tournament(
         id=row.id,
         terms=shown_terms(opening.terms),
@@ -34,7 +33,7 @@ def shown(row: TournamentRow, *, entered: bool = False) -> pb.Tournament:
         in_pairs=opening.terms.in_pairs,
         rules_version=opening.terms.rules,
         commitment=bytes.fromhex(opening.commitment),
-        secret=bytes.fromhex(row.secret) if has_begun else b"",
+        secret=b"" if row.state == pb.TOURNAMENT_STATE_OPEN else bytes.fromhex(row.secret),
         called_off_reason=row.reason,
         entered=entered,
     )
@@ -49,10 +48,8 @@ async def shown_to(connection: Connection, player: str, rows: Sequence[Tournamen
 async def listed(
     uow: UnitOfWork, player: str, request: pb.ListTournamentsRequest
 ) -> pb.ListTournamentsResponse:
-    size, place = (
-        page_size(request.page_size),
-        place_in(request.page_token, NEVER if request.over else 0, -1, ""),
-    )
+    size = page_size(request.page_size)
+    place = place_in(request.page_token, NEVER if request.over else 0, -1, "")
     filters = {"game": known_game(request.game).id} if request.game else {}
     filters |= {"player": player} if request.entered else {}
     bounds = {column.name: value for column, value in zip(_order, place, strict=True)}

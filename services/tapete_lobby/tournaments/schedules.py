@@ -1,4 +1,8 @@
-"""Tournaments that are held again and again. A schedule always has one that is open for entries."""
+"""Tournaments that are held again and again. A schedule opens the next when the last has begun.
+
+A knockout that fills early begins early, but the next is not opened before its set time. Otherwise those who kept
+filling them could have the coins that the house adds as often as they liked.
+"""
 
 from dataclasses import dataclass
 from itertools import count
@@ -7,6 +11,7 @@ import sqlalchemy as sa
 
 from tapete.v1 import tournaments_pb2 as pb
 from tapete_lobby.errors import not_found, refused
+from tapete_lobby.model.tournaments import BY_OPERATOR
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import tournaments
 from tapete_lobby.storage.scopes import SCHEDULES
@@ -24,7 +29,8 @@ MOST_SCHEDULES = 100
 SHORTEST_EVERY_MS = 60_000
 _RUNNING = sa.select(schedules).where(~schedules.c.stopped).order_by(schedules.c.id)
 _DUE = _RUNNING.join(tournaments, tournaments.c.id == schedules.c.latest).where(
-    tournaments.c.state != pb.TOURNAMENT_STATE_OPEN
+    tournaments.c.state != pb.TOURNAMENT_STATE_OPEN,
+    (tournaments.c.starts_at <= sa.bindparam("now")) | (tournaments.c.reason == BY_OPERATOR),
 )
 
 
@@ -66,7 +72,7 @@ class Schedules:
 
     async def running(self) -> list[Schedule]:
         async with self._store.read() as uow:
-            return await _stored(uow).load(_RUNNING)
+            return await running_schedules(uow)
 
     async def create(self, key: str, terms: TournamentTerms, every_ms: int, who: str, why: str) -> Schedule:
         if (every_ms or terms.starts_at) and not (
@@ -112,13 +118,13 @@ class Schedules:
 
         async def open_all(uow: UnitOfWork) -> None:
             stored = _stored(uow)
-            for schedule in (await stored.load(_DUE))[: max(0, await room_left(uow))]:
+            for schedule in (await stored.load(_DUE, now=uow.now))[: max(0, await room_left(uow))]:
                 last = (await uow.tournaments.by_id([schedule.latest]))[schedule.latest]
                 await self._open_next(uow, schedule, schedule.terms_after(max(uow.now, last.starts_at)))
             await stored.save()
 
         async with self._store.read() as uow:
-            is_due = bool(await uow.connection.rows(_DUE))
+            is_due = bool(await uow.connection.rows(_DUE, now=uow.now))
         if is_due:
             await self._store.transact([SCHEDULES], open_all)
 
@@ -127,6 +133,10 @@ class Schedules:
             if not await uow.tournaments.get(name := f"{schedule.id}-{number}"):
                 schedule.latest = self._tournaments.open(uow, name, terms, schedule.who, schedule.why).id
                 return
+
+
+async def running_schedules(uow: UnitOfWork) -> list[Schedule]:
+    return await _stored(uow).load(_RUNNING)
 
 
 def _stored(uow: UnitOfWork) -> Repository[Schedule]:

@@ -46,10 +46,8 @@ class Snapshot:
         view = pb.TournamentView()
         view.CopyFrom(self.common)
         view.tournament.entered = True
-        view.own.partner_id, view.own.table_id = (
-            self._state.named[player],
-            self._state.table_of.get(player, ""),
-        )
+        view.own.partner_id = self._state.named[player]
+        view.own.table_id = self._state.table_of.get(player, "")
         view.own.standing.CopyFrom(self.standing(self._by_player[player]))
         if self._bracket:
             view.own.match.CopyFrom(self.match(self._bracket.match_of[player]))
