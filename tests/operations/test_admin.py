@@ -66,7 +66,7 @@ def test_a_table_is_found_inspected_and_voided(admin):
     assert re.search(rf"{table} +brisca", admin("tables"))
     assert "brisca, public, for a stake of 100: playing." in admin(f"table {table}")
     assert f"Now seated: brisca, for a stake of 100, at table {table}." in admin(f"player {player}")
-    assert admin(f"player {player} --json")["balance"] == {"available": "9900", "held": "100"}
+    assert admin(f"player {player} --json")["balance"] == {"available": "9900", "held": "100", "entered": "0"}
 
     assert "400 coins go back" in admin(f"void {table} --why", "two seats colluded")
     assert admin.last_change() == ("ana", "void", table, "two seats colluded")

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from tapete.v1.jackpot_pb2 import SetPoolRequest
 from tapete.v1.lobby_admin_pb2 import ListLaunchChecksRequest
 from tapete_cli.main import app
+from tapete_client import tournament_terms
 from tapete_runtime.auth.keys import create_keys
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.schema import oldest_reader
@@ -66,9 +67,13 @@ async def test_a_running_server_is_judged_by_its_own_settings_pools_and_upgrade(
                 await asyncio.to_thread(check, "--json", *flags, address=system.address, token=token)
             )
 
+        cup = tournament_terms("knockout", "brisca", most_entrants=2, added=100)
+        await operator.tournaments.create("cup", cup, "A promotion")
+
         assert (await found()).keys() - (await found("--local")).keys() == {
             "house_loses",
             "thrown_streaks_pay",
+            "guests_win_added_coins",
         }
 
         lobby = system.server.runtimes["lobby"]

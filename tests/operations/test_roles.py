@@ -16,11 +16,12 @@ GRPCS_OWN = ("Check", "Watch@Health", "ServerReflectionInfo")
 OPEN_TO = {
     "nobody player auditor operator service": "Check Watch@Health ServerReflectionInfo SignInGuest SignInWithJwt",
     "player auditor operator service": """
-        ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools""",
+        ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools
+        ListQueues ListTournaments GetTournament WatchTournament ListStandings ListBracket""",
     "player": """
         SetDailyLimit ExcludeSelf
         Join WatchTicket CancelTicket ListTickets GetInvitation LinkAccount GetAccount SetDisplayName BlockPlayer
-        SetAvatar
+        SetAvatar EnterTournament WithdrawFromTournament ClaimTopUp GetGrants
         ListInvitations WatchInvitation ChooseSeat AllowShortStart InviteFriend LeaveInvitation RemoveGuest
         StartInvitation CloseInvitation
         UnblockPlayer ListBlockedPlayers Play Move Watch WatchBalance ClaimDailyGrant
@@ -38,12 +39,13 @@ OPEN_TO = {
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         ListReports GetReport CloseReport
+        CreateTournament CancelTournament CreateSchedule ListSchedules StopSchedule
         Announce ListAnnouncements WithdrawAnnouncement ResetName
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
         ListLaunchChecks FinishUpgrade""",
     "service": """
         Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes
-        ReadPlayLimits ChangePlayLimits""",
+        ReadPlayLimits ChangePlayLimits RecordTournament""",
 }
 
 

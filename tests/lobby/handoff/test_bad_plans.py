@@ -41,7 +41,7 @@ def aborting_raises_too(monkeypatch):
 
 
 def unfit_to_log(monkeypatch):
-    real = Seating._empty_plan
+    real = Seating._plan
 
     def negative(seating, *terms):
         plan = real(seating, *terms)
@@ -49,7 +49,7 @@ def unfit_to_log(monkeypatch):
             plan.clock_percent = -1
         return plan
 
-    monkeypatch.setattr(Seating, "_empty_plan", negative)
+    monkeypatch.setattr(Seating, "_plan", negative)
 
 
 @on_sqlite

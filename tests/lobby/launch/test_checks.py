@@ -12,6 +12,7 @@ from tapete_lobby.launch.deployment import Deployment
 from tapete_rules import GAMES, JackpotKind, new_match
 from tapete_runtime.config.settings import Settings
 from tests.docs.pages import page, rows
+from tests.log.tournaments.cups import ARENA, terms
 
 ACCOUNTS = {"jwks_url": "https://accounts.example/keys", "issuer": "us", "audience": "tapete"}
 SAFE = {
@@ -37,13 +38,17 @@ def bingo60(call, **more):
 
 
 def test_safe_settings_pass_every_check():
-    results = run_checks(Deployment(Settings(**SAFE), pools=[], is_upgraded=True))
+    results = run_checks(Deployment(Settings(**SAFE), pools=[], is_upgraded=True, tournaments={}))
     assert [(each.code, each.ok) for each in results] == [(each.code, True) for each in CHECKS]
 
 
 def test_what_only_a_server_knows_is_not_passed_unseen():
     judged = {each.code for each in run_checks(Deployment(Settings(**SAFE)))}
-    assert {each.code for each in CHECKS} - judged == {"pool_stranded", "upgrade_unfinished"}
+    assert {each.code for each in CHECKS} - judged == {
+        "pool_stranded",
+        "upgrade_unfinished",
+        "guests_win_added_coins",
+    }
 
 
 def test_the_defaults_cost_the_house_nothing_but_are_not_fit_for_strangers():
@@ -169,6 +174,9 @@ def test_a_pot_under_20_coins_pays_no_rake():
     [
         ({}, {"money": {"matches_before_private_stakes": 0}}, "grants_can_be_funnelled", "10,500"),
         ({}, {"limits": {"guests_per_hour": 31}}, "too_many_guests", "325,500 coins"),
+        ({}, {"money": {"reward": 100}}, "rewards_too_rich", "at a table of 100"),
+        ({}, {"money": {"reward": 1, "rewards_per_day": 10_001}}, "rewards_too_rich", "10,001 coins a day"),
+        ({}, {"money": {"top_up": 1667}}, "top_ups_can_be_farmed", "10,002 coins a day"),  # six of them
         ({}, {"jackpots": {"streak_opponents": 1}}, "streak_needs_one_opponent", "jackpots.streak_opponents"),
         ({}, {"jackpots": {"guests_may_win": True}}, "guests_win_jackpots", "jackpots.guests_may_win"),
         ({}, {"games": {"tute": {"stakes": [0, 100]}}}, "free_wins_are_ranked", "In tute"),
@@ -191,6 +199,32 @@ def test_a_safeguard_that_is_off_is_the_one_fault(known, changes, code, words):
     found = faults(known, **changes)
     assert list(found) == [(code, "")]
     assert words in found[code, ""]
+
+
+def test_modest_rewards_and_top_ups_pass_but_count_in_what_a_guest_can_bring():
+    assert not faults(money={"reward": 99, "rewards_per_day": 10_000, "top_up": 1666})
+    assert not faults(money={"reward": 0, "rewards_per_day": 10_001})
+    found = faults(money={"reward": 20, "top_up": 200, "matches_before_private_stakes": 0})
+    assert "12,200" in found["grants_can_be_funnelled", ""]  # 10,000 + 500 + 500 of rewards + 6 of 200
+
+
+@pytest.mark.parametrize(
+    ("changes", "gain"),
+    [
+        ({"added": 20}, 0),
+        ({"added": 21}, 1),
+        ({"added": 21, "table_sizes": [4]}, 1),  # two can start it, with bots
+        ({"added": 21, "fewest_entrants": 3}, 0),
+        ({"added": 50, "table_sizes": [4], **ARENA}, 10),
+        ({"added": 5000, "linked_only": True}, 0),
+    ],
+)
+def test_guests_gain_what_the_house_adds_less_the_rake_on_the_fewest_who_can_play(changes, gain):
+    known = {"tournaments": {"cup": terms(entry=100, rake=1000, **changes)}}
+    found = faults(known)
+    assert list(found) == [("guests_win_added_coins", "brisca")] * bool(gain)
+    assert all(f"take {gain} coins" in sentence for sentence in found.values())
+    assert not faults(known, sign_in={"guests": False})
 
 
 def test_without_guests_their_safeguards_are_not_needed():

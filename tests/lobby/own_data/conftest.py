@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tapete.v1.reports_pb2 import REPORT_REASON_ABUSE as ABUSE
+from tapete_client import tournament_terms
 from tapete_client.support import client_support
 from testkit.harness import eventually
 from tests.lobby.running_lobby import GRANT, becomes, one_table, serving
@@ -44,6 +45,11 @@ async def town(store):
         await asyncio.gather(cai.chat.mute(ana.player_id), ana.chat.mute(dan.player_id))
         await asyncio.gather(cai.block(ana.player_id), ana.block(dan.player_id))
         await lobby.operator.adjust(ana.player_id, 5, "a note by the operator")
+
+        await lobby.operator.tournaments.create(
+            "cup", tournament_terms("knockout", "tute", most_entrants=8), "a test"
+        )
+        await ana.tournaments.enter("cup")
 
         hosted = (await ana.queue("brisca", stake=100, host={}, support=client_support())).ticket
         await ana.private_tables.invite(hosted.invitation_code, ben.player_id)

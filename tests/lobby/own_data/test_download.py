@@ -28,7 +28,8 @@ async def test_a_player_gets_all_that_is_theirs_and_nothing_of_others(town, monk
     assert [match["table_id"] for match in own["matches"]] == town.tables[::-1]
     assert sorted(each["table_id"] for each in own["tickets"]) == sorted(["", *town.tables])
     assert [int(line["amount"]) for line in own["statement"]] == [-100, 5, 100, -100, 100, -100, 10_000]
-    assert (own["balance"], own["limits"]["stake"]["left"]) == ({"available": "9905", "held": "100"}, "4900")
+    assert own["balance"] == {"available": "9905", "held": "100", "entered": "0"}
+    assert (own["limits"]["stake"]["left"], own["tournament_ids"]) == ("4900", ["cup"])
     assert sorted(each["text"] for each in own["chat"]["messages"]) == [
         "more passing words",
         "passing words ñ",

@@ -6,8 +6,11 @@ from tests.lobby.running_lobby import on_sqlite
 
 ERASED = """
     tickets profiles notifications friendships friend_codes presences
-    invitations places chat_messages mutes"""
-"""Each has something of Ana's before she deletes her account, and nothing after."""
+    invitations places chat_messages mutes entries"""
+"""Each has something of Ana's before she deletes her account, and nothing after.
+
+An entry to a tournament that has begun would keep her id, as its steps do.
+"""
 KEEPS_THE_ID = {
     "players": "so that a credential brings back its suspension and limits",
     "feed": "results, which the audit and other players' histories need",
@@ -15,6 +18,8 @@ KEEPS_THE_ID = {
     "statistics": "made from the feed",
     "prizes": "made from the feed",
     "public_matches": "made from the feed",
+    "ratings": "made from the feed",
+    "tournament_steps": "which the ledger has too, and from which other players' standings follow",
     "standings": "made from the feed, and hidden",
     "planned_tables": "until a match in play has ended",
     "closed_tickets": "for a day",
@@ -27,7 +32,8 @@ KEEPS_THE_ID = {
 }
 KEEPS_AN_OPEN_REPORT = "reports report_quotes"
 NOTHING_PERSONAL = """
-    mark_key paused_games releases unsettled cursors rungs announcements told_credits chats presence_replicas"""
+    mark_key paused_games releases unsettled cursors rungs announcements told_credits chats presence_replicas
+    tournaments schedules"""
 
 
 WORDS = {"Anastasia", "quoted words", "passing words", "a complaint by Ana"}

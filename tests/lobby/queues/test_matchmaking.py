@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 
 from tapete.v1.lobby_pb2 import BOTS_AFTER_WAIT, BOTS_NOW
 from tapete_lobby.model.tickets import Ticket
+from tapete_lobby.queues.busy_queues import BusyQueues
 from tapete_lobby.queues.matchmaking import Matchmaker
 from tapete_rules import GAMES
 from tapete_runtime.config.settings import Clocks
 
-CLOCKS = Clocks(short_start=10, bots_after=20, countdown=15)
+CLOCKS = Clocks(short_start=10, bots_after=20, countdown=15, rating_wait=3)
 
 
 def ticket(player, **fields):
@@ -20,14 +21,14 @@ def queue(players, **fields):
     return [ticket(player, **fields) for player in players]
 
 
-def lineups(game, queued, now=0, blocks=()):
+def lineups(game, queued, now=0, blocks=(), **rated):
     both_ways = {pair for one, other in blocks for pair in ((one, other), (other, one))}
-    tables = Matchmaker(GAMES[game], CLOCKS, both_ways, now).public_tables(queued)
+    tables = Matchmaker(GAMES[game], CLOCKS, both_ways, now, **rated).public_tables(queued)
     return ["".join(seat.player if seat else "-" for seat in table) for table in tables]
 
 
-def tables(game, queued, now=0, blocks=()):
-    return ["".join(sorted(lineup)) for lineup in lineups(game, queued, now, blocks)]
+def tables(game, queued, now=0, blocks=(), **rated):
+    return ["".join(sorted(lineup)) for lineup in lineups(game, queued, now, blocks, **rated)]
 
 
 def test_full_tables_start_at_once_with_those_who_came_first():
@@ -84,6 +85,66 @@ def test_partners_wait_for_each_other_and_sit_opposite():
     assert drawn == {"acbd", "adbc", "bcad", "bdac", "cadb", "cbda", "dacb", "dbca"}
     with_bots = [ticket("a", partner="b", bots=BOTS_NOW), ticket("b", partner="a", bots=BOTS_NOW)]
     assert lineups("brisca", with_bots)[0] in ("a-b-", "b-a-", "-a-b", "-b-a")
+
+
+def test_one_player_who_is_alone_does_not_keep_two_pairs_waiting():
+    pairs = [ticket(player, partner=partner) for player, partner in ("ab", "ba", "cd", "dc")]
+    assert tables("brisca", [ticket("e"), *pairs]) == ["abcd"]
+    assert tables("brisca", [ticket("e"), *pairs], blocks=["ad"]) == []
+    assert tables("brisca", [ticket("e"), *pairs, ticket("f")]) == ["abef"]
+
+
+def test_those_who_asked_for_bots_sit_together_when_the_first_ones_wait_is_up():
+    first, later = ticket("a", bots=BOTS_AFTER_WAIT), ticket("b", bots=BOTS_AFTER_WAIT, queued_at=19_000)
+    assert tables("hearts", [first, later, ticket("c")], now=19_999) == []
+    assert tables("hearts", [first, later, ticket("c")], now=20_000) == ["--ab"]
+    assert tables("hearts", [first, later], now=20_000, blocks=["ab"]) == ["---a"]
+    assert tables("hearts", [first, ticket("c", bots=BOTS_NOW), later], now=20_000) == ["--ab", "---c"]
+    sizes = [
+        ticket(player, seats=seats, bots=BOTS_AFTER_WAIT) for player, seats in (("a", 3), ("b", 2), ("c", 3))
+    ]
+    assert tables("domino", sizes, now=20_000) == ["-ac", "-b"]
+
+
+RATINGS = {"a": 1500, "b": 2100, "c": 1900, "d": 1700, "e": 1590}
+
+
+def test_whoever_has_waited_longest_takes_the_nearest_rating():
+    assert tables("domino", queue("abcde", seats=2), ratings=RATINGS) == ["ae", "bc"]
+
+
+def test_in_a_thin_queue_nobody_waits_for_a_nearer_rating():
+    assert tables("domino", queue("ab", seats=2), ratings=RATINGS) == ["ab"]
+
+
+def test_in_a_busy_queue_the_gap_widens_until_the_wait_is_over():
+    def seated_at(other):
+        queued = queue(["a", other], seats=2)
+        times = (0, 999, 1000, 1999, 2000, 2999, 3000)
+        return next(now for now in times if tables("domino", queued, now, ratings=RATINGS, is_busy=True))
+
+    assert [seated_at(other) for other in "edcb"] == [0, 1000, 2000, 3000]
+    matchmakers = [
+        Matchmaker(GAMES["domino"], CLOCKS, (), now, RATINGS, True) for now in (0, 1000, 2000, 3000)
+    ]
+    assert [each.next_change(ticket("a"), 60_000) for each in matchmakers] == [1000, 2000, 3000, 10_000]
+
+
+def test_a_wait_of_no_time_turns_the_holding_out_off():
+    matchmaker = Matchmaker(GAMES["domino"], Clocks(rating_wait=0), (), 0, RATINGS, True)
+    assert len(list(matchmaker.public_tables(queue("ab", seats=2)))) == 1
+
+
+def test_a_queue_is_busy_while_it_has_filled_four_tables_in_ten_seconds():
+    queues = BusyQueues()
+    for now in (0, 1000, 2000, 3000):
+        assert not queues.is_busy("domino", now)
+        queues.count("domino", now)
+    assert [queues.is_busy(*asked) for asked in (("domino", 10_000), ("domino", 10_001), ("tute", 3000))] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_block_keeps_two_apart_and_holds_up_nobody_else():

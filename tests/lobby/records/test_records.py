@@ -104,7 +104,7 @@ async def test_leaderboards_count_each_win_once_in_its_day_and_week_and_can_be_r
     await lobby_alone.operator.rebuild_leaderboards("They were damaged.")
     await becomes(boards, expected)
     assert list(await ben.statistics()) == [
-        pb.GameStatistics(game="domino", played=1, won=1),
+        pb.GameStatistics(game="domino", played=1, won=1, matches_until_rated=9),
         pb.GameStatistics(game="simon", played=3, best_score=9),
     ]
 
@@ -163,7 +163,7 @@ async def test_history_statistics_and_the_feed_hold_each_result_once(lobby_alone
         ("bots", 0, True, 0, 0, 0, True),
     ]
     totals = pb.GameStatistics(
-        game="domino", played=2, won=1, with_bots=1, staked=200, paid=190, jackpots=700
+        game="domino", played=2, won=1, with_bots=1, staked=200, paid=190, jackpots=700, matches_until_rated=8
     )
     assert list(await ana.statistics()) == list(await lobby_alone.operator.statistics("ana")) == [totals]
     for call in (ana.statistics("ben"), anext(ana.matches("ben")), ana.rank("domino", player_id="ben")):
