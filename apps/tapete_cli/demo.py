@@ -18,9 +18,7 @@ _USUAL_GAMES = "brisca,bingo90,blackjack"
 
 
 def demo(
-    games: Annotated[
-        str | None, typer.Option(help=f"Ids with commas between, or `all`. By default, {_USUAL_GAMES}.")
-    ] = None,
+    games: Annotated[str, typer.Option(help="Ids with commas between, or `all`.")] = _USUAL_GAMES,
     tournament: Annotated[
         bool, typer.Option("--tournament", help="Play a knockout of 16 instead, at Brisca or one other game.")
     ] = False,
@@ -34,8 +32,7 @@ def demo(
     """
     from tapete_client.exporting import check_free
 
-    usual, began = "brisca" if tournament else _USUAL_GAMES, time.monotonic()
-    chosen = _chosen(usual if games is None else games)
+    chosen, began = _chosen("brisca" if tournament and games == _USUAL_GAMES else games), time.monotonic()
     if tournament:
         _check_for_tournament(chosen)
     if export:

@@ -58,7 +58,9 @@ async def _up(settings: "Settings") -> None:
             noted.write_text(server.address)
         say(f"Tapete is up at {server.address}. Stop it with Ctrl-C.")
         scheme, host = "https" if settings.tls.certificate else "http", server.address.rpartition(":")[0]
-        say(f"Browsers call {scheme}://{host}:{server.web_port}, by WebSocket, Connect or gRPC-Web.")
+        say(
+            f"Play at {scheme}://{host}:{server.web_port}. Apps call it too, by WebSocket, Connect or gRPC-Web."
+        )
         await log_worst(server.runtimes["lobby"])
         await stop.wait()
         if settings.keys is None:
