@@ -52,11 +52,11 @@ export async function nextTurn(table) {
   for await (const turn of table.turns()) return turn;
 }
 
-export async function eventually(check) {
-  for (let tries = 0; tries < 6000; tries++) {
+export async function eventually(check, pauseMs = 10) {
+  for (let tries = 0; tries < 60_000 / pauseMs; tries++) {
     const found = await check();
     if (found) return found;
-    await sleep(10);
+    await sleep(pauseMs);
   }
   throw new Error(`It never came true: ${check}`);
 }

@@ -76,8 +76,7 @@ test("a scheduled tournament is left, and called off while a page reloads", asyn
 
   await sdk.enterTournament(bea, id);
   const withdraw = () => void sdk.withdrawFromTournament(bea, id);
-  const closed = await sdk.nextTable(bea, id, { onTicket: withdraw }).catch((error) => error);
-  assert.equal(words.ticketClosed(closed), "You no longer have a place in that tournament.");
+  assert.equal(await sdk.nextTable(bea, id, { onTicket: withdraw }), undefined);
 
   const ana = await reloadedWhileWaiting(id);
   assert.equal((await sdk.tournament(ana, id)).tournament.entrants, 1);
@@ -94,13 +93,23 @@ test("a scheduled tournament is left, and called off while a page reloads", asyn
   );
 });
 
+test("a page that comes back after its ticket has expired asks for the seat again", async () => {
+  await sdk.createTournament(await staff("operator"), "slow", { ...DUELS, mostEntrants: 2 }, "a test");
+  const [ana, bea] = [await reloadedWhileWaiting("slow"), await guest()];
+  await eventually(async () => (await ana.tickets()).length === 0, 250);
+  await sdk.enterTournament(bea, "slow");
+  const [table, rivals] = await Promise.all([ana.resume(), sdk.nextTable(bea, "slow")]);
+  assert.equal(table.id, rivals.id);
+});
+
 test("a queue shows who waits, and only a player who is broke is topped up", async () => {
   const [ana, leaving] = [await guest(), new AbortController()];
   const waiting = joinDuel(ana, { stake: 2000, signal: leaving.signal });
   const queue = await eventually(async () => (await sdk.queues(ana)).find(({ stake }) => stake === 2000n));
   assert.deepEqual([queue.game, queue.seats, queue.players], ["brisca", 2, 1]);
   leaving.abort();
-  await assert.rejects(waiting, sdk.TicketClosed);
+  const closed = await waiting.catch((error) => error);
+  assert.equal((await loadWords("en")).ticketClosed(closed), "You are no longer waiting for a table.");
 
   const bea = await guest();
   assert.equal((await sdk.grants(bea)).topUp, 1000n);

@@ -114,7 +114,8 @@ export async function withdrawFromTournament(client: Client, tournamentId: strin
 /**
  * Waits for this player's next match, even from before the start. Undefined once they have no more to play.
  *
- * As with `Client.join`, the match is then in play, and after a reload `Client.resume` carries on.
+ * As with `Client.join`, the match is then in play, and after a reload `Client.resume` carries on. If the ticket
+ * expires, as in a long outage, this asks for another.
  */
 export function nextTable(
   client: Client,

@@ -10,6 +10,7 @@ import {
   LobbyService,
   type Ticket,
   TicketSchema,
+  TicketState,
 } from "../gen/tapete/v1/lobby_pb.js";
 import { WalletService } from "../gen/tapete/v1/wallet_pb.js";
 import { randomBytes, randomId } from "../random.js";
@@ -75,8 +76,11 @@ export async function resume(connection: Connection, options: WaitOptions): Prom
 
 /** Throws the error of a wait for a seat, unless it says only that a tournament has no more for this player. */
 export function unlessOut(error: unknown): undefined {
+  // An entrant who is left without a partner is withdrawn as the tournament starts.
   const isOut =
-    error instanceof TicketClosed ? OUT.includes(error.ticket.cancelReason) : hasReason(error, ...OUT);
+    error instanceof TicketClosed
+      ? [...OUT, "NOT_ENTERED"].includes(error.ticket.cancelReason)
+      : hasReason(error, ...OUT);
   if (!isOut) throw error;
 }
 
@@ -106,7 +110,10 @@ async function reachPlay(connection: Connection, seat: SavedSeat, options: WaitO
     const isRefused = error instanceof TapeteError && !error.isPassing && error.reason !== "CLIENT_CLOSED";
     if (error instanceof TicketClosed || (isRefused && !seat.record.ticketId)) seat.forget();
     const isShort = hasReason(error, "INSUFFICIENT_COINS");
-    if (!(isShort && (await isPaid(connection, BigInt(error.metadata.cost ?? 0))))) throw error;
+    const canPay = isShort && (await isPaid(connection, BigInt(error.metadata.cost ?? 0)));
+    // An entrant whose ticket has expired, as in a long outage, would otherwise forfeit.
+    const hasExpired = error instanceof TicketClosed && error.ticket.state === TicketState.EXPIRED;
+    if (!(canPay || (hasExpired && request.tournamentId && !options.signal?.aborted))) throw error;
     return reachPlay(connection, newSeat(connection, request), options);
   }
   const table = new Table(connection, tableId, seat);
