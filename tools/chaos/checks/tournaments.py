@@ -57,6 +57,8 @@ class TournamentVerdict:
         if tournament.in_pairs and tournament.terms.kind == pb.TOURNAMENT_KIND_KNOCKOUT:
             del missing[:1]  # one can be left without a partner
         self.wrong_entries += [f"{player} entered {tournament.id}, and is not in it." for player in missing]
+        if tournament.state != pb.TOURNAMENT_STATE_FINISHED:
+            return  # a withdrawal is accepted after a cancellation too, and then changes nothing
         self.wrong_entries += [
             f"{player} is in {tournament.id}, but withdrew or never entered."
             for player in entrants
