@@ -33,7 +33,7 @@ _USUAL: dict[str, tuple[Any, ...]] = {
     "jackpot_share": (0,),
     "prizes": (10_000, 10_000, 5000),
     "most_entrants": (2, 4, 8),
-    "every_seconds": (0, 60),
+    "every_seconds": (0, 60, 60),
     "steps": (
         steps.Entered(at=1, player="nobody", partner="", hold="none").model_dump_json(),
         steps.CalledOff(at=1, by="fuzz", why="a test").model_dump_json(),
@@ -98,6 +98,7 @@ class Messages:
         for field in self._rng.sample(fields, len(fields)):  # so that any member of a oneof can be the last
             is_needed = field.name in _NEEDED or field.name == "move" or field.is_repeated
             is_needed |= bool(field.message_type and not field.containing_oneof)
+            is_needed |= field.full_name == "tapete.v1.Schedule.id"
             is_needed &= not (field.name == "tournament_id" and isinstance(message, JoinRequest))
             if self._rng.random() < (0.9 if is_needed else self._fullness) and self._fields_left > 0:
                 self._set(message, field)
