@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from benchmarks.speed.drivers.lateness import note_lateness
 from benchmarks.speed.drivers.raw_socket import RawSocketCall
 from benchmarks.speed.drivers.seats import Seat, all_act, in_turns, on_turn, open_tables
 from benchmarks.speed.environment import Row, percentiles
@@ -120,8 +121,12 @@ async def measure(
     await in_turns(everyone, _Entrant.sign_in)
     await in_turns(everyone[:-1], _Entrant.enter)
 
+    lateness: list[float] = []
+
     async def first_round() -> None:
+        noting = asyncio.create_task(note_lateness(lateness))
         await asyncio.gather(everyone[-1].enter(), *(each.sit_down() for each in everyone))
+        noting.cancel()
 
     began, ended, during = await _beside_moves(tables, first_round)
     usual, slowed = percentiles(without), percentiles(during)
@@ -135,4 +140,5 @@ async def measure(
         **{f"{name}_without": figure for name, figure in usual.items()},
         **{f"{name}_during": figure for name, figure in slowed.items()},
         "p99_ratio": round(slowed["p99_ms"] / usual["p99_ms"], 2),
+        "driver_late_max_ms": round(1000 * max(lateness, default=0), 2),
     }

@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from functools import partial
 
+from benchmarks.speed.drivers.lateness import note_lateness
 from benchmarks.speed.drivers.seats import Seat, all_act, in_turns, on_turn, open_tables
 from benchmarks.speed.environment import Environment, Row, micros_each, percentiles, rss_mib
 from tapete.v1 import table_pb2 as pb
@@ -16,15 +17,6 @@ from testkit.processes import DeployedClients
 
 _WARMUP_SECONDS = 3
 _ROOMS, _ROOM_SEATS = 10, 200
-_TICK_SECONDS = 0.01
-
-
-async def _note_lateness(lateness: list[float]) -> None:
-    """How late this process's own timers are. The moves' latencies may hold that much of the driver's making."""
-    while True:
-        due = time.perf_counter() + _TICK_SECONDS
-        await asyncio.sleep(_TICK_SECONDS)
-        lateness.append(max(0, time.perf_counter() - due))
 
 
 async def measure_crowd(env: Environment, system: DeployedClients, connections: int, seconds: float) -> Row:
@@ -44,7 +36,7 @@ async def measure_crowd(env: Environment, system: DeployedClients, connections: 
     await all_act([seat for seats in tables for seat in seats], ready=pb.Ready())
     gc.freeze()  # or this process would pause to look through its connections
     before, first = env.cpu_seconds(system), time.perf_counter() + _WARMUP_SECONDS
-    noting = asyncio.create_task(_note_lateness(lateness))
+    noting = asyncio.create_task(note_lateness(lateness))
     await asyncio.gather(*(play(seats, first + place / len(tables)) for place, seats in enumerate(tables)))
     took = time.perf_counter() - first
     noting.cancel()
