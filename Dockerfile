@@ -1,6 +1,12 @@
 ARG PYTHON=python:3.11.14-slim-trixie
+ARG NODE=node:22.20.0-trixie-slim
+
+FROM ${NODE} AS node
 
 FROM ${PYTHON} AS build
+# With Node.js at hand, installing the package builds the browser client too.
+COPY --from=node /usr/local /opt/node
+ENV PATH=$PATH:/opt/node/bin
 WORKDIR /src
 RUN python -m venv /opt/uv && /opt/uv/bin/pip install --no-cache-dir uv==0.13.15
 COPY . .

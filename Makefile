@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PAGES := libs/tapete_runtime/web/built/index.html
 # Without Node, the TypeScript is left out and all else works.
 HAS_NODE := $(shell node -e 'console.log(parseInt(process.versions.node) >= 20 ? "yes" : "")' 2>/dev/null)
 
@@ -21,10 +22,14 @@ node_modules/.installed: package-lock.json
 typescript: $(if $(HAS_NODE),node_modules/.installed)
 	$(if $(HAS_NODE),npm run --silent build,@echo "The TypeScript is left out: it needs Node.js 20.19 or later.")
 
+$(PAGES): package-lock.json $(shell find apps/web/src apps/web/public apps/web/index.html protos libs/tapete_client/words/*.json \
+		libs/typescript/src -name gen -prune -o -type f -print)
+	$(MAKE) typescript
+
 demo: install
 	$(BIN)/tapete demo
 
-run: install
+run: install $(PAGES)
 	TAPETE_MONEY__REWARD=$${TAPETE_MONEY__REWARD-50} TAPETE_MONEY__TOP_UP=$${TAPETE_MONEY__TOP_UP-1000} $(BIN)/tapete up
 
 test: install typescript

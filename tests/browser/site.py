@@ -52,8 +52,10 @@ class Site:
         client.secret = await client.sign_in_guest(secrets.token_hex(16))
         return client
 
-    async def open(self, path="/", player=None, *, locale="en-GB", pace="quick", motion="reduce"):
-        """A page on a phone of its own. Without a `player` it is a first visit."""
+    async def open(
+        self, path="/", player=None, *, locale="en-GB", pace="quick", motion="reduce", prepare=None
+    ):
+        """A page on a phone of its own. Without a `player` it is a first visit. `prepare` is given it while blank."""
         kept = {"tapete-web:1:pace": pace} | ({f"tapete:{self.host}:secret": player.secret} if player else {})
         storage = [{"name": name, "value": value} for name, value in kept.items()]
         context = await self._chromium.new_context(
@@ -71,6 +73,8 @@ class Site:
         context.on("weberror", lambda thrown: self.errors.append(thrown.error.stack))
         context.on("console", self._note)
         page = await context.new_page()
+        if prepare:
+            await prepare(page)
         await page.goto(path)
         return page
 

@@ -17,6 +17,7 @@ from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.settings import SERVICES
 from testkit.harness import GRPC, SOCKET, TRANSPORTS, Clients, eventually, refusal, settled
+from tests.browser.served import check_serves_the_client
 from tests.deploy.files import alerts, compose_services, dashboard_queries
 from tests.deploy.stack import PORTS, compose_up
 from tests.docs.pages import page
@@ -53,6 +54,7 @@ async def test_the_deployment_plays_is_watched_and_restarts_under_load(tmp_path)
         players = [await system.guest(patience=120, transport=each) for each in TRANSPORTS * (GUESTS // 2)]
 
         await browsers_call_the_same_port(system, players[0])
+        check_serves_the_client(f"ws://{gateway}")
         guests_are_counted_by_their_own_address(stack)
         assert (await refusal(system.guest(patience=0, transport=SOCKET)))[1] == "RATE_LIMITED"
         async with Crowd(players, pause=0.05) as crowd:

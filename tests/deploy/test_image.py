@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from testkit.processes import Process, command
+from tests.browser.served import check_serves_the_client
 from tests.deploy.files import ROOT, image_stages, output_of
 
 
@@ -13,9 +14,12 @@ def copy_context(folder):
     """What .dockerignore lets through."""
     for line in (ROOT / ".dockerignore").read_text().splitlines():
         if line.startswith("!") and (source := ROOT / line[1:]).is_dir():
-            shutil.copytree(source, folder / line[1:], ignore=shutil.ignore_patterns("__pycache__"))
+            shutil.copytree(
+                source, folder / line[1:], ignore=shutil.ignore_patterns("__pycache__", "node_modules")
+            )
         elif line.startswith("!") and source.exists():
-            shutil.copy(source, folder)
+            (folder / line[1:]).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, folder / line[1:])
 
 
 def files_in(folder):
@@ -23,11 +27,11 @@ def files_in(folder):
 
 
 def test_the_install_steps_give_a_tapete_that_serves_and_writes_only_to_its_data(tmp_path):
-    build, final = image_stages()
+    _, build, final = image_stages()
     source, python = tmp_path / "src", Path(sys.executable).parent
     source.mkdir()
     for verb, rest in build:
-        if verb == "COPY":
+        if verb == "COPY" and not rest.startswith("--from=node"):  # this machine's own Node.js stands in
             assert rest == ". ."
             copy_context(source)
         elif verb == "RUN":
@@ -45,6 +49,7 @@ def test_the_install_steps_give_a_tapete_that_serves_and_writes_only_to_its_data
     try:
         server.start()
         assert command("admin", "health", "--address", server.address).returncode == 0
+        check_serves_the_client(server.socket_address)
     finally:
         server.stop()
     assert files_in(kept) == before

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import pytest
 
 from testkit.harness import tapete
-from testkit.processes import command
+from testkit.processes import Process, command
 from testkit.simulated_deployment import SimulatedDeployment
 from tests.audit.histories import a_bit_of_everything, hostile_export
+from tests.browser.served import check_serves_the_client
 from tests.compatibility.release import ROOT, environment, run
 
 UV = Path(sys.executable).with_name("uv")
@@ -91,6 +92,17 @@ def test_the_demo_runs_from_a_built_wheel_outside_the_checkout(full, tmp_path):
     assert "Jackpots paid: 1." in done.stdout
     assert "The audit is clean" in done.stdout
     assert full.command("tapete-audit", tmp_path / "export").returncode == 0
+
+
+def test_a_built_wheel_serves_the_browser_client(full, tmp_path):
+    server = Process(
+        ["up"], {"data": tmp_path / "data"}, tmp_path / "log", program=[str(full.bin / "tapete")]
+    )
+    try:
+        server.start()
+        check_serves_the_client(server.socket_address)
+    finally:
+        server.stop()
 
 
 def test_the_full_one_holds_the_light_ones_files_and_does_not_depend_on_it(full, light):

@@ -3,6 +3,7 @@
 # `tapete` plays the demo, and `tapete-sdk` audits the demo's export. Run it with `make floors`.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+export SKIP_PAGES=1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

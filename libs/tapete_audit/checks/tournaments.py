@@ -15,7 +15,6 @@ from tapete_log.export_format import TournamentStep, Transfer
 from tapete_log.faults import LogFault
 from tapete_log.tournaments import steps
 from tapete_log.tournaments.payments import Payment, payment_for
-from tapete_log.tournaments.terms import MOST_ENTRANTS
 from tapete_log.tournaments.tournament import Tournament
 
 
@@ -123,8 +122,6 @@ class Tournaments:
             tournament.apply(record.step)
         else:
             tournament = self._known[record.tournament] = Tournament(record.tournament, record.step)
-            if tournament.terms.seats > MOST_ENTRANTS:  # the bracket would list a bot for each empty seat
-                raise LogFault("wrong_terms", "No game has so large a table.", found=tournament.terms.seats)
         return tournament
 
     def _check_accounts(self, place: Place) -> None:

@@ -63,8 +63,15 @@ class TournamentTerms(Record):
     def check(self) -> None:
         """Raises BadTerms for those that no tournament may have. The fields are named as in the API."""
         sizes, prizes, is_arena = self.table_sizes, self.prizes, self.kind == "arena"
-        if not sizes or sizes != sorted(set(sizes)) or sizes[0] < 2 or (self.in_pairs and sizes != [4]):
-            raise BadTerms("seats", "A table has two seats at least, and four in a game of pairs.")
+        if (
+            not sizes
+            or sizes != sorted(set(sizes))
+            or not 2 <= sizes[0] <= sizes[-1] <= MOST_ENTRANTS
+            or (self.in_pairs and sizes != [4])
+        ):
+            raise BadTerms(
+                "seats", f"A table has from 2 to {MOST_ENTRANTS} seats, and four in a game of pairs."
+            )
         fewest = 0 if is_arena else 4 if self.in_pairs else 2
         least_room = max(self.fewest_entrants, self.seats if is_arena else fewest)
         for is_right, field, sentence in (

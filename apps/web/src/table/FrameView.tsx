@@ -1,9 +1,8 @@
 /** Drawing one frame on its game's own board, which is loaded when it is first needed. */
 
 import "../board/board.css";
-import { type GameView, type Person, type TableInfo, viewOf } from "@tapete/sdk";
+import { type Person, type TableInfo, viewOf } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
-import type { Game } from "../board/game";
 import { Motion } from "../board/Motion";
 import { Moves } from "../board/moves";
 import { TableContext, type TableFacts } from "../board/table-context";
@@ -21,8 +20,8 @@ interface Props extends Partial<Pick<TableFacts, "now" | "bubbles" | "openViews"
   play?(move: string): void;
   /** Whether the frame's legal moves still hold. */
   isCurrent?: boolean;
-  /** Drawn over the board, with the table's facts at hand. */
-  children?(game: Game<GameView>, view: GameView | undefined): ComponentChildren;
+  /** Drawn over the board, with the table's facts at hand. It is given the game's reason for the result. */
+  children?(why: ComponentChildren): ComponentChildren;
 }
 
 export function FrameView({ info, people, frame, play, isCurrent = true, children, ...rest }: Props) {
@@ -52,7 +51,7 @@ export function FrameView({ info, people, frame, play, isCurrent = true, childre
               <Motion moment={frame}>
                 {view && <loaded.Board {...{ view, moves, events, isLooking }} play={play ?? (() => {})} />}
               </Motion>
-              {children?.(loaded, view)}
+              {children?.(view && loaded.Why && <loaded.Why view={view} />)}
             </>
           )}
         </Loaded>

@@ -1,21 +1,19 @@
-/** How a match ended: who won, why, the coins, and what to do next. */
+/** How a match ended: who won, why, and the coins. */
 
-import { type Ending, rematch } from "@tapete/sdk";
+import type { Ending } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type TableFacts, useTable } from "../board/table-context";
 import { offers } from "../session/account";
-import { client } from "../session/client";
-import { takeSeat } from "../session/seat";
 import { Icon } from "../ui/Icon";
 import { list, number, signed } from "../words";
 import { common } from "../words/common";
 import { table } from "../words/table";
-import type { LiveTable } from "./live-table";
 
 const MOST_LISTED = 8;
 
-export function Result({ live, why }: { live: LiveTable; why: ComponentChildren }) {
+/** `children` are what the player can do next. */
+export function Result({ why, children }: { why: ComponentChildren; children?: ComponentChildren }) {
   const facts = useTable();
   const { ending } = facts.update;
   const [isFolded, setIsFolded] = useState(false);
@@ -40,12 +38,7 @@ export function Result({ live, why }: { live: LiveTable; why: ComponentChildren 
       )}
       {ending && !ending.voidReason && why}
       <div class="row result-actions">
-        {facts.seat !== undefined && <Again live={live} />}
-        {facts.seat !== undefined && ending && (
-          <a class="button" href={`/matches/${live.id}`}>
-            {table.replay()}
-          </a>
-        )}
+        {children}
         <button type="button" class="button" onClick={() => setIsFolded(true)}>
           {table.seeTable()}
         </button>
@@ -107,32 +100,5 @@ function Scores({ ending }: { ending: Ending }) {
         ))}
       </tbody>
     </table>
-  );
-}
-
-function Again({ live }: { live: LiveTable }) {
-  const { game, stake, seats, private: isPrivate, yourSeat = 0 } = live.table.info;
-  const offer = offers.value.find(({ id }) => id === game);
-  const tournament = /^tournament_(.+)_\d+$/.exec(live.id)?.[1];
-  if (tournament) {
-    return (
-      <a class="button primary" href={`/tournaments/${tournament}`}>
-        {table.tournament()}
-      </a>
-    );
-  }
-  const terms = { stake, entry: offer?.room ? seats[yourSeat]?.entry : 0 };
-  const bots = seats.some(({ bot }) => bot);
-  const size = offer?.room || offer?.banked ? 0 : seats.length;
-  const again = () =>
-    takeSeat((wait) =>
-      isPrivate
-        ? rematch(client, live.id, { ...wait, ...terms })
-        : client.join(game, { ...wait, ...terms, bots, seats: size }),
-    );
-  return (
-    <button type="button" class="button primary" onClick={again}>
-      {isPrivate ? table.rematch() : table.playAgain()}
-    </button>
   );
 }

@@ -11,6 +11,7 @@ import { words } from "../words";
 import { table } from "../words/table";
 import { FrameView } from "./FrameView";
 import { LiveTable } from "./live-table";
+import { NextSteps } from "./NextSteps";
 import { Result } from "./Result";
 import { SidePanel } from "./SidePanel";
 import { isOwnTurn, Status, Trouble } from "./Status";
@@ -67,8 +68,12 @@ function AtTable({ live }: { live: LiveTable }) {
           now={() => live.table.serverNow()}
           goOn={() => live.playback.goOn()}
         >
-          {(game, view) =>
-            isOver && <Result live={live} why={view && game.Why && <game.Why view={view} />} />
+          {(why) =>
+            isOver && (
+              <Result why={why}>
+                <NextSteps live={live} />
+              </Result>
+            )
           }
         </FrameView>
         <Trouble live={live} />

@@ -5,6 +5,7 @@ import { type Emote, MoveRefused, type Table, type Update } from "@tapete/sdk";
 import { isPassing } from "../session/client";
 import { tell, tellError } from "../ui/Toasts";
 import { words } from "../words";
+import { witness } from "./fairness/witness";
 import { namesAt, newsOf } from "./frames";
 import { Playback } from "./playback";
 import { soundUpdate } from "./sounds";
@@ -49,6 +50,7 @@ export class LiveTable {
     table.finished().then(
       () => {
         this.isDone.value = true;
+        if (table.ending && table.seat !== undefined) witness(table);
       },
       (error) => {
         if (isPassing(error)) followAgain();

@@ -1,0 +1,26 @@
+import { phrases } from ".";
+
+export const history = phrases({
+  title: ["History", "Historial"],
+  none: ["You have not played yet.", "Aún no has jugado."],
+  won: ["Won", "Ganada"],
+  lost: ["Lost", "Perdida"],
+  played: ["Played", "Jugada"],
+  left: ["Left", "Abandonada"],
+  voided: ["Called off", "Anulada"],
+  against: ["with {names}", "con {names}"],
+  others: ["{count} others", "otros {count}"],
+  tournament: ["Tournament", "Torneo"],
+  unpaid: ["Being paid", "Pendiente de pago"],
+  replay: ["Replay", "Repetición"],
+  first: ["To the start", "Al principio"],
+  back: ["Step back", "Retroceder"],
+  forward: ["Step forward", "Avanzar"],
+  last: ["To the end", "Al final"],
+  play: ["Play", "Reproducir"],
+  pause: ["Pause", "Pausa"],
+  position: ["Step", "Paso"],
+  step: ["Step {step} of {steps}", "Paso {step} de {steps}"],
+  openHands: ["Show every hand", "Ver todas las manos"],
+  neverBegan: ["This match never began.", "Esta partida no llegó a empezar."],
+});

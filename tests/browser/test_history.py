@@ -1,0 +1,89 @@
+"""Past matches, their replays, and the fairness check."""
+
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from testkit.harness import played, settled
+from tests.browser.site import button, check_screen
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def a_past_match(site):
+    ana, bea = await site.player(), await site.player()
+    await bea.set_display_name("<i>Bea</i>")
+    table, _ = await played([ana, bea], "brisca", 100)
+    await settled([ana, bea])
+    return ana, table
+
+
+async def test_a_past_match_is_listed_and_replayed_step_by_step(site):
+    ana, table = await a_past_match(site)
+    page = await site.open("/matches", await site.player())
+    await expect(page.get_by_text("You have not played yet.")).to_be_visible()
+    await page.goto(f"/matches/{table.id}")
+    await expect(page.get_by_text("You have no seat at this table.")).to_be_visible()
+
+    # Two stakes of 100 less 5% of rake: 190, or 95 each in a draw.
+    own = table.ending.scores[table.seat]
+    page = await site.open("/matches", ana)
+    line = page.get_by_role("link", name="Brisca")
+    await expect(line).to_contain_text("with <i>Bea</i>")
+    await expect(line).to_contain_text("+90" if own > 60 else "-100" if own < 60 else "-5")
+    await check_screen(page, "history")
+
+    await line.click()
+    trick = page.get_by_role("list", name="Trick").get_by_role("listitem")
+    await expect(page.get_by_role("region", name="Your hand").get_by_role("button")).to_have_count(3)
+    for cards in (1, 2, 0):
+        await button(page, "Step forward").click()
+        await expect(trick).to_have_count(cards)
+    await page.keyboard.press("ArrowLeft")
+    await expect(trick).to_have_count(2)
+    await page.get_by_role("checkbox", name="Show every hand").check()
+    await expect(page.get_by_role("group", name="<i>Bea</i>").get_by_role("img", name="The ")).to_have_count(
+        3
+    )
+    await expect(trick).to_have_count(2)
+    await check_screen(page, "replay")
+    await button(page, "To the end").click()
+    await expect(
+        page.get_by_role("region", name="Result").get_by_role("cell", name=str(own), exact=True).first
+    ).to_be_visible()
+
+
+async def test_the_fairness_check_says_what_it_proved_and_catches_a_changed_log(site):
+    ana, table = await a_past_match(site)
+    forge = False
+
+    def connect(socket):
+        def pass_on(message):
+            socket.send(message.replace(b'"kind":"move"', b'"kind":"late"', 1) if forge else message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    page = await site.open(
+        f"/matches/{table.id}", ana, prepare=lambda page: page.route_web_socket("**", connect)
+    )
+    await button(page, "Was it fair?").click()
+    # An opening, two seats ready, the start, 40 cards, any swaps of the seven, and the end.
+    entries = table.ending.seal.seq
+    assert entries >= 45
+    await expect(page.get_by_role("list", name="has checked")).to_contain_text(
+        f"None of the record's {entries} entries"
+    )
+    await expect(page.get_by_role("list", name="not shown")).to_contain_text(
+        "That the record is what you saw."
+    )
+    await check_screen(page, "fairness")
+    async with page.expect_download() as saving:
+        await button(page, "Save the record").click()
+    lines = (await (await saving.value).path()).read_text().splitlines()
+    assert json.loads(lines[-1])["hash"] == table.ending.seal.hash.hex()
+
+    forge = True
+    await button(page, "Close").click()
+    await button(page, "Was it fair?").click()
+    await expect(page.get_by_text("does not pass the check")).to_be_visible()
