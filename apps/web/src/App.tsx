@@ -1,6 +1,7 @@
 /** Every screen and its URL. Nothing is shown until the player is signed in. */
 
 import { ErrorBoundary, LocationProvider, lazy, Route, Router } from "preact-iso";
+import { Gate } from "./screens/account/Gate";
 import { ACCOUNT_SCREENS } from "./screens/account/routes";
 import { HISTORY_SCREENS } from "./screens/history/routes";
 import { LOBBY_SCREENS } from "./screens/lobby/routes";
@@ -19,8 +20,7 @@ const SCREENS = {
 
 export function App() {
   const started = useLoad(async () => {
-    await signIn();
-    void resumeSeat();
+    if (await signIn()) void resumeSeat();
     return true;
   }, []);
   return (
@@ -28,14 +28,16 @@ export function App() {
       <Loaded from={started}>
         {() => (
           <ErrorBoundary onError={tellError}>
-            <Router>
-              {[
-                ...Object.entries(SCREENS).map(([path, screen]) => (
-                  <Route key={path} path={path} component={screen as typeof NotFound} />
-                )),
-                <Route key="" default component={NotFound} />,
-              ]}
-            </Router>
+            <Gate>
+              <Router>
+                {[
+                  ...Object.entries(SCREENS).map(([path, screen]) => (
+                    <Route key={path} path={path} component={screen as typeof NotFound} />
+                  )),
+                  <Route key="" default component={NotFound} />,
+                ]}
+              </Router>
+            </Gate>
           </ErrorBoundary>
         )}
       </Loaded>

@@ -1,9 +1,11 @@
-/** Beside the board on a desk, and over it on a phone: what has been played. */
+/** Beside the board on a desk, and over it on a phone: what has been played, and what has been said. */
 
 import { table } from "../words/table";
+import { Chat } from "./chat/Chat";
+import type { Talk } from "./chat/talk";
 import type { LiveTable } from "./live-table";
 
-export function SidePanel({ live, isOpen }: { live: LiveTable; isOpen: boolean }) {
+export function SidePanel({ live, isOpen, talk }: { live: LiveTable; isOpen: boolean; talk: Talk }) {
   return (
     <aside class={`side-panel ${isOpen ? "open" : ""}`} aria-label={table.panel()}>
       <h2>{table.log()}</h2>
@@ -13,6 +15,7 @@ export function SidePanel({ live, isOpen }: { live: LiveTable; isOpen: boolean }
           <li key={String(seq)}>{text}</li>
         ))}
       </ol>
+      {talk.others.length > 0 && <Chat live={live} talk={talk} />}
     </aside>
   );
 }

@@ -5,6 +5,7 @@ import { go } from "../session/navigation";
 import { preferences } from "../session/preferences";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
+import { UnreadMark, withUnread } from "../ui/Navigation";
 import { words } from "../words";
 import { common } from "../words/common";
 import { table } from "../words/table";
@@ -13,10 +14,12 @@ import type { LiveTable } from "./live-table";
 interface Props {
   live: LiveTable;
   hasPanel: boolean;
+  /** Chat messages. */
+  unread: number;
   onPanel(isOpen: boolean): void;
 }
 
-export function TableBar({ live, hasPanel, onPanel }: Props) {
+export function TableBar({ live, hasPanel, unread, onPanel }: Props) {
   const { game, stake, prizeCoins } = live.table.info;
   const hasSound = preferences.sound.value === "on";
   const toggleSound = () => {
@@ -46,11 +49,12 @@ export function TableBar({ live, hasPanel, onPanel }: Props) {
       <button
         type="button"
         class="button plain panel-toggle"
-        aria-label={table.panel()}
+        aria-label={withUnread(table.panel(), unread)}
         aria-expanded={hasPanel}
         onClick={() => onPanel(!hasPanel)}
       >
         <Icon name={hasPanel ? "close" : "chat"} />
+        <UnreadMark count={unread} />
       </button>
       {live.table.seat !== undefined && !live.isDone.value && <Leave live={live} />}
     </header>

@@ -9,6 +9,7 @@ import { Loaded, Loading, useLoad } from "../ui/Loaded";
 import { Page } from "../ui/Page";
 import { words } from "../words";
 import { table } from "../words/table";
+import { useTableTalk } from "./chat/talk";
 import { FrameView } from "./FrameView";
 import { LiveTable } from "./live-table";
 import { Result } from "./Result";
@@ -51,15 +52,17 @@ function AtTable({ live }: { live: LiveTable }) {
   const frame = live.playback.frame.value;
   const isCurrent = live.playback.isCurrent.value;
   const [hasPanel, setHasPanel] = useState(false);
+  const talk = useTableTalk(live, hasPanel);
   const isOver = live.isDone.value && isCurrent && !frame.isLooking;
   useTitle(`${isOwnTurn(live) ? `${table.yourTurn()} · ` : ""}${words.game(info.game)}`);
   return (
     <div class="table-screen">
-      <TableBar live={live} hasPanel={hasPanel} onPanel={setHasPanel} />
+      <TableBar live={live} hasPanel={hasPanel} onPanel={setHasPanel} unread={talk.unread} />
       <main>
         <Status live={live} />
         <FrameView
           {...{ info, frame, isCurrent }}
+          bubbles={talk.bubbles}
           people={live.people.value}
           play={
             live.table.seat === undefined || live.isDone.value || live.problem.value ? undefined : live.play
@@ -73,7 +76,7 @@ function AtTable({ live }: { live: LiveTable }) {
         </FrameView>
         <Trouble live={live} />
       </main>
-      <SidePanel live={live} isOpen={hasPanel} />
+      <SidePanel live={live} isOpen={hasPanel} talk={talk} />
     </div>
   );
 }

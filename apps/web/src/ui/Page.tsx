@@ -2,26 +2,48 @@
 
 import "./Page.css";
 import type { ComponentChildren } from "preact";
-import { balance } from "../session/account";
+import { useEffect, useRef } from "preact/hooks";
+import { useLocation } from "preact-iso";
 import { isOffline } from "../session/client";
 import { isEngaged, seat } from "../session/seat";
 import { common } from "../words/common";
 import { BRAND, useTitle } from "./brand";
+import { Navigation } from "./Navigation";
 
-export function Page({ title, children }: { title: string; children: ComponentChildren }) {
+interface Props {
+  title: string;
+  /** It has no navigation, for a player who can go nowhere else. */
+  isBare?: boolean;
+  children: ComponentChildren;
+}
+
+const FIRST_PATH = location.pathname;
+let hasNavigated = false;
+
+export function Page({ title, isBare, children }: Props) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  const { path } = useLocation();
   useTitle(title);
+  // A screen reader hears that the screen is new, unless the player is using a control that is still there.
+  useEffect(() => {
+    hasNavigated ||= location.pathname !== FIRST_PATH;
+    if (hasNavigated && !document.activeElement?.closest("main"))
+      heading.current?.focus({ preventScroll: true });
+  }, [path]);
   return (
     <>
       <header class="page-head">
         <a href="/" class="brand">
           <img src={BRAND.logo} alt="" />
-          {BRAND.name}
+          <span>{BRAND.name}</span>
         </a>
-        {balance.value && <span>{common.coins({ count: balance.value.available })}</span>}
+        {!isBare && <Navigation />}
       </header>
       <Banner />
-      <main class="page stack">
-        <h1>{title}</h1>
+      <main class={`page stack ${isBare ? "bare" : ""}`}>
+        <h1 ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
         {children}
       </main>
     </>

@@ -21,8 +21,11 @@ export function profileOf(player: string): Profile | undefined {
   return known.value.get(player);
 }
 
-/** After this player's own name or avatar has changed. */
-export const forgetProfile = (player: string) => askedAt.delete(player);
+/** After a player's name or avatar has changed. Whatever shows them is drawn again. */
+export function forgetProfile(player: string): void {
+  askedAt.delete(player);
+  profileOf(player);
+}
 
 /** A house bot has no id. One who has no name goes by the start of theirs. */
 export function nameOf(player: string): string {
