@@ -33,7 +33,9 @@ def site_settings():
 
 async def sends_back(site, page, jwt):
     back = {"location": f"http://{site.host}/#jwt={jwt}"}
-    await page.route(site.world.settings.web.sign_in_url, lambda route: route.fulfill(status=302, headers=back))
+    await page.route(
+        site.world.settings.web.sign_in_url, lambda route: route.fulfill(status=302, headers=back)
+    )
 
 
 async def owner_of(site, subject):

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from tapete.v1.friends_pb2 import PRESENCE_STATE_OFFLINE
 from tapete.v1.reports_pb2 import REPORT_REASON_ABUSE, REPORT_REASON_CHEATING
 from tapete.v1.table_pb2 import PHRASE_APPLAUSE, PHRASE_GOOD_LUCK
+from tapete_client.tournaments import tournament_terms
 from testkit.harness import eventually, played, seated
 from tests.browser.account.finding import befriend, confirm, heading, link, named, region, row_of
 from tests.browser.playing import NAMES, seat_all
@@ -28,7 +29,7 @@ async def test_friends_are_made_by_code_link_and_match_and_then_watched(site):
 
     for code, told in (
         ("AAAAAAAA", "No player has"),
-        ((await carmen.friends.code()).lower(), "Has not answered"),
+        ((await carmen.friends.code()).lower(), "Your request is sent."),
     ):
         await page.get_by_label("Their code").fill(code)
         await button(page, "Ask").click()
@@ -75,7 +76,7 @@ async def test_what_matters_now_reaches_any_screen_and_all_is_in_the_inbox(site)
     await check_screen(page, "alert", axe=False)
     await button(alert, "Close").click()
     announced = await operator.notifications.announce("We close at <b>ten</b>.", "a test")
-    await page.reload()
+    await page.reload()  # what was closed stays closed
     await expect(alert).to_have_text("We close at <b>ten</b>.")
     await button(alert, "Close").click()
     await expect(alert).to_be_hidden()
@@ -95,6 +96,25 @@ async def test_what_matters_now_reaches_any_screen_and_all_is_in_the_inbox(site)
     await operator.notifications.withdraw_announcement(announced.id, "a test")
     hosting.cancel()
     await asyncio.wait([hosting])
+
+
+async def test_a_rematch_and_a_tournament_call_lead_to_their_screens(site):
+    ana, ben, operator = await site.player(), await site.player(), site.world.operator()
+    table, _ = await played([ana, ben], "brisca")
+    page = await site.open("/friends", ana)
+    alert, asking = region(page, "Notification"), asyncio.create_task(ben.rematch(table.id))
+    await expect(link(alert, "Open")).to_have_attribute("href", f"/rematch/{table.id}")
+    asking.cancel()
+    await asyncio.wait([asking])
+    await button(alert, "Close").click()
+
+    terms = tournament_terms("knockout", "brisca", seats=2, most_entrants=2)
+    await operator.tournaments.create("cup", terms, "a test")
+    await asyncio.gather(ana.tournaments.enter("cup"), ben.tournaments.enter("cup"))
+    await expect(alert).to_contain_text("It is time to play")
+    await link(alert, "Open").click()
+    await page.wait_for_url("/tournaments/cup")
+    await expect(alert).to_be_hidden()
 
 
 async def test_another_player_is_looked_at_reported_muted_and_blocked(site):
@@ -138,12 +158,11 @@ async def test_a_private_table_talks_in_phrases_text_and_emotes_until_muted(site
     await ben.chat.say(table.id, PHRASE_GOOD_LUCK)
     page = await site.open(f"/table/{table.id}", ana)
     await expect(button(page, "Moves and chat, 1 unread")).to_be_visible()
-    await page.clock.install()  # so that a bubble stays until it has been seen
-    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 1"))
-    await ben.chat.say(table.id, "<b>Hola</b> a todos, y que gane el mejor de los cuatro")
-    await expect(page.get_by_role("group", name=NAMES[1])).to_contain_text("<b>Hola</b> a todos")
+    bubble = page.get_by_role("group", name=NAMES[1]).get_by_text("<b>Hola</b> a todos")
+    await asyncio.gather(
+        bubble.wait_for(), ben.chat.say(table.id, "<b>Hola</b> a todos, y que gane el mejor de los cuatro")
+    )
     await check_screen(page, "chat.bubble", axe=False)
-    await page.clock.resume()
 
     await button(page, "Moves and chat, 2 unread").click()
     log = page.get_by_role("log")
@@ -181,3 +200,17 @@ async def test_a_public_table_has_only_the_set_phrases(site):
     await expect(page.get_by_role("log")).to_have_text("Tú ¡Hola!")
     await expect(page.get_by_role("textbox")).to_have_count(0)
     await check_screen(page, "chat.es", axe=False)
+
+
+async def test_a_player_who_is_suspended_in_mid_match_stays_at_the_table(site):
+    (ana, own), _ = await seat_all(site, "brisca", 2)
+    own.close()
+    page = await site.open(f"/table/{own.id}", ana)
+    await button(page, "Moves and chat").click()
+    await site.world.operator().suspend_player(ana.player_id, "a test")
+    await expect(page.get_by_role("log")).to_contain_text("The operator has suspended this account.")
+    await page.reload()
+    await expect(region(page, "Your hand")).to_be_visible()
+    await link(page, "Lobby").click()
+    await expect(heading(page, "Your account is suspended")).to_be_visible()
+    await expect(link(page, "Back to your table")).to_be_visible()

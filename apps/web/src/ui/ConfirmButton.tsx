@@ -23,7 +23,7 @@ export function ConfirmButton({ label, call, children }: Props) {
       {isAsking && (
         <Dialog title={label} onClose={close}>
           {children}
-          <div class="row">
+          <div class="row answers">
             <button type="button" class="button primary" onClick={close}>
               {common.cancel()}
             </button>

@@ -17,7 +17,7 @@ export const social = phrases({
   hidePresence: ["Always appear offline", "Aparecer siempre sin conexión"],
   requests: ["Requests", "Solicitudes"],
   asksYou: ["Asks to be your friend", "Te pide amistad"],
-  youAsked: ["Has not answered yet", "Aún no ha respondido"],
+  youAsked: ["Friend request sent", "Solicitud enviada"],
   accept: ["Accept", "Aceptar"],
   decline: ["Decline", "Rechazar"],
   withdraw: ["Withdraw", "Retirar"],

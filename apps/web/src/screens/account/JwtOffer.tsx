@@ -3,6 +3,7 @@
 import { linkAccount } from "@tapete/sdk";
 import { useState } from "preact/hooks";
 import { client } from "../../session/client";
+import { arrival } from "../../session/credentials";
 import { adopt, offeredJwt, reasonOf } from "../../session/sign-in";
 import { CallButton } from "../../ui/CallButton";
 import { Page } from "../../ui/Page";
@@ -35,7 +36,7 @@ export default function JwtOffer({ jwt, canLink }: { jwt: string; canLink: boole
       {canLink && !isTaken && (
         <div class="panel stack">
           <p>{signingIn.linkMeans()}</p>
-          <CallButton call={link} isMain>
+          <CallButton call={link} isMain={arrival.wasAskedFor}>
             {signingIn.link()}
           </CallButton>
         </div>
@@ -44,7 +45,7 @@ export default function JwtOffer({ jwt, canLink }: { jwt: string; canLink: boole
         <p>{canLink ? signingIn.changeFromGuest() : signingIn.changeFromAccount()}</p>
         <CallButton call={change}>{signingIn.change()}</CallButton>
       </div>
-      <button type="button" class="button" onClick={close}>
+      <button type="button" class={`button ${arrival.wasAskedFor ? "" : "primary"}`} onClick={close}>
         {signingIn.stay()}
       </button>
     </Page>

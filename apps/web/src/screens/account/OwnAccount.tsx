@@ -7,11 +7,10 @@ import { signOut } from "../../session/sign-in";
 import { BRAND } from "../../ui/brand";
 import { CallButton } from "../../ui/CallButton";
 import { ConfirmButton } from "../../ui/ConfirmButton";
+import { saveFile } from "../../ui/save-file";
 import { account } from "../../words/account";
 import { signingIn } from "../../words/signing-in";
 import { Section, SignInLink } from "./parts";
-
-const DOWNLOAD_MS = 60_000;
 
 export function SignInState({ isLinked }: { isLinked: boolean }) {
   return (
@@ -43,10 +42,6 @@ export function OwnData() {
 }
 
 export function DownloadData() {
-  const download = async () => {
-    const href = URL.createObjectURL(await downloadOwnData(client));
-    Object.assign(document.createElement("a"), { href, download: account.dataFile() }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-  };
+  const download = async () => saveFile(await downloadOwnData(client), account.dataFile());
   return <CallButton call={download}>{account.download()}</CallButton>;
 }

@@ -65,6 +65,8 @@ export function Chat({ live, talk }: { live: LiveTable; talk: Talk }) {
 
 function Composer({ tableId, talk }: { tableId: string; talk: Talk }) {
   const rules = useLoad(() => chatRules(client, tableId), [tableId]).value;
+  const [runPhrase] = useCall();
+  const [runEmote] = useCall();
   const [run, isBusy] = useCall();
   const [draft, setDraft] = useState("");
   const send = async () => {
@@ -75,7 +77,7 @@ function Composer({ tableId, talk }: { tableId: string; talk: Talk }) {
     <>
       <div class="chat-phrases">
         {PHRASES.map((phrase) => (
-          <button key={phrase} type="button" class="button" onClick={() => run(() => talk.say(phrase))}>
+          <button key={phrase} type="button" class="button" onClick={() => runPhrase(() => talk.say(phrase))}>
             {phraseText(phrase)}
           </button>
         ))}
@@ -88,7 +90,7 @@ function Composer({ tableId, talk }: { tableId: string; talk: Talk }) {
             class="button plain"
             aria-label={chat[icon]()}
             title={chat[icon]()}
-            onClick={() => run(() => talk.emote(phrase))}
+            onClick={() => runEmote(() => talk.emote(phrase))}
           >
             <Icon name={icon} />
           </button>
