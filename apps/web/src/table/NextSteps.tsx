@@ -1,6 +1,6 @@
 /** What a player can do once their match is over. */
 
-import { rematch } from "@tapete/sdk";
+import { rematch, tournamentOf } from "@tapete/sdk";
 import { offers } from "../session/account";
 import { client } from "../session/client";
 import { takeSeat } from "../session/seat";
@@ -28,7 +28,7 @@ export function NextSteps({ live }: { live: LiveTable }) {
 function Again({ live }: { live: LiveTable }) {
   const { game, stake, seats, private: isPrivate, yourSeat = 0 } = live.table.info;
   const offer = offers.value.find(({ id }) => id === game);
-  const tournament = /^tournament_(.+)_\d+$/.exec(live.id)?.[1];
+  const tournament = tournamentOf(live.id);
   if (tournament) {
     return (
       <a class="button primary" href={`/tournaments/${tournament}`}>

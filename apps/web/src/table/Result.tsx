@@ -68,9 +68,10 @@ function Scores({ ending }: { ending: Ending }) {
     info.stake * (isBanked ? 1n : (info.seats[seat]?.entry ?? 1n));
   const isListed = (seat: number) =>
     names.length <= MOST_LISTED || seat === own || winners.includes(seat) || paid[seat];
-  const seats = [...names.keys()]
-    .filter(isListed)
-    .sort((a, b) => +winners.includes(b) - +winners.includes(a));
+  // Some games are won low, so the rest go by how near they came to a winner's score.
+  const behind = (seat: number) =>
+    winners.includes(seat) ? -1 : Math.abs(Number((scores[seat] ?? 0n) - (scores[winners[0] ?? 0] ?? 0n)));
+  const seats = [...names.keys()].filter(isListed).sort((one, other) => behind(one) - behind(other));
   return (
     <table>
       <thead>

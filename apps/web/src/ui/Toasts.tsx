@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { TapeteError } from "@tapete/sdk";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { words } from "../words";
 import { common } from "../words/common";
 
@@ -26,9 +27,15 @@ export function sentenceFor(error: unknown): string {
 
 export const tellError = (error: unknown) => tell(sentenceFor(error));
 
+/** A popover, and raised again for each message, since nothing else is drawn above an open dialog. */
 export function Toasts() {
+  const layer = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (document.querySelector("dialog[open]")) layer.current?.togglePopover?.(false);
+    layer.current?.togglePopover?.(true);
+  }, [shown.value]);
   return (
-    <div class="toasts" role="alert">
+    <div class="toasts" role="alert" popover="manual" ref={layer}>
       {shown.value.map(({ text }) => (
         <p key={text}>{text}</p>
       ))}
