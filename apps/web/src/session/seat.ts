@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { type Table, type Ticket, TicketClosed, type WaitOptions } from "@tapete/sdk";
 import { LiveTable } from "../table/live-table";
 import { tell, tellError } from "../ui/Toasts";
+import { words } from "../words";
 import { common } from "../words/common";
 import { client, isPassing, pause } from "./client";
 import { go } from "./navigation";
@@ -89,6 +90,6 @@ function arrive(table: Table | undefined): void {
 function giveUp(error: unknown, wasCancelled: boolean): void {
   seat.value = { kind: "none" };
   if (wasCancelled) return;
-  if (error instanceof TicketClosed) tell(common.ticketClosed());
-  else tellError(error);
+  if (!(error instanceof TicketClosed)) tellError(error);
+  else tell(error.ticket.cancelReason ? words.ticketClosed(error) : common.ticketClosed());
 }
