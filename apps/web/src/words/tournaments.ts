@@ -1,0 +1,25 @@
+import { phrases } from ".";
+
+export const cups = phrases({
+  tournament: ["Tournament", "Torneo"],
+  show: ["Show", "Mostrar"],
+  coming: ["Coming up", "Próximos"],
+  over: ["Past", "Pasados"],
+  noneOver: ["No tournament has ended yet.", "Aún no ha terminado ningún torneo."],
+  knockout: ["Knockout", "Eliminatoria"],
+  arena: ["Arena", "Arena"],
+  startsAt: ["Starts {time}", "Empieza: {time}"],
+  startsIn: ["Starts in {time}", "Empieza en {time}"],
+  startsWhenFull: ["Starts when full", "Empieza al llenarse"],
+  running: ["In play", "En juego"],
+  endsIn: ["Ends in {time}", "Acaba en {time}"],
+  lastMatches: ["The last matches are being played", "Se juegan las últimas partidas"],
+  finished: ["Finished", "Terminado"],
+  calledOff: ["Called off", "Cancelado"],
+  entered: ["Entered", "Inscrito"],
+  entry: ["Entry", "Inscripción"],
+  free: ["Free", "Gratis"],
+  entrants: ["Entrants", "Inscritos"],
+  entrantCount: ["{count, number} of {most, number}", "{count, number} de {most, number}"],
+  prizes: ["Prizes", "Premios"],
+});
