@@ -2,6 +2,7 @@
 
 export function go(path: string, { replace = false } = {}): void {
   if (path === location.pathname + location.search) return;
+  if (path.split("?")[0] !== location.pathname) scrollTo(0, 0);
   history[replace ? "replaceState" : "pushState"](null, "", path);
   dispatchEvent(new PopStateEvent("popstate"));
 }
