@@ -1,7 +1,6 @@
 import { phrases } from ".";
 
 export const lobby = phrases({
-  games: ["Games", "Juegos"],
   pick: ["Pick a game", "Elige un juego"],
   tricks: ["Tricks", "De bazas"],
   melds: ["Melds", "De ligar"],

@@ -62,8 +62,8 @@ export const queuing = phrases({
   forPlayers: ["Waiting for other players…", "Esperando a otros jugadores…"],
   found: ["Your table is ready. Everyone is sitting down…", "Tu mesa está lista. Se están sentando todos…"],
   inQueue: [
-    "{count, plural, one {# player waits} other {# players wait}} at this stake.",
-    "{count, plural, one {# jugador espera} other {# jugadores esperan}} con esta apuesta.",
+    "{count, plural, one {Nobody else is} other {# players are}} waiting at this stake.",
+    "{count, plural, one {Nadie más espera} other {# jugadores esperan}} con esta apuesta.",
   ],
   waited: ["You have waited {time}", "Llevas {time} esperando"],
   stakeHeld: ["If you cancel, your stake comes back.", "Si cancelas, recuperas tu apuesta."],

@@ -97,7 +97,7 @@ function InQueue({ ticket, cancel }: { ticket: Ticket; cancel(): void }) {
         <p role="status">{count > 0 && queuing.inQueue({ count })}</p>
         {stake > 0 && <p>{queuing.stakeHeld()}</p>}
       </div>
-      <div class="row">
+      <div class="row lobby-actions">
         <button type="button" class="button" onClick={cancel}>
           {common.cancel()}
         </button>

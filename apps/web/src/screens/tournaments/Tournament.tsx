@@ -23,26 +23,28 @@ const TABLES_POLL_MS = 5000;
 export default function TournamentPage({ id }: { id: string }) {
   const followed = useFollowed((stop) => watchTournament(client, id, stop), [id]);
   const tournament = followed.value?.tournament;
+  const isOpen = tournament?.state === TournamentState.OPEN;
   return (
     <Page title={tournament ? titleOf(tournament) : cups.tournament()}>
       <Loaded from={followed}>
         {(view) =>
           tournament && (
             <>
-              <div class="lobby-columns">
+              <section class="panel lobby-columns tournament-head">
+                <Heading tournament={tournament} />
                 <div class="stack">
-                  <section class="panel stack">
-                    <Heading tournament={tournament} />
-                    <OwnPart view={view} tournament={tournament} />
-                  </section>
-                  <Terms tournament={tournament} />
+                  <OwnPart view={view} tournament={tournament} />
                 </div>
+              </section>
+              {view.bracket.length > 0 && <Bracket view={view} tournament={tournament} />}
+              <div class="lobby-columns">
+                {!isOpen && <Standings view={view} tournament={tournament} />}
                 <div class="stack">
                   {tournament.state !== TournamentState.CALLED_OFF && <Prizes tournament={tournament} />}
-                  <Standings view={view} tournament={tournament} />
+                  <Terms tournament={tournament} />
                 </div>
+                {isOpen && <Standings view={view} tournament={tournament} />}
               </div>
-              {view.bracket.length > 0 && <Bracket view={view} tournament={tournament} />}
               {isArena(tournament) && tournament.state === TournamentState.RUNNING && (
                 <Tables tournament={tournament} />
               )}

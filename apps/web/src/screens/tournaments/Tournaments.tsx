@@ -12,7 +12,7 @@ export default function Tournaments({ query }: { query: { past?: string } }) {
   const over = query.past !== undefined;
   return (
     <Page title={lobby.tournaments()}>
-      <div class="row">
+      <div class="lobby-narrow">
         <Choice
           label={cups.show()}
           hidesLabel

@@ -16,6 +16,8 @@ import { Choice, EntryChoice, usualEntry } from "../fields";
 import { GamePicture } from "../pictures/GamePicture";
 import { Stakes } from "./Stakes";
 
+const seatsPeople = (offer: GameOffer) => !offer.paused && !isSolo(offer);
+
 export default function Game({ game }: { game: string }) {
   useFreshOffers();
   const offer = offerOf(game);
@@ -24,18 +26,25 @@ export default function Game({ game }: { game: string }) {
     <Page title={gameName(game)}>
       <div class="lobby-columns">
         <Ways key={game} offer={offer} />
-        <section class="panel stack">
-          <h2>{queuing.rules()}</h2>
-          <Rules game={game} />
-          <div class="row">
-            <a class="button" href={`/leaderboards/${game}`}>
-              {queuing.leaderboard()}
+        <div class="stack">
+          {seatsPeople(offer) && (
+            <a class="button lobby-main" href={`/games/${game}/private`}>
+              {queuing.privateTable()}
             </a>
-            <a class="button" href={`/watch?game=${game}`}>
-              {lobby.watch()}
-            </a>
-          </div>
-        </section>
+          )}
+          <section class="panel stack" aria-label={queuing.rules()}>
+            <h2>{queuing.rules()}</h2>
+            <Rules game={game} />
+            <div class="row lobby-actions">
+              <a class="button" href={`/leaderboards/${game}`}>
+                {queuing.leaderboard()}
+              </a>
+              <a class="button" href={`/watch?game=${game}`}>
+                {lobby.watch()}
+              </a>
+            </div>
+          </section>
+        </div>
       </div>
     </Page>
   );
@@ -80,14 +89,7 @@ function Ways({ offer }: { offer: GameOffer }) {
           </>
         )}
       </section>
-      {!offer.paused && !isSolo(offer) && (
-        <>
-          {offer.stakes.length > 0 && <Stakes {...{ offer, seats, entry }} />}
-          <a class="button" href={`/games/${offer.id}/private`}>
-            {queuing.privateTable()}
-          </a>
-        </>
-      )}
+      {seatsPeople(offer) && offer.stakes.length > 0 && <Stakes {...{ offer, seats, entry }} />}
     </div>
   );
 }

@@ -23,7 +23,7 @@ export function OwnTables() {
           <GameLine game={game} title={gameName(game)}>
             {stakeName(stake)} · {code}
           </GameLine>
-          <div class="row">
+          <div class="row lobby-actions">
             <a class="button primary" href={`/join/${code}`}>
               {lobby.goBack()}
             </a>

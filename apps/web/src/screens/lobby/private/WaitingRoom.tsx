@@ -36,12 +36,12 @@ export function WaitingRoom({ code, cancel }: { code: string; cancel(): void }) 
         const isHost = table.hostId === client.playerId;
         const Actions = isHost ? HostActions : GuestActions;
         return (
-          <div class="lobby-columns">
+          <div class="lobby-columns waiting-room">
             <div class="stack">
               <section class="panel stack">
                 <Terms {...table} options={options} />
               </section>
-              <Invite table={table} />
+              {isHost && <Invite table={table} />}
             </div>
             <section class="panel stack">
               <Players table={table} />
@@ -51,6 +51,7 @@ export function WaitingRoom({ code, cancel }: { code: string; cancel(): void }) 
               </p>
               <Actions table={table} cancel={cancel} />
             </section>
+            {!isHost && <Invite table={table} />}
           </div>
         );
       }}
