@@ -5,6 +5,7 @@ import asyncio
 from playwright.async_api import expect
 
 from tapete_cli.demo_players import play_as_bot
+from tests.browser.lobby.visiting import choose
 from tests.browser.site import button
 
 
@@ -35,13 +36,10 @@ class Duel:
 async def queue_for_a_duel(site, player=None, **options):
     """The browser waits, at the public table for 100."""
     page = await site.open("/games/brisca", player, **options)
-    await join_queue(page)
-    return page
-
-
-async def join_queue(page):
+    await choose(page, "Players", "2")
     await button(page, "Play for 100").click()
-    await expect(page.get_by_role("heading", name="Waiting for a table")).to_be_visible()
+    await expect(page.get_by_text("If you cancel, your stake comes back.")).to_be_visible()
+    return page
 
 
 async def start_duel(site, page):

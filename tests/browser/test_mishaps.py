@@ -13,12 +13,6 @@ from tests.browser.site import SETTINGS, Site, button, check_screen
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 LOST = "Connection lost. Getting you back to the table…"
-CLOCKS = {"short_start": 0, "bots_after": 600}
-
-
-@pytest.fixture(scope="module")
-def site_settings():
-    return {"clocks": CLOCKS}
 
 
 class Network:
@@ -109,9 +103,8 @@ async def test_a_second_tab_takes_the_seat_and_the_first_can_take_it_back(site):
 
 async def test_a_match_goes_on_after_the_server_restarts(chromium, tmp_path, monkeypatch):
     store = {"data": tmp_path, "port": free_port(), "web": {"port": free_port()}, "log_level": "error"}
-    settings = SETTINGS | {"clocks": SETTINGS["clocks"] | CLOCKS}
     async with AsyncExitStack() as pages:
-        async with tapete(store, **settings) as world:
+        async with tapete(store, **SETTINGS) as world:
             site = Site(world, chromium, pages, monkeypatch)
             page, opponent = await queue_for_a_duel(site), await site.player()
             duel = Duel(page, await opponent.join("brisca", 100, seats=2))
@@ -119,7 +112,7 @@ async def test_a_match_goes_on_after_the_server_restarts(chromium, tmp_path, mon
             duel.opponent.cancel()
         await expect(page.get_by_text(LOST)).to_be_visible()
 
-        async with tapete(store, **settings) as world:
+        async with tapete(store, **SETTINGS) as world:
             again = world.client()
             await again.sign_in_guest(opponent.secret)
             duel = Duel(page, await again.resume(duel.table.id))

@@ -1,4 +1,4 @@
-import { Page } from "../ui/Page";
+import { Page } from "../frame/Page";
 import { common } from "../words/common";
 
 export function NotFound() {

@@ -1,15 +1,16 @@
 /** The bar above a table: the game, the stake, and the ways out. */
 
 import { useState } from "preact/hooks";
+import { UnreadMark, withUnread } from "../frame/Navigation";
 import { go } from "../session/navigation";
 import { preferences } from "../session/preferences";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { UnreadMark, withUnread } from "../ui/Navigation";
 import { words } from "../words";
 import { common } from "../words/common";
 import { table } from "../words/table";
 import type { LiveTable } from "./live-table";
+import { RulesButton } from "./RulesButton";
 
 interface Props {
   live: LiveTable;
@@ -37,6 +38,7 @@ export function TableBar({ live, hasPanel, unread, onPanel }: Props) {
           {prizeCoins > 0 && ` · ${table.prize({ prize: prizeCoins })}`}
         </p>
       </div>
+      <RulesButton game={game} />
       <button
         type="button"
         class="button plain"

@@ -2,11 +2,11 @@
 
 import "./TableScreen.css";
 import { useEffect, useState } from "preact/hooks";
+import { Page } from "../frame/Page";
 import { client } from "../session/client";
 import { forgetResult, seat } from "../session/seat";
 import { useTitle } from "../ui/brand";
 import { Loaded, Loading, useLoad } from "../ui/Loaded";
-import { Page } from "../ui/Page";
 import { words } from "../words";
 import { table } from "../words/table";
 import { useTableTalk } from "./chat/talk";

@@ -34,6 +34,7 @@ export const table = phrases({
     "No podrás volver a esta partida, y renuncias a lo que podrías ganar en ella.",
   ],
   stay: ["Stay", "Quedarme"],
+  rules: ["How to play", "Cómo se juega"],
   sound: ["Sound", "Sonido"],
   panel: ["Moves and chat", "Jugadas y chat"],
   log: ["Moves", "Jugadas"],

@@ -2,11 +2,11 @@
 
 import { linkAccount } from "@tapete/sdk";
 import { useState } from "preact/hooks";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { arrival } from "../../session/credentials";
 import { adopt, offeredJwt, reasonOf } from "../../session/sign-in";
 import { CallButton } from "../../ui/CallButton";
-import { Page } from "../../ui/Page";
 import { tell } from "../../ui/Toasts";
 import { signingIn } from "../../words/signing-in";
 

@@ -1,11 +1,11 @@
 /** In place of every screen, for one who must sign in, is suspended, or has been deleted. */
 
+import { Page } from "../../frame/Page";
 import type { Lockout } from "../../session/account";
 import { client } from "../../session/client";
 import { keptSession } from "../../session/credentials";
 import { signOut, startAnew } from "../../session/sign-in";
 import { BRAND } from "../../ui/brand";
-import { Page } from "../../ui/Page";
 import { common } from "../../words/common";
 import { signingIn } from "../../words/signing-in";
 import { Limits } from "./Limits";

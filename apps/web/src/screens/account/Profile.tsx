@@ -11,11 +11,11 @@ import {
   unmute,
 } from "@tapete/sdk";
 import { useState } from "preact/hooks";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { AVATARS, Avatar } from "../../ui/Avatar";
 import { CallButton, useCall } from "../../ui/CallButton";
 import { Loaded, useLoad } from "../../ui/Loaded";
-import { Page } from "../../ui/Page";
 import { forgetProfile, nameOf, profileOf } from "../../ui/PlayerName";
 import { tell } from "../../ui/Toasts";
 import { account } from "../../words/account";

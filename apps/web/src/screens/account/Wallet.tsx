@@ -3,12 +3,12 @@
 import { claimDailyGrant, claimTopUp, grants, statement } from "@tapete/sdk";
 import type { Balance, StatementLine } from "@tapete/sdk/protos/v1/wallet";
 import { useEffect } from "preact/hooks";
+import { Page } from "../../frame/Page";
 import { balance } from "../../session/account";
 import { client } from "../../session/client";
 import { CallButton } from "../../ui/CallButton";
 import { Loaded, Loading, useLoad } from "../../ui/Loaded";
 import { LongList } from "../../ui/LongList";
-import { Page } from "../../ui/Page";
 import { tell } from "../../ui/Toasts";
 import { number, signed, time, words } from "../../words";
 import { frame } from "../../words/frame";

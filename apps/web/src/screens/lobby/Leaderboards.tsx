@@ -1,11 +1,11 @@
 /** A game's leaderboards, and the player's own place on each. */
 
 import { type BoardOptions, leaderboard, rank } from "@tapete/sdk";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { LongList } from "../../ui/LongList";
-import { Page } from "../../ui/Page";
 import { number, time } from "../../words";
 import { boards } from "../../words/leaderboards";
 import { lobby } from "../../words/lobby";

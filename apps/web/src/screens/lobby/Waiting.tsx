@@ -1,10 +1,10 @@
 /** Whatever the player is waiting for: a public table, a private one, or a tournament's next match. */
 
 import { queues, type Ticket } from "@tapete/sdk";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { seat, takeSeat } from "../../session/seat";
 import { Loading } from "../../ui/Loaded";
-import { Page } from "../../ui/Page";
 import { common } from "../../words/common";
 import { lobby } from "../../words/lobby";
 import { hosting } from "../../words/private-tables";

@@ -2,10 +2,10 @@
 
 import { publicTables } from "@tapete/sdk";
 import { useState } from "preact/hooks";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
 import { LongList } from "../../ui/LongList";
-import { Page } from "../../ui/Page";
 import { lobby } from "../../words/lobby";
 import { watching } from "../../words/watching";
 import { offerOf } from "./catalogue";

@@ -8,11 +8,11 @@ import {
   removeFriend,
   setPresenceHidden,
 } from "@tapete/sdk";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { ConfirmButton } from "../../ui/ConfirmButton";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { LongList } from "../../ui/LongList";
-import { Page } from "../../ui/Page";
 import { nameOf } from "../../ui/PlayerName";
 import { tellError } from "../../ui/Toasts";
 import { language, words } from "../../words";

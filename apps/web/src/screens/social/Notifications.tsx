@@ -3,12 +3,12 @@
 import "./social.css";
 import { type Notification, notifications } from "@tapete/sdk";
 import { useEffect, useState } from "preact/hooks";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { inbox, markRead, pathOf, unread } from "../../session/inbox";
 import { seat } from "../../session/seat";
 import { Icon, type IconName } from "../../ui/Icon";
 import { Loaded, useLoad } from "../../ui/Loaded";
-import { Page } from "../../ui/Page";
 import { time } from "../../words";
 import { frame } from "../../words/frame";
 import { social } from "../../words/social";

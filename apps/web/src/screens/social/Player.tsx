@@ -1,13 +1,13 @@
 /** A player as others see them, and what can be done about them. */
 
 import { block, blocked, FriendState, mute, muted, profile, unblock, unmute } from "@tapete/sdk";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { dropNotificationsFrom } from "../../session/inbox";
 import { Avatar } from "../../ui/Avatar";
 import { CallButton } from "../../ui/CallButton";
 import { ConfirmButton } from "../../ui/ConfirmButton";
 import { Loaded, useLoad } from "../../ui/Loaded";
-import { Page } from "../../ui/Page";
 import { nameOf } from "../../ui/PlayerName";
 import { social } from "../../words/social";
 import { Section } from "../account/parts";

@@ -2,9 +2,9 @@
 
 import "./tournaments.css";
 import { publicTables, type Tournament, TournamentState, watchTournament } from "@tapete/sdk";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { Loaded } from "../../ui/Loaded";
-import { Page } from "../../ui/Page";
 import { cup } from "../../words/tournament-page";
 import { cups } from "../../words/tournaments";
 import { collect, useFollowed, usePolled } from "../lobby/live";

@@ -1,8 +1,8 @@
 import { tournaments } from "@tapete/sdk";
+import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
 import { LongList } from "../../ui/LongList";
-import { Page } from "../../ui/Page";
 import { lobby } from "../../words/lobby";
 import { cups } from "../../words/tournaments";
 import { Choice } from "../lobby/fields";

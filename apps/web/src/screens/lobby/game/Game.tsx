@@ -3,10 +3,10 @@
 import "./game.css";
 import { type GameOffer, grants } from "@tapete/sdk";
 import { useState } from "preact/hooks";
+import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { takeSeat } from "../../../session/seat";
 import { useLoad } from "../../../ui/Loaded";
-import { Page } from "../../../ui/Page";
 import { lobby } from "../../../words/lobby";
 import { queuing } from "../../../words/queues";
 import { NotFound } from "../../NotFound";

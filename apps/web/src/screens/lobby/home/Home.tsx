@@ -3,8 +3,8 @@
 import "../lobby.css";
 import "./home.css";
 import { type GameOffer, queues } from "@tapete/sdk";
+import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
-import { Page } from "../../../ui/Page";
 import { lobby } from "../../../words/lobby";
 import { families, gameName, playersIn, seatCounts, useFreshOffers } from "../catalogue";
 import { usePolled } from "../live";

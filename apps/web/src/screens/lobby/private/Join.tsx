@@ -3,10 +3,10 @@
 import "./private.css";
 import { accept, invitation } from "@tapete/sdk";
 import { useId, useState } from "preact/hooks";
+import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { go } from "../../../session/navigation";
 import { Loaded, useLoad } from "../../../ui/Loaded";
-import { Page } from "../../../ui/Page";
 import { lobby } from "../../../words/lobby";
 import { hosting } from "../../../words/private-tables";
 import { OwnTables } from "./OwnTables";

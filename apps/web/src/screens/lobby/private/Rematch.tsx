@@ -1,7 +1,7 @@
 import { rematch, rematchOffer } from "@tapete/sdk";
+import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { Loaded, useLoad } from "../../../ui/Loaded";
-import { Page } from "../../../ui/Page";
 import { hosting } from "../../../words/private-tables";
 import { SeatOffer } from "./Terms";
 

@@ -2,9 +2,9 @@
 
 import { type GameOffer, host } from "@tapete/sdk";
 import { useId, useState } from "preact/hooks";
+import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { takeSeat } from "../../../session/seat";
-import { Page } from "../../../ui/Page";
 import { words } from "../../../words";
 import { lobby } from "../../../words/lobby";
 import { hosting } from "../../../words/private-tables";

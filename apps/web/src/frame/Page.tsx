@@ -6,8 +6,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import { isOffline } from "../session/client";
 import { isEngaged, seat } from "../session/seat";
+import { BRAND, useTitle } from "../ui/brand";
 import { common } from "../words/common";
-import { BRAND, useTitle } from "./brand";
 import { Navigation } from "./Navigation";
 
 interface Props {

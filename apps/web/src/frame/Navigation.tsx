@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import { balance } from "../session/account";
 import { unread } from "../session/inbox";
+import { Dialog } from "../ui/Dialog";
+import { Icon, type IconName } from "../ui/Icon";
 import { number } from "../words";
 import { common } from "../words/common";
 import { frame } from "../words/frame";
-import { Dialog } from "./Dialog";
-import { Icon, type IconName } from "./Icon";
 
 interface Section {
   path: string;
