@@ -1,0 +1,20 @@
+/** Bets are even, and so is every chip. */
+export const CHIPS = [2, 10, 50, 100, 500];
+
+/** It has the colour of the largest chip in the amount. */
+export function Chip({ amount }: { amount: number }) {
+  return (
+    <svg
+      class={`chip chip-${CHIPS.findLast((each) => each <= amount)}`}
+      viewBox="0 0 40 40"
+      aria-hidden="true"
+    >
+      <circle cx="20" cy="20" r="19.5" />
+      <circle cx="20" cy="20" r="17" class="chip-rim" pathLength="16" />
+      <circle cx="20" cy="20" r="13.5" fill="var(--paper)" />
+      <text x="20" y="20" font-size={amount < 100 ? 18 : amount < 1000 ? 14 : 11}>
+        {amount}
+      </text>
+    </svg>
+  );
+}

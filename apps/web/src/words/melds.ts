@@ -1,0 +1,36 @@
+import { phrases } from ".";
+
+export const melds = phrases({
+  wild: ["Wild", "Comodín"],
+  turnsLeft: ["Turns left", "Turnos que quedan"],
+  drawStock: ["Draw from the stock: {count} left", "Robar del mazo: quedan {count}"],
+  take: ["Take {card}", "Coger {card}"],
+  noDiscards: ["No discards", "No hay descartes"],
+  discardHere: ["Discard {card}", "Tirar {card}"],
+  discard: ["Discard", "Tirar"],
+  close: ["Close", "Cerrar"],
+  closes: ["{card}, which closes", "{card}, que cierra"],
+  mustDraw: ["Draw from the stock, or take the discard", "Roba del mazo o coge el descarte"],
+  mustDiscard: ["Choose one card to discard", "Elige una carta para tirar"],
+  canClose: ["You can close with a ticked card", "Puedes cerrar con una carta marcada"],
+  run: ["Run", "Escalera"],
+  set: ["Set", "{count, plural, =3 {Trío} other {Grupo}}"],
+  points: [
+    "{points, plural, one {# point} other {# points}}",
+    "{points, plural, one {# punto} other {# puntos}}",
+  ],
+  loose: ["Loose: {points}", "Sin ligar: {points}"],
+  unmelded: ["Loose", "Sin ligar"],
+  laidOff: ["On {name}", "A {name}"],
+  laidOffOnYou: ["On yours", "A la tuya"],
+  arrange: ["Arrange your hand", "Ordenar tu mano"],
+  moveLeft: ["Move left", "Mover a la izquierda"],
+  moveRight: ["Move right", "Mover a la derecha"],
+  group: ["Group", "Agrupar"],
+  sort: ["Sort for me", "Ordenar"],
+  wonByChinchon: ["A chinchón wins the match at once.", "Un chinchón gana la partida en el acto."],
+  lowestOrCloser: [
+    "The lowest score wins, and the closer wins a tie.",
+    "Gana quien menos suma y, si hay empate, quien cerró.",
+  ],
+});
