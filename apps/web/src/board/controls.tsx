@@ -61,10 +61,12 @@ interface AmountProps {
   /** The words on the button that makes the move. */
   label(amount: number): string;
   onChoose(amount: number): void;
+  /** Adds a slider with this name, for where there are too many amounts to step through. */
+  slider?: string;
 }
 
 /** Choosing a bid or a bet. */
-export function Amount({ amounts, first = 0, label, onChoose }: AmountProps) {
+export function Amount({ amounts, first = 0, label, onChoose, slider }: AmountProps) {
   const [wanted, setWanted] = useState(first);
   const index = Math.max(
     0,
@@ -89,6 +91,16 @@ export function Amount({ amounts, first = 0, label, onChoose }: AmountProps) {
         {label(amount)}
       </Action>
       {step(1, table.more(), "plus")}
+      {slider && (
+        <input
+          type="range"
+          aria-label={slider}
+          aria-valuetext={number(amount)}
+          max={amounts.length - 1}
+          value={index}
+          onInput={({ currentTarget }) => setWanted(amounts[currentTarget.valueAsNumber] ?? amount)}
+        />
+      )}
     </div>
   );
 }
