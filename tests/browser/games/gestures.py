@@ -4,9 +4,11 @@ from tests.browser.playing import Screen, seat_all
 from tests.browser.site import button
 
 
-async def sit_down(site, game, seats, options=None, *, seed=None, seat=0, **page):
-    """The browser takes a seat. Gives its screen, and every seat's table."""
+async def sit_down(site, game, seats, options=None, *, seed=None, after=(), seat=0, **page):
+    """The browser takes a seat, `after` some seats' moves. Gives its screen, and every seat's table."""
     seated = await seat_all(site, game, seats, options, seed=seed)
+    for mover, move in after:
+        await seated[mover][1].move(move)
     player, table = seated[seat]
     table.close()
     screen = Screen(await site.open(f"/table/{table.id}", player, **page), table.info)

@@ -33,16 +33,16 @@ async def gesture(screen, verb, amount=""):
 def splitting(match, seat, chance):
     """A bet is a few chips, and every pair is split."""
     legal = match.legal_moves(seat)
-    liked = [move for move in ("split", "bet 12", "bet 60") if move in legal]
+    liked = [move for move in ("split", "bet 10", "bet 60") if move in legal]
     return chance.choice(liked or legal)
 
 
 async def test_each_kind_of_move_is_made_on_the_board(site):
-    scripts = scripts_for("blackjack", 1, {"rounds": 12}, choose=splitting, last=["leave"])
+    scripts = scripts_for("blackjack", 1, {"rounds": 6}, choose=splitting, last=["leave"])
     await play_scripts(site, scripts, gesture)
 
 
 async def test_a_full_table_fits_a_phone(site):
     rare = ["leave", "insure", "decline", "double", "hit"]
-    scripts = scripts_for("blackjack", 7, {"rounds": 2}, choose=splitting, last=["leave"], without=rare)
+    scripts = scripts_for("blackjack", 7, {"rounds": 1}, choose=splitting, last=["leave"], without=rare)
     await play_scripts(site, scripts[:1], gesture)

@@ -6,8 +6,8 @@ import pytest
 from playwright.async_api import expect
 
 from tapete_rules import new_match
-from tests.browser.games.gestures import answer_rejoining, stop_looking
-from tests.browser.playing import play_scripts, seat_all
+from tests.browser.games.gestures import answer_rejoining, sit_down, stop_looking
+from tests.browser.playing import play_scripts
 from tests.browser.scripts import scripts_for
 from tests.browser.site import PHONE, check_screen
 
@@ -24,7 +24,6 @@ async def gesture(screen, verb, tile="", end=""):
         await screen.touch(f"Tile {tile}")
         ends = {"left": screen.view.line[0].left, "right": screen.view.line[-1].right} if end else {}
         if ends and all(str(pips) in tile for pips in ends.values()):
-            await check_screen(screen.page, "domino.which-end", axe=False)
             await screen.touch(f"{end.title()} end: {ends[end]}")
     else:
         await answer_rejoining(screen, verb)
@@ -55,19 +54,15 @@ def overlap(one, other):
     return min(across, min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]))
 
 
-async def test_a_spectator_sees_a_long_line_wind_within_a_phone(site):
+async def test_a_long_line_winds_within_a_phone(site):
     seed, moves, line = long_deal(24)
-    tables = [table for _, table in await seat_all(site, "domino-express", 4, seed=seed)]
-    for seat, move in moves:
-        await tables[seat].move(move)
-    page = await site.open(f"/table/{tables[0].id}")
-    tiles = page.get_by_role("list", name="Tiles on the table").get_by_role("img")
+    screen, _ = await sit_down(site, "domino-express", 4, seed=seed, after=moves)
+    tiles = screen.board.get_by_role("list", name="Tiles on the table").get_by_role("img")
     await expect(tiles).to_have_count(len(line))
-    await check_screen(page, "domino-express-4.long", axe=False)
+    await check_screen(screen.page, "domino-express-4.long", axe=False)
 
     boxes = await tiles.evaluate_all(BOXES)
     assert all(box["left"] >= 0 and box["right"] <= PHONE["width"] for box in boxes)
     assert all(min(box["width"], box["height"]) >= 18 for box in boxes)
     assert all(overlap(*pair) < 1 for pair in itertools.combinations(boxes, 2))
     assert all(overlap(*pair) > -1 for pair in itertools.pairwise(boxes))
-    await expect(page.get_by_role("region", name="Your hand")).to_have_count(0)

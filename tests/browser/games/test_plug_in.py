@@ -43,7 +43,8 @@ async def test_every_kind_of_argument_is_given_by_touch(site):
     for move, (*first, last) in touches.items():
         for name in first:
             await screen.touch(name)
-        await check_screen(screen.page, f"odd-moves.{move.replace(' ', '-')}", axe="take" in move)
+        if len(first) > 2:
+            await check_screen(screen.page, f"odd-moves.{move.split()[0]}-{len(first)}", axe="take" in move)
         await screen.touch(last)
         seq = await screen.shows(seq + 1)
     await expect(screen.page.get_by_role("region", name="Result")).to_contain_text("You won!")

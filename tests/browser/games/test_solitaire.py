@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tapete_bots import new_bot
 from tapete_rules import new_match
 from tests.browser.games.gestures import confirm, drag, sit_down
-from tests.browser.playing import Screen, play_scripts, seat_all
+from tests.browser.playing import play_scripts
 from tests.browser.scripts import scripts_for
 from tests.browser.site import button, check_screen
 
@@ -81,11 +81,7 @@ def open_game():
 
 async def test_a_game_with_nothing_hidden_is_finished_at_a_touch(site):
     seed, moves = open_game()
-    ((player, table),) = await seat_all(site, "solitaire", 1, seed=seed)
-    for move in moves:
-        await table.move(move)
-    table.close()
-    screen = Screen(await site.open(f"/table/{table.id}", player), table.info)
+    screen, _ = await sit_down(site, "solitaire", 1, seed=seed, after=[(0, move) for move in moves])
     await expect(button(screen.board, "Finish")).to_be_visible()
     await check_screen(screen.page, "solitaire-1.open", axe=False)
     await screen.touch("Finish")

@@ -10,9 +10,9 @@ export function Chip({ amount }: { amount: number }) {
       aria-hidden="true"
     >
       <circle cx="20" cy="20" r="19.5" />
-      <circle cx="20" cy="20" r="17" class="chip-rim" pathLength="16" />
-      <circle cx="20" cy="20" r="13.5" fill="var(--paper)" />
-      <text x="20" y="20" font-size={amount < 100 ? 18 : amount < 1000 ? 14 : 11}>
+      <circle cx="20" cy="20" r="17.7" class="chip-rim" pathLength="16" />
+      <circle cx="20" cy="20" r="14.5" fill="var(--paper)" />
+      <text x="20" y="20" font-size={amount < 100 ? 17 : amount < 1000 ? 13 : 10}>
         {amount}
       </text>
     </svg>

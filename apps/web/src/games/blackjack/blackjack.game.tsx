@@ -15,8 +15,9 @@ import { Dealer, Hands } from "./hands";
 
 function Board(props: BoardProps<BlackjackView>) {
   const { view, moves, events, isLooking } = props;
-  const { seat: own, goOn, update } = useTable();
-  const [paid] = isLooking || update.ending ? eventsNamed(events, "BlackjackRound") : [];
+  const { seat: own, goOn } = useTable();
+  const isLast = !view.phase && view.lastRound?.round === view.round;
+  const paid = isLast ? view.lastRound : isLooking ? eventsNamed(events, "BlackjackRound")[0] : undefined;
   const round = paid?.round ?? view.round;
   const payoutOf = (seat?: number) => paid?.payouts.find((each) => each.seat === seat);
   const net = payoutOf(own)?.net;

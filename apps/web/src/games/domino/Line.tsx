@@ -52,7 +52,7 @@ export function Line({ line, opening, played, onEnd }: Props) {
             isLit
             onTouch={() => onEnd(end)}
           >
-            {pips[end]}
+            <b>{pips[end]}</b>
           </Piece>
         ))}
     </div>

@@ -71,8 +71,11 @@ export function HeldTiles({ seat, count, hasDrawn }: { seat: number; count: numb
 export function Boneyard({ count, isLit, onDraw }: { count: number; isLit: boolean; onDraw(): void }) {
   return (
     <Piece name={domino.draw({ count })} class="boneyard" isLit={isLit} onTouch={onDraw}>
-      <span data-place="stock">{count > 0 && <Tile tile="" isUpright={false} />}</span>
-      {isLit ? domino.drawShort() : domino.boneyard()} <b>{count}</b>
+      <span data-place="stock">
+        <Tile tile="" isUpright={false} />
+        <b>{count}</b>
+      </span>
+      <span>{isLit ? domino.drawShort() : domino.boneyard()}</span>
     </Piece>
   );
 }

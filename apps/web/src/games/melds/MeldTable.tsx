@@ -50,11 +50,14 @@ export function MeldTable({ rules, facts, ...board }: Props) {
     else arrange(target === "hand" ? setApart(groups, piece) : placed(groups, piece, target, isBefore));
     return target === "discards" && moves.has("discard", codeOf(piece));
   });
-  const button = (verb: "discard" | "close") => (
+  /** Where only one card closes, it need not be chosen first. */
+  const closers = cards.filter((card) => moves.has("close", codeOf(card)));
+  const closer = single ?? (closers.length === 1 ? closers[0] : undefined);
+  const button = (verb: "discard" | "close", card?: string) => (
     <Action
       isMain={verb === "close" || !moves.has("close")}
-      disabled={!single}
-      onTouch={() => throwCard(verb, single)}
+      disabled={!card}
+      onTouch={() => throwCard(verb, card)}
     >
       {melds[verb]()}
     </Action>
@@ -90,8 +93,8 @@ export function MeldTable({ rules, facts, ...board }: Props) {
         actions={
           isToDiscard && (
             <>
-              {button("discard")}
-              {moves.has("close") && button("close")}
+              {button("discard", single)}
+              {moves.has("close") && button("close", closer)}
             </>
           )
         }

@@ -1,7 +1,6 @@
 /** The controls of the plain table: the hand, and a tray with whatever else the move needs. */
 
 import { ArgumentKind, type MoveArgument } from "@tapete/sdk";
-import { useState } from "preact/hooks";
 import { SuitMark } from "../../art/CardFace";
 import { useCardName } from "../../board/cards";
 import { Action, Amount, Piece } from "../../board/controls";
@@ -68,6 +67,7 @@ export function Tray({ builder, hand, pack }: Props) {
   const { words, said, options, amounts, several, choosable, choice, whole, goTo, send, cancel } = builder;
   const label = useLabel(pack);
   if (!words.length) return null;
+  const verb = label(`${words[0]}`);
   const soFar = words.map((word, index) => label(word, said[index - 1])).join(" · ");
   const option = (copy: string, argument: MoveArgument, onTouch: () => void, isChosen?: boolean) => {
     const word = codeOf(copy);
@@ -88,7 +88,8 @@ export function Tray({ builder, hand, pack }: Props) {
   return (
     <section class="tray" aria-label={plugIn.move()}>
       <p>
-        <b>{soFar}</b>{" "}
+        <b>{soFar}</b>
+        {several && " · "}
         {several &&
           plugIn.choose({
             least: several.least,
@@ -109,50 +110,20 @@ export function Tray({ builder, hand, pack }: Props) {
       </div>
       <div class="actions">
         {amounts.length > 0 && (
-          <Range
+          <Amount
             amounts={amounts}
-            verb={label(`${words[0]}`)}
+            slider={plugIn.amount()}
+            label={(amount) => `${verb} ${number(amount)}`}
             onChoose={(amount) => send([...words, amount].join(" "))}
           />
         )}
         {(whole || several) && (
           <Action isMain disabled={!whole} onTouch={() => whole && send(whole)}>
-            {label(`${words[0]}`)}
+            {verb}
           </Action>
         )}
         {cancel && <Action onTouch={cancel}>{common.cancel()}</Action>}
       </div>
     </section>
-  );
-}
-
-/** A slider to come near, and steps to be exact. */
-function Range({
-  amounts,
-  verb,
-  onChoose,
-}: {
-  amounts: number[];
-  verb: string;
-  onChoose(amount: number): void;
-}) {
-  const [index, setIndex] = useState(0);
-  return (
-    <>
-      <input
-        type="range"
-        aria-label={plugIn.amount()}
-        aria-valuetext={number(amounts[index] ?? 0)}
-        max={amounts.length - 1}
-        value={index}
-        onInput={({ currentTarget }) => setIndex(currentTarget.valueAsNumber)}
-      />
-      <Amount
-        key={index}
-        {...{ amounts, onChoose }}
-        first={amounts[index]}
-        label={(amount) => `${verb} ${number(amount)}`}
-      />
-    </>
   );
 }
