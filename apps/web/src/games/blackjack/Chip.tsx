@@ -1,3 +1,5 @@
+import "./chip.css";
+
 /** Bets are even, and so is every chip. */
 export const CHIPS = [2, 10, 50, 100, 500];
 

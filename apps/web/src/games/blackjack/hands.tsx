@@ -1,5 +1,6 @@
 /** The cards on the table: each seat's hands with their bets, and the dealer's. */
 
+import "./hands.css";
 import { type BlackjackHand, BlackjackResult } from "@tapete/sdk/protos/games/v1/blackjack";
 import { frenchPack } from "../../art/french";
 import { Card } from "../../board/cards";
