@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.browser.games.gestures import confirm, stop_looking
+from tests.browser.gestures import confirm, stop_looking
 from tests.browser.playing import play_scripts
 from tests.browser.scripts import scripts_for
 

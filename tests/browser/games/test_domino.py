@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tapete_rules import new_match
-from tests.browser.games.gestures import answer_rejoining, sit_down, stop_looking
+from tests.browser.gestures import answer_rejoining, sit_down, stop_looking
 from tests.browser.playing import play_scripts
 from tests.browser.scripts import scripts_for
 from tests.browser.site import PHONE, check_screen

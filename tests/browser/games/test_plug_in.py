@@ -3,7 +3,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from testkit.harness import tapete
-from tests.browser.games.gestures import sit_down, stop_looking
+from tests.browser.gestures import sit_down, stop_looking
 from tests.browser.playing import play_scripts
 from tests.browser.scripts import scripts_for
 from tests.browser.site import SETTINGS, check_screen
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest_asyncio.fixture(loop_scope="module")
 async def world(install, sqlite_store):  # noqa: F811
     """A server for each test, since plug-ins are installed for one."""
-    install(games={"odd-moves": "tests.browser.games.odd_moves:ODD_MOVES"})
+    install(games={"odd-moves": "tests.plug_ins.odd_moves:ODD_MOVES"})
     async with tapete(sqlite_store, **SETTINGS) as running:
         yield running
 

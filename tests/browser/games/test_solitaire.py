@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tapete_bots import new_bot
 from tapete_rules import new_match
-from tests.browser.games.gestures import confirm, drag, sit_down
+from tests.browser.gestures import confirm, drag, sit_down
 from tests.browser.playing import play_scripts
 from tests.browser.scripts import scripts_for
 from tests.browser.site import button, check_screen

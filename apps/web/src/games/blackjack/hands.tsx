@@ -33,7 +33,7 @@ export function Hands({ round, seat, hands, inPlay }: HandsProps) {
     <ul class="bet-hands" style={{ "--hands": hands.length }}>
       {hands.map((hand, index) => (
         <li key={index} class={index === inPlay ? "in-play" : ""} aria-current={index === inPlay}>
-          <div class="spread">
+          <div class="overlapping">
             {hand.cards.map((code, place) => {
               const piece = `${round}/${seat}/${copies[index]?.[place]}`;
               return <Card key={piece} pack={PACK} {...{ code, piece }} from="shoe" />;
@@ -93,7 +93,7 @@ export function Dealer({ round, upcard, hand }: DealerProps) {
           </b>
         )}
       </p>
-      <div class="spread">
+      <div class="overlapping">
         {cards.map((code, index) => (
           <Card key={index} pack={PACK} code={code} piece={`${round}/dealer/${index}`} from="shoe" />
         ))}
