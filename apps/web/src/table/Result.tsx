@@ -1,6 +1,6 @@
 /** How a match ended: who won, why, and the coins. */
 
-import type { Ending } from "@tapete/sdk";
+import type { Ending, TableInfo } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type TableFacts, useTable } from "../board/table-context";
@@ -11,6 +11,8 @@ import { common } from "../words/common";
 import { table } from "../words/table";
 
 const MOST_LISTED = 8;
+
+const isBanked = ({ game }: TableInfo) => offers.value.some(({ id, banked }) => id === game && banked);
 
 /** `children` are what the player can do next. */
 export function Result({ why, children }: { why: ComponentChildren; children?: ComponentChildren }) {
@@ -51,6 +53,10 @@ function headline({ update: { ending }, seat = -1, names, info }: TableFacts): s
   if (!ending) return table.youLeft();
   const { winners, voidReason } = ending;
   if (voidReason) return table.voided();
+  if (isBanked(info) && seat >= 0) {
+    const gain = (ending.scores[seat] ?? 0n) - (info.seats[seat]?.entry ?? 0n);
+    return gain ? (gain > 0 ? table.beatHouse : table.houseWon)() : table.brokeEven();
+  }
   if (!winners.length) return table.over();
   if (winners.length > 1 && winners.length === names.length) return table.drawn();
   if (winners.includes(seat)) return info.inPairs ? table.weWon() : table.youWon();
@@ -61,11 +67,10 @@ function headline({ update: { ending }, seat = -1, names, info }: TableFacts): s
 function Scores({ ending }: { ending: Ending }) {
   const { info, names, seat: own } = useTable();
   const { winners, scores, paid, forfeits, jackpotSeats } = ending;
-  const isBanked = offers.value.find(({ id }) => id === info.game)?.banked;
   const gain = (seat: number) =>
     (paid[seat] ?? 0n) +
     (forfeits[seat] ?? 0n) -
-    info.stake * (isBanked ? 1n : (info.seats[seat]?.entry ?? 1n));
+    info.stake * (isBanked(info) ? 1n : (info.seats[seat]?.entry ?? 1n));
   const isListed = (seat: number) =>
     names.length <= MOST_LISTED || seat === own || winners.includes(seat) || paid[seat];
   // Some games are won low, so the rest go by how near they came to a winner's score.

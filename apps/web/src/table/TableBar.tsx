@@ -2,11 +2,11 @@
 
 import { useState } from "preact/hooks";
 import { UnreadMark, withUnread } from "../frame/Navigation";
+import { gameName } from "../session/account";
 import { go } from "../session/navigation";
 import { preferences } from "../session/preferences";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { words } from "../words";
 import { common } from "../words/common";
 import { table } from "../words/table";
 import type { LiveTable } from "./live-table";
@@ -32,7 +32,7 @@ export function TableBar({ live, hasPanel, unread, onPanel }: Props) {
         <Icon name="back" />
       </a>
       <div class="table-title">
-        <h1>{words.game(game)}</h1>
+        <h1>{gameName(game)}</h1>
         <p class="muted">
           {stake ? table.stake({ stake }) : table.free()}
           {prizeCoins > 0 && ` · ${table.prize({ prize: prizeCoins })}`}

@@ -1,5 +1,6 @@
 /** A table at its own URL: the player's seat if they have one there, and otherwise a place to watch from. */
 
+import { gameName } from "../session/account";
 import "./TableScreen.css";
 import { useEffect, useState } from "preact/hooks";
 import { Page } from "../frame/Page";
@@ -7,7 +8,6 @@ import { client } from "../session/client";
 import { forgetResult, seat } from "../session/seat";
 import { useTitle } from "../ui/brand";
 import { Loaded, Loading, useLoad } from "../ui/Loaded";
-import { words } from "../words";
 import { table } from "../words/table";
 import { useTableTalk } from "./chat/talk";
 import { FrameView } from "./FrameView";
@@ -55,7 +55,7 @@ function AtTable({ live }: { live: LiveTable }) {
   const [hasPanel, setHasPanel] = useState(false);
   const talk = useTableTalk(live, hasPanel);
   const isOver = live.isDone.value && isCurrent && !frame.isLooking;
-  useTitle(`${isOwnTurn(live) ? `${table.yourTurn()} · ` : ""}${words.game(info.game)}`);
+  useTitle(`${isOwnTurn(live) ? `${table.yourTurn()} · ` : ""}${gameName(info.game)}`);
   return (
     <div class="table-screen">
       <TableBar live={live} hasPanel={hasPanel} onPanel={setHasPanel} unread={talk.unread} />

@@ -1,5 +1,6 @@
 /** The player's past matches, latest first. */
 
+import { gameName } from "../../session/account";
 import "./history.css";
 import { matches } from "@tapete/sdk";
 import { EndKind } from "@tapete/sdk/protos/v1/events";
@@ -8,7 +9,7 @@ import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { LongList } from "../../ui/LongList";
 import { nameOf } from "../../ui/PlayerName";
-import { list, signed, time, words } from "../../words";
+import { list, signed, time } from "../../words";
 import { history } from "../../words/history";
 
 const MOST_NAMED = 3;
@@ -44,7 +45,7 @@ function PastMatch({ match }: { match: PlayedMatch }) {
   return (
     <li>
       <a class="panel" href={`/matches/${match.tableId}`}>
-        <b>{words.game(match.game)}</b>
+        <b>{gameName(match.game)}</b>
         <b class={match.won ? "gain" : ""}>{outcomeOf(match)}</b>
         <span class="muted">{details.filter(Boolean).join(" · ")}</span>
         {match.stake > 0 && (

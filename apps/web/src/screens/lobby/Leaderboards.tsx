@@ -2,6 +2,7 @@
 
 import { type BoardOptions, leaderboard, rank } from "@tapete/sdk";
 import { Page } from "../../frame/Page";
+import { gameName } from "../../session/account";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
 import { Loaded, useLoad } from "../../ui/Loaded";
@@ -10,7 +11,7 @@ import { number, time } from "../../words";
 import { boards } from "../../words/leaderboards";
 import { lobby } from "../../words/lobby";
 import { NotFound } from "../NotFound";
-import { families, gameName, offerOf } from "./catalogue";
+import { families, offerOf } from "./catalogue";
 import { Choice, GameSelect } from "./fields";
 import { GameLine } from "./GameLine";
 import { Ranking } from "./Ranking";

@@ -1,8 +1,9 @@
 import type { PublicTable } from "@tapete/sdk/protos/v1/lobby";
+import { gameName } from "../../session/account";
 import { nameOf } from "../../ui/PlayerName";
 import { list } from "../../words";
 import { watching } from "../../words/watching";
-import { gameName, stakeName } from "./catalogue";
+import { stakeName } from "./catalogue";
 import { GameLine } from "./GameLine";
 
 const MOST_NAMED = 4;

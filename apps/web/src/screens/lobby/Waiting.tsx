@@ -2,6 +2,7 @@
 
 import { queues, type Ticket } from "@tapete/sdk";
 import { Page } from "../../frame/Page";
+import { gameName } from "../../session/account";
 import { client } from "../../session/client";
 import { seat, takeSeat } from "../../session/seat";
 import { Loading } from "../../ui/Loaded";
@@ -10,7 +11,7 @@ import { lobby } from "../../words/lobby";
 import { hosting } from "../../words/private-tables";
 import { queuing } from "../../words/queues";
 import { NextMatch } from "../tournaments/NextMatch";
-import { gameName, offerOf, playersIn, stakeName } from "./catalogue";
+import { offerOf, playersIn, stakeName } from "./catalogue";
 import { usualEntry } from "./fields";
 import { GameLine } from "./GameLine";
 import { clockTime, useNow, usePolled } from "./live";

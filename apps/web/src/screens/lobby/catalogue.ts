@@ -3,7 +3,6 @@
 import type { GameOffer, Queue } from "@tapete/sdk";
 import { offers } from "../../session/account";
 import { client } from "../../session/client";
-import { words } from "../../words";
 import { lobby } from "../../words/lobby";
 import { usePolled } from "./live";
 
@@ -21,7 +20,6 @@ const FAMILIES = {
 export type Family = keyof typeof FAMILIES | "others";
 
 export const offerOf = (game: string) => offers.value.find(({ id }) => id === game);
-export const gameName = (game: string) => words.game(game, offerOf(game)?.name);
 export const stakeName = (stake: bigint) => (stake ? lobby.stake({ stake }) : lobby.free());
 export const isSolo = ({ seats }: GameOffer) => seats.at(-1) === 1;
 

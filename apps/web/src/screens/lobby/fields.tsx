@@ -2,11 +2,12 @@
 
 import { FriendState, friends, type GameOffer } from "@tapete/sdk";
 import { useId } from "preact/hooks";
+import { gameName } from "../../session/account";
 import { client } from "../../session/client";
 import { useLoad } from "../../ui/Loaded";
 import { nameOf } from "../../ui/PlayerName";
 import { lobby } from "../../words/lobby";
-import { families, gameName } from "./catalogue";
+import { families } from "./catalogue";
 import { collect } from "./live";
 
 interface Field<Value> {

@@ -9,13 +9,14 @@ import {
   setPresenceHidden,
 } from "@tapete/sdk";
 import { Page } from "../../frame/Page";
+import { gameName } from "../../session/account";
 import { client } from "../../session/client";
 import { ConfirmButton } from "../../ui/ConfirmButton";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { LongList } from "../../ui/LongList";
 import { nameOf } from "../../ui/PlayerName";
 import { tellError } from "../../ui/Toasts";
-import { language, words } from "../../words";
+import { language } from "../../words";
 import { frame } from "../../words/frame";
 import { social } from "../../words/social";
 import { Section } from "../account/parts";
@@ -142,7 +143,7 @@ function RecentOpponents({ known }: { known: Map<string, Friend> }) {
                 <PlayerRow
                   key={playerId}
                   id={playerId}
-                  note={words.game(game) + (state ? ` · ${standing}` : "")}
+                  note={gameName(game) + (state ? ` · ${standing}` : "")}
                 >
                   {!state && <FriendActions id={playerId} friend={undefined} />}
                 </PlayerRow>

@@ -2,7 +2,8 @@
 
 import type { GameRecord } from "@tapete/sdk/protos/v1/profiles";
 import type { GameStatistics } from "@tapete/sdk/protos/v1/records";
-import { number, signed, words } from "../../words";
+import { gameName } from "../../session/account";
+import { number, signed } from "../../words";
 import { social } from "../../words/social";
 
 type Result = GameRecord | GameStatistics;
@@ -26,7 +27,7 @@ export function Results({ games }: { games: Result[] }) {
             <tbody key={result.game}>
               <tr>
                 <th scope="row">
-                  <b>{words.game(result.game)}</b>
+                  <b>{gameName(result.game)}</b>
                 </th>
                 <td class="figure">{number(result.played)}</td>
                 <td class="figure">{number(result.won)}</td>

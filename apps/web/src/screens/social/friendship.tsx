@@ -10,11 +10,11 @@ import {
   watchFriends,
   withdrawFriendRequest,
 } from "@tapete/sdk";
+import { gameName } from "../../session/account";
 import { client, keepFollowing } from "../../session/client";
 import { CallButton } from "../../ui/CallButton";
 import { type Load, useLoad } from "../../ui/Loaded";
 import { tell } from "../../ui/Toasts";
-import { words } from "../../words";
 import { social } from "../../words/social";
 
 /** Friends and open requests, by player. */
@@ -32,7 +32,7 @@ export async function askToBeFriends(whom: Parameters<typeof requestFriend>[1]):
 
 export function Presence({ friend: { presence } }: { friend: Friend }) {
   if (presence?.state === PresenceState.PLAYING) {
-    return <span class="presence on">{social.playing({ game: words.game(presence.game) })}</span>;
+    return <span class="presence on">{social.playing({ game: gameName(presence.game) })}</span>;
   }
   const isOnline = presence?.state === PresenceState.ONLINE;
   return (

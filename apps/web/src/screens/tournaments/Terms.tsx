@@ -1,13 +1,13 @@
 /** What a tournament is, what it costs and what it pays. */
 
 import { type Tournament, TournamentState } from "@tapete/sdk";
+import { gameName } from "../../session/account";
 import { number } from "../../words";
 import { common } from "../../words/common";
 import { cup } from "../../words/tournament-page";
 import { cups } from "../../words/tournaments";
 import { ChangedOptions } from "../lobby/ChangedOptions";
 import { Coins } from "../lobby/Coins";
-import { gameName } from "../lobby/catalogue";
 import { GameLine } from "../lobby/GameLine";
 import { isArena, kindOf, When } from "./TournamentLine";
 

@@ -1,12 +1,13 @@
 /** A tournament as a list shows it. */
 
 import { type Tournament, TournamentKind, TournamentState } from "@tapete/sdk";
+import { gameName } from "../../session/account";
 import { time } from "../../words";
 import { common } from "../../words/common";
 import { lobby } from "../../words/lobby";
 import { cups } from "../../words/tournaments";
 import { Coins } from "../lobby/Coins";
-import { gameName, offerOf } from "../lobby/catalogue";
+import { offerOf } from "../lobby/catalogue";
 import { GameLine } from "../lobby/GameLine";
 import { clockTime, useNow } from "../lobby/live";
 

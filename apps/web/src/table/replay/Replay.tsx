@@ -1,5 +1,6 @@
 /** Going through a finished match step by step, on the board that it was played on. */
 
+import { gameName } from "../../session/account";
 import "../TableScreen.css";
 import "./Replay.css";
 import type { Client } from "@tapete/sdk";
@@ -32,7 +33,7 @@ export function Replay({ client, tableId, back, children }: Props) {
   const loaded = useLoad((stop) => fetchRecording(client, tableId, openHands, stop), [tableId, openHands]);
   const [game, setGame] = useState("");
   useEffect(() => setGame(loaded.value?.info.game ?? game), [loaded.value]);
-  const title = [game && words.game(game), history.replay()].filter(Boolean).join(" · ");
+  const title = [game && gameName(game), history.replay()].filter(Boolean).join(" · ");
   useTitle(title);
   return (
     <div class="table-screen replay">

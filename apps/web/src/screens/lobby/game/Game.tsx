@@ -1,5 +1,6 @@
 /** A game's page: every way to play it, and its rules. */
 
+import { gameName } from "../../../session/account";
 import "./game.css";
 import { type GameOffer, grants } from "@tapete/sdk";
 import { useState } from "preact/hooks";
@@ -11,7 +12,7 @@ import { lobby } from "../../../words/lobby";
 import { queuing } from "../../../words/queues";
 import { NotFound } from "../../NotFound";
 import Rules from "../../rules/Rules";
-import { gameName, isSolo, offerOf, seatCounts, useFreshOffers } from "../catalogue";
+import { isSolo, offerOf, seatCounts, useFreshOffers } from "../catalogue";
 import { Choice, EntryChoice, usualEntry } from "../fields";
 import { GamePicture } from "../pictures/GamePicture";
 import { Stakes } from "./Stakes";

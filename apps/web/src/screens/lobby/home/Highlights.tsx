@@ -2,13 +2,14 @@
 
 import { tournaments, watchPools } from "@tapete/sdk";
 import type { Pool } from "@tapete/sdk/protos/v1/jackpot";
+import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
 import { Icon } from "../../../ui/Icon";
 import { Loaded } from "../../../ui/Loaded";
 import { lobby } from "../../../words/lobby";
 import { TournamentLine } from "../../tournaments/TournamentLine";
 import { Coins } from "../Coins";
-import { gameName, offerOf, stakeName } from "../catalogue";
+import { offerOf, stakeName } from "../catalogue";
 import { GameLine } from "../GameLine";
 import { collect, useFollowed, usePolled } from "../live";
 

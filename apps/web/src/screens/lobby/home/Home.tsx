@@ -1,12 +1,13 @@
 /** The first screen: every game by family, and what is going on. */
 
+import { gameName } from "../../../session/account";
 import "../lobby.css";
 import "./home.css";
 import { type GameOffer, queues } from "@tapete/sdk";
 import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { lobby } from "../../../words/lobby";
-import { families, gameName, playersIn, seatCounts, useFreshOffers } from "../catalogue";
+import { families, playersIn, seatCounts, useFreshOffers } from "../catalogue";
 import { usePolled } from "../live";
 import { GamePicture } from "../pictures/GamePicture";
 import { OwnTables } from "../private/OwnTables";

@@ -2,12 +2,12 @@
 
 import { inviteFriend, PresenceState, type WaitingTable } from "@tapete/sdk";
 import { useRef, useState } from "preact/hooks";
+import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
 import { CallButton } from "../../../ui/CallButton";
 import { nameOf } from "../../../ui/PlayerName";
 import { tell } from "../../../ui/Toasts";
 import { hosting } from "../../../words/private-tables";
-import { gameName } from "../catalogue";
 import { useFriends } from "../fields";
 
 export function Invite({ table }: { table: WaitingTable }) {

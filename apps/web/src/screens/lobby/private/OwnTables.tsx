@@ -1,12 +1,13 @@
 /** The private tables at which the player still has a place, though they are not waiting there now. */
 
 import { leaveWaitingTable, waitingTables } from "@tapete/sdk";
+import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
 import { seat } from "../../../session/seat";
 import { CallButton } from "../../../ui/CallButton";
 import { useLoad } from "../../../ui/Loaded";
 import { lobby } from "../../../words/lobby";
-import { gameName, stakeName } from "../catalogue";
+import { stakeName } from "../catalogue";
 import { GameLine } from "../GameLine";
 
 export function OwnTables() {

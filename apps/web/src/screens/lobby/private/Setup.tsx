@@ -3,13 +3,14 @@
 import { type GameOffer, host } from "@tapete/sdk";
 import { useId, useState } from "preact/hooks";
 import { Page } from "../../../frame/Page";
+import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
 import { takeSeat } from "../../../session/seat";
 import { words } from "../../../words";
 import { lobby } from "../../../words/lobby";
 import { hosting } from "../../../words/private-tables";
 import { NotFound } from "../../NotFound";
-import { gameName, offerOf } from "../catalogue";
+import { offerOf } from "../catalogue";
 import { Choice, EntryChoice, range, Tick, usualEntry } from "../fields";
 
 const MOST_CHOICES = 8;

@@ -3,13 +3,14 @@
 import type { SeatOptions, Table } from "@tapete/sdk";
 import type { Invitation } from "@tapete/sdk/protos/v1/lobby";
 import { useState } from "preact/hooks";
+import { gameName } from "../../../session/account";
 import { takeSeat } from "../../../session/seat";
 import { nameOf } from "../../../ui/PlayerName";
 import { list } from "../../../words";
 import { lobby } from "../../../words/lobby";
 import { hosting } from "../../../words/private-tables";
 import { ChangedOptions } from "../ChangedOptions";
-import { gameName, offerOf, stakeName } from "../catalogue";
+import { offerOf, stakeName } from "../catalogue";
 import { EntryChoice, usualEntry } from "../fields";
 import { GameLine } from "../GameLine";
 
