@@ -13,6 +13,7 @@ import { useTable } from "../../board/table-context";
 import { capital } from "../../words";
 import { table } from "../../words/table";
 import { tricks } from "../../words/tricks";
+import { Declared } from "./Declared";
 
 export interface TrickView {
   scores: number[];
@@ -39,6 +40,8 @@ interface Props extends BoardProps<TrickView> {
   hand?: ComponentChildren;
   /** In the centre, beside the trick. */
   children?: ComponentChildren;
+  /** In the centre before the first trick, such as the bidding. It waits for the last deal's to have been seen. */
+  opening?: ComponentChildren;
 }
 
 export function TrickTable({
@@ -51,6 +54,7 @@ export function TrickTable({
   noteOf,
   hand,
   children,
+  opening,
   ...rest
 }: Props) {
   const { update } = useTable();
@@ -77,10 +81,12 @@ export function TrickTable({
         )
       }
       overlay={
-        scored && (
+        scored ? (
           <Look title={table.dealScore({ deal: scored.deal })} isLate={won !== undefined}>
             <ScoreSheet score={scored} />
           </Look>
+        ) : (
+          isLooking && <Declared pack={pack} events={events} />
         )
       }
     >
@@ -90,6 +96,7 @@ export function TrickTable({
         {...(won ?? { cards: view.trick, leader: view.leader })}
       />
       {children}
+      {opening && !won && <div class="opening">{opening}</div>}
     </Felt>
   );
 }

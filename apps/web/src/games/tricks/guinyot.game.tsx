@@ -14,13 +14,13 @@ export default {
         <>
           <Trumps pack={GUINYOT_PACK} suit={props.view.trump} />
           <Fact name={tricks.target()}>{props.view.target}</Fact>
-          {!props.view.faceUp && <Fact name={tricks.stock({ count: 0 })}>{tricks.strict()}</Fact>}
         </>
       }
       actions={<SpanishActions {...props} />}
       noteOf={(seat) => <TricksAndMarriages view={props.view} seat={seat} />}
     >
       <FaceUpTrump {...props} />
+      {!props.view.faceUp && <p class="corner-note">{tricks.strict()}</p>}
     </TrickTable>
   ),
   Why: ({ view }) => <TrickEnding view={view} rule={tricks.reached({ target: view.target })} />,

@@ -71,7 +71,7 @@ export function TricksAndMarriages({
       {own.map(({ suit, points }) => (
         <b
           key={suit}
-          class="marriage"
+          class="note-line"
           role="img"
           aria-label={tricks.declared({ points, suit: words.suit(suit) })}
         >

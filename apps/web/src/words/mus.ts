@@ -1,0 +1,57 @@
+import { phrases } from ".";
+
+export const mus = phrases({
+  target: ["To win", "Para ganar"],
+  first: ["First", "Mano"],
+  rounds: ["Rounds", "Lances"],
+  asking: ["Mus?", "¿Hay mus?"],
+  discarding: ["Discards", "Descartes"],
+  mus: ["Mus", "Mus"],
+  cut: ["No mus", "No hay mus"],
+  chooseDiscards: ["Choose cards to change", "Elige tus descartes"],
+  discard: ["Change {count}", "Descartar {count}"],
+  changed: ["Changed {count}", "Pide {count}"],
+  pass: ["Pass", "Paso"],
+  refuse: ["Refuse", "No quiero"],
+  see: ["See", "Quiero"],
+  bet: ["Bet {amount}", "Envido {amount}"],
+  raise: ["Raise {amount}", "{amount} más"],
+  standing: ["Bets {amount}", "Envida {amount}"],
+  ordago: ["Ordago", "Órdago"],
+  confirmOrdago: ["Stake the match", "Jugarse la partida"],
+  holds: [
+    "{round, select, pairs {{holds, select, true {Pairs} other {No pairs}}} other {{holds, select, true {Game} other {No game}}}}",
+    "{round, select, pairs {Pares} other {Juego}} {holds, select, true {sí} other {no}}",
+  ],
+  open: ["No bet yet", "Sin envite"],
+  ifRefused: ["{points} if refused", "Deje: {points}"],
+  passed: ["All passed", "En paso"],
+  uncontested: ["No contest", "Sin disputa"],
+  nobody: ["Nobody", "Nadie"],
+  seen: ["{stake} seen", "{stake} queridas"],
+  ordagoSeen: ["Ordago seen", "Órdago querido"],
+  refused: ["Refused", "No querido"],
+  stones: [
+    "{count, plural, one {# stone} other {# stones}}",
+    "{count, plural, one {# piedra} other {# piedras}}",
+  ],
+  fives: [
+    "{count, plural, one {# stone} other {# stones}} worth five",
+    "{count, plural, one {# amarraco} other {# amarracos}}",
+  ],
+  yours: ["You hold", "Llevas"],
+  pairs: [
+    "{holding, select, pair {A pair} medias {Three alike} duples {Two pairs} other {No pairs}}",
+    "{holding, select, pair {Par} medias {Medias} duples {Duples} other {Sin pares}}",
+  ],
+  total: [
+    "{isGame, select, true {game} other {point}} {total}",
+    "{isGame, select, true {juego} other {punto}} {total}",
+  ],
+  showdown: ["Showdown", "Recuento"],
+  reached: ["The first pair to {target} wins.", "Gana la primera pareja que llega a {target}."],
+  wonByOrdago: [
+    "An ordago was seen, so the best hand in {round} wins the match.",
+    "Órdago querido: gana la partida la mejor jugada de {round}.",
+  ],
+});
