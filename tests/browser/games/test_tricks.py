@@ -1,3 +1,4 @@
+import copy
 import re
 
 import pytest
@@ -16,11 +17,9 @@ async def gesture(screen, *move):
             await screen.touch_card(card)
         case ("swap",):
             await screen.touch(re.compile("^Swap the seven for"))
-        case "declare", "tute":
-            await screen.touch("Declare tute")
         case "declare", suit:
-            points = 40 if suit == screen.view.trump else 20
-            await screen.touch(f"Declare {points} in {screen.words.suit(suit)}")
+            marriage = f"{40 if suit == screen.view.trump else 20} in {screen.words.suit(suit)}"
+            await screen.touch(f"Declare {'tute' if suit == 'tute' else marriage}")
         case ("take",):
             await screen.touch(f"Take {screen.words.cards([screen.view.face_up])}")
         case "take", suit:
@@ -35,15 +34,16 @@ async def gesture(screen, *move):
             await screen.touch(f"Bid {int(tricks) or 'Nil'}")
 
 
-def helping_a_nil(match, seat, chance):
-    """Seat 0 bids Nil and ducks, and the rest play high. At random, Spades lasts for 50 deals."""
+def with_foresight(match, seat, chance):
+    """Each seat bids the tricks that it will win, and seat 0 tries for Nil. At random, Spades lasts 50 deals."""
     moves = match.legal_moves(seat)
-    if moves[0].startswith("bid"):
-        return f"bid {3 if seat else 0}"
-    led = [card[-1] for card in match.view(seat).trick[:1]]
-    by_rank = sorted(moves, key=lambda move: RANKS.index(move[5:-1]))
-    discards = [move for move in by_rank if led and move[-1] not in (*led, "s")]
-    return by_rank[-1] if seat else discards[-1] if discards else by_rank[0]
+    if moves[0].startswith("play"):
+        return (max if seat else min)(moves, key=lambda move: (move[-1] == "s", RANKS.index(move[5:-1])))
+    trial = copy.deepcopy(match)
+    while len((view := trial.view(seat)).bids) < 4 or sum(view.tricks_won) < 12:
+        (turn,) = trial.waiting_for()
+        trial.play(turn, "bid 0" if len(view.bids) < 4 else with_foresight(trial, turn, chance))
+    return f"bid {view.tricks_won[seat]}"
 
 
 def as_the_house(match, seat, chance):
@@ -58,7 +58,7 @@ def as_the_house(match, seat, chance):
         ("guinyot", 4, at_random),
         ("belote", 4, at_random),
         ("hearts", 4, at_random),
-        ("spades", 4, helping_a_nil),
+        ("spades", 4, with_foresight),
     ],
 )
 async def test_each_kind_of_move_is_made_on_the_board(site, game, seats, choose):

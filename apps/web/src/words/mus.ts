@@ -10,7 +10,7 @@ export const mus = phrases({
   cut: ["No mus", "No hay mus"],
   chooseDiscards: ["Choose cards to change", "Elige tus descartes"],
   discard: ["Change {count}", "Descartar {count}"],
-  changed: ["Changed {count}", "Pide {count}"],
+  wants: ["Wants {count}", "Pide {count}"],
   pass: ["Pass", "Paso"],
   refuse: ["Refuse", "No quiero"],
   see: ["See", "Quiero"],

@@ -12,7 +12,8 @@ export const tricks = phrases({
   stock: ["Stock: {count}", "Mazo: {count}"],
   swap: ["Swap the seven for {card}", "Cambiar el siete por {card}"],
   swapShort: ["Swap the seven", "Cambiar el siete"],
-  declare: ["Declare {points} in {suit}", "Cantar {points} en {suit}"],
+  declare: ["Declare {points}", "Cantar {points}"],
+  inSuit: ["in {suit}", "en {suit}"],
   declared: ["{points} in {suit}", "{points} en {suit}"],
   declareTute: ["Declare tute", "Cantar tute"],
   strict: ["Follow suit", "Arrastre"],
@@ -22,6 +23,7 @@ export const tricks = phrases({
     "{count, plural, one {# point} other {# points}}",
     "{count, plural, one {# punto} other {# puntos}}",
   ],
+  soFar: ["Took {count}", "Lleva {count}"],
   wonByTute: ["A tute wins the match at once.", "Un tute gana la partida en el acto."],
 });
 

@@ -17,8 +17,8 @@ import { Piles } from "./Piles";
 import { COLOURS, isWild, PACK } from "./pack";
 
 /** Hands of more cards than these are drawn smaller, and then closer. */
-const LONG_HAND = 16;
-const HUGE_HAND = 48;
+const LONG_HAND = 24;
+const HUGE_HAND = 60;
 
 function Board(props: BoardProps<Draw2View>) {
   const { view, moves, play, events } = props;

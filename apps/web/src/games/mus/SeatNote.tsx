@@ -3,6 +3,7 @@
 import type { GameEvent } from "@tapete/sdk";
 import { MusPhase, MusRound, type MusView, MusWord } from "@tapete/sdk/protos/games/v1/mus";
 import { eventsNamed } from "../../board/game";
+import { useTable } from "../../board/table-context";
 import { mus } from "../../words/mus";
 import { ROUND_CODES } from "./Rounds";
 
@@ -10,11 +11,17 @@ const SEATS = 4;
 const AMARRACO = 5;
 
 export function SeatNote({ view, events, seat }: { view: MusView; events: GameEvent[]; seat: number }) {
+  const { words } = useTable();
   const said = saidBy(seat, view, events);
+  // Who held pairs still matters to those who bet on Game.
+  const hadPairs = view.rounds
+    .slice(0, -1)
+    .some(({ round, seats }) => round === MusRound.PAIRS && seats.includes(seat));
   return (
     <>
       <span class="mus-marks">
         {seat === (view.dealer + 1) % SEATS && <b>{mus.first()}</b>}
+        {hadPairs && <span>{words.say("term.pairs")}</span>}
         <Stones seat={seat} score={view.scores[seat] ?? 0} />
       </span>
       <span key={said} class={`mus-said ${said ? "aloud" : ""}`}>
@@ -45,7 +52,7 @@ function saidBy(seat: number, view: MusView, events: GameEvent[]): string {
   if (!betting) {
     const hasActed = placeOf(seat) < placeOf(view.turn);
     if (view.phase === MusPhase.MUS ? hasActed : !hasActed) return mus.mus();
-    return hasActed || view.exchanges ? mus.changed({ count: view.discarded[seat] ?? 0 }) : "";
+    return hasActed || view.exchanges ? mus.wants({ count: view.discarded[seat] ?? 0 }) : "";
   }
   // These two close what they answer, so the view has already moved on.
   const word = eventsNamed(events, "MusSpoke").find((each) => each.seat === seat)?.word;

@@ -44,7 +44,9 @@ function Board({ view, moves, play, events, isLooking }: BoardProps<MusView>) {
           holds: <HeldCards pack={pack} seat={seat} count={view.handSizes[seat] ?? 0} />,
         })}
         actions={
-          isChoosing ? (
+          isChoosing && !chosen.length ? (
+            <p>{mus.chooseDiscards()}</p>
+          ) : isChoosing ? (
             <Action
               isMain
               disabled={!discard}
@@ -53,7 +55,7 @@ function Board({ view, moves, play, events, isLooking }: BoardProps<MusView>) {
                 clear();
               }}
             >
-              {chosen.length ? mus.discard({ count: chosen.length }) : mus.chooseDiscards()}
+              {mus.discard({ count: chosen.length })}
             </Action>
           ) : (
             <Calls key={update.seq} moves={moves} play={play} />

@@ -94,7 +94,8 @@ function Progress({ view, seat }: { view: BeloteView; seat: number }) {
   const points = shown.reduce((sum, each) => sum + each.points, 0);
   return (
     <>
-      {seat === view.taker && <b>{belote.taker()} </b>}+{view.dealPoints[seat]}
+      {seat === view.taker && <b class="note-line">{belote.taker()}</b>}
+      {tricks.soFar({ count: view.dealPoints[seat] ?? 0 })}
       {points > 0 && <span class="note-line">{belote.announced({ points })}</span>}
       {view.belote?.seat === seat && <span class="note-line">{belote.belote()}</span>}
     </>

@@ -23,7 +23,7 @@ function Board(props: BoardProps<HeartsView>) {
   const pass = moves.withChoice(chosen, "pass");
   const noteOf = (seat: number) => {
     if (view.passing) return view.handSizes[seat] === DEALT ? hearts.choosing() : hearts.ready();
-    return `+${tricks.points({ count: view.dealPoints[seat] ?? 0 })}`;
+    return tricks.soFar({ count: view.dealPoints[seat] ?? 0 });
   };
   return (
     <TrickTable
@@ -63,7 +63,7 @@ function Board(props: BoardProps<HeartsView>) {
           onTouch={(card) => (isChoosing ? toggle(card) : play(`play ${card}`))}
         />
       }
-      opening={view.passing && <Passing view={view} isChoosing={isChoosing} />}
+      opening={view.passing && <Passing {...{ view, isChoosing, chosen }} />}
     >
       {view.received.length > 0 && !view.tricksWon.some(Boolean) && (
         <p class="corner-note">
@@ -75,7 +75,7 @@ function Board(props: BoardProps<HeartsView>) {
   );
 }
 
-function Passing({ view, isChoosing }: { view: HeartsView; isChoosing: boolean }) {
+function Passing({ view, isChoosing, chosen }: { view: HeartsView; isChoosing: boolean; chosen: string[] }) {
   const way = WAYS[view.passOffset] ?? "";
   return (
     <>
@@ -83,7 +83,7 @@ function Passing({ view, isChoosing }: { view: HeartsView; isChoosing: boolean }
         <path d="M2 12l9-8v5h11v6H11v5z" />
       </svg>
       <p>{(isChoosing ? hearts.choose : hearts.passing)({ way })}</p>
-      <CardLine pack={PACK} cards={view.passed} />
+      <CardLine pack={PACK} cards={isChoosing ? chosen : view.passed} />
     </>
   );
 }

@@ -41,8 +41,13 @@ export function FaceUpTrump({ view, moves, play }: Playing<{ faceUp: string; sto
 /** The swap again, in words, since a lit card is easily missed, and each declaration that can be made. */
 export function SpanishActions({ view, moves, play }: Playing<{ trump: string }>) {
   const { words } = useTable();
-  const label = (suit: string) =>
-    tricks.declare({ points: suit === view.trump ? TRUMP_MARRIAGE : PLAIN_MARRIAGE, suit: words.suit(suit) });
+  const label = (suit: string) => (
+    <>
+      {tricks.declare({ points: suit === view.trump ? TRUMP_MARRIAGE : PLAIN_MARRIAGE })}
+      <span class="unseen"> {tricks.inSuit({ suit: words.suit(suit) })}</span>
+      <SuitMark suit={PACK.suits[suit]} />
+    </>
+  );
   return (
     <>
       {moves.has("swap") && <Action onTouch={() => play("swap")}>{tricks.swapShort()}</Action>}

@@ -2,6 +2,7 @@ import type { TuteView } from "@tapete/sdk/protos/games/v1/tute";
 import { Fact } from "../../board/Felt";
 import type { Game } from "../../board/game";
 import { tricks } from "../../words/tricks";
+import { CardLine } from "./Declared";
 import { PACK, SpanishActions, TricksAndMarriages } from "./spanish-parts";
 import { TrickEnding, TrickTable, Trumps } from "./TrickTable";
 
@@ -22,7 +23,12 @@ export default {
   ),
   Why: ({ view }) =>
     view.tute ? (
-      <p>{tricks.wonByTute()}</p>
+      <>
+        <p>{tricks.wonByTute()}</p>
+        <div class="declared">
+          <CardLine pack={PACK} cards={view.tute.cards} />
+        </div>
+      </>
     ) : (
       <TrickEnding view={view} rule={tricks.reached({ target: view.target })} />
     ),
