@@ -97,6 +97,7 @@ async def start(runtime: ServiceRuntime) -> None:
         await metrics.measure(runtime.db)
 
     runtime.when(alarms.table_decided, opener.open_decided)
+    runtime.when(alarms.tournament_table_decided, opener.open_for_tournaments)
     runtime.when(alarms.table_due, opener.try_again)
     runtime.when(alarms.ticket_due, upkeep.match_due_queues)
     runtime.when(tournaments.due, upkeep.match_due_tournaments)

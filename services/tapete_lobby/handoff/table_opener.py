@@ -1,5 +1,6 @@
 """Having the table service open the tables that were decided, or abort them if it will not."""
 
+import asyncio
 from collections.abc import Collection, Mapping, Sequence
 
 import sqlalchemy as sa
@@ -10,7 +11,15 @@ from grpc import StatusCode
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.notifications_pb2 import Notification, SeatReady
 from tapete.v1.table_pb2_grpc import TableServiceStub
-from tapete_lobby.model.tickets import CLAIM_MS, PlannedTable, Progress, Reason, Stage, Ticket
+from tapete_lobby.model.tickets import (
+    CLAIM_MS,
+    TOURNAMENT_SEAT_MS,
+    PlannedTable,
+    Progress,
+    Reason,
+    Stage,
+    Ticket,
+)
 from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.schema import planned_tables
 from tapete_lobby.storage.scopes import of_queue
@@ -23,6 +32,7 @@ from tapete_runtime.rpc.service_client import ServiceClient
 PATIENCE_MS = 10_000
 """Longer than a takeover, so that a table is aborted only when the table service is in real trouble."""
 _RETRY_MS = 250
+_LOOK_AHEAD_S = 0.01
 MOST_PLANS = 100
 
 _log = structlog.get_logger()
@@ -47,6 +57,19 @@ class TableOpener:
         decided = self._store.decided
         while decided:
             await self.open_or_abort([decided.popleft() for _ in range(min(len(decided), MOST_PLANS))])
+
+    async def open_for_tournaments(self) -> None:
+        """None waits for the answer to the one before, so the pace holds however far away the stores are."""
+        decided, clock = self._store.decided_in_tournaments, asyncio.get_running_loop().time
+        calls, due = [], clock()
+        while decided:
+            tables = []
+            while decided and len(tables) < MOST_PLANS and due <= clock() + _LOOK_AHEAD_S:
+                tables.append(table := decided.popleft())
+                due += len(_plan_of(table).seats) * TOURNAMENT_SEAT_MS / 1000
+            calls.append(asyncio.create_task(self.open_or_abort(tables)))
+            await asyncio.sleep(due - clock())
+        await asyncio.gather(*calls)
 
     async def try_again(self) -> None:
         """Take up the tables that were left unopened, by this replica or one that has gone."""

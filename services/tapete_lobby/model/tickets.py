@@ -13,6 +13,9 @@ KEPT_MS = 24 * 3_600_000
 
 CLAIM_MS = 2000
 """How long the other replicas leave a table to the one that is calling about it."""
+TOURNAMENT_SEAT_MS = 4
+"""The pace at which a replica opens tournaments' tables, so that a large round does not hold up other play."""
+
 INVITED, REMATCH = "invited/", "rematch/"
 """What the name of a private queue starts with. The code, or the table to play again, follows."""
 TOURNAMENT = "tournament/"

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from prometheus_client import Counter
 
-from tapete_lobby.model.tickets import PlannedTable, Progress, Ticket
+from tapete_lobby.model.tickets import TOURNAMENT, PlannedTable, Progress, Ticket
 from tapete_lobby.storage.scopes import Overlap, of_queue
 from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_runtime.db.database import Database
@@ -28,6 +28,7 @@ class Alarms:
 
     def __init__(self) -> None:
         self.table_decided = Alarm()
+        self.tournament_table_decided = Alarm()
         self.table_due = Alarm(0.25)
         self.ticket_due = Alarm(0.2)
         self.hold_released = Alarm()
@@ -51,6 +52,8 @@ class LobbyStore:
         self._tell_news = tell_news
         self.decided: deque[PlannedTable] = deque(maxlen=_MOST_HANDED_OVER)
         """For this replica to open at once. One that is dropped here is found in the store a moment later."""
+        self.decided_in_tournaments: deque[PlannedTable] = deque(maxlen=_MOST_HANDED_OVER)
+        """The same, but to be opened at an even pace, since a round decides many together."""
         self.alarms = Alarms()
         self.after_write: list[Callable[[UnitOfWork], None]] = []
         """Each is shown every write that commits, so it must be quick."""
@@ -97,7 +100,10 @@ class LobbyStore:
             await self._deliver(uow)
         if news:
             self._tell_news(news)
-        self.decided.extend(decided)
+        for table in decided:
+            (self.decided_in_tournaments if table.queue.startswith(TOURNAMENT) else self.decided).append(
+                table
+            )
         self._wake_jobs(uow)
         for listener in self.after_write:
             listener(uow)
@@ -110,6 +116,8 @@ class LobbyStore:
         )
         if self.decided:
             self.alarms.table_decided.ring()
+        if self.decided_in_tournaments:
+            self.alarms.tournament_table_decided.ring()
         if uow.released:
             self.alarms.hold_released.ring()
         if uow.bar_changes:

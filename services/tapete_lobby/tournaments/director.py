@@ -8,7 +8,7 @@ from tapete.v1.events_pb2 import MatchEnded
 from tapete.v1.notifications_pb2 import Notification, TournamentCalled, TournamentOver
 from tapete.v1.table_pb2 import TablePlan
 from tapete_lobby.model.lineups import Lineup
-from tapete_lobby.model.tickets import TOURNAMENT, Reason, Stage, Ticket
+from tapete_lobby.model.tickets import TOURNAMENT, TOURNAMENT_SEAT_MS, Reason, Stage, Ticket
 from tapete_lobby.model.tournaments import NEVER, LiveTournament
 from tapete_lobby.storage.schema import players
 from tapete_lobby.storage.unit_of_work import UnitOfWork
@@ -21,9 +21,9 @@ from tapete_log.tournaments.tables import result_of, tournament_of
 from tapete_runtime.config.settings import Clocks
 from tapete_runtime.db.statements import among
 
-MOST_OPENING = 96
-"""Seats of one tournament whose tables are being opened, so that a large round does not hold up other play."""
-_NEXT_SLICE_MS = 50
+MOST_OPENING = 160
+"""Seats of one tournament whose tables wait to be opened. With more, the lobby would take itself to be overloaded."""
+_NEXT_SLICE_MS = MOST_OPENING * TOURNAMENT_SEAT_MS // 2
 HEARTBEAT_MS, OUTAGE_MS = 2000, 3000
 """A knockout with a call out is looked at this often. A look that is this late shows that the lobby was down."""
 
