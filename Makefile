@@ -38,8 +38,9 @@ test: install typescript
 floors: install
 	tools/scripts/check_floors.sh
 
-test-every-game: install
+test-every-game: install typescript
 	$(BIN)/pytest --numprocesses 3 --dist worksteal -m every_game tests/terminal
+	WEB_EVERY_MOVE=1 $(BIN)/pytest --numprocesses 2 --dist loadfile tests/browser/games
 
 chaos: install
 	tools/scripts/install_servers.sh

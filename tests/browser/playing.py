@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tapete.v1.table_pb2 import Action, MoveRequest, VoidRequest
 from tapete_client.words import Words
 from tapete_log import table_log
-from tests.browser.site import button, check_screen
+from tests.browser.site import SCREENS, button, check_screen
 
 TOUCHED = 10**6 if os.environ.get("WEB_EVERY_MOVE") else 6
 """How many of its first moves the browser's seat makes on screen, beside the first of each form and its last."""
@@ -120,6 +120,8 @@ async def _play(site, script, gesture, stake, *, is_whole):
     if is_whole:
         await _check_result(screen, match.outcome(), script.seat)
         await check_screen(screen.page, f"{name}.end")
+        if SCREENS:
+            await check_replay(screen.page, name)
     logged = [
         step.move.move
         async for step in player.replay(table.id)
@@ -127,6 +129,15 @@ async def _play(site, script, gesture, stake, *, is_whole):
     ]
     assert logged == [script.steps[number][1] for number in own]
     await screen.page.close()
+
+
+async def check_replay(page, name):
+    """From a result, to the middle of its replay, with every hand shown."""
+    await page.get_by_role("link", name="Replay").click()
+    await page.get_by_role("checkbox", name="Show every hand").check()
+    slider = page.get_by_role("slider", name="Step")
+    await slider.fill(str(int(await slider.get_attribute("max")) // 2))
+    await check_screen(page, f"{name}.replay")
 
 
 async def _check_result(screen, outcome, seat):

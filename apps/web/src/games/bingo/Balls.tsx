@@ -3,7 +3,7 @@
 import type { BingoView } from "@tapete/sdk/protos/games/v1/bingo";
 import { Clock } from "../../board/Seat";
 import { useTable } from "../../board/table-context";
-import { bingo } from "../../words/bingo";
+import { bingo } from "../../words/games/bingo";
 
 export const LETTERS = "BINGO";
 const RECENT = 4;

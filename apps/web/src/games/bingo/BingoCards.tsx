@@ -3,7 +3,7 @@
 import type { BingoView } from "@tapete/sdk/protos/games/v1/bingo";
 import { Piece } from "../../board/controls";
 import type { BoardProps } from "../../board/game";
-import { bingo } from "../../words/bingo";
+import { bingo } from "../../words/games/bingo";
 import { LETTERS } from "./Balls";
 
 const STAR = "M0-9l2.6 5.9 6.4.6-4.8 4.3 1.4 6.3L0 4.8l-5.6 3.3 1.4-6.3L-9-2.5l6.4-.6z";

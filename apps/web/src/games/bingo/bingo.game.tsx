@@ -8,7 +8,7 @@ import type { BingoView } from "@tapete/sdk/protos/games/v1/bingo";
 import { useState } from "preact/hooks";
 import type { BoardProps, Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { bingo } from "../../words/bingo";
+import { bingo } from "../../words/games/bingo";
 import { CalledBoard, LastBalls } from "./Balls";
 import { BingoCards } from "./BingoCards";
 import { BingoEnding, Nearest, Prizes } from "./standings";

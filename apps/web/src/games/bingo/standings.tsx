@@ -4,8 +4,8 @@ import type { BingoAward, BingoView } from "@tapete/sdk/protos/games/v1/bingo";
 import { useTable } from "../../board/table-context";
 import { Icon } from "../../ui/Icon";
 import { list, number } from "../../words";
-import { bingo } from "../../words/bingo";
 import { common } from "../../words/common";
+import { bingo } from "../../words/games/bingo";
 
 const MOST_NAMED = 2;
 const MOST_LISTED = 6;

@@ -8,7 +8,7 @@ import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { Seat } from "../../board/Seat";
 import { useTable } from "../../board/table-context";
 import { number, signed } from "../../words";
-import { blackjack } from "../../words/blackjack";
+import { blackjack } from "../../words/games/blackjack";
 import { table } from "../../words/table";
 import { Betting, Decisions } from "./controls";
 import { Dealer, Hands } from "./hands";

@@ -4,7 +4,7 @@ import type { BlackjackView } from "@tapete/sdk/protos/games/v1/blackjack";
 import { useState } from "preact/hooks";
 import { Action, Piece } from "../../board/controls";
 import type { BoardProps } from "../../board/game";
-import { blackjack } from "../../words/blackjack";
+import { blackjack } from "../../words/games/blackjack";
 import { LastMove } from "../parts/LastMove";
 import { CHIPS, Chip } from "./Chip";
 

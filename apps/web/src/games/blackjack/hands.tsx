@@ -5,7 +5,7 @@ import { type BlackjackHand, BlackjackResult } from "@tapete/sdk/protos/games/v1
 import { frenchPack } from "../../art/french";
 import { Card } from "../../board/cards";
 import { signed } from "../../words";
-import { blackjack } from "../../words/blackjack";
+import { blackjack } from "../../words/games/blackjack";
 import { groupsAsCopies } from "../parts/copies";
 import { Chip } from "./Chip";
 

@@ -8,7 +8,7 @@ import { Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
 import { capital } from "../../words";
-import { cinquillo } from "../../words/cinquillo";
+import { cinquillo } from "../../words/games/cinquillo";
 import { table } from "../../words/table";
 
 const PACK = spanishPack();

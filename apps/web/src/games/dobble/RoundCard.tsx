@@ -3,7 +3,7 @@
 import type { DobbleCard } from "@tapete/sdk/protos/games/v1/dobble";
 import { Layers } from "../../art/drawing";
 import { Piece } from "../../board/controls";
-import { symbols as said } from "../../words/dobble";
+import { symbols as said } from "../../words/games/dobble";
 import { SYMBOLS } from "./symbols";
 
 const KEYS = Object.keys(SYMBOLS) as (keyof typeof SYMBOLS)[];

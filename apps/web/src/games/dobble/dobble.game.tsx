@@ -3,7 +3,7 @@ import type { DobbleView } from "@tapete/sdk/protos/games/v1/dobble";
 import { Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { dobble } from "../../words/dobble";
+import { dobble } from "../../words/games/dobble";
 import { nameOf, Picture, RoundCard } from "./RoundCard";
 
 function Board({ view, moves, play, events }: BoardProps<DobbleView>) {

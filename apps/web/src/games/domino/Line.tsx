@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { DominoInLine } from "@tapete/sdk/protos/games/v1/domino";
 import { Piece } from "../../board/controls";
-import { domino } from "../../words/domino";
+import { domino } from "../../words/games/domino";
 import { type End, snake } from "./snake";
 import { Tile } from "./Tile";
 

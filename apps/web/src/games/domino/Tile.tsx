@@ -1,5 +1,5 @@
 import "./tile.css";
-import { domino } from "../../words/domino";
+import { domino } from "../../words/games/domino";
 
 /** For each count, the pips as column and row, from -1 to 1, on an upright tile. */
 const PIPS = [

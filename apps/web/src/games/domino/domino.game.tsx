@@ -7,7 +7,7 @@ import { useChoice } from "../../board/controls";
 import { Fact } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { domino } from "../../words/domino";
+import { domino } from "../../words/games/domino";
 import { limitRule, PenaltyTable, ShownHands } from "../parts/PenaltyTable";
 import { Boneyard, HeldTiles, TileHand } from "./holdings";
 import { Line } from "./Line";

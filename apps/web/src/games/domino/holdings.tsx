@@ -3,7 +3,7 @@
 import { Piece } from "../../board/controls";
 import type { Moves } from "../../board/moves";
 import { useTable } from "../../board/table-context";
-import { domino } from "../../words/domino";
+import { domino } from "../../words/games/domino";
 import { table } from "../../words/table";
 import { Tile } from "./Tile";
 

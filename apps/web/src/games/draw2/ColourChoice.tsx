@@ -4,7 +4,7 @@ import { useTable } from "../../board/table-context";
 import { Icon } from "../../ui/Icon";
 import { capital } from "../../words";
 import { common } from "../../words/common";
-import { draw2 } from "../../words/draw2";
+import { draw2 } from "../../words/games/draw2";
 import { COLOURS } from "./pack";
 
 /** Naming a wild card's colour. It is not modal, so that the hand stays in view. */

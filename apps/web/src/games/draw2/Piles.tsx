@@ -6,7 +6,7 @@ import { Card, Stock } from "../../board/cards";
 import { Piece } from "../../board/controls";
 import { type BoardProps, eventsNamed } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { draw2 } from "../../words/draw2";
+import { draw2 } from "../../words/games/draw2";
 import { COLOURS, isWild, PACK } from "./pack";
 
 export function Piles({ view, moves, play, events }: BoardProps<Draw2View>) {

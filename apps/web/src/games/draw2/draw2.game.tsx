@@ -10,7 +10,7 @@ import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
 import { capital } from "../../words";
 import { common } from "../../words/common";
-import { draw2 } from "../../words/draw2";
+import { draw2 } from "../../words/games/draw2";
 import { table } from "../../words/table";
 import { ColourChoice } from "./ColourChoice";
 import { Piles } from "./Piles";

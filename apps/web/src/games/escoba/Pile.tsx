@@ -1,7 +1,7 @@
 import type { EscobaPile } from "@tapete/sdk/protos/games/v1/escoba";
 import { SuitMark } from "../../art/CardFace";
 import { Card } from "../../board/cards";
-import { escoba } from "../../words/escoba";
+import { escoba } from "../../words/games/escoba";
 import { PACK } from "./pack";
 
 /** What a seat has taken, counted as it will be scored. */

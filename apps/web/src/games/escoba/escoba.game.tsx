@@ -7,7 +7,7 @@ import { Fact, Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { Look, ScoreSheet } from "../../board/sheets";
 import { useTable } from "../../board/table-context";
-import { escoba } from "../../words/escoba";
+import { escoba } from "../../words/games/escoba";
 import { table } from "../../words/table";
 import { useCapture } from "./capture";
 import { Pile } from "./Pile";

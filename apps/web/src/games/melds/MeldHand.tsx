@@ -6,7 +6,7 @@ import { Action, Piece, type useChoice } from "../../board/controls";
 import type { Moves } from "../../board/moves";
 import { useTable } from "../../board/table-context";
 import { Icon } from "../../ui/Icon";
-import { melds } from "../../words/melds";
+import { melds } from "../../words/games/melds";
 import { table } from "../../words/table";
 import { codeOf } from "../parts/copies";
 import { type Arrangement, grouped, shifted } from "./arrangement";

@@ -8,7 +8,7 @@ import { Action, useChoice } from "../../board/controls";
 import { Fact } from "../../board/Felt";
 import type { BoardProps } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { melds } from "../../words/melds";
+import { melds } from "../../words/games/melds";
 import { asCopies, codeOf } from "../parts/copies";
 import { useDragging } from "../parts/dragging";
 import { PenaltyTable } from "../parts/PenaltyTable";

@@ -3,7 +3,7 @@ import { Card, type Pack, Stock } from "../../board/cards";
 import { Piece } from "../../board/controls";
 import { type BoardProps, eventsNamed } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { melds } from "../../words/melds";
+import { melds } from "../../words/games/melds";
 import { nextCopy } from "../parts/copies";
 
 interface Props extends BoardProps<{ hand: string[] }> {

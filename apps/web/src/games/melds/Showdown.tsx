@@ -2,7 +2,7 @@ import type { DealScore } from "@tapete/sdk/protos/games/v1/common";
 import type { MeldShowdown, ShownMelds } from "@tapete/sdk/protos/games/v1/melds";
 import { Card, type Pack } from "../../board/cards";
 import { useTable } from "../../board/table-context";
-import { melds } from "../../words/melds";
+import { melds } from "../../words/games/melds";
 import { ShownHands } from "../parts/PenaltyTable";
 
 interface Props {

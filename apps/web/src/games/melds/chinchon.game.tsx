@@ -4,7 +4,7 @@ import { spanishPack } from "../../art/spanish";
 import { Fact } from "../../board/Felt";
 import type { Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { melds } from "../../words/melds";
+import { melds } from "../../words/games/melds";
 import { limitRule } from "../parts/PenaltyTable";
 import { MeldTable } from "./MeldTable";
 import { Showdown } from "./Showdown";

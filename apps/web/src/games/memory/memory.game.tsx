@@ -3,7 +3,7 @@ import type { MemoryView } from "@tapete/sdk/protos/games/v1/memory";
 import { Piece } from "../../board/controls";
 import { Fact, Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
-import { kittens, memory } from "../../words/memory";
+import { kittens, memory } from "../../words/games/memory";
 import { KITTENS, Kitten, PawPrint } from "./Kitten";
 
 const NAMES = Object.keys(KITTENS) as (keyof typeof KITTENS)[];

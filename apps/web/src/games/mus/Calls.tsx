@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { Action, Amount } from "../../board/controls";
 import type { BoardProps } from "../../board/game";
 import { common } from "../../words/common";
-import { mus } from "../../words/mus";
+import { mus } from "../../words/games/mus";
 
 /** Give it a key for each turn, so that the amount and a half-called ordago are forgotten. */
 export function Calls({ moves, play }: Pick<BoardProps<unknown>, "moves" | "play">) {

@@ -8,7 +8,7 @@ import {
   type MusView,
 } from "@tapete/sdk/protos/games/v1/mus";
 import { useTable } from "../../board/table-context";
-import { mus } from "../../words/mus";
+import { mus } from "../../words/games/mus";
 import { table } from "../../words/table";
 
 export const ROUND_CODES = ["", "big", "small", "pairs", "game", "point"];

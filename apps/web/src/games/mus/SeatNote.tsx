@@ -4,7 +4,7 @@ import type { GameEvent } from "@tapete/sdk";
 import { MusPhase, MusRound, type MusView, MusWord } from "@tapete/sdk/protos/games/v1/mus";
 import { eventsNamed } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { mus } from "../../words/mus";
+import { mus } from "../../words/games/mus";
 import { ROUND_CODES } from "./Rounds";
 
 const SEATS = 4;

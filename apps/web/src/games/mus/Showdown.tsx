@@ -3,7 +3,7 @@ import { Card } from "../../board/cards";
 import { ScoreSheet } from "../../board/sheets";
 import { useTable } from "../../board/table-context";
 import { common } from "../../words/common";
-import { mus } from "../../words/mus";
+import { mus } from "../../words/games/mus";
 import { useHoldings } from "./holdings";
 
 /** The last deal's hands, with a column for each pair, and its count. `first` is the seat that won its ties. */

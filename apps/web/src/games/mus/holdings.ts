@@ -3,7 +3,7 @@
 import { spanishPack } from "../../art/spanish";
 import type { Pack } from "../../board/cards";
 import { useTable } from "../../board/table-context";
-import { mus } from "../../words/mus";
+import { mus } from "../../words/games/mus";
 
 const SPANISH = spanishPack();
 const LOWEST_GAME = 31;

@@ -6,7 +6,7 @@ import { Fact, Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { Look } from "../../board/sheets";
 import { useTable } from "../../board/table-context";
-import { mus } from "../../words/mus";
+import { mus } from "../../words/games/mus";
 import { Calls } from "./Calls";
 import { useHoldings } from "./holdings";
 import { Rounds } from "./Rounds";

@@ -13,7 +13,7 @@ import { Look } from "../../board/sheets";
 import { TableContext, useTable } from "../../board/table-context";
 import { number, signed } from "../../words";
 import { common } from "../../words/common";
-import { penalties } from "../../words/penalties";
+import { penalties } from "../../words/games/penalties";
 import { table } from "../../words/table";
 
 interface PenaltyView {

@@ -1,7 +1,7 @@
 /** The latest roll. Where a chosen piece can spend either die, the dice are touched to say which. */
 
 import { Piece } from "../../board/controls";
-import { race } from "../../words/race";
+import { race } from "../../words/games/race";
 import type { Turn } from "./race";
 
 export interface Roll {

@@ -9,7 +9,7 @@ import { Action, Piece } from "../../board/controls";
 import { type BoardProps, eventsNamed } from "../../board/game";
 import { Seat } from "../../board/Seat";
 import { useTable } from "../../board/table-context";
-import { race as said } from "../../words/race";
+import { race as said } from "../../words/games/race";
 import { Dice, type Roll } from "./Dice";
 import { Layout } from "./layout";
 import type { Race, RaceView, Turn } from "./race";

@@ -4,7 +4,7 @@ import type { GameEvent } from "@tapete/sdk";
 import { RaceArea } from "@tapete/sdk/protos/games/v1/race";
 import { Piece } from "../../board/controls";
 import { useTable } from "../../board/table-context";
-import { race as said } from "../../words/race";
+import { race as said } from "../../words/games/race";
 import type { Layout, Place, Point } from "./layout";
 import type { Race, RaceView, Turn } from "./race";
 import { Token } from "./Token";

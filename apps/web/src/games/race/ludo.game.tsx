@@ -1,6 +1,6 @@
 import type { LudoView } from "@tapete/sdk/protos/games/v1/ludo";
 import type { Game } from "../../board/game";
-import { race } from "../../words/race";
+import { race } from "../../words/games/race";
 import type { Roll } from "./Dice";
 import { LUDO_PROPORTIONS, LudoArt } from "./LudoArt";
 import { RaceEnding, RaceTable } from "./RaceTable";

@@ -5,7 +5,7 @@ import { Piece } from "../../board/controls";
 import { Fact, Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { simon } from "../../words/simon";
+import { simon } from "../../words/games/simon";
 import { COLOURS, type Colour, PadShape, sound } from "./pads";
 import { usePresses, useShowing } from "./round";
 

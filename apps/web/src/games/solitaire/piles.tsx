@@ -6,7 +6,7 @@ import { frenchPack } from "../../art/french";
 import { Card } from "../../board/cards";
 import { Piece } from "../../board/controls";
 import { useTable } from "../../board/table-context";
-import { solitaire } from "../../words/solitaire";
+import { solitaire } from "../../words/games/solitaire";
 import type { Gestures } from "./gestures";
 
 const RANKS = "a 2 3 4 5 6 7 8 9 10 j q k".split(" ");

@@ -6,7 +6,7 @@ import { Fact } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { Clock } from "../../board/Seat";
 import { useTable } from "../../board/table-context";
-import { solitaire } from "../../words/solitaire";
+import { solitaire } from "../../words/games/solitaire";
 import { LastMove } from "../parts/LastMove";
 import { useFinishing, useGestures } from "./gestures";
 import { Column, Foundation, Waste } from "./piles";

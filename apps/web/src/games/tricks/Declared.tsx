@@ -4,7 +4,7 @@ import { eventsNamed } from "../../board/game";
 import { Look } from "../../board/sheets";
 import { useTable } from "../../board/table-context";
 import { common } from "../../words/common";
-import { tricks } from "../../words/tricks";
+import { tricks } from "../../words/games/tricks";
 
 /** The cards that a seat has just shown for points, if it has. */
 export function Declared({ pack, events }: { pack: Pack; events: GameEvent[] }) {

@@ -11,8 +11,8 @@ import { type BoardProps, eventsNamed } from "../../board/game";
 import { Look, ScoreSheet } from "../../board/sheets";
 import { useTable } from "../../board/table-context";
 import { capital } from "../../words";
+import { tricks } from "../../words/games/tricks";
 import { table } from "../../words/table";
-import { tricks } from "../../words/tricks";
 import { Declared } from "./Declared";
 
 export interface TrickView {

@@ -6,7 +6,7 @@ import { Action, Piece } from "../../board/controls";
 import { Fact } from "../../board/Felt";
 import type { BoardProps, Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { belote, tricks } from "../../words/tricks";
+import { belote, tricks } from "../../words/games/tricks";
 import { type SuitedPack, TrickEnding, TrickTable, Trumps } from "./TrickTable";
 
 const SEATS = 4;

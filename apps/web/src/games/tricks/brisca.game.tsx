@@ -1,6 +1,6 @@
 import type { BriscaView } from "@tapete/sdk/protos/games/v1/brisca";
 import type { Game } from "../../board/game";
-import { tricks } from "../../words/tricks";
+import { tricks } from "../../words/games/tricks";
 import { FaceUpTrump, PACK, SpanishActions } from "./spanish-parts";
 import { TrickTable, Trumps } from "./TrickTable";
 

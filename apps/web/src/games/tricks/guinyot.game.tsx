@@ -1,7 +1,7 @@
 import type { GuinyotView } from "@tapete/sdk/protos/games/v1/guinyot";
 import { Fact } from "../../board/Felt";
 import type { Game } from "../../board/game";
-import { tricks } from "../../words/tricks";
+import { tricks } from "../../words/games/tricks";
 import { FaceUpTrump, GUINYOT_PACK, SpanishActions, TricksAndMarriages } from "./spanish-parts";
 import { TrickEnding, TrickTable, Trumps } from "./TrickTable";
 

@@ -5,7 +5,7 @@ import { Action, useChoice } from "../../board/controls";
 import { Fact } from "../../board/Felt";
 import type { BoardProps, Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { hearts, tricks } from "../../words/tricks";
+import { hearts, tricks } from "../../words/games/tricks";
 import { CardLine } from "./Declared";
 import { TrickEnding, TrickTable } from "./TrickTable";
 

@@ -5,8 +5,8 @@ import { Action } from "../../board/controls";
 import { Fact } from "../../board/Felt";
 import type { BoardProps, Game } from "../../board/game";
 import { useTable } from "../../board/table-context";
+import { spades, tricks } from "../../words/games/tricks";
 import { table } from "../../words/table";
-import { spades, tricks } from "../../words/tricks";
 import { TrickEnding, TrickTable, Trumps } from "./TrickTable";
 
 const SEATS = 4;

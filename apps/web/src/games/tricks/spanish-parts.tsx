@@ -7,7 +7,7 @@ import { Card, Stock } from "../../board/cards";
 import { Action, Piece } from "../../board/controls";
 import type { BoardProps } from "../../board/game";
 import { useTable } from "../../board/table-context";
-import { tricks } from "../../words/tricks";
+import { tricks } from "../../words/games/tricks";
 
 export const PACK = spanishPack("2 4 5 6 7 10 11 12 3 1");
 /** In Guinyot the jack beats the knight. */

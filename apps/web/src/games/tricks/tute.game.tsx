@@ -1,7 +1,7 @@
 import type { TuteView } from "@tapete/sdk/protos/games/v1/tute";
 import { Fact } from "../../board/Felt";
 import type { Game } from "../../board/game";
-import { tricks } from "../../words/tricks";
+import { tricks } from "../../words/games/tricks";
 import { CardLine } from "./Declared";
 import { PACK, SpanishActions, TricksAndMarriages } from "./spanish-parts";
 import { TrickEnding, TrickTable, Trumps } from "./TrickTable";

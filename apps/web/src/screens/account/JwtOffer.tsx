@@ -8,7 +8,7 @@ import { arrival } from "../../session/credentials";
 import { adopt, offeredJwt, reasonOf } from "../../session/sign-in";
 import { CallButton } from "../../ui/CallButton";
 import { tell } from "../../ui/Toasts";
-import { signingIn } from "../../words/signing-in";
+import { signingIn } from "../../words/screens/signing-in";
 
 export default function JwtOffer({ jwt, canLink }: { jwt: string; canLink: boolean }) {
   const [isTaken, setIsTaken] = useState(false);

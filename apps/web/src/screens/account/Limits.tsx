@@ -7,7 +7,7 @@ import { CallButton } from "../../ui/CallButton";
 import { ConfirmButton } from "../../ui/ConfirmButton";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { time } from "../../words";
-import { account } from "../../words/account";
+import { account } from "../../words/screens/account";
 import { FieldForm, Section } from "./parts";
 
 const DAY_MS = 86_400_000;

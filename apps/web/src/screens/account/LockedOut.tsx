@@ -7,7 +7,7 @@ import { keptSession } from "../../session/credentials";
 import { signOut, startAnew } from "../../session/sign-in";
 import { BRAND } from "../../ui/brand";
 import { common } from "../../words/common";
-import { signingIn } from "../../words/signing-in";
+import { signingIn } from "../../words/screens/signing-in";
 import { Limits } from "./Limits";
 import { DownloadData } from "./OwnAccount";
 import { SignInLink } from "./parts";

@@ -8,8 +8,8 @@ import { BRAND } from "../../ui/brand";
 import { CallButton } from "../../ui/CallButton";
 import { ConfirmButton } from "../../ui/ConfirmButton";
 import { saveFile } from "../../ui/save-file";
-import { account } from "../../words/account";
-import { signingIn } from "../../words/signing-in";
+import { account } from "../../words/screens/account";
+import { signingIn } from "../../words/screens/signing-in";
 import { Section, SignInLink } from "./parts";
 
 export function SignInState({ isLinked }: { isLinked: boolean }) {

@@ -3,7 +3,7 @@
 import type { Signal } from "@preact/signals";
 import { preferences } from "../../session/preferences";
 import { capital, LANGUAGES } from "../../words";
-import { account } from "../../words/account";
+import { account } from "../../words/screens/account";
 import { Section } from "./parts";
 
 const ownName = (tag: string) => capital(new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? tag);

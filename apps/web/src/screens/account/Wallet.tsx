@@ -12,7 +12,7 @@ import { LongList } from "../../ui/LongList";
 import { tell } from "../../ui/Toasts";
 import { number, signed, time, words } from "../../words";
 import { frame } from "../../words/frame";
-import { wallet } from "../../words/wallet";
+import { wallet } from "../../words/screens/wallet";
 import { Section } from "./parts";
 
 const SOONEST_CHECK_MS = 5000;

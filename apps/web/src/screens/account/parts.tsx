@@ -6,7 +6,7 @@ import { useId } from "preact/hooks";
 import { noteLeavingToSignIn } from "../../session/credentials";
 import { BRAND } from "../../ui/brand";
 import { useCall } from "../../ui/CallButton";
-import { signingIn } from "../../words/signing-in";
+import { signingIn } from "../../words/screens/signing-in";
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {
   const id = useId();

@@ -1,5 +1,5 @@
 import { number, words } from "../../words";
-import { hosting } from "../../words/private-tables";
+import { hosting } from "../../words/screens/private-tables";
 import { offerOf } from "./catalogue";
 
 /** The options of a private table or a tournament that are not as at public tables. */

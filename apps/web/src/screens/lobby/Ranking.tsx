@@ -4,7 +4,7 @@ import { client } from "../../session/client";
 import { PlayerName } from "../../ui/PlayerName";
 import { number } from "../../words";
 import { common } from "../../words/common";
-import { boards } from "../../words/leaderboards";
+import { boards } from "../../words/screens/leaderboards";
 
 interface Line {
   /** 0 for none. */

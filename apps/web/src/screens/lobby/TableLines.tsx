@@ -2,7 +2,7 @@ import type { PublicTable } from "@tapete/sdk/protos/v1/lobby";
 import { gameName } from "../../session/account";
 import { nameOf } from "../../ui/PlayerName";
 import { list } from "../../words";
-import { watching } from "../../words/watching";
+import { watching } from "../../words/screens/watching";
 import { stakeName } from "./catalogue";
 import { GameLine } from "./GameLine";
 

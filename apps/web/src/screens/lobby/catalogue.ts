@@ -3,7 +3,7 @@
 import type { GameOffer, Queue } from "@tapete/sdk";
 import { offers } from "../../session/account";
 import { client } from "../../session/client";
-import { lobby } from "../../words/lobby";
+import { lobby } from "../../words/screens/lobby";
 import { usePolled } from "./live";
 
 const OFFERS_POLL_MS = 30_000;

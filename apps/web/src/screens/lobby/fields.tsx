@@ -6,7 +6,7 @@ import { gameName } from "../../session/account";
 import { client } from "../../session/client";
 import { useLoad } from "../../ui/Loaded";
 import { nameOf } from "../../ui/PlayerName";
-import { lobby } from "../../words/lobby";
+import { lobby } from "../../words/screens/lobby";
 import { families } from "./catalogue";
 import { collect } from "./live";
 

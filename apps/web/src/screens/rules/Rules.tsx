@@ -2,9 +2,9 @@
 
 import "./rules.css";
 import { offers } from "../../session/account";
-import { rules } from "../../words/rules";
-import { cardRules } from "../../words/rules-cards";
-import { trickRules } from "../../words/rules-tricks";
+import { rules } from "../../words/screens/rules";
+import { cardRules } from "../../words/screens/rules-cards";
+import { trickRules } from "../../words/screens/rules-tricks";
 
 const { chinchonAim, chinchonExpressAim, chinchonPlay, ...otherCardGames } = cardRules;
 

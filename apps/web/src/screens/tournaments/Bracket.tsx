@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { client } from "../../session/client";
 import { CallButton } from "../../ui/CallButton";
 import { Icon } from "../../ui/Icon";
-import { cup } from "../../words/tournament-page";
+import { cup } from "../../words/screens/tournament-page";
 import { range } from "../lobby/fields";
 import { isAmong, Names } from "../lobby/Ranking";
 

@@ -4,7 +4,7 @@ import { watchTournament } from "@tapete/sdk";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
 import { Loaded } from "../../ui/Loaded";
-import { cup } from "../../words/tournament-page";
+import { cup } from "../../words/screens/tournament-page";
 import { useFollowed } from "../lobby/live";
 import { Standings } from "./Standings";
 import { rest } from "./seating";

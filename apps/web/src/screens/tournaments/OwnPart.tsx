@@ -14,7 +14,7 @@ import { isEngaged } from "../../session/seat";
 import { CallButton } from "../../ui/CallButton";
 import { nameOf } from "../../ui/PlayerName";
 import { words } from "../../words";
-import { cup } from "../../words/tournament-page";
+import { cup } from "../../words/screens/tournament-page";
 import { PartnerSelect } from "../lobby/fields";
 import { clockTime, useNow } from "../lobby/live";
 import { isDue, playNext, useSeating } from "./seating";

@@ -10,8 +10,8 @@ import { client } from "../../session/client";
 import { CallButton } from "../../ui/CallButton";
 import { number } from "../../words";
 import { common } from "../../words/common";
-import { cup } from "../../words/tournament-page";
-import { cups } from "../../words/tournaments";
+import { cup } from "../../words/screens/tournament-page";
+import { cups } from "../../words/screens/tournaments";
 import { isAmong, Ranking } from "../lobby/Ranking";
 import { isArena } from "./TournamentLine";
 

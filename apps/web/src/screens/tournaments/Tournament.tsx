@@ -5,8 +5,8 @@ import { publicTables, type Tournament, TournamentState, watchTournament } from 
 import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { Loaded } from "../../ui/Loaded";
-import { cup } from "../../words/tournament-page";
-import { cups } from "../../words/tournaments";
+import { cup } from "../../words/screens/tournament-page";
+import { cups } from "../../words/screens/tournaments";
 import { collect, useFollowed, usePolled } from "../lobby/live";
 import { TableLines } from "../lobby/TableLines";
 import { Bracket } from "./Bracket";

@@ -3,8 +3,8 @@ import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
 import { LongList } from "../../ui/LongList";
-import { lobby } from "../../words/lobby";
-import { cups } from "../../words/tournaments";
+import { lobby } from "../../words/screens/lobby";
+import { cups } from "../../words/screens/tournaments";
 import { Choice } from "../lobby/fields";
 import { TournamentLine } from "./TournamentLine";
 

@@ -6,7 +6,7 @@ import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
 import { Icon } from "../../../ui/Icon";
 import { Loaded } from "../../../ui/Loaded";
-import { lobby } from "../../../words/lobby";
+import { lobby } from "../../../words/screens/lobby";
 import { TournamentLine } from "../../tournaments/TournamentLine";
 import { Coins } from "../Coins";
 import { offerOf, stakeName } from "../catalogue";

@@ -6,7 +6,7 @@ import "./home.css";
 import { type GameOffer, queues } from "@tapete/sdk";
 import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
-import { lobby } from "../../../words/lobby";
+import { lobby } from "../../../words/screens/lobby";
 import { families, playersIn, seatCounts, useFreshOffers } from "../catalogue";
 import { usePolled } from "../live";
 import { GamePicture } from "../pictures/GamePicture";

@@ -7,7 +7,7 @@ import { client } from "../../../session/client";
 import { CallButton } from "../../../ui/CallButton";
 import { nameOf } from "../../../ui/PlayerName";
 import { tell } from "../../../ui/Toasts";
-import { hosting } from "../../../words/private-tables";
+import { hosting } from "../../../words/screens/private-tables";
 import { useFriends } from "../fields";
 
 export function Invite({ table }: { table: WaitingTable }) {

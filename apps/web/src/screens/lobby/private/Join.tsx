@@ -7,8 +7,8 @@ import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { go } from "../../../session/navigation";
 import { Loaded, useLoad } from "../../../ui/Loaded";
-import { lobby } from "../../../words/lobby";
-import { hosting } from "../../../words/private-tables";
+import { lobby } from "../../../words/screens/lobby";
+import { hosting } from "../../../words/screens/private-tables";
 import { OwnTables } from "./OwnTables";
 import { SeatOffer } from "./Terms";
 

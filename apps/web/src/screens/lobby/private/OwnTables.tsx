@@ -6,7 +6,7 @@ import { client } from "../../../session/client";
 import { seat } from "../../../session/seat";
 import { CallButton } from "../../../ui/CallButton";
 import { useLoad } from "../../../ui/Loaded";
-import { lobby } from "../../../words/lobby";
+import { lobby } from "../../../words/screens/lobby";
 import { stakeName } from "../catalogue";
 import { GameLine } from "../GameLine";
 

@@ -6,7 +6,7 @@ import { useCall } from "../../../ui/CallButton";
 import { Icon } from "../../../ui/Icon";
 import { nameOf } from "../../../ui/PlayerName";
 import { common } from "../../../words/common";
-import { hosting } from "../../../words/private-tables";
+import { hosting } from "../../../words/screens/private-tables";
 import { offerOf } from "../catalogue";
 import { range } from "../fields";
 import { Names } from "../Ranking";

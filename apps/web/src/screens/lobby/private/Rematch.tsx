@@ -2,7 +2,7 @@ import { rematch, rematchOffer } from "@tapete/sdk";
 import { Page } from "../../../frame/Page";
 import { client } from "../../../session/client";
 import { Loaded, useLoad } from "../../../ui/Loaded";
-import { hosting } from "../../../words/private-tables";
+import { hosting } from "../../../words/screens/private-tables";
 import { SeatOffer } from "./Terms";
 
 export default function Rematch({ tableId }: { tableId: string }) {

@@ -13,7 +13,7 @@ import { client } from "../../../session/client";
 import { go } from "../../../session/navigation";
 import { CallButton, useCall } from "../../../ui/CallButton";
 import { Loaded, useLoad } from "../../../ui/Loaded";
-import { hosting } from "../../../words/private-tables";
+import { hosting } from "../../../words/screens/private-tables";
 import { offerOf } from "../catalogue";
 import { Tick } from "../fields";
 import { useFollowed } from "../live";

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const dobble = phrases({
   centre: ["Centre card", "Carta del centro"],

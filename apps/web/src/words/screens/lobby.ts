@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const lobby = phrases({
   pick: ["Pick a game", "Elige un juego"],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const signingIn = phrases({
   signIn: ["Sign in", "Iniciar sesión"],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const cup = phrases({
   terms: ["Terms", "Condiciones"],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const draw2 = phrases({
   colour: ["Colour", "Color"],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const blackjack = phrases({
   round: ["Round", "Ronda"],

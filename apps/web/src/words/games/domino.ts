@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const domino = phrases({
   line: ["Tiles on the table", "Fichas en la mesa"],

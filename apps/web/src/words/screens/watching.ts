@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const watching = phrases({
   empty: ["No public match is being played right now.", "Ahora mismo no se juega ninguna partida pública."],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const account = phrases({
   identity: ["Name and picture", "Nombre e imagen"],

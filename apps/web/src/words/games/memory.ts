@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const memory = phrases({
   card: ["Card {card}", "Carta {card}"],

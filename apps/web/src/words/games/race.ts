@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const race = phrases({
   roll: [

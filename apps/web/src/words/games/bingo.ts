@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 /** A `prize` is a `BingoPrize`. */
 export const bingo = phrases({

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const mus = phrases({
   target: ["To win", "Para ganar"],

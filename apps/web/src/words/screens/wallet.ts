@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const wallet = phrases({
   available: ["Coins to play with", "Monedas para jugar"],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const cinquillo = phrases({
   lay: ["Lay {card}", "Poner {card}"],

@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const escoba = phrases({
   target: ["To win", "Para ganar"],

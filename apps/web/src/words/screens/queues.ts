@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 /** A game's page, and the wait for its table. */
 export const queuing = phrases({

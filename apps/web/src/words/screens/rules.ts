@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 /** Each line is one point, and a game's first is its aim. */
 export const rules = phrases({

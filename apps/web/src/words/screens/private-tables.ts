@@ -1,4 +1,4 @@
-import { phrases } from ".";
+import { phrases } from "..";
 
 export const hosting = phrases({
   title: ["Private table", "Mesa privada"],
