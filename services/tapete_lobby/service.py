@@ -68,7 +68,7 @@ async def start(runtime: ServiceRuntime) -> None:
     shedder, unplayed = LoadShedder(settings.limits, store, backlog), UnplayedTickets(settings.limits)
     admission = Admission(settings, shedder, catalogue, store, watchers, seat_checker, tournaments)
     ticket_service = TicketService(store, watchers, upkeep, stakes, seat_checker, runtime.stopping)
-    entering = Entering(store, tournaments, stakes, catalogue, settings.limits)
+    entering = Entering(store, tournaments, stakes, catalogue, settings)
 
     # Players' accounts.
     credentials = await Credentials.load(runtime.db)

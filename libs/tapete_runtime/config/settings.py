@@ -76,7 +76,8 @@ class Money(Section):
     rake: BasisPoints = 500
     """The house's part of each pot, in basis points."""
     matches_before_private_stakes: Annotated[int, Field(ge=0, le=10_000), _UNGROUPED] = 0
-    """How many public matches against people an account must finish before it may stake at a private table."""
+    """How many public matches against people an account must finish before it may stake at a private table, or pay
+    a tournament's entry."""
 
 
 class Jackpots(Section):

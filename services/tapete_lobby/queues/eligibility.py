@@ -44,7 +44,7 @@ async def check_eligible(
     if ticket.stake and player.marks and not player.has_wallet:
         raise WalletNotTold(player)
     if ticket.stake and ticket.is_private:
-        await _check_public_matches(uow, ticket, settings.money.matches_before_private_stakes)
+        await check_public_matches(uow, settings, ticket.player, "play for coins at a private table")
     elif ticket.stake and player.waits_until > uow.now:
         seconds = math.ceil((player.waits_until - uow.now) / 1000)
         sentence = (
@@ -68,7 +68,9 @@ async def _check_kind_of_table(
         raise refused("UPGRADE_UNFINISHED", sentence, game=game.id)
 
 
-async def _check_public_matches(uow: UnitOfWork, ticket: Ticket, needed: int) -> None:
-    if needed and (finished := await public_matches.finished_by(uow.connection, ticket.player)) < needed:
-        sentence = f"To play for coins at a private table, first finish {needed} public matches. You have {finished}."
+async def check_public_matches(uow: UnitOfWork, settings: Settings, player: str, wish: str) -> None:
+    """Before a player pays where they can choose who wins the coins. `wish` goes into the refusal."""
+    needed = settings.money.matches_before_private_stakes
+    if needed and (finished := await public_matches.finished_by(uow.connection, player)) < needed:
+        sentence = f"To {wish}, first finish {needed} public matches. You have {finished}."
         raise refused("TOO_FEW_MATCHES", sentence, needed=needed, finished=finished)

@@ -17,6 +17,7 @@ from tapete_lobby.errors import forbidden, refused
 from tapete_lobby.handoff.holds import StakeHolds, unpaid
 from tapete_lobby.model.players import in_good_standing, new_id
 from tapete_lobby.model.tournaments import LiveTournament
+from tapete_lobby.queues.eligibility import check_public_matches
 from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.repository import Repository
@@ -30,7 +31,7 @@ from tapete_log.tournaments import steps
 from tapete_log.tournaments.terms import TournamentTerms
 from tapete_rpc.client_level import check_knows_rules
 from tapete_rpc.errors import TapeteError, invalid, unavailable
-from tapete_runtime.config.settings import Limits
+from tapete_runtime.config.settings import Settings
 
 UNPAID_MS = 60_000
 _ABANDONED = sa.select(entries).where(entries.c.unpaid_at <= sa.bindparam("latest")).limit(100)
@@ -78,10 +79,13 @@ class Entering:
         tournaments: TournamentStore,
         holds: StakeHolds,
         catalogue: Catalogue,
-        limits: Limits,
+        settings: Settings,
     ) -> None:
         self._store, self._tournaments, self._holds, self._catalogue = store, tournaments, holds, catalogue
-        self._limit = Limit("tournament_entries_per_hour", limits.tournament_entries_per_hour, 3_600_000)
+        self._settings = settings
+        self._limit = Limit(
+            "tournament_entries_per_hour", settings.limits.tournament_entries_per_hour, 3_600_000
+        )
         self._beginnings = BatchedWrites("players entering", store, partial(_for_each, self._begin))
         self._payments = BatchedWrites("players entering", store, partial(_for_each, self._complete))
 
@@ -135,6 +139,8 @@ class Entering:
             return None
         player, price = attempt.player, live.state.terms.entry
         if (entry := batch.entries.known.get(key := entry_id(live.row.id, player))) is None:
+            if price:
+                await check_public_matches(batch.uow, self._settings, player, "pay a tournament's entry")
             await batch.allowances.check(self._limit, player)
             batch.allowances.use(self._limit, player)
             entry = batch.entries.add(

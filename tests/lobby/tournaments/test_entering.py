@@ -5,6 +5,7 @@ from tapete.v1 import tournaments_pb2 as pb
 from tapete_lobby.storage.schema import players as player_rows
 from tapete_lobby.tournaments.entering import UNPAID_MS
 from tapete_lobby.tournaments.schema import entries
+from tests.economy.players import in_history
 from tests.lobby.running_lobby import (
     GRANT,
     answer_is_lost,
@@ -217,3 +218,17 @@ async def test_one_who_is_barred_after_the_start_wins_nothing_but_is_refunded_if
     await has_gained(other, 0)
     assert await coins_of(lobby, deleted) == (GRANT, 0)
     await assert_audits_clean(lobby, tmp_path)
+
+
+@on_sqlite
+async def test_a_paid_entry_waits_for_public_matches_as_a_private_stake_does(store):
+    async with serving(store, money={"matches_before_private_stakes": 1}) as lobby:
+        await create(lobby, starts_ms=later())
+        ana, _ = pair = await entrants(lobby, 2, "free", entry=0)
+        assert await reason_of(ana.tournaments.enter("cup")) == "TOO_FEW_MATCHES"
+        await has_gained(ana, 0)
+
+        table, _ = await play(pair, "free")
+        await in_history(ana, table.id)
+        await ana.tournaments.enter("cup")
+        await has_gained(ana, -100, entered=100)
