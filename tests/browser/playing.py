@@ -9,10 +9,13 @@ from playwright.async_api import expect
 from tapete.v1.table_pb2 import Action, MoveRequest, VoidRequest
 from tapete_client.words import Words
 from tapete_log import table_log
+from tests.browser.scripts import take_step
 from tests.browser.site import SCREENS, button, check_screen
 
 TOUCHED = 10**6 if os.environ.get("WEB_EVERY_MOVE") else 6
 """How many of its first moves the browser's seat makes on screen, beside the first of each form and its last."""
+MOST_WATCHED = 10**6 if os.environ.get("WEB_EVERY_MOVE") else 40
+"""The page is left during a longer run of the SDK's moves, since drawing them is most of what a test costs."""
 NAMES = ("Ana", "Bartolomé de las Casas y Peña", "Carmen", "<b>Dani</b>", "Eva", "Fermín", "Gala", "Hugo")
 
 
@@ -85,9 +88,16 @@ async def _play(site, script, gesture, stake, *, is_whole):
     touched = {*script.firsts.values(), *([*own[:TOUCHED], own[-1]] if is_whole else ())}
     middle = own[len(own) // 2] if is_whole else None
     checked = {number: form.replace(" ", "-").strip(".") for form, number in script.firsts.items()}
-    name, pauses = f"{script.game}-{script.seats}", set()
+    name, pauses = f"{script.game}-{script.seats}", script.first_pauses() if is_whole else {}
+    by_the_house = (number for number, (seat, _) in enumerate(script.steps) if seat is None)
+    seen = {*touched, *pauses, *by_the_house, middle or 0, len(script.steps) - 1}
 
     for number, (seat, move) in enumerate(script.steps):
+        if number in seen and screen.page.url == "about:blank":
+            await screen.page.goto(f"/table/{table.id}")
+            await screen.shows(seq)
+        elif number - 1 in seen and min(each for each in seen if each >= number) > number + MOST_WATCHED:
+            await screen.page.goto("about:blank")
         if seat is None:
             seq = await screen.shows(seq + 1)
         elif number in touched or number == middle:
@@ -105,12 +115,10 @@ async def _play(site, script, gesture, stake, *, is_whole):
             ).answer
             assert not answer.HasField("refusal"), (number, move, answer.refusal)
             seq = answer.seq
-        steps = match.expire() if seat is None else match.play(seat, move)
-        seconds = match.time_to_look(event for step in steps for event in step.events)
-        if is_whole and seconds and seconds not in pauses:  # each length of pause is another thing to look at
-            pauses.add(seconds)
+        take_step(match, seat, move)
+        if number in pauses:
             await screen.shows(seq)
-            await check_screen(screen.page, f"{name}.look-{seconds:g}", axe=False)
+            await check_screen(screen.page, f"{name}.look-{pauses[number]:g}", axe=False)
 
     if not match.outcome():
         operator = site.world.operator()

@@ -25,6 +25,18 @@ class Script:
         version = GAMES[self.game].version
         return new_match(self.game, seats=self.seats, seed=self.seed, options=self.options, version=version)
 
+    def first_pauses(self):
+        """Seconds, by the step that first gives a pause of that length. Each is another thing to look at."""
+        match, firsts = self.deal(), {}
+        for number, (seat, move) in enumerate(self.steps):
+            events = (event for step in take_step(match, seat, move) for event in step.events)
+            firsts.setdefault(match.time_to_look(events), number)
+        return {number: seconds for seconds, number in firsts.items() if seconds}
+
+
+def take_step(match, seat, move):
+    return match.expire() if seat is None else match.play(seat, move)
+
 
 def at_random(match, seat, chance):
     return chance.choice(match.legal_moves(seat))
@@ -67,11 +79,8 @@ def _play(script, match, wanted, choose, avoided):
         if seat is None and (waiting := match.waiting_for()):
             seat, move = waiting[0], choose(match, waiting[0], chance)
             move = match.default_move(seat) if form_of(move) in avoided else move
-        if seat is None:
-            match.expire()
-        else:
-            if form_of(move) in wanted:
-                firsts[seat].setdefault(form_of(move), len(script.steps))
-            match.play(seat, move)
+        if seat is not None and form_of(move) in wanted:
+            firsts[seat].setdefault(form_of(move), len(script.steps))
+        take_step(match, seat, move)
         script.steps.append((seat, move))
     return firsts

@@ -63,7 +63,7 @@ class TableOpener:
         decided, clock = self._store.decided_in_tournaments, asyncio.get_running_loop().time
         calls, due = [], clock()
         while decided:
-            tables = []
+            tables: list[PlannedTable] = []
             while decided and len(tables) < MOST_PLANS and due <= clock() + _LOOK_AHEAD_S:
                 tables.append(table := decided.popleft())
                 due += len(_plan_of(table).seats) * TOURNAMENT_SEAT_MS / 1000

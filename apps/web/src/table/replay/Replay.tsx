@@ -35,8 +35,9 @@ export function Replay({ client, tableId, back, children }: Props) {
   useEffect(() => setGame(loaded.value?.info.game ?? game), [loaded.value]);
   const title = [game && gameName(game), history.replay()].filter(Boolean).join(" · ");
   useTitle(title);
+  const isFull = (loaded.value?.info.seats.length ?? 0) > 4;
   return (
-    <div class="table-screen replay">
+    <div class={`table-screen replay ${isFull ? "full" : ""}`}>
       <header class="table-bar">
         <a class="button plain" href={back} aria-label={history.title()}>
           <Icon name="back" />
