@@ -93,11 +93,7 @@ async def _play(site, script, gesture, stake, *, is_whole):
     seen = {*touched, *pauses, *by_the_house, middle or 0, len(script.steps) - 1}
 
     for number, (seat, move) in enumerate(script.steps):
-        if number in seen and screen.page.url == "about:blank":
-            await screen.page.goto(f"/table/{table.id}")
-            await screen.shows(seq)
-        elif number - 1 in seen and min(each for each in seen if each >= number) > number + MOST_WATCHED:
-            await screen.page.goto("about:blank")
+        await _leave_or_return(screen, table, seq, min(each - number for each in seen if each >= number))
         if seat is None:
             seq = await screen.shows(seq + 1)
         elif number in touched or number == middle:
@@ -137,6 +133,15 @@ async def _play(site, script, gesture, stake, *, is_whole):
     ]
     assert logged == [script.steps[number][1] for number in own]
     await screen.page.close()
+
+
+async def _leave_or_return(screen, table, seq, steps_until_needed):
+    if screen.page.url != "about:blank":
+        if steps_until_needed > MOST_WATCHED:
+            await screen.page.goto("about:blank")
+    elif not steps_until_needed:
+        await screen.page.goto(f"/table/{table.id}")
+        await screen.shows(seq)
 
 
 async def check_replay(page, name):

@@ -44,7 +44,9 @@ async def check_eligible(
     if ticket.stake and player.marks and not player.has_wallet:
         raise WalletNotTold(player)
     if ticket.stake and ticket.is_private:
-        await check_public_matches(uow, settings, ticket.player, "play for coins at a private table")
+        await public_matches.check_enough(
+            uow.connection, settings.money, ticket.player, "play for coins at a private table"
+        )
     elif ticket.stake and player.waits_until > uow.now:
         seconds = math.ceil((player.waits_until - uow.now) / 1000)
         sentence = (
@@ -66,11 +68,3 @@ async def _check_kind_of_table(
     if (needed > 1 or game.id not in BUILT_IN) and not await is_finished(uow.connection):
         sentence = f"Such a table of {game.name} opens once the operator has finished upgrading this server."
         raise refused("UPGRADE_UNFINISHED", sentence, game=game.id)
-
-
-async def check_public_matches(uow: UnitOfWork, settings: Settings, player: str, wish: str) -> None:
-    """Before a player pays where they can choose who wins the coins. `wish` goes into the refusal."""
-    needed = settings.money.matches_before_private_stakes
-    if needed and (finished := await public_matches.finished_by(uow.connection, player)) < needed:
-        sentence = f"To {wish}, first finish {needed} public matches. You have {finished}."
-        raise refused("TOO_FEW_MATCHES", sentence, needed=needed, finished=finished)

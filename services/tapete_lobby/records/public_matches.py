@@ -1,12 +1,14 @@
-"""How many public matches against people each player has finished. Private stakes can be made to wait for some."""
+"""How many public matches against people each player has finished. Some stakes can be made to wait for some."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tapete_lobby.errors import refused
 from tapete_lobby.records.feed import Entry
 from tapete_lobby.records.results import is_ranked
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import public_matches
+from tapete_runtime.config.settings import Money
 from tapete_runtime.db.statements import Connection
 
 
@@ -28,6 +30,10 @@ async def record(connection: Connection, entries: Sequence[Entry]) -> None:
     await counts.save()
 
 
-async def finished_by(connection: Connection, player: str) -> int:
-    count = await Repository(connection, public_matches, _Count).get(player)
-    return count.finished if count else 0
+async def check_enough(connection: Connection, money: Money, player: str, wish: str) -> None:
+    """Before a player pays where they can choose who wins the coins. `wish` goes into the refusal."""
+    if needed := money.matches_before_private_stakes:
+        count = await Repository(connection, public_matches, _Count).get(player) or _Count(player)
+        if count.finished < needed:
+            sentence = f"To {wish}, first finish {needed} public matches. You have {count.finished}."
+            raise refused("TOO_FEW_MATCHES", sentence, needed=needed, finished=count.finished)

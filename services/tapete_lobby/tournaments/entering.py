@@ -17,7 +17,7 @@ from tapete_lobby.errors import forbidden, refused
 from tapete_lobby.handoff.holds import StakeHolds, unpaid
 from tapete_lobby.model.players import in_good_standing, new_id
 from tapete_lobby.model.tournaments import LiveTournament
-from tapete_lobby.queues.eligibility import check_public_matches
+from tapete_lobby.records import public_matches
 from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.batched_writes import BatchedWrites
 from tapete_lobby.storage.repository import Repository
@@ -82,7 +82,7 @@ class Entering:
         settings: Settings,
     ) -> None:
         self._store, self._tournaments, self._holds, self._catalogue = store, tournaments, holds, catalogue
-        self._settings = settings
+        self._money = settings.money
         self._limit = Limit(
             "tournament_entries_per_hour", settings.limits.tournament_entries_per_hour, 3_600_000
         )
@@ -140,7 +140,9 @@ class Entering:
         player, price = attempt.player, live.state.terms.entry
         if (entry := batch.entries.known.get(key := entry_id(live.row.id, player))) is None:
             if price:
-                await check_public_matches(batch.uow, self._settings, player, "pay a tournament's entry")
+                await public_matches.check_enough(
+                    batch.uow.connection, self._money, player, "pay a tournament's entry"
+                )
             await batch.allowances.check(self._limit, player)
             batch.allowances.use(self._limit, player)
             entry = batch.entries.add(
