@@ -45,6 +45,7 @@ async def test_what_can_be_played_is_lit_a_refusal_says_why_and_a_keyboard_plays
     await expect(
         page.get_by_role("status").get_by_text(f"You played {screen.words.cards(following[:1])}.")
     ).to_be_visible()
+    await expect(cards).to_be_focused()
 
     await button(page, "How to play").click()
     await expect(page.get_by_role("dialog").get_by_role("listitem").first).to_be_visible()

@@ -3,6 +3,8 @@
 import "../board/board.css";
 import { type Person, type TableInfo, viewOf } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { useKeptFocus } from "../board/focus";
 import { Motion } from "../board/Motion";
 import { Moves } from "../board/moves";
 import { TableContext, type TableFacts } from "../board/table-context";
@@ -26,6 +28,8 @@ interface Props extends Partial<Pick<TableFacts, "now" | "bubbles" | "openViews"
 
 export function FrameView({ info, people, frame, play, isCurrent = true, children, ...rest }: Props) {
   const game = useLoad(() => loadGame(info.game), [info.game]);
+  const board = useRef<HTMLElement>(null);
+  useKeptFocus(board);
   const { update, events, isLooking, absences } = frame;
   const names = namesAt(info, people);
   const facts: TableFacts = {
@@ -43,7 +47,12 @@ export function FrameView({ info, people, frame, play, isCurrent = true, childre
   const view = viewOf(update);
   const moves = new Moves(play && isCurrent ? update.structuredMoves : []);
   return (
-    <section class="board" aria-label={table.board()} data-seq={isCurrent ? String(update.seq) : undefined}>
+    <section
+      ref={board}
+      class="board"
+      aria-label={table.board()}
+      data-seq={isCurrent ? String(update.seq) : undefined}
+    >
       <TableContext.Provider value={facts}>
         <Loaded from={game}>
           {(loaded) => (
