@@ -8,8 +8,10 @@ import { LOBBY_SCREENS } from "./screens/lobby/routes";
 import { NotFound } from "./screens/NotFound";
 import { signIn } from "./session/account";
 import { resumeSeat } from "./session/seat";
+import { deviceStore } from "./session/storage";
 import { Loaded, useLoad } from "./ui/Loaded";
-import { Toasts, tellError } from "./ui/Toasts";
+import { Toasts, tell, tellError } from "./ui/Toasts";
+import { common } from "./words/common";
 
 const SCREENS = {
   ...LOBBY_SCREENS,
@@ -21,6 +23,7 @@ const SCREENS = {
 export function App() {
   const started = useLoad(async () => {
     if (await signIn()) void resumeSeat();
+    if (deviceStore.isStandIn) tell(common.noStorage());
     return true;
   }, []);
   return (

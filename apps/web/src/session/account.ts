@@ -9,6 +9,7 @@ import { client, keepFollowing } from "./client";
 import { DEVICE_SECRET, keepSession, keptSession } from "./credentials";
 import { followInbox } from "./inbox";
 import { authenticate, reasonOf } from "./sign-in";
+import { deviceStore } from "./storage";
 
 export type Lockout = "noGuests" | "expired" | "suspended" | "deleted";
 
@@ -58,9 +59,9 @@ export function checkSession(): void {
 
 export async function deleteOwnAccount(): Promise<void> {
   // The SDK forgets the device secret, which beside a JWT is that of another player.
-  const guest = keptSession().jwt && localStorage.getItem(DEVICE_SECRET);
+  const guest = keptSession().jwt && deviceStore.getItem(DEVICE_SECRET);
   await deleteAccount(client);
-  if (guest) localStorage.setItem(DEVICE_SECRET, guest);
+  if (guest) deviceStore.setItem(DEVICE_SECRET, guest);
   keepSession({ isDeleted: true });
   location.replace("/");
 }

@@ -2,13 +2,14 @@
 
 import { computed, signal } from "@preact/signals";
 import { Client, TapeteError } from "@tapete/sdk";
+import { deviceStore } from "./storage";
 
 /** What a player asks for fails after this long, so that it cannot happen when they have long since given up. */
 const PATIENCE_MS = 10_000;
 const RETRY_MS = 1000;
 
 export const client = new Client(location.origin, {
-  storage: localStorage,
+  storage: deviceStore,
   structuredMoves: true,
   people: true,
   patienceMs: PATIENCE_MS,

@@ -1,5 +1,7 @@
 /** What this browser keeps of who its player is, and the JWT that the operator's sign-in page sends back. */
 
+import { deviceStore, tabStore } from "./storage";
+
 export interface KeptSession {
   player?: string;
   /** The server's own. It can outlast the JWT, and it lets a suspended player set limits. */
@@ -22,20 +24,19 @@ function read(text: string | null): KeptSession {
   }
 }
 
-export const keptSession = () => read(localStorage.getItem(SESSION));
-export const keepSession = (session: KeptSession) => localStorage.setItem(SESSION, JSON.stringify(session));
+export const keptSession = () => read(deviceStore.getItem(SESSION));
+export const keepSession = (session: KeptSession) => deviceStore.setItem(SESSION, JSON.stringify(session));
 
 /** Call it on leaving for the operator's page, so that the player comes back to the same screen. */
-export const noteLeavingToSignIn = () =>
-  sessionStorage.setItem(LEFT_FROM, location.pathname + location.search);
+export const noteLeavingToSignIn = () => tabStore.setItem(LEFT_FROM, location.pathname + location.search);
 
 const jwtInUrl = () => new URLSearchParams(location.hash.slice(1)).get("jwt");
-const leftFrom = sessionStorage.getItem(LEFT_FROM);
+const leftFrom = tabStore.getItem(LEFT_FROM);
 
 /** Anyone can send a link with a JWT in it. It `wasAskedFor` only if this tab went to fetch it. */
 export const arrival = { jwt: jwtInUrl(), wasAskedFor: leftFrom !== null };
 
-sessionStorage.removeItem(LEFT_FROM);
+tabStore.removeItem(LEFT_FROM);
 if (arrival.jwt !== null) {
   history.replaceState(null, "", location.origin + (leftFrom ?? location.pathname + location.search));
 }

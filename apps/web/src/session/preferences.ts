@@ -1,13 +1,12 @@
 /** What a player has chosen on this device. */
 
 import { effect, type Signal, signal } from "@preact/signals";
+import { deviceStore } from "./storage";
 
 function kept(name: string, usual: string): Signal<string> {
   const key = `tapete-web:1:${name}`;
-  const value = signal(localStorage.getItem(key) ?? usual);
-  effect(() =>
-    value.value === usual ? localStorage.removeItem(key) : localStorage.setItem(key, value.value),
-  );
+  const value = signal(deviceStore.getItem(key) ?? usual);
+  effect(() => (value.value === usual ? deviceStore.removeItem(key) : deviceStore.setItem(key, value.value)));
   return value;
 }
 

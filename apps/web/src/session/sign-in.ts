@@ -6,6 +6,7 @@ import { AccountService } from "@tapete/sdk/protos/v1/accounts";
 import { tellError } from "../ui/Toasts";
 import { client, isPassing } from "./client";
 import { arrival, DEVICE_SECRET, keepSession, keptSession } from "./credentials";
+import { deviceStore } from "./storage";
 
 /** A JWT that would change who the player is, and so awaits their choice. */
 export const offeredJwt = signal<{ jwt: string; canLink: boolean }>();
@@ -40,13 +41,13 @@ export async function authenticate(): Promise<void> {
 /** From the next start, the player is this JWT's. A guest stays on the device, for after signing out. */
 export async function adopt(jwt: string, { isLinked }: { isLinked: boolean }): Promise<void> {
   const session = await sessionFor(jwt);
-  if (isLinked && !keptSession().jwt) localStorage.removeItem(DEVICE_SECRET);
+  if (isLinked && !keptSession().jwt) deviceStore.removeItem(DEVICE_SECRET);
   keepSession({ player: session?.playerId, token: session?.token, jwt });
 }
 
 /** The device secret of a guest who has linked an account goes too, since it would sign them in again. */
 export function signOut(): void {
-  if (!keptSession().jwt) localStorage.removeItem(DEVICE_SECRET);
+  if (!keptSession().jwt) deviceStore.removeItem(DEVICE_SECRET);
   startAnew();
 }
 
@@ -74,7 +75,7 @@ async function receive(jwt: string): Promise<void> {
 async function currentPlayer(): Promise<{ playerId?: string; linked: boolean } | undefined> {
   const { jwt, player, isDeleted } = keptSession();
   if (jwt) return { playerId: player, linked: true };
-  if (isDeleted || !localStorage.getItem(DEVICE_SECRET)) return undefined;
+  if (isDeleted || !deviceStore.getItem(DEVICE_SECRET)) return undefined;
   try {
     await client.signInGuest();
     return await account(client);

@@ -1,6 +1,10 @@
 import { phrases } from ".";
 
 export const common = phrases({
+  noStorage: [
+    "This browser is not saving anything, so you may lose your coins and matches when you close or reload the page.",
+    "Este navegador no guarda nada, así que puedes perder tus monedas y partidas al cerrar o recargar la página.",
+  ],
   loading: ["Loading…", "Cargando…"],
   failed: ["Something went wrong.", "Algo ha fallado."],
   tryAgain: ["Try again", "Reintentar"],

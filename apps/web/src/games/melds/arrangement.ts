@@ -3,6 +3,7 @@
 import type { MeldedHand } from "@tapete/sdk/protos/games/v1/melds";
 import { useState } from "preact/hooks";
 import { useTable } from "../../board/table-context";
+import { tabStore } from "../../session/storage";
 import { asCopies, groupsAsCopies } from "../parts/copies";
 import { inOrder, kindOf, type MeldRules } from "./meld-rules";
 
@@ -36,7 +37,7 @@ export function useArrangement(
   const arrange = (groups?: Groups) => {
     setKept({ during, groups });
     try {
-      sessionStorage.setItem(KEY, JSON.stringify({ during, groups }));
+      tabStore.setItem(KEY, JSON.stringify({ during, groups }));
     } catch {} // then it lasts until a reload
   };
   return { groups: withoutEmpty(groups), isOwn: own !== undefined, arrange };
@@ -44,7 +45,7 @@ export function useArrangement(
 
 function stored(): { during: string; groups?: Groups } | undefined {
   try {
-    const { during, groups } = JSON.parse(sessionStorage.getItem(KEY) ?? "");
+    const { during, groups } = JSON.parse(tabStore.getItem(KEY) ?? "");
     return { during, groups: groups.map((group: unknown[]) => group.map(String)) };
   } catch {
     return undefined;

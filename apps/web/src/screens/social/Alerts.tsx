@@ -6,6 +6,7 @@ import type { Notification } from "@tapete/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import { inbox, pathOf, unread } from "../../session/inbox";
+import { deviceStore } from "../../session/storage";
 import { Icon } from "../../ui/Icon";
 import { nameOf } from "../../ui/PlayerName";
 import { words } from "../../words";
@@ -19,7 +20,7 @@ const DISMISSED = "tapete-web:1:dismissed";
 const MOST_DISMISSED = 30;
 
 /** Positions. They are kept here because the server could only mark all that came before as read too. */
-const dismissed = signal(localStorage.getItem(DISMISSED)?.split(" ") ?? []);
+const dismissed = signal(deviceStore.getItem(DISMISSED)?.split(" ") ?? []);
 
 export const sentenceOf = (told: Notification) =>
   words.notification(told, told.fromPlayerId && nameOf(told.fromPlayerId));
@@ -74,5 +75,5 @@ function mattersUntil({ kind, createdMs, position }: Notification): number {
 
 function dismiss({ position }: Notification): void {
   dismissed.value = [...dismissed.value, String(position)].slice(-MOST_DISMISSED);
-  localStorage.setItem(DISMISSED, dismissed.value.join(" "));
+  deviceStore.setItem(DISMISSED, dismissed.value.join(" "));
 }

@@ -4,15 +4,16 @@ import { BracketState, nextTable, TournamentState, type TournamentView } from "@
 import { useEffect } from "preact/hooks";
 import { client } from "../../session/client";
 import { isEngaged, seat, takeSeat } from "../../session/seat";
+import { tabStore } from "../../session/storage";
 import { isArena } from "./TournamentLine";
 
 const restKey = (id: string) => `tapete-web:1:resting:${id}`;
 
 /** From now on this tab seats the player only when they ask. */
-export const rest = (id: string) => sessionStorage.setItem(restKey(id), "yes");
+export const rest = (id: string) => tabStore.setItem(restKey(id), "yes");
 
 export async function playNext(id: string): Promise<void> {
-  sessionStorage.removeItem(restKey(id));
+  tabStore.removeItem(restKey(id));
   await takeSeat((wait) => nextTable(client, id, wait));
   // The player is then brought back to the tournament's page, which must not ask again by itself.
   if (seat.value.kind === "none") rest(id);
@@ -29,6 +30,6 @@ export function useSeating(id: string, view: TournamentView): void {
   const isWanted = isFree && isDue(view) && !view.own?.tableId;
   useEffect(() => {
     const isStillHere = location.pathname.startsWith("/tournaments/");
-    if (isWanted && isStillHere && !sessionStorage.getItem(restKey(id))) void playNext(id);
+    if (isWanted && isStillHere && !tabStore.getItem(restKey(id))) void playNext(id);
   }, [id, isWanted]);
 }

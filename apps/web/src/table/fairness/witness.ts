@@ -2,6 +2,7 @@
 
 import type { Table } from "@tapete/sdk";
 import { client } from "../../session/client";
+import { deviceStore } from "../../session/storage";
 import { tell } from "../../ui/Toasts";
 
 export type Witnessed = { hash: string; receipts: number; usedOwnSeed: boolean } | { problem: string };
@@ -10,7 +11,7 @@ const KEY = "tapete-web:1:witnessed";
 const MOST_KEPT = 200;
 
 const underWay = new Map<string, Promise<void>>();
-const kept = (): [string, Witnessed][] => JSON.parse(localStorage.getItem(KEY) ?? "[]");
+const kept = (): [string, Witnessed][] => JSON.parse(deviceStore.getItem(KEY) ?? "[]");
 
 /** For a seat's table that has ended. If the log cannot be fetched, nothing is kept. */
 export function witness(table: Table): void {
@@ -30,5 +31,5 @@ async function check(table: Table): Promise<void> {
     (error) => (error instanceof Unverified ? { problem: error.message } : Promise.reject(error)),
   );
   if ("problem" in verdict) tell((await import("../../words/fairness")).fairness.failed());
-  localStorage.setItem(KEY, JSON.stringify([...kept(), [table.id, verdict]].slice(-MOST_KEPT)));
+  deviceStore.setItem(KEY, JSON.stringify([...kept(), [table.id, verdict]].slice(-MOST_KEPT)));
 }
