@@ -1,6 +1,6 @@
 /** How a match ended: who won, why, and the coins. */
 
-import type { Ending, TableInfo } from "@tapete/sdk";
+import { type Ending, type TableInfo, tournamentOf } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type TableFacts, useTable } from "../board/table-context";
@@ -12,7 +12,7 @@ import { table } from "../words/table";
 
 const MOST_LISTED = 8;
 
-const isBanked = ({ game }: TableInfo) => offers.value.some(({ id, banked }) => id === game && banked);
+export const isBanked = ({ game }: TableInfo) => offers.value.some(({ id, banked }) => id === game && banked);
 
 /** `children` are what the player can do next. */
 export function Result({ why, children }: { why: ComponentChildren; children?: ComponentChildren }) {
@@ -39,6 +39,7 @@ export function Result({ why, children }: { why: ComponentChildren; children?: C
         ending && <Scores ending={ending} />
       )}
       {ending && !ending.voidReason && why}
+      {ending && <Forfeits ending={ending} />}
       <div class="row result-actions">
         {children}
         <button type="button" class="button" onClick={() => setIsFolded(true)}>
@@ -61,6 +62,14 @@ function headline({ update: { ending }, seat = -1, names, info }: TableFacts): s
   if (winners.length > 1 && winners.length === names.length) return table.drawn();
   if (winners.includes(seat)) return info.inPairs ? table.weWon() : table.youWon();
   return table.won({ names: list(winners.map((each) => names[each] ?? "")), count: winners.length });
+}
+
+/** The house may win for a player who has left, but that takes them no further in a tournament. */
+function Forfeits({ ending }: { ending: Ending }) {
+  const { info, names, absences } = useTable();
+  const gone = ending.winners.filter((seat) => absences[seat] === "left").map((seat) => names[seat] ?? "");
+  if (!gone.length || !tournamentOf(info.tableId)) return null;
+  return <p>{table.forfeited({ names: list(gone), count: gone.length })}</p>;
 }
 
 /** In a large room, only the winners and the player. */

@@ -1,5 +1,6 @@
 /** The bar above a table: the game, the stake, and the ways out. */
 
+import { tournamentOf } from "@tapete/sdk";
 import { useState } from "preact/hooks";
 import { UnreadMark, withUnread } from "../frame/Navigation";
 import { gameName } from "../session/account";
@@ -10,6 +11,7 @@ import { Icon } from "../ui/Icon";
 import { common } from "../words/common";
 import { table } from "../words/table";
 import type { LiveTable } from "./live-table";
+import { isBanked } from "./Result";
 import { RulesButton } from "./RulesButton";
 
 interface Props {
@@ -34,7 +36,7 @@ export function TableBar({ live, hasPanel, unread, onPanel }: Props) {
       <div class="table-title">
         <h1>{gameName(game)}</h1>
         <p class="muted">
-          {stake ? table.stake({ stake }) : table.free()}
+          {stake ? table.stake({ stake }) : tournamentOf(live.id) ? table.inTournament() : table.free()}
           {prizeCoins > 0 && ` · ${table.prize({ prize: prizeCoins })}`}
         </p>
       </div>
@@ -63,9 +65,15 @@ export function TableBar({ live, hasPanel, unread, onPanel }: Props) {
   );
 }
 
+function costOfLeaving({ id, table: { info } }: LiveTable): string {
+  if (tournamentOf(id)) return table.leaveTournament();
+  if (!info.stake) return table.leaveFree();
+  return isBanked(info) ? table.leaveBanked() : table.leaveStaked();
+}
+
 function Leave({ live }: { live: LiveTable }) {
   const [isAsking, setIsAsking] = useState(false);
-  const { game, stake } = live.table.info;
+  const { game } = live.table.info;
   const leave = async () => {
     await live.table.leave();
     go(`/games/${game}`, { replace: true });
@@ -77,7 +85,7 @@ function Leave({ live }: { live: LiveTable }) {
       </button>
       {isAsking && (
         <Dialog title={table.leave()} onClose={() => setIsAsking(false)}>
-          <p>{stake ? table.leaveStaked() : table.leaveFree()}</p>
+          <p>{costOfLeaving(live)}</p>
           <div class="row">
             <button type="button" class="button primary" onClick={() => setIsAsking(false)}>
               {table.stay()}

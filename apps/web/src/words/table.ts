@@ -21,6 +21,7 @@ export const table = phrases({
   watching: ["Watching", "De espectador"],
   over: ["The match is over", "La partida ha terminado"],
   free: ["No stake", "Sin apuesta"],
+  inTournament: ["Tournament", "Torneo"],
   stake: ["Stake {stake, number}", "Apuesta {stake, number}"],
   prize: ["Prize {prize, number}", "Premio {prize, number}"],
   reconnecting: ["Connection lost. Getting you back to the table…", "Conexión perdida. Volviendo a la mesa…"],
@@ -32,6 +33,14 @@ export const table = phrases({
   leaveStaked: [
     "You cannot come back to this match, and you give up what you could win in it.",
     "No podrás volver a esta partida, y renuncias a lo que podrías ganar en ella.",
+  ],
+  leaveBanked: [
+    "You cannot come back to this match. Any hand of yours is played out, and your chips are cashed out.",
+    "No podrás volver a esta partida. Si tienes una mano se juega hasta el final, y cobras tus fichas.",
+  ],
+  leaveTournament: [
+    "You cannot come back to this match, and the tournament counts it as lost.",
+    "No podrás volver a esta partida, y el torneo la dará por perdida.",
   ],
   stay: ["Stay", "Quedarme"],
   rules: ["How to play", "Cómo se juega"],
@@ -55,6 +64,10 @@ export const table = phrases({
   drawn: ["It is a draw", "Empate"],
   won: ["{names} won", "{count, plural, one {Ha} other {Han}} ganado {names}"],
   youLeft: ["You left the table", "Has dejado la mesa"],
+  forfeited: [
+    "{names} left, which the tournament counts as a loss.",
+    "{count, plural, one {Se fue} other {Se fueron}} {names}, y el torneo lo cuenta como derrota.",
+  ],
   voided: ["The match was called off", "La partida se ha anulado"],
   voidReason: [
     "{why, select, not_ready {A player never sat down.} deserted {Everyone left.} other {The operator says: {why}}} Any stakes go back.",
