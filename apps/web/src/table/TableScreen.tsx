@@ -22,7 +22,10 @@ export default function TableScreen({ id }: { id: string }) {
   const now = seat.value;
   const isOwn = now.kind === "seated" && now.live.id === id;
   useEffect(
-    () => () => (seat.value.kind === "seated" && seat.value.live.id === id ? forgetResult() : undefined),
+    () => () => {
+      const mayComeBack = location.pathname === `/matches/${id}`;
+      if (seat.value.kind === "seated" && seat.value.live.id === id && !mayComeBack) forgetResult();
+    },
     [id],
   );
   if (isOwn) return <AtTable live={now.live} />;
