@@ -5,7 +5,7 @@ import { useEffect } from "preact/hooks";
  * When a move takes away the control that a keyboard was on, the focus goes to the nearest part round it, such as
  * the hand. It never goes to another control, which a second press would play.
  */
-export function useKeptFocus(root: RefObject<HTMLElement>): void {
+export function useKeptFocus(root: RefObject<HTMLElement | null>): void {
   useEffect(() => {
     const board = root.current;
     if (!board) return;
