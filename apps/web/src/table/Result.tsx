@@ -68,7 +68,7 @@ function headline({ update: { ending }, seat = -1, names, info }: TableFacts): s
 function Forfeits({ ending }: { ending: Ending }) {
   const { info, names, absences } = useTable();
   const gone = ending.winners.filter((seat) => absences[seat] === "left").map((seat) => names[seat] ?? "");
-  if (!gone.length || !tournamentOf(info.tableId)) return null;
+  if (!gone.length || gone.length < ending.winners.length || !tournamentOf(info.tableId)) return null;
   return <p>{table.forfeited({ names: list(gone), count: gone.length })}</p>;
 }
 

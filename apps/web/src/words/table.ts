@@ -39,8 +39,8 @@ export const table = phrases({
     "No podrás volver a esta partida. Si tienes una mano se juega hasta el final, y cobras tus fichas.",
   ],
   leaveTournament: [
-    "You cannot come back to this match, and the tournament counts it as lost.",
-    "No podrás volver a esta partida, y el torneo la dará por perdida.",
+    "You cannot come back to this match, and you give up your chance to win it in the tournament.",
+    "No podrás volver a esta partida, y renuncias a ganarla en el torneo.",
   ],
   stay: ["Stay", "Quedarme"],
   rules: ["How to play", "Cómo se juega"],
