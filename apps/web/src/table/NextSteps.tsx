@@ -38,7 +38,7 @@ function Again({ live }: { live: LiveTable }) {
   }
   const terms = { stake, entry: offer?.room ? seats[yourSeat]?.entry : 0 };
   const bots = seats.some(({ bot }) => bot);
-  const size = offer?.room || offer?.banked ? 0 : seats.length;
+  const size = offer?.room || (offer?.banked && seats.length > 1) ? 0 : seats.length;
   const again = () =>
     takeSeat((wait) =>
       isPrivate
