@@ -73,3 +73,20 @@ async def test_files_are_cached_and_no_path_leaves_the_client(site):
         assert [ask(path) for path in ("/assets/gone.js", "/../pages.py", "/%2e%2e/pages.py")] == [404] * 3
 
     await asyncio.to_thread(check)
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/table/%E0%A4%A"])
+async def test_an_address_that_is_no_screen_says_so(site, path):
+    page = await site.open(path)
+    await expect(page.get_by_role("heading", name="There is no such page")).to_be_visible()
+
+
+async def test_a_browser_that_blocks_storage_is_warned_and_still_plays(site):
+    async def block(page):
+        await page.add_init_script("""for (const name of ["localStorage", "sessionStorage"])
+          Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError"); }});""")
+
+    page = await site.open("/games/brisca", prepare=block)
+    await expect(page.get_by_text("This browser is not saving anything")).to_be_visible()
+    await button(page, "Play the bots").click()
+    await expect(page.get_by_role("region", name="Your hand").get_by_role("button")).to_have_count(3)

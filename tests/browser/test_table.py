@@ -99,3 +99,10 @@ async def test_the_browser_s_language_is_spoken(site):
     await expect(page.locator("html")).to_have_attribute("lang", "es")
     card = page.get_by_role("region", name="Tu mano").get_by_role("button").first
     await expect(card).to_have_accessible_name(re.compile("^(El|La) .+ de (oros|copas|espadas|bastos)$"))
+
+
+async def test_a_phone_on_its_side_shows_trumps_and_the_hand_together(site):
+    screen, *_ = await at_tute(site)
+    await screen.page.set_viewport_size({"width": 740, "height": 360})
+    await expect(screen.board.get_by_text("Trumps").first).to_be_in_viewport(ratio=1)
+    await expect(screen.board.get_by_role("region", name="Your hand")).to_be_in_viewport(ratio=0.99)

@@ -3,6 +3,7 @@
 import { tournamentOf } from "@tapete/sdk";
 import { useState } from "preact/hooks";
 import { UnreadMark, withUnread } from "../frame/Navigation";
+import { rest } from "../screens/tournaments/seating";
 import { gameName } from "../session/account";
 import { go } from "../session/navigation";
 import { preferences } from "../session/preferences";
@@ -76,7 +77,9 @@ function Leave({ live }: { live: LiveTable }) {
   const { game } = live.table.info;
   const leave = async () => {
     await live.table.leave();
-    go(`/games/${game}`, { replace: true });
+    const tournament = tournamentOf(live.id);
+    if (tournament) rest(tournament);
+    go(tournament ? `/tournaments/${tournament}` : `/games/${game}`, { replace: true });
   };
   return (
     <>

@@ -25,7 +25,7 @@ export function FaceUpTrump({ view, moves, play }: Playing<{ faceUp: string; sto
   return (
     <div class="face-up-trump">
       <Piece
-        name={tricks.swap({ card: words.cards([view.faceUp]) })}
+        name={(moves.has("swap") ? tricks.swap : tricks.faceUp)({ card: words.cards([view.faceUp]) })}
         isLit={moves.has("swap")}
         onTouch={() => play("swap")}
       >

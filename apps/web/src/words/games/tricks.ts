@@ -10,6 +10,7 @@ export const tricks = phrases({
     "{count, plural, one {# baza} other {# bazas}}",
   ],
   stock: ["Stock: {count}", "Mazo: {count}"],
+  faceUp: ["Face up: {card}", "A la vista: {card}"],
   swap: ["Swap the seven for {card}", "Cambiar el siete por {card}"],
   swapShort: ["Swap the seven", "Cambiar el siete"],
   declare: ["Declare {points}", "Cantar {points}"],
