@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tapete_cli.options import GameId
 from tapete_commands.output import Failure, Json, print_json, print_table, progress, say
 
 
@@ -45,7 +46,7 @@ def games(as_json: Json = False) -> None:
 
 
 def simulate(
-    game: Annotated[str, typer.Argument(help="An id from `tapete games`.")],
+    game: GameId,
     matches: Annotated[int, typer.Option(min=1)] = 100,
     seed: Annotated[str, typer.Option(help="The same seed gives the same matches.")] = "0",
     seats: Annotated[int | None, typer.Option(help="By default, the most up to four.")] = None,

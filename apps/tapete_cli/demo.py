@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.options import run
+from tapete_cli.options import game_typed, run
 from tapete_commands.output import Failure, Json, print_json, print_table, progress, say
 
 if TYPE_CHECKING:
@@ -62,9 +62,7 @@ def _chosen(games: str) -> list[str]:
     if games.strip().lower() == "all":
         return list(GAMES)
     try:
-        return list(
-            dict.fromkeys(find_game(game.strip().lower()).id for game in games.strip(", ").split(","))
-        )
+        return list(dict.fromkeys(find_game(game_typed(game)).id for game in games.strip(", ").split(",")))
     except ValueError as error:
         raise Failure(str(error), 2) from None
 

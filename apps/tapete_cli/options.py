@@ -26,6 +26,15 @@ Address = Annotated[
     str | None, typer.Option(help="HOST:PORT of `tapete up` or of a gateway, or a ws:// or wss:// address.")
 ]
 
+
+def game_typed(typed: str) -> str:
+    from tapete_runtime.config.game_names import game_id
+
+    return game_id(typed)
+
+
+GameId = Annotated[str, typer.Argument(callback=game_typed, help="An id or a name from `tapete games`.")]
+
 SOCKET_SCHEMES = ("ws://", "wss://")
 ADDRESS_FILE = "address"
 """Under the data folder, while `tapete up` runs."""

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.device_secrets import device_secret
-from tapete_cli.options import Config, coins_from, run, settings_from, tls_for
+from tapete_cli.options import Config, GameId, coins_from, run, settings_from, tls_for
 from tapete_commands.output import Failure, progress
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _RACES_AGAINST_TIME = ("dobble", "simon")
 
 
 def play(
-    game: Annotated[str, typer.Argument(help="An id from `tapete games`.")],
+    game: GameId,
     address: Annotated[
         str | None,
         typer.Option(

@@ -34,7 +34,10 @@ _ACTS = {
 def replay(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="An export, as a folder or a zip.")],
     table: Annotated[
-        str, typer.Argument(metavar="[TABLE]", help="The table's id. Without it, they are listed.")
+        str,
+        typer.Argument(
+            metavar="[TABLE]", parser=str.strip, help="The table's id. Without it, they are listed."
+        ),
     ] = "",
     seat: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Show only what this seat saw.")

@@ -4,6 +4,8 @@ import socket
 
 import grpc
 
+from tapete_rpc.addresses import check_address
+
 PROBLEM_HEADER = "tapete-problem"
 """The trailer in which a health check says why a service is not serving."""
 SMALL_MESSAGES = (
@@ -38,6 +40,7 @@ def open_channel(
 
     `server_name` is the name to expect in the certificate, where that is not the host.
     """
+    check_address(address)
     target = address
     if "," in address:
         replicas = [replica.strip().rpartition(":") for replica in address.split(",")]

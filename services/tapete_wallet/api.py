@@ -1,5 +1,6 @@
 """WalletService."""
 
+import re
 from collections.abc import AsyncIterator, Callable, Collection, Iterable
 from contextlib import aclosing
 from datetime import UTC, date, datetime
@@ -34,6 +35,8 @@ from tapete_wallet.unit_of_work import NOT_YET, Bar, Order, Wanted
 
 Item = TypeVar("Item")
 
+_ADJUSTMENT_KEY = re.compile("[!-~]{1,255}")
+"""Wider than an id, so that it can be an app store's id of an order."""
 LARGEST_BATCH = 1000
 MOST_EARLIER_PLAYERS = 100
 LONGEST_EXCLUSION_MS = (5 * 365 + 2) * DAY_MS
@@ -261,7 +264,9 @@ def _record_step(tournament: str, seq: int, text: str) -> RecordStep:
 
 
 def _adjust(asked: pb.Adjustment, caller: Caller, upgrade: Upgrade) -> Adjust:
-    key, player = checked_id("key", asked.key), checked_id("player_id", asked.player_id)
+    if not _ADJUSTMENT_KEY.fullmatch(key := asked.key):
+        raise invalid("key", "key must be 1 to 255 letters, digits or ASCII punctuation, with no spaces.")
+    player = checked_id("player_id", asked.player_id)
     if not 0 < abs(amount := asked.amount) <= MOST_COINS:
         raise invalid("amount", f"amount must be from 1 to {MOST_COINS} coins, above or below zero.")
     return Adjust(

@@ -59,7 +59,10 @@ def test_settings_are_read_as_people_and_windows_write_them(load, encoding):
         ("", {"TAPETE_MONEY__RAEK": "1"}, "money.raek is not a setting. Did you mean money.rake"),
         ("", {"TAPETE_MONEY_RAKE": "1"}, "Did you mean money.rake (TAPETE_MONEY__RAKE)"),
         ("", {"TAPETE_GAMES__MUS__OFERED": "0"}, "games.mus.ofered is not a setting"),
-        ("", {"TAPETE_MONEY__STAKES": "1,2"}, "TAPETE_MONEY__STAKES is not JSON"),
+        ("", {"TAPETE_MONEY__STAKES": "[1,2"}, "TAPETE_MONEY__STAKES is not JSON"),
+        ("", {"TAPETE_MONEY__STAKES": "1;2"}, "money.stakes"),
+        ("", {"TAPETE_WALLET_ADDRESS": "https://wallet:7403"}, "cannot begin with https://"),
+        ("[[sign_in.providers]]\naudience = 'x'", {}, "audience is not a setting. Did you mean audiences?"),
     ],
 )
 def test_a_misspelt_key_or_a_wrong_value_is_refused_by_name(load, text, variables, said):

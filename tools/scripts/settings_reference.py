@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tapete_runtime.config.settings import GameSettings, Settings
+from tapete_runtime.config.settings import GameSettings, Provider, Settings
 
 HEAD = """\
 # Settings
@@ -30,10 +30,11 @@ options = { jackpot_call = 45 }
 offered = false
 ```
 
-A variable is `TAPETE_` and the name in capitals, with `__` for a dot and `_` for a hyphen. A list is JSON.
+A variable is `TAPETE_` and the name in capitals, with `__` for a dot and `_` for a hyphen. A list is JSON, or has
+commas between its items. Where a comma could be part of a number, as in `100,500`, put a space after it.
 
 ```sh
-export TAPETE_MONEY__STAKES='[0, 50, 200]' TAPETE_GAMES__DOMINO_EXPRESS__OFFERED=false
+export TAPETE_MONEY__STAKES=0,50,200 TAPETE_GAMES__DOMINO_EXPRESS__OFFERED=false
 ```
 
 - A misspelt key or a value out of range stops the program, with a sentence that names it.
@@ -47,19 +48,20 @@ def sections() -> Iterator[tuple[str, type[BaseModel]]]:
     for name, field in Settings.model_fields.items():
         if isinstance(field.default, BaseModel):
             yield f"`[{name}]`", type(field.default)
+    yield "`[[sign_in.providers]]`", Provider
     yield "`[games.ID]`", GameSettings
 
 
 def rows(section: type[BaseModel]) -> Iterator[str]:
     schemas, defaults = (
         section.model_json_schema()["properties"],
-        section().model_dump(mode="json", warnings=False),
+        section.model_construct().model_dump(mode="json", warnings=False),
     )
     for name, field in section.model_fields.items():
         if not (isinstance(field.default, BaseModel) or name == "games"):
             if not field.description:
                 raise SystemExit(f"{section.__name__}.{name} has no description.")
-            default = "" if defaults[name] in (None, "", {}) else f"`{json.dumps(defaults[name])}`"
+            default = "" if defaults.get(name) in (None, "", {}) else f"`{json.dumps(defaults[name])}`"
             yield f"| `{name}` | {default} | {allowed(schemas[name])} | {' '.join(field.description.split())} |"
 
 
@@ -67,6 +69,8 @@ def allowed(schema: dict[str, Any]) -> str:
     match schema:
         case {"anyOf": [given, {"type": "null"}]}:
             return allowed(given)
+        case {"items": {"$ref": _}}:
+            return "a list of tables"
         case {"items": item}:
             return f"a list, each {allowed(item)}"
         case {"enum": choices}:

@@ -7,7 +7,7 @@ import typer
 
 from tapete_cli.admin.formatting import document
 from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
-from tapete_cli.options import coins_from
+from tapete_cli.options import GameId, coins_from
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _MOST = 10**15
 
 
 @as_operator
-async def pause(client: "Client", game: str, why: Why) -> None:
+async def pause(client: "Client", game: GameId, why: Why) -> None:
     """Stop new matches of a game, and refund those who wait for one. Matches in play go on."""
     from tapete.v1.lobby_admin_pb2 import PauseGameRequest
 
@@ -27,7 +27,7 @@ async def pause(client: "Client", game: str, why: Why) -> None:
 
 
 @as_operator
-async def resume(client: "Client", game: str, why: Why) -> None:
+async def resume(client: "Client", game: GameId, why: Why) -> None:
     """End a game's pause."""
     from tapete.v1.lobby_admin_pb2 import ResumeGameRequest
 
@@ -48,7 +48,7 @@ async def pools(client: "Client", as_json: Json = False) -> None:
 @as_operator
 async def set_pool(
     client: "Client",
-    game: str,
+    game: GameId,
     stake: Annotated[int, typer.Argument(parser=coins_from(1, _MOST))],
     why: Why,
     start: Annotated[

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Concatenate, TypeVar
 import typer
 
 from tapete_cli.options import Address, Config, Data, connected, run, settings_from
+from tapete_commands.output import Failure
 
 if TYPE_CHECKING:
     from tapete.v1.lobby_admin_pb2_grpc import LobbyAdminServiceStub
@@ -34,9 +35,21 @@ def as_operator(work: "Callable[Concatenate[Client, ...], Awaitable[None]]") -> 
             await work(client, **arguments)
 
     def command(address: str | None, data: Path | None, config: Path | None, **arguments: Any) -> None:
-        run(connect(settings_from(config, address=address, data=data), arguments))
+        trimmed = {name: _trimmed(value) for name, value in arguments.items()}
+        run(connect(settings_from(config, address=address, data=data), trimmed))
 
     return with_parameters(command, like=work, parameters=[*parameters_of(work)[1:], *_CONNECTION])
+
+
+def _trimmed(value: object) -> object:
+    """An id that is pasted often has a space or a line's end around it."""
+    if type(value) is list:
+        return list(map(_trimmed, value))
+    if type(value) is not str:
+        return value
+    if value.encode(errors="replace").decode() != value:
+        raise Failure(f"{value!a} is not UTF-8 text. Set your terminal to UTF-8.", 2)
+    return value.strip()
 
 
 def parameters_of(function: Callable[..., object]) -> list[inspect.Parameter]:

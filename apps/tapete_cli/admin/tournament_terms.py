@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tapete_cli.admin.operator_command import parameters_of, with_parameters
-from tapete_cli.options import coins_from
+from tapete_cli.options import GameId, coins_from
 from tapete_commands.output import Failure
 from tapete_log.accounts import MOST_COINS
 from tapete_runtime.clock import now_ms
@@ -113,7 +113,7 @@ def _count(help: str) -> Any:
 
 def _terms(
     kind: Annotated[Kind, typer.Argument(metavar="KIND", help="`knockout` or `arena`.")],
-    game: Annotated[str, typer.Argument(help="Its id, as `tapete games` lists it.")],
+    game: GameId,
     name: Annotated[str | None, typer.Option(help="What players see. By default, the game's name.")] = None,
     at: Annotated[
         int | None,

@@ -7,6 +7,7 @@ import typer
 from tapete_cli.admin.formatting import document, word
 from tapete_cli.admin.operator_command import Why, as_operator
 from tapete_cli.admin.tournament_terms import duration, percentage, time_option, with_terms
+from tapete_cli.options import game_typed
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
@@ -50,7 +51,7 @@ async def cancel(client: "Client", tournament: Id, why: Why) -> None:
 @as_operator
 async def list_tournaments(
     client: "Client",
-    game: Annotated[str, typer.Option(help="Only those of this game.")] = "",
+    game: Annotated[str, typer.Option(callback=game_typed, help="Only those of this game.")] = "",
     over: Annotated[bool, typer.Option("--over", help="Those that are over, latest first.")] = False,
     most: Annotated[int, typer.Option(min=1, help="How many to show.")] = 200,
     as_json: Json = False,

@@ -62,7 +62,7 @@ class SignInWithJwtRequest(_message.Message):
 
     JWT_FIELD_NUMBER: _builtins.int
     jwt: _builtins.str
-    """Up to 16,384 characters, signed with a key from `sign_in.jwks_url`, with `iss`, `aud`, `exp` and `sub`."""
+    """Up to 16,384 characters, signed by one of the server's sign-in providers, with `iss`, `aud`, `exp` and `sub`."""
     def __init__(
         self,
         *,

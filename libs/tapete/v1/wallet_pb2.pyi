@@ -407,8 +407,8 @@ class Adjustment(_message.Message):
     AMOUNT_FIELD_NUMBER: _builtins.int
     WHY_FIELD_NUMBER: _builtins.int
     key: _builtins.str
-    """Your id for it: up to 64 letters, digits, `-` or `_`. The same request gets the same answer, even a
-    refusal, and another request under this key is refused with `KEY_REUSED`.
+    """Your id for it, such as an app store's id of an order: up to 255 ASCII characters, with no spaces. The same
+    request gets the same answer, even a refusal, and another request under this key is refused with `KEY_REUSED`.
     """
     player_id: _builtins.str
     amount: _builtins.int

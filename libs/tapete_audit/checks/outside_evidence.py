@@ -12,8 +12,9 @@ from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.findings import Findings, Place, UnusableInput
 from tapete_audit.limits import CLOCK_SKEW_MS, LARGEST_DOCUMENT, MIB
 from tapete_audit.reading.exports import Export, PartFile, keys_listed_in
-from tapete_audit.reading.parsing import BadRecord, first_problem, parse
+from tapete_audit.reading.parsing import BadRecord, parse
 from tapete_log.export_format import IN_FLIGHT_MS
+from tapete_log.record import first_problem
 from tapete_log.signing import KeyList, PublicKeys, Seal, SealList
 
 _KEY_BYTES = 32

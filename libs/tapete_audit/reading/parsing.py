@@ -11,7 +11,7 @@ from tapete_audit.findings import Place, UnusableInput
 from tapete_audit.limits import DEEPEST_NESTING
 from tapete_log.canonical import canonical
 from tapete_log.entries import Entry
-from tapete_log.record import Record
+from tapete_log.record import Record, first_problem
 
 R = TypeVar("R", bound=Record)
 Fields = dict[str, Any]
@@ -71,12 +71,6 @@ def record_of(fields: Fields, kinds: Mapping[str, type[R]]) -> R:
         return kinds[fields["type"]].model_validate(fields)
     except ValidationError as error:
         raise BadRecord(f"This is not a valid {fields['type']}: {first_problem(error)}") from None
-
-
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    field = ".".join(map(str, problem["loc"]))
-    return f"{field}{': ' if field else ''}{problem['msg']}."
 
 
 def _is_too_deep(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """The deployment's secrets: one key for tokens and one for seals, in each generation."""
 
+import json
 import os
 import secrets
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from tapete_log.record import Record
+from tapete_log.record import Record, first_problem
 from tapete_log.signing import PublicKeys, Signer
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.errors import SetupError
@@ -59,13 +60,14 @@ class Keys:
 
 def read_key_file(path: Path) -> KeyFile:
     try:
-        file = KeyFile.model_validate_json(path.read_bytes().decode("utf-8-sig"))
+        file = KeyFile.model_validate(json.loads(path.read_bytes()))
     except OSError as error:
         advice = "Make one with `tapete admin keys new FILE`, and name it in TAPETE_KEYS."
         raise SetupError(f"Cannot read the keys in {path}: {error.strerror}. {advice}") from None
-    except (ValidationError, UnicodeDecodeError):
+    except ValueError as error:
+        cause = first_problem(error) if isinstance(error, ValidationError) else f"it is not JSON ({error})."
         raise SetupError(
-            f"{path} is not a key file of format 1, as `tapete admin keys new` writes."
+            f"{path} is not a key file of format 1, as `tapete admin keys new` writes: {cause}"
         ) from None
     if not any(each.token_secret for each in file.generations):
         raise SetupError(f"Every token secret in {path} is empty. Run `tapete admin keys rotate`.")

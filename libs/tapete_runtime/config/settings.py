@@ -1,5 +1,7 @@
 """Every setting. `docs/settings.md` is generated from the descriptions here."""
 
+import re
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -17,7 +19,7 @@ from pydantic import (
 
 from tapete_log.accounts import MOST_COINS
 from tapete_rpc.client_level import CLIENT_LEVEL
-from tapete_runtime.config.amounts import refuse_separators
+from tapete_runtime.config.amounts import items_in, refuse_separators
 from tapete_runtime.config.colours import checked_background, checked_colour
 
 SERVICES = ("lobby", "table", "wallet", "jackpot")
@@ -30,6 +32,11 @@ def _without_separators(value: object) -> object:
     return value
 
 
+def _as_a_list(value: object) -> object:
+    return items_in(str(value)) if isinstance(value, str | int | Decimal) else value
+
+
+_LISTED = BeforeValidator(_as_a_list)
 _UNGROUPED = BeforeValidator(_without_separators)
 Coins = Annotated[int, Field(ge=0, le=MOST_COINS), _UNGROUPED]
 Stake = Annotated[int, Field(ge=0, le=10**9), _UNGROUPED]
@@ -39,7 +46,9 @@ Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Wait = Annotated[float, Field(ge=0.01, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=10**9), _UNGROUPED]
 Port = Annotated[int, Field(ge=0, le=65_535), _UNGROUPED]
-Word = Annotated[str, Field(max_length=64, pattern=r"[\p{L}\p{N}]")]
+Stakes = Annotated[list[Stake], _LISTED]
+Words = Annotated[list[Annotated[str, Field(max_length=64, pattern=r"[\p{L}\p{N}]")]], _LISTED]
+Texts = Annotated[list[Annotated[str, Field(min_length=1)]], _LISTED]
 
 
 class Section(BaseModel):
@@ -71,7 +80,7 @@ class Money(Section):
     """A player is broke with fewer coins than this, counting those that are held and entered."""
     top_up_hours: Annotated[float, Field(ge=0.01, le=24 * 365)] = 4
     """How long after one top-up a player may have the next."""
-    stakes: list[Stake] = [0, 100, 500, 2000]
+    stakes: Stakes = [0, 100, 500, 2000]
     """The stakes of public tables. In Blackjack the stake is the buy-in."""
     rake: BasisPoints = 500
     """The house's part of each pot, in basis points."""
@@ -185,7 +194,7 @@ class Chat(Section):
 class GameSettings(Section):
     offered: bool = True
     """Whether the game can be played."""
-    stakes: list[Stake] | None = None
+    stakes: Stakes | None = None
     """In place of `money.stakes`."""
     rake: BasisPoints | None = None
     """In place of `money.rake`."""
@@ -200,6 +209,21 @@ class GameSettings(Section):
     plug-in that needs a bank is played for no coins."""
 
 
+class Provider(Section):
+    jwks_url: Annotated[str, Field(pattern="^https?://.+")]
+    """Where it publishes its keys."""
+    issuer: Annotated[str, Field(min_length=1)]
+    """The `iss` of its JWTs. Its accounts are stored under this, so never change it."""
+    issuer_aliases: Texts = []
+    """Other spellings of `iss` that it uses for the same accounts."""
+    audiences: Annotated[Texts, Field(min_length=1)]
+    """The `aud` of each of your apps."""
+
+    @property
+    def spellings(self) -> set[str]:
+        return {self.issuer, *self.issuer_aliases}
+
+
 class SignIn(Section):
     guests: bool = True
     """Whether anyone may sign in as a guest."""
@@ -211,18 +235,28 @@ class SignIn(Section):
     """The `iss` of your JWTs."""
     audience: str = ""
     """The `aud` of your JWTs."""
+    providers: list[Provider] = []
+    """More sign-in services, or one with several audiences. Each is a `[[sign_in.providers]]`."""
 
     @model_validator(mode="after")
     def _jwks_is_whole(self) -> Self:
         if self.jwks_url and not (self.issuer and self.audience):
             raise ValueError("jwks_url needs issuer and audience")
+        spellings = [self.issuer] if self.jwks_url else []
+        spellings += [each for provider in self.providers for each in provider.spellings]
+        if twice := next((each for each in spellings if spellings.count(each) > 1), None):
+            raise ValueError(f"two providers have the issuer {twice}. Give one of them all the audiences")
         return self
+
+    @property
+    def has_accounts(self) -> bool:
+        return bool(self.jwks_url or self.providers)
 
 
 class Names(Section):
-    refused_words: list[Word] = []
+    refused_words: Words = []
     """Words that a new display name cannot have, in any spelling. Longer words that contain one are allowed."""
-    refused_parts: list[Word] = []
+    refused_parts: Words = []
     """The same, but refused inside longer words too."""
     changes_per_day: Count | None = None
     """How often one player may change their name. By default there is no limit."""
@@ -254,7 +288,7 @@ def _checked_logo(file: Path) -> Path:
 class Web(Section):
     port: Port | None = None
     """The port for browsers: pages, the socket, Connect and gRPC-Web. By default, the gRPC port plus 100."""
-    origins: list[str] = ["*"]
+    origins: Annotated[list[str], _LISTED] = ["*"]
     """The origins whose pages may call. Calls carry tokens and never cookies, so any may by default."""
     name: Annotated[str, Field(min_length=1, max_length=40)] = "Tapete"
     """What the browser client is called."""
@@ -318,6 +352,11 @@ class Settings(Section):
     @classmethod
     def _in_any_case(cls, word: object) -> object:
         return word.lower() if isinstance(word, str) else word
+
+    @field_validator("token")
+    @classmethod
+    def _without_its_scheme(cls, token: str) -> str:
+        return re.sub(r"(?i)^(authorization:\s*)?bearer\s+", "", token)
 
     @field_validator("database_url")
     @classmethod

@@ -15,9 +15,11 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
+from tapete_rpc.addresses import check_address
 from tapete_rules.catalogue import GAMES, PLUG_INS, find_game
 from tapete_runtime.config.errors import SetupError
-from tapete_runtime.config.settings import GameSettings, Settings
+from tapete_runtime.config.game_names import game_id
+from tapete_runtime.config.settings import SERVICES, GameSettings, Provider, Settings
 
 PREFIX = "TAPETE_"
 CONFIG_VARIABLE = "TAPETE_CONFIG"
@@ -31,19 +33,31 @@ class _Environment(Settings, BaseSettings):
 class _Variables(EnvSettingsSource):
     def decode_complex_value(self, field_name: str, field: FieldInfo, value: Any) -> Any:
         """Here and in the file a number keeps its spelling, so that `1.000` can be told from `1`."""
-        return json.loads(value, parse_float=Decimal)
+        try:
+            return json.loads(value, parse_float=Decimal)
+        except ValueError:
+            if value.lstrip().startswith(("[", "{")):
+                raise
+            return value  # a list may have no brackets
 
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """Raises SetupError, naming each bad setting. A flag that is None is left out."""
     if config is None and os.environ.get(CONFIG_VARIABLE):
         config = Path(os.environ[CONFIG_VARIABLE])
-    values = _merged(_from_file(config) if config else {}, _from_environment())
+    values = _merged(
+        _with_game_ids(_from_file(config)) if config else {}, _with_game_ids(_from_environment())
+    )
     values = _merged(values, {name: value for name, value in flags.items() if value is not None})
     try:
         settings = Settings.model_validate(values)
     except ValidationError as error:
         raise SetupError(" ".join(map(_sentence, error.errors()))) from None
+    for address in {settings.address, *map(settings.address_of, SERVICES)}:
+        try:
+            check_address(address)
+        except ValueError as error:
+            raise SetupError(str(error)) from None
     for game, chosen in settings.games.items():
         if game not in GAMES and game in PLUG_INS.failures:
             continue  # it has been logged, and the other games play on
@@ -87,6 +101,15 @@ def _from_environment() -> dict[str, Any]:
     return values
 
 
+def _with_game_ids(values: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(values.get("games"), dict):
+        return values
+    games: dict[str, Any] = {}
+    for typed, chosen in values["games"].items():
+        games = _merged(games, {game_id(typed): chosen})
+    return values | {"games": games}
+
+
 def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     merged = dict(under)
     for name, value in over.items():
@@ -107,6 +130,9 @@ def _suggestion(name: str) -> str:
     known = [*setting_names(Settings)]
     if name.startswith("games."):
         known = [*setting_names(GameSettings, f"games.{name.split('.')[1]}.")]
+    if name.startswith("sign_in.providers."):  # the items of a list have no variables
+        close = difflib.get_close_matches(name.rpartition(".")[2], Provider.model_fields, n=1)
+        return f" Did you mean {close[0]}?" if close else ""
     close = difflib.get_close_matches(name, known, n=1, cutoff=0.7)
     return f" Did you mean {close[0]} ({variable_of(close[0])})?" if close else ""
 

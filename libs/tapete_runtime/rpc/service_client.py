@@ -101,5 +101,8 @@ def _pem(setting: str, path: Path) -> bytes:
     except OSError as error:
         raise SetupError(f"The setting {setting} is wrong: cannot read {path}: {error.strerror}.") from None
     if b"-----BEGIN " not in pem:
-        raise SetupError(f"The setting {setting} is wrong: {path} is not a PEM file.")
+        raise SetupError(
+            f"The setting {setting} is wrong: {path} is not a PEM file. It must be plain text with a "
+            "line that begins -----BEGIN, and not DER, or the UTF-16 that PowerShell's > writes."
+        )
     return pem

@@ -1,4 +1,4 @@
-"""Checking the JWTs of the operator's own sign-in service against the keys that it publishes."""
+"""Checking the JWTs of the operator's own sign-in services against the keys that they publish."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from tapete_lobby.accounts.sign_in import digest_of
 from tapete_lobby.errors import refused
 from tapete_rpc.errors import TapeteError, invalid, unavailable
 from tapete_runtime.config.errors import SetupError
-from tapete_runtime.config.settings import SignIn
+from tapete_runtime.config.settings import Provider, SignIn
 
 LONGEST_JWT = 16_384
 REFETCH_S = 10.0
@@ -30,38 +30,53 @@ _log = structlog.get_logger()
 
 class Jwts:
     def __init__(self, settings: SignIn) -> None:
-        if settings.jwks_url and not settings.jwks_url.startswith(("https://", "http://")):
-            raise SetupError("The setting sign_in.jwks_url is wrong: it must start with https:// or http://.")
-        self._settings = settings
-        self._keys: list[jwt.PyJWK] = []
-        self._fetched_at = self._tried_at = -math.inf
-        self._fetching = asyncio.Lock()
+        providers = list(settings.providers)
+        if url := settings.jwks_url:
+            if not url.startswith(("https://", "http://")):
+                raise SetupError(
+                    "The setting sign_in.jwks_url is wrong: it must start with https:// or http://."
+                )
+            providers.append(Provider(jwks_url=url, issuer=settings.issuer, audiences=[settings.audience]))
+        self._signers = list(map(_Signer, providers))
 
     async def subject_hash(self, token: str) -> str:
         """Names the token's account, and gives away nothing of it."""
-        if not self._settings.jwks_url:
+        if not self._signers:
             raise refused("JWT_SIGN_IN_OFF", "This server has no sign-in service of the operator's.")
         if len(token) > LONGEST_JWT:
             raise invalid("jwt", f"A JWT can have {LONGEST_JWT} characters at most.")
         try:
             header = jwt.get_unverified_header(token)
+            issuer = jwt.decode(token, options={"verify_signature": False}).get("iss")
         except (jwt.PyJWTError, RecursionError):
             raise _bad("It cannot be read.") from None
         if header.get("alg") not in _ALGORITHMS:
             raise _bad(f"Its algorithm must be one of {', '.join(_ALGORITHMS)}.")
-        subject = self._subject(token, await self._keys_named(header.get("kid")))
-        return digest_of(json.dumps([self._settings.issuer, subject]))
+        for signer in self._signers:
+            if isinstance(issuer, str) and issuer in signer.provider.spellings:
+                subject = await signer.subject(token, header.get("kid"))
+                return digest_of(json.dumps([signer.provider.issuer, subject]))
+        raise _bad("Its `iss` is not that of any of this server's providers.")
 
-    def _subject(self, token: str, keys: list[jwt.PyJWK]) -> str:
-        for key in keys:
+
+class _Signer:
+    """One provider, with its own keys, so that none can vouch for another's accounts or hold up its sign-ins."""
+
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+        self._keys: list[jwt.PyJWK] = []
+        self._fetched_at = self._tried_at = -math.inf
+        self._fetching = asyncio.Lock()
+
+    async def subject(self, token: str, key_id: str | None) -> str:
+        for key in await self._keys_named(key_id):
             try:
                 claims = jwt.decode(
                     token,
                     key.key,
                     _ALGORITHMS,
                     {"require": ["exp", "sub"]},
-                    issuer=self._settings.issuer,
-                    audience=self._settings.audience,
+                    audience=self.provider.audiences,
                     leeway=_LEEWAY_S,
                 )
             except jwt.ExpiredSignatureError:
@@ -89,11 +104,13 @@ class Jwts:
         return named()
 
     async def _fetch(self) -> None:
-        client = jwt.PyJWKClient(self._settings.jwks_url, cache_jwk_set=False, timeout=3)
+        client = jwt.PyJWKClient(self.provider.jwks_url, cache_jwk_set=False, timeout=3)
         try:
             published = await asyncio.to_thread(client.get_jwk_set)
         except (jwt.PyJWTError, OSError, ValueError) as error:
-            _log.warning("the sign-in keys could not be fetched", problem=str(error))
+            _log.warning(
+                "the sign-in keys could not be fetched", issuer=self.provider.issuer, problem=str(error)
+            )
             self._tried_at = time.monotonic()
         else:
             self._keys = [each for each in published.keys if each.public_key_use in (None, "sig")]

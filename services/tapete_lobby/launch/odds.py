@@ -93,7 +93,7 @@ def jackpot_unwinnable(deployment: Deployment) -> Iterator[Fault]:
     settings = deployment.settings
     for game in (offer.game for offer in deployment.staked(JackpotKind.CALL, JackpotKind.STREAK)):
         fewest = min(game.seats)
-        if not (settings.jackpots.guests_may_win or settings.sign_in.jwks_url):
+        if not (settings.jackpots.guests_may_win or settings.sign_in.has_accounts):
             yield Fault(
                 f"Nobody can win the jackpot of {game.name} ({game.id}): guests may not, and there are no other "
                 "accounts. Set sign_in.jwks_url, or jackpots.guests_may_win.",

@@ -15,7 +15,7 @@ _MOST_NAMED = 6
 
 def nobody_can_sign_in(deployment: Deployment) -> Iterator[Fault]:
     sign_in = deployment.settings.sign_in
-    if not (sign_in.guests or sign_in.jwks_url):
+    if not (sign_in.guests or sign_in.has_accounts):
         yield Fault("Nobody can sign in. Set sign_in.guests, or sign_in.jwks_url for your own accounts.")
 
 

@@ -41,9 +41,7 @@ async def room_left(uow: UnitOfWork) -> int:
 
 async def check_can_open(uow: UnitOfWork, terms: TournamentTerms) -> None:
     if terms.starts_at and not -_LATEST_START_MS <= terms.starts_at - uow.now <= _FURTHEST_START_MS:
-        raise invalid(
-            "starts_ms", "The start must be between now and a year from now, in milliseconds since 1970."
-        )
+        raise invalid("starts_ms", "The start must be between now and a year from now.")
     if await room_left(uow) <= 0:
         sentence = f"There can be {MOST_UNFINISHED} tournaments that are not over. Cancel one first."
         raise refused("TOO_MANY_TOURNAMENTS", sentence, limit=MOST_UNFINISHED)

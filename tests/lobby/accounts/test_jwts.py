@@ -1,4 +1,5 @@
 import asyncio
+import hashlib
 import json
 import threading
 import time
@@ -49,12 +50,18 @@ class Publisher(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def provider():
+def run_provider():
     with Provider() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+provider, second = pytest.fixture(run_provider, name="provider"), pytest.fixture(run_provider, name="second")
+
+
+def listed(server, issuer, **more):
+    return {"jwks_url": server.settings["jwks_url"], "issuer": issuer, "audiences": ["tapete"], **more}
 
 
 def claims(**changes):
@@ -113,6 +120,43 @@ async def test_keys_rotate_with_few_fetches_and_outlast_a_short_outage(provider,
     assert await reason_of(check(token("rsa"))) == "JWKS_UNAVAILABLE"
     monkeypatch.setattr(jwts, "STALE_S", 0)
     assert await reason_of(check(token("ed"))) == "JWKS_UNAVAILABLE"
+
+
+async def test_each_provider_vouches_only_for_its_own_accounts(provider, second):
+    second.published = ["ed"]
+    other = listed(second, "https://other", issuer_aliases=["other"], audiences=["ios", "web"])
+    check = jwts.Jwts(SignIn(**provider.settings, providers=[other])).subject_hash
+    ana = await check(token("ed", iss="https://other", aud="ios"))
+    assert await check(token("ed", iss="other", aud=["web", "elsewhere"])) == ana
+    assert await check(token("ec")) != ana
+    for bad in (
+        token("ed"),
+        token("ec", iss="other", aud="ios"),
+        token("ed", iss="other"),
+        token("ec", aud="ios"),
+        token("ec", iss=None),
+        jwt.PyJWS().encode(json.dumps(claims(iss=["example"])).encode(), KEYS["ec"][1], "ES256"),
+    ):
+        assert await reason_of(check(bad)) == "JWT_INVALID", bad
+
+
+async def test_one_provider_s_outage_stops_no_other(provider, second):
+    second.published = []
+    check = jwts.Jwts(SignIn(providers=[listed(second, "other"), listed(provider, "example")])).subject_hash
+    assert await reason_of(check(token(iss="other"))) == "JWKS_UNAVAILABLE"
+    assert await check(token())
+
+
+async def test_an_account_of_release_0_1_0_is_the_same_once_its_provider_is_listed(provider):
+    stored = hashlib.sha256(b'["example", "ana@example.com"]').hexdigest()
+    moved = listed(provider, "example", issuer_aliases=["new"])
+    assert await jwts.Jwts(SignIn(**provider.settings)).subject_hash(token()) == stored
+    assert await jwts.Jwts(SignIn(providers=[moved])).subject_hash(token(iss="new")) == stored
+
+
+def test_two_providers_cannot_share_an_issuer(provider):
+    with pytest.raises(ValueError, match="two providers have the issuer example"):
+        SignIn(**provider.settings, providers=[listed(provider, "other", issuer_aliases=["example"])])
 
 
 def test_the_keys_must_come_over_http():
