@@ -1,6 +1,5 @@
 """A real server in the test's own process, and Chromium. Each file of tests has one of each."""
 
-import shutil
 from contextlib import AsyncExitStack
 
 import pytest
@@ -9,7 +8,7 @@ from playwright.async_api import async_playwright
 
 from tapete_runtime.web.pages import BUILT
 from testkit.harness import tapete
-from testkit.servers import NotInstalled
+from testkit.servers import NotInstalled, chromium_program
 from tests.browser.site import SETTINGS, Site
 
 
@@ -21,13 +20,11 @@ def site_settings():
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def chromium():
-    if not (program := shutil.which("chromium")):
-        raise NotInstalled("chromium is not installed: apt-get install chromium.")
     if not (BUILT / "index.html").exists():
         raise NotInstalled("Install Node.js 20.19 or later, and run `make typescript`.")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
-            executable_path=program, args=["--disable-gpu", "--no-proxy-server"]
+            executable_path=chromium_program(), args=["--disable-gpu", "--no-proxy-server"]
         )
         yield browser
         await browser.close()

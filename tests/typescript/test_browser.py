@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright
 
-from testkit.servers import NotInstalled
+from testkit.servers import chromium_program
 
 EXAMPLE = Path(__file__).parents[2] / "examples/browser/dist"
 CHECKED = "The sealed log agrees with what you saw. Your seed is in it. Its moves were not replayed."
@@ -28,11 +27,9 @@ def site(server, serve_http):
 @pytest.fixture
 async def browser():
     """One profile, whose tabs share their connections as a person's do."""
-    if not (program := shutil.which("chromium")):
-        raise NotInstalled("chromium is not installed: apt-get install chromium.")
     flags = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
     async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(executable_path=program, args=flags)
+        chromium = await playwright.chromium.launch(executable_path=chromium_program(), args=flags)
         profile = await chromium.new_context()
         profile.set_default_timeout(120_000)
         yield profile

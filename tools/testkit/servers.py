@@ -29,6 +29,14 @@ class NotInstalled(Exception):
     pass
 
 
+def chromium_program() -> str:
+    """The headless shell if there is one: the whole browser spends over a second on each new profile."""
+    for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
+        if program := shutil.which(name):
+            return program
+    raise NotInstalled("Chromium is not installed: apt-get install chromium-headless-shell.")
+
+
 def free_port() -> int:
     """Below the range that the system gives to connections, so that it is still free after a restart.
 

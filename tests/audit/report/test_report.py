@@ -4,7 +4,6 @@ import csv
 import html
 import json
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from tapete_audit.report import rows
 from tapete_audit.report.csv_report import write_csv
 from tapete_audit.report.html_report import html_of
 from testkit.export_writer import KEYS
-from testkit.servers import NotInstalled
+from testkit.servers import chromium_program
 from testkit.simulated_deployment import GRANT, seed_of
 from tests.audit.forger import Forgery
 from tests.audit.histories import FOUR, HOSTILE, hostile_export
@@ -106,14 +105,11 @@ onload = () => {
 
 
 def in_chromium(folder):
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        raise NotInstalled("Chromium is not installed: apt-get install chromium.")
     (folder / "probe.html").write_text(PROBE)
     flags = ["--headless", "--no-sandbox", "--disable-gpu", "--allow-file-access-from-files", "--dump-dom"]
     offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
     command = [
-        program,
+        chromium_program(),
         *flags,
         *offline,
         f"--user-data-dir={folder / 'profile'}",

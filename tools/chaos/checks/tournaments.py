@@ -41,6 +41,8 @@ class TournamentVerdict:
         holders: dict[str, str] = {}
         for transfer in self._history.transfers:
             kind, postings = transfer["kind"], transfer["postings"]
+            if not postings:  # a settlement can move nothing
+                continue
             payer, payee = min(postings, key=postings.get), max(postings, key=postings.get)
             if kind == "hold":
                 holders[transfer["holds"][0]] = payer

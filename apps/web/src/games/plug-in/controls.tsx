@@ -8,7 +8,7 @@ import type { Moves } from "../../board/moves";
 import { useTable } from "../../board/table-context";
 import { capital, number } from "../../words";
 import { common } from "../../words/common";
-import { plugIn } from "../../words/games/plug-in";
+import { plugIn } from "../../words/plug-in";
 import { table } from "../../words/table";
 import { asCopies, codeOf } from "../parts/copies";
 import type { MoveBuilder } from "./move-builder";

@@ -13,7 +13,7 @@ import { Fact, Felt } from "../../board/Felt";
 import { type BoardProps, eventsNamed, type Game } from "../../board/game";
 import { Look, ScoreSheet } from "../../board/sheets";
 import { TableContext, useTable } from "../../board/table-context";
-import { plugIn } from "../../words/games/plug-in";
+import { plugIn } from "../../words/plug-in";
 import { OwnHand, Tray } from "./controls";
 import { useMoveBuilder } from "./move-builder";
 import { type KnownPack, packOf } from "./packs";

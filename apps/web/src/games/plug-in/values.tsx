@@ -5,7 +5,7 @@ import { Card } from "../../board/cards";
 import { useTable } from "../../board/table-context";
 import { capital, number } from "../../words";
 import { common } from "../../words/common";
-import { plugIn } from "../../words/games/plug-in";
+import { plugIn } from "../../words/plug-in";
 import { type KnownPack, looksLikeCard } from "./packs";
 
 export type Message = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { phrases } from "..";
+import { phrases } from ".";
 
 export const plugIn = phrases({
   onTable: ["On the table", "En la mesa"],
