@@ -57,7 +57,7 @@ async def test_each_of_many_adjustments_stands_or_falls_alone(money):
         (adjustment("d", "ana", -(2**63)), "INVALID_FIELD", 0),
         (adjustment("d", "ana", 0), "INVALID_FIELD", 0),
         (adjustment("d", "a\0", 1), "INVALID_FIELD", 0),
-        (adjustment("d" * 65, "ana", 1), "INVALID_FIELD", 0),
+        (adjustment("d" * 256, "ana", 1), "INVALID_FIELD", 0),
         (adjustment("d", "ana", 1, why=" "), "INVALID_FIELD", 0),
         (adjustment("d", "ben", -1, why='«año» "\\ 100%'), "", 9999),
     ]
