@@ -216,7 +216,8 @@ async def test_a_seat_is_only_for_an_entrant_and_only_on_the_tournaments_terms(l
 
 
 @on_sqlite
-async def test_every_game_that_has_tournaments_seats_one_at_each_size(lobby):
+async def test_every_game_that_has_tournaments_seats_one_at_each_size(lobby, server_clock):
+    server_clock.resume()  # so many at once can find the table service busy, and are then tried again later
     offered = {each.id for each in await lobby.operator.games() if each.has_tournaments}
     assert GAMES.keys() - offered == {
         "bingo60",
