@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from tapete_runtime import clock
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db import database
+from tapete_table.storage import log_writer
 from testkit.harness import SOCKET
 from testkit.servers import NotInstalled, shared_servers
 from tests.scheduling import LaneScheduling, turn_of
@@ -59,6 +60,12 @@ def pytest_runtest_makereport(item, call):
 def _unsynced_sqlite(monkeypatch):
     """Only a power cut could tell. Servers in processes of their own, which tests kill, still wait for the disk."""
     monkeypatch.setattr(database, "_SQLITE_SYNC", "OFF")
+
+
+@pytest.fixture
+def never_behind(monkeypatch):
+    """A slow commit is not taken for an overload."""
+    monkeypatch.setattr(log_writer, "_BEHIND_SECONDS", 3600)
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,6 @@
 import pytest
 
-from tapete_table.storage import log_writer
-
 
 @pytest.fixture(autouse=True)
-def _whatever_the_machines_speed(monkeypatch):
-    """A slow commit is not taken for an overload."""
-    monkeypatch.setattr(log_writer, "_BEHIND_SECONDS", 3600)
+def _whatever_the_machines_speed(never_behind):
+    """No table here is shed because the machine is busy."""

@@ -13,7 +13,6 @@ from tapete_lobby.model.tickets import Progress
 from tapete_lobby.queues.seating import Seating
 from tapete_lobby.storage import schema
 from tapete_table.match import registry
-from tapete_table.storage import log_writer
 from testkit.harness import eventually
 from tests.lobby.running_lobby import GRANT, becomes, on_sqlite, one_table
 
@@ -54,6 +53,7 @@ def unfit_to_log(monkeypatch):
 
 @on_sqlite
 @pytest.mark.parametrize("fault", [opening_raises, aborting_raises_too, unfit_to_log])
+@pytest.mark.usefixtures("never_behind")
 async def test_a_bad_plan_is_refunded_and_named_and_its_batch_opens(fault, lobby, monkeypatch, tmp_path):
     ana, ben, first, *others = await lobby.guests(6)
     batches, all_decided = [], asyncio.Event()
@@ -65,7 +65,6 @@ async def test_a_bad_plan_is_refunded_and_named_and_its_batch_opens(fault, lobby
 
     lobby.faults["OpenRequest"] = in_one_batch
     monkeypatch.setattr(table_opener, "_DUE", table_opener._DUE.limit(0))  # no retries
-    monkeypatch.setattr(log_writer, "_BEHIND_SECONDS", 3600)
     with monkeypatch.context() as patch, capture_logs() as lines:
         fault(patch)
         sound = [await first.queue("solitaire")]

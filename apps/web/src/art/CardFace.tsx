@@ -69,16 +69,7 @@ export function CardFace({ rank, suit, shows }: Props) {
     });
   return (
     <svg viewBox="0 0 60 90" fill={suit.colour} aria-hidden="true">
-      <rect
-        x=".3"
-        y=".3"
-        width="59.4"
-        height="89.4"
-        rx="5.5"
-        fill="var(--paper)"
-        stroke="#0005"
-        stroke-width=".6"
-      />
+      <CardPaper />
       <text
         x="4"
         y="18"
@@ -144,4 +135,20 @@ export function bySuitAndRank(suits: string, ranks: string): (one: string, other
   const order = ranks.split(" ");
   const place = (code: string) => suits.indexOf(code.slice(-1)) * 100 + order.indexOf(code.slice(0, -1));
   return (one, other) => place(one) - place(other);
+}
+
+/** A blank card, in a view box of 60 by 90. */
+export function CardPaper() {
+  return (
+    <rect
+      x=".3"
+      y=".3"
+      width="59.4"
+      height="89.4"
+      rx="5.5"
+      fill="var(--paper)"
+      stroke="#0005"
+      stroke-width=".6"
+    />
+  );
 }

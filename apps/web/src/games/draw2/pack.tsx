@@ -1,6 +1,6 @@
 /** The pack of Draw 2. Each colour has a shape of its own, so that nobody has to tell the colours apart. */
 
-import type { SuitArt } from "../../art/CardFace";
+import { CardPaper, type SuitArt } from "../../art/CardFace";
 import type { Pack } from "../../board/cards";
 
 export const COLOURS: Record<string, SuitArt> = {
@@ -57,16 +57,7 @@ function Face({ code }: { code: string }) {
       stroke-linejoin="round"
       aria-hidden="true"
     >
-      <rect
-        x=".3"
-        y=".3"
-        width="59.4"
-        height="89.4"
-        rx="5.5"
-        fill="var(--paper)"
-        stroke="#0005"
-        stroke-width=".6"
-      />
+      <CardPaper />
       <rect x="2.5" y="2.5" width="55" height="85" rx="3.5" fill={suit?.colour ?? "var(--ink)"} />
       {symbol === "wild" ? (
         <AllColours at="translate(15 15) scale(.42)" />
