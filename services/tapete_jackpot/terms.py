@@ -6,7 +6,8 @@ from tapete_log.jackpots.pools import USUAL_SEATS, pool_and_seats, pool_for_seat
 from tapete_log.opening import pool_name
 from tapete_log.rulings import FIRST_RULINGS
 from tapete_rules import GAMES, JackpotKind
-from tapete_runtime.config.settings import Jackpots, Settings
+from tapete_runtime.config.economy import Jackpots
+from tapete_runtime.config.settings import Settings
 
 BY_SETTINGS = "settings"
 

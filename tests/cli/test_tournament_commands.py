@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tapete_cli.admin import tournament_terms
-from tapete_cli.admin.tournament_terms import duration, seconds_in, time_in
+from tapete_cli.admin.play import tournament_terms
+from tapete_cli.admin.play.tournament_terms import duration, seconds_in, time_in
 from tapete_commands.output import sentence_for
 from tapete_runtime.clock import now_ms
 from tests.docs.pages import blocks

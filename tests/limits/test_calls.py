@@ -7,7 +7,8 @@ from connectrpc.errors import ConnectError
 from tapete.v1 import wallet_pb2 as pb
 from tapete_client import TapeteError
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.config.settings import Limits, Names
+from tapete_runtime.config.accounts import Names
+from tapete_runtime.config.settings import Limits
 from testkit.harness import refusal, tapete
 from tests.docs.pages import rows
 from tests.transports import each_transport

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tapete_audit import audit
-from tapete_cli.admin.after_restore import clear_up
+from tapete_cli.admin.system.after_restore import clear_up
 from tapete_cli.demo_players import play_as_bot
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.backup.folder import restore_backup

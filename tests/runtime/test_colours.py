@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from tapete_runtime.config.colours import contrast, text_colour_on
-from tapete_runtime.config.settings import Web
+from tapete_runtime.config.web import Web
 
 
 def test_contrast_is_as_wcag_gives_it():

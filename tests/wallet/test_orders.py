@@ -8,7 +8,7 @@ from grpc import StatusCode
 
 from tapete.v1 import wallet_pb2 as pb
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.config.settings import Money
+from tapete_runtime.config.economy import Money
 from tapete_wallet import api, schema
 from tapete_wallet.service import SERVICE
 from tests.money import adjustment, ended, refusal, replica_of, serving

@@ -6,7 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tapete_runtime.config.settings import GameSettings, Provider, Settings
+from tapete_runtime.config.accounts import Provider
+from tapete_runtime.config.economy import GameSettings
+from tapete_runtime.config.settings import Settings
 
 HEAD = """\
 # Settings

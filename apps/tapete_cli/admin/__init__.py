@@ -2,19 +2,9 @@
 
 import typer
 
-from tapete_cli.admin import (
-    access,
-    announcements,
-    games,
-    launch_checks,
-    matches,
-    players,
-    reports,
-    services,
-    stores,
-    tournaments,
-    upgrade,
-)
+from tapete_cli.admin.people import players, reports
+from tapete_cli.admin.play import announcements, games, matches, tournaments
+from tapete_cli.admin.system import access, launch_checks, services, stores, upgrade
 
 app = typer.Typer(help="Look after a running system, its keys and its stores.", no_args_is_help=True)
 for command in (

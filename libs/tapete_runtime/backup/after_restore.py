@@ -14,7 +14,8 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.backup.folder import stores_of
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.log_output import configure_logs
-from tapete_runtime.config.settings import Clocks, Settings, Tls, Web
+from tapete_runtime.config.settings import Clocks, Settings, Tls
+from tapete_runtime.config.web import Web
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.restore_guard import RESTORE, RESTORED, is_newly_restored
 from tapete_runtime.restore_steps import OperatorClient, Restore, RestoreReport, RestoreSteps

@@ -1,107 +1,32 @@
-"""Every setting. `docs/settings.md` is generated from the descriptions here."""
+"""Every setting. `docs/settings.md` is generated from the descriptions here and in the modules of its sections."""
 
 import re
-from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
     Field,
-    FilePath,
-    ValidationInfo,
     field_validator,
     model_validator,
 )
 
-from tapete_log.accounts import MOST_COINS
 from tapete_rpc.client_level import CLIENT_LEVEL
-from tapete_runtime.config.amounts import items_in, refuse_separators
-from tapete_runtime.config.colours import checked_background, checked_colour
+from tapete_runtime.config.accounts import Names, SignIn
+from tapete_runtime.config.economy import GameSettings, Jackpots, Money
+from tapete_runtime.config.values import (
+    UNGROUPED,
+    Count,
+    Percent,
+    Port,
+    Seconds,
+    Section,
+    Wait,
+)
+from tapete_runtime.config.web import Web
 
 SERVICES = ("lobby", "table", "wallet", "jackpot")
 EMBEDDED_PORT = 7400
 SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
-
-
-def _without_separators(value: object) -> object:
-    refuse_separators(value)
-    return value
-
-
-def _as_a_list(value: object) -> object:
-    return items_in(str(value)) if isinstance(value, str | int | Decimal) else value
-
-
-_LISTED = BeforeValidator(_as_a_list)
-_UNGROUPED = BeforeValidator(_without_separators)
-Coins = Annotated[int, Field(ge=0, le=MOST_COINS), _UNGROUPED]
-Stake = Annotated[int, Field(ge=0, le=10**9), _UNGROUPED]
-BasisPoints = Annotated[int, Field(ge=0, le=5000), _UNGROUPED]
-Percent = Annotated[int, Field(ge=1, le=10_000), _UNGROUPED]
-Seconds = Annotated[float, Field(ge=0, le=86_400)]
-Wait = Annotated[float, Field(ge=0.01, le=86_400)]
-Count = Annotated[int, Field(ge=1, le=10**9), _UNGROUPED]
-Port = Annotated[int, Field(ge=0, le=65_535), _UNGROUPED]
-Stakes = Annotated[list[Stake], _LISTED]
-Words = Annotated[list[Annotated[str, Field(max_length=64, pattern=r"[\p{L}\p{N}]")]], _LISTED]
-Texts = Annotated[list[Annotated[str, Field(min_length=1)]], _LISTED]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, str_strip_whitespace=True
-    )
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _only_a_flag_is_true_or_false(cls, value: object, info: ValidationInfo) -> object:
-        """Or `rake = true` would be read as 1."""
-        if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation is not bool:
-            raise ValueError("it cannot be true or false")
-        return value
-
-
-class Money(Section):
-    starting_grant: Coins = 10_000
-    """What a new player is given."""
-    daily_grant: Coins = 500
-    """What a player may claim once a day. 0 turns it off."""
-    reward: Coins = 0
-    """What the house pays a player who beats the bots, as the only person at a public table of a pot game."""
-    rewards_per_day: Coins = 500
-    """The most coins that one player's rewards come to in a day."""
-    top_up: Coins = 0
-    """What a player who is broke may have their coins brought back up to. 0 turns it off."""
-    broke_below: Coins = 100
-    """A player is broke with fewer coins than this, counting those that are held and entered."""
-    top_up_hours: Annotated[float, Field(ge=0.01, le=24 * 365)] = 4
-    """How long after one top-up a player may have the next."""
-    stakes: Stakes = [0, 100, 500, 2000]
-    """The stakes of public tables. In Blackjack the stake is the buy-in."""
-    rake: BasisPoints = 500
-    """The house's part of each pot, in basis points."""
-    matches_before_private_stakes: Annotated[int, Field(ge=0, le=10_000), _UNGROUPED] = 0
-    """How many public matches against people an account must finish before it may stake at a private table, or pay
-    a tournament's entry."""
-
-
-class Jackpots(Section):
-    share: BasisPoints = 200
-    """The part of each pot that goes to its game's pool, in basis points."""
-    call_start: Annotated[int, Field(ge=0, le=1000), _UNGROUPED] = 20
-    """What the house puts into a bingo pool at first and after each win, in stakes."""
-    streak_start: Annotated[int, Field(ge=0, le=1000), _UNGROUPED] = 0
-    """The same for a streak pool. Two accounts can throw matches to each other, so take care in raising it."""
-    ceiling: Annotated[int, Field(ge=1000, le=10**6), _UNGROUPED] = 10_000
-    """The most that a pool pays, in stakes. What overflows starts the next pool."""
-    streak_opponents: Count = 1
-    """How many different opponents the five wins of a streak need."""
-    guests_may_win: bool = True
-    """Whether players who have not linked an account can win jackpots."""
 
 
 class Clocks(Section):
@@ -163,9 +88,9 @@ class Limits(Section):
     """New guests from one network address. Each gets the starting grant."""
     periods_per_day: Count = 500
     """Export periods in the last 24 hours, past which an auditor cannot cut another. An operator can."""
-    trusted_proxies: Annotated[int, Field(ge=0, le=10), _UNGROUPED] = 0
+    trusted_proxies: Annotated[int, Field(ge=0, le=10), UNGROUPED] = 0
     """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
-    oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL), _UNGROUPED] = 1
+    oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL), UNGROUPED] = 1
     """The lowest level of client that may join a table: 1 is release 0.1.0's, and 2 is this release's."""
 
     @property
@@ -191,77 +116,6 @@ class Chat(Section):
         return word.strip().lower() if isinstance(word, str) else word
 
 
-class GameSettings(Section):
-    offered: bool = True
-    """Whether the game can be played."""
-    stakes: Stakes | None = None
-    """In place of `money.stakes`."""
-    rake: BasisPoints | None = None
-    """In place of `money.rake`."""
-    jackpot_share: BasisPoints | None = None
-    """In place of `jackpots.share`."""
-    clock_percent: Percent | None = None
-    """In place of `clocks.percent`."""
-    options: dict[str, Annotated[int | bool, _UNGROUPED]] = {}
-    """The game's options at public tables."""
-    banked: bool = False
-    """Whether the house banks this plug-in, and so pays whatever its code says that players have won. If not, a
-    plug-in that needs a bank is played for no coins."""
-
-
-class Provider(Section):
-    jwks_url: Annotated[str, Field(pattern="^https?://.+")]
-    """Where it publishes its keys."""
-    issuer: Annotated[str, Field(min_length=1)]
-    """The `iss` of its JWTs. Its accounts are stored under this, so never change it."""
-    issuer_aliases: Texts = []
-    """Other spellings of `iss` that it uses for the same accounts."""
-    audiences: Annotated[Texts, Field(min_length=1)]
-    """The `aud` of each of your apps."""
-
-    @property
-    def spellings(self) -> set[str]:
-        return {self.issuer, *self.issuer_aliases}
-
-
-class SignIn(Section):
-    guests: bool = True
-    """Whether anyone may sign in as a guest."""
-    token_hours: Annotated[float, Field(gt=0, le=24 * 365)] = 24
-    """How long a player's token lasts."""
-    jwks_url: str = ""
-    """Where your own sign-in service publishes its keys. Needs `issuer` and `audience`."""
-    issuer: str = ""
-    """The `iss` of your JWTs."""
-    audience: str = ""
-    """The `aud` of your JWTs."""
-    providers: list[Provider] = []
-    """More sign-in services, or one with several audiences. Each is a `[[sign_in.providers]]`."""
-
-    @model_validator(mode="after")
-    def _jwks_is_whole(self) -> Self:
-        if self.jwks_url and not (self.issuer and self.audience):
-            raise ValueError("jwks_url needs issuer and audience")
-        spellings = [self.issuer] if self.jwks_url else []
-        spellings += [each for provider in self.providers for each in provider.spellings]
-        if twice := next((each for each in spellings if spellings.count(each) > 1), None):
-            raise ValueError(f"two providers have the issuer {twice}. Give one of them all the audiences")
-        return self
-
-    @property
-    def has_accounts(self) -> bool:
-        return bool(self.jwks_url or self.providers)
-
-
-class Names(Section):
-    refused_words: Words = []
-    """Words that a new display name cannot have, in any spelling. Longer words that contain one are allowed."""
-    refused_parts: Words = []
-    """The same, but refused inside longer words too."""
-    changes_per_day: Count | None = None
-    """How often one player may change their name. By default there is no limit."""
-
-
 class Tls(Section):
     certificate: Path | None = None
     """A PEM certificate chain. With it, the port speaks TLS, and so do calls to other services."""
@@ -277,29 +131,6 @@ class Tls(Section):
         if bool(self.certificate) != bool(self.key):
             raise ValueError("certificate and key go together")
         return self
-
-
-def _checked_logo(file: Path) -> Path:
-    if file.suffix.lower() not in (".svg", ".png", ".jpg", ".jpeg", ".webp") or file.stat().st_size > 2**20:
-        raise ValueError("A logo is an SVG, PNG, JPEG or WebP file of up to 1 MiB")
-    return file
-
-
-class Web(Section):
-    port: Port | None = None
-    """The port for browsers: pages, the socket, Connect and gRPC-Web. By default, the gRPC port plus 100."""
-    origins: Annotated[list[str], _LISTED] = ["*"]
-    """The origins whose pages may call. Calls carry tokens and never cookies, so any may by default."""
-    name: Annotated[str, Field(min_length=1, max_length=40)] = "Tapete"
-    """What the browser client is called."""
-    logo: Annotated[FilePath, AfterValidator(_checked_logo)] | None = None
-    """An SVG, PNG, JPEG or WebP file of up to 1 MiB, shown beside the name and as the tab's icon."""
-    accent: Annotated[str, AfterValidator(checked_colour)] = "#e9b949"
-    """The colour of the client's main buttons, in hex."""
-    felt: Annotated[str, AfterValidator(checked_background)] = "#175a42"
-    """The colour of its tables. It must be dark enough for white text."""
-    sign_in_url: Annotated[str, Field(pattern="^(https?://.+)?$")] = ""
-    """Your own sign-in page, which sends a player back to the client's `/#jwt=TOKEN`."""
 
 
 class Settings(Section):

@@ -17,9 +17,11 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from tapete_rpc.addresses import check_address
 from tapete_rules.catalogue import GAMES, PLUG_INS, find_game
+from tapete_runtime.config.accounts import Provider
+from tapete_runtime.config.economy import GameSettings
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.game_names import game_id
-from tapete_runtime.config.settings import SERVICES, GameSettings, Provider, Settings
+from tapete_runtime.config.settings import SERVICES, Settings
 
 PREFIX = "TAPETE_"
 CONFIG_VARIABLE = "TAPETE_CONFIG"

@@ -11,7 +11,7 @@ from pathlib import Path
 from starlette.responses import Response
 
 from tapete_runtime.config.colours import text_colour_on
-from tapete_runtime.config.settings import Web
+from tapete_runtime.config.web import Web
 
 BUILT = Path(__file__).with_name("built")
 _HEADERS = {

@@ -12,8 +12,8 @@ from grpc import StatusCode
 from tapete_lobby.accounts.sign_in import digest_of
 from tapete_lobby.errors import refused
 from tapete_rpc.errors import TapeteError, invalid, unavailable
+from tapete_runtime.config.accounts import Provider, SignIn
 from tapete_runtime.config.errors import SetupError
-from tapete_runtime.config.settings import Provider, SignIn
 
 LONGEST_JWT = 16_384
 REFETCH_S = 10.0

@@ -13,7 +13,7 @@ from tapete_lobby.storage.allowances import Allowances, Limit
 from tapete_lobby.storage.repository import Repository, deleting
 from tapete_lobby.storage.schema import metadata
 from tapete_lobby.storage.unit_of_work import UnitOfWork
-from tapete_runtime.config.settings import Names
+from tapete_runtime.config.accounts import Names
 from tapete_runtime.first_revision import required
 
 HIGHEST_AVATAR = 9999

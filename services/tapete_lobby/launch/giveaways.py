@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tapete_lobby.launch.deployment import Deployment, Fault
 from tapete_log.rulings import is_rewarded
-from tapete_runtime.config.settings import Money
+from tapete_runtime.config.economy import Money
 
 
 def top_ups_a_day(money: Money) -> int:

@@ -8,7 +8,7 @@ from tapete_lobby.records.feed import Entry
 from tapete_lobby.records.results import is_ranked
 from tapete_lobby.storage.repository import Repository
 from tapete_lobby.storage.schema import public_matches
-from tapete_runtime.config.settings import Money
+from tapete_runtime.config.economy import Money
 from tapete_runtime.db.statements import Connection
 
 

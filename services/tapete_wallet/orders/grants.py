@@ -8,7 +8,7 @@ from tapete.v1.events_pb2 import MatchEnded
 from tapete_log.accounts import HOUSE, ISSUED, of_player
 from tapete_log.rulings import Received, beat_the_bots, top_up_due
 from tapete_rpc.errors import TapeteError
-from tapete_runtime.config.settings import Money
+from tapete_runtime.config.economy import Money
 from tapete_runtime.limits.play_limit_errors import past_play_limit
 from tapete_runtime.rpc.fields import checked_id
 from tapete_wallet import errors

@@ -12,8 +12,8 @@ from grpc import StatusCode
 
 from tapete_lobby.accounts import jwts
 from tapete_lobby.storage import schema
+from tapete_runtime.config.accounts import SignIn
 from tapete_runtime.config.errors import SetupError
-from tapete_runtime.config.settings import SignIn
 from tests.lobby.running_lobby import GRANT, error_of, reason_of, serving
 
 KEYS = {

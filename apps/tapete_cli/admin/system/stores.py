@@ -81,7 +81,7 @@ def restored(
 
     Players have seen cards that the restored logs have forgotten. It is safe to repeat.
     """
-    from tapete_cli.admin.after_restore import clear_up
+    from tapete_cli.admin.system.after_restore import clear_up
 
     with progress("Refunding what was live"):
         done = run(clear_up(settings_from(config, data=data), user_name(), why))

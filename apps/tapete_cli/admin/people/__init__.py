@@ -1,0 +1,1 @@
+"""Commands about players, their reports, and the staff."""

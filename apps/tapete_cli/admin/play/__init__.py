@@ -1,0 +1,1 @@
+"""Commands about games, matches and tournaments."""

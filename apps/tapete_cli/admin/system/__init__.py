@@ -1,0 +1,1 @@
+"""Commands about the services, their stores and their keys."""
