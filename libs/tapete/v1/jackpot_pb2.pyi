@@ -327,6 +327,48 @@ class SetPoolResponse(_message.Message):
 Global___SetPoolResponse: _TypeAlias = SetPoolResponse  # noqa: Y015
 
 @_typing.final
+class OpenPoolsRequest(_message.Message):
+    """One game's stakes: up to 1,000."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    STAKES_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    @_builtins.property
+    def stakes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        stakes: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "stakes", b"stakes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenPoolsRequest: _TypeAlias = OpenPoolsRequest  # noqa: Y015
+
+@_typing.final
+class OpenPoolsResponse(_message.Message):
+    """Each has its pools."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenPoolsResponse: _TypeAlias = OpenPoolsResponse  # noqa: Y015
+
+@_typing.final
 class ExportJournalRequest(_message.Message):
     """Which period to take."""
 

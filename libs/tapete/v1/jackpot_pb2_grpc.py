@@ -56,6 +56,11 @@ class JackpotServiceStub:
                 request_serializer=tapete_dot_v1_dot_jackpot__pb2.SetPoolRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_jackpot__pb2.SetPoolResponse.FromString,
                 _registered_method=True)
+        self.OpenPools = channel.unary_unary(
+                '/tapete.v1.JackpotService/OpenPools',
+                request_serializer=tapete_dot_v1_dot_jackpot__pb2.OpenPoolsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_jackpot__pb2.OpenPoolsResponse.FromString,
+                _registered_method=True)
         self.ExportJournal = channel.unary_stream(
                 '/tapete.v1.JackpotService/ExportJournal',
                 request_serializer=tapete_dot_v1_dot_jackpot__pb2.ExportJournalRequest.SerializeToString,
@@ -83,7 +88,7 @@ class JackpotServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListStreaks(self, request, context):
-        """Wins in a row. Roles: a player, for their own; operator or service, for anyone's.
+        """Wins in a row. Roles: a player, for their own; operator, support or service, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -91,6 +96,13 @@ class JackpotServiceServicer:
 
     def SetPool(self, request, context):
         """Changes a pool's starting amount or ceiling. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenPools(self, request, context):
+        """Starts the pools of stakes that are newly offered. Those that exist stay as they are. Role: service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -125,6 +137,11 @@ def add_JackpotServiceServicer_to_server(servicer, server):
                     servicer.SetPool,
                     request_deserializer=tapete_dot_v1_dot_jackpot__pb2.SetPoolRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_jackpot__pb2.SetPoolResponse.SerializeToString,
+            ),
+            'OpenPools': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenPools,
+                    request_deserializer=tapete_dot_v1_dot_jackpot__pb2.OpenPoolsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_jackpot__pb2.OpenPoolsResponse.SerializeToString,
             ),
             'ExportJournal': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportJournal,
@@ -242,6 +259,33 @@ class JackpotService:
             '/tapete.v1.JackpotService/SetPool',
             tapete_dot_v1_dot_jackpot__pb2.SetPoolRequest.SerializeToString,
             tapete_dot_v1_dot_jackpot__pb2.SetPoolResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def OpenPools(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.JackpotService/OpenPools',
+            tapete_dot_v1_dot_jackpot__pb2.OpenPoolsRequest.SerializeToString,
+            tapete_dot_v1_dot_jackpot__pb2.OpenPoolsResponse.FromString,
             options,
             channel_credentials,
             insecure,

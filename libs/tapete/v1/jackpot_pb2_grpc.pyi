@@ -23,9 +23,11 @@ class JackpotServiceStub:
     WatchPools: _aio.UnaryStreamMultiCallable[_jackpot_pb2.WatchPoolsRequest, _jackpot_pb2.WatchPoolsResponse]
     """The same, now and again whenever one changes. Any role."""
     ListStreaks: _aio.UnaryUnaryMultiCallable[_jackpot_pb2.ListStreaksRequest, _jackpot_pb2.ListStreaksResponse]
-    """Wins in a row. Roles: a player, for their own; operator or service, for anyone's."""
+    """Wins in a row. Roles: a player, for their own; operator, support or service, for anyone's."""
     SetPool: _aio.UnaryUnaryMultiCallable[_jackpot_pb2.SetPoolRequest, _jackpot_pb2.SetPoolResponse]
     """Changes a pool's starting amount or ceiling. Role: operator."""
+    OpenPools: _aio.UnaryUnaryMultiCallable[_jackpot_pb2.OpenPoolsRequest, _jackpot_pb2.OpenPoolsResponse]
+    """Starts the pools of stakes that are newly offered. Those that exist stay as they are. Role: service."""
     ExportJournal: _aio.UnaryStreamMultiCallable[_jackpot_pb2.ExportJournalRequest, _jackpot_pb2.ExportJournalResponse]
     """The jackpot's part of an export: take it after the wallet's. Roles: auditor, operator."""
 
@@ -56,7 +58,7 @@ class JackpotServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _jackpot_pb2.ListStreaksRequest,
         context: _aio.ServicerContext[_jackpot_pb2.ListStreaksRequest, _abc.Awaitable[_jackpot_pb2.ListStreaksResponse]],
     ) -> _abc.Awaitable[_jackpot_pb2.ListStreaksResponse]:
-        """Wins in a row. Roles: a player, for their own; operator or service, for anyone's."""
+        """Wins in a row. Roles: a player, for their own; operator, support or service, for anyone's."""
 
     @_abc_1.abstractmethod
     def SetPool(
@@ -65,6 +67,14 @@ class JackpotServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_jackpot_pb2.SetPoolRequest, _abc.Awaitable[_jackpot_pb2.SetPoolResponse]],
     ) -> _abc.Awaitable[_jackpot_pb2.SetPoolResponse]:
         """Changes a pool's starting amount or ceiling. Role: operator."""
+
+    @_abc_1.abstractmethod
+    def OpenPools(
+        self,
+        request: _jackpot_pb2.OpenPoolsRequest,
+        context: _aio.ServicerContext[_jackpot_pb2.OpenPoolsRequest, _abc.Awaitable[_jackpot_pb2.OpenPoolsResponse]],
+    ) -> _abc.Awaitable[_jackpot_pb2.OpenPoolsResponse]:
+        """Starts the pools of stakes that are newly offered. Those that exist stay as they are. Role: service."""
 
     @_abc_1.abstractmethod
     def ExportJournal(

@@ -21,6 +21,92 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class FindPlayersRequest(_message.Message):
+    """Whom to find, and which page."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Up to 255 characters. With none, the newest players are given."""
+    page_size: _builtins.int
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindPlayersRequest: _TypeAlias = FindPlayersRequest  # noqa: Y015
+
+@_typing.final
+class FindPlayersResponse(_message.Message):
+    """A page of players: those found by id or account, then names that begin with the text, then names that contain it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___FoundPlayer]: ...
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[Global___FoundPlayer] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "players", b"players"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindPlayersResponse: _TypeAlias = FindPlayersResponse  # noqa: Y015
+
+@_typing.final
+class FoundPlayer(_message.Message):
+    """Enough of a player to tell them from others of that name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    DELETED_FIELD_NUMBER: _builtins.int
+    LAST_MATCH_MS_FIELD_NUMBER: _builtins.int
+    LAST_GAME_FIELD_NUMBER: _builtins.int
+    deleted: _builtins.bool
+    last_match_ms: _builtins.int
+    """When their last match ended, and its game. 0 and empty if they have had none."""
+    last_game: _builtins.str
+    @_builtins.property
+    def account(self) -> _accounts_pb2.Account: ...
+    def __init__(
+        self,
+        *,
+        account: _accounts_pb2.Account | None = ...,
+        deleted: _builtins.bool = ...,
+        last_match_ms: _builtins.int = ...,
+        last_game: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "deleted", b"deleted", "last_game", b"last_game", "last_match_ms", b"last_match_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FoundPlayer: _TypeAlias = FoundPlayer  # noqa: Y015
+
+@_typing.final
 class InspectPlayerRequest(_message.Message):
     """Whom to inspect."""
 
@@ -51,9 +137,12 @@ class InspectPlayerResponse(_message.Message):
     DELETED_FIELD_NUMBER: _builtins.int
     MATCH_NUMBER_FIELD_NUMBER: _builtins.int
     TICKETS_FIELD_NUMBER: _builtins.int
+    SUSPENDED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     deleted: _builtins.bool
     match_number: _builtins.int
     """The number of their last staked match."""
+    suspended_until_ms: _builtins.int
+    """When their suspension ends by itself; 0 if it does not."""
     @_builtins.property
     def account(self) -> _accounts_pb2.Account: ...
     @_builtins.property
@@ -67,10 +156,11 @@ class InspectPlayerResponse(_message.Message):
         deleted: _builtins.bool = ...,
         match_number: _builtins.int = ...,
         tickets: _abc.Iterable[_lobby_pb2.Ticket] | None = ...,
+        suspended_until_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "deleted", b"deleted", "match_number", b"match_number", "tickets", b"tickets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "deleted", b"deleted", "match_number", b"match_number", "suspended_until_ms", b"suspended_until_ms", "tickets", b"tickets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -84,17 +174,21 @@ class SuspendPlayerRequest(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     WHY_FIELD_NUMBER: _builtins.int
+    UNTIL_MS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     why: _builtins.str
+    until_ms: _builtins.int
+    """When it ends by itself, within ten years. With 0 it lasts until they are reinstated. It replaces an earlier end."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         why: _builtins.str = ...,
+        until_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "why", b"why"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "until_ms", b"until_ms", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -244,6 +338,106 @@ class ResumeGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ResumeGameResponse: _TypeAlias = ResumeGameResponse  # noqa: Y015
+
+@_typing.final
+class SetMaintenanceRequest(_message.Message):
+    """Whether maintenance begins or ends."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ON_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
+    on: _builtins.bool
+    why: _builtins.str
+    def __init__(
+        self,
+        *,
+        on: _builtins.bool = ...,
+        why: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["on", b"on", "why", b"why"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetMaintenanceRequest: _TypeAlias = SetMaintenanceRequest  # noqa: Y015
+
+@_typing.final
+class SetMaintenanceResponse(_message.Message):
+    """It has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CANCELLED_TICKETS_FIELD_NUMBER: _builtins.int
+    cancelled_tickets: _builtins.int
+    """By this call."""
+    def __init__(
+        self,
+        *,
+        cancelled_tickets: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancelled_tickets", b"cancelled_tickets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetMaintenanceResponse: _TypeAlias = SetMaintenanceResponse  # noqa: Y015
+
+@_typing.final
+class GetStatusRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetStatusRequest: _TypeAlias = GetStatusRequest  # noqa: Y015
+
+@_typing.final
+class GetStatusResponse(_message.Message):
+    """The lobby now."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAINTENANCE_FIELD_NUMBER: _builtins.int
+    PAUSED_GAMES_FIELD_NUMBER: _builtins.int
+    LIVE_MATCHES_FIELD_NUMBER: _builtins.int
+    WAITING_TICKETS_FIELD_NUMBER: _builtins.int
+    OPEN_REPORTS_FIELD_NUMBER: _builtins.int
+    maintenance: _builtins.bool
+    live_matches: _builtins.int
+    """In play, or being opened. In maintenance it falls to 0."""
+    waiting_tickets: _builtins.int
+    open_reports: _builtins.int
+    @_builtins.property
+    def paused_games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those that are paused one by one."""
+
+    def __init__(
+        self,
+        *,
+        maintenance: _builtins.bool = ...,
+        paused_games: _abc.Iterable[_builtins.str] | None = ...,
+        live_matches: _builtins.int = ...,
+        waiting_tickets: _builtins.int = ...,
+        open_reports: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["live_matches", b"live_matches", "maintenance", b"maintenance", "open_reports", b"open_reports", "paused_games", b"paused_games", "waiting_tickets", b"waiting_tickets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetStatusResponse: _TypeAlias = GetStatusResponse  # noqa: Y015
 
 @_typing.final
 class RebuildLeaderboardsRequest(_message.Message):

@@ -35,6 +35,11 @@ class LobbyAdminServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.FindPlayers = channel.unary_unary(
+                '/tapete.v1.LobbyAdminService/FindPlayers',
+                request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.FindPlayersRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.FindPlayersResponse.FromString,
+                _registered_method=True)
         self.InspectPlayer = channel.unary_unary(
                 '/tapete.v1.LobbyAdminService/InspectPlayer',
                 request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.InspectPlayerRequest.SerializeToString,
@@ -59,6 +64,16 @@ class LobbyAdminServiceStub:
                 '/tapete.v1.LobbyAdminService/ResumeGame',
                 request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ResumeGameRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ResumeGameResponse.FromString,
+                _registered_method=True)
+        self.SetMaintenance = channel.unary_unary(
+                '/tapete.v1.LobbyAdminService/SetMaintenance',
+                request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.SetMaintenanceRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.SetMaintenanceResponse.FromString,
+                _registered_method=True)
+        self.GetStatus = channel.unary_unary(
+                '/tapete.v1.LobbyAdminService/GetStatus',
+                request_serializer=tapete_dot_v1_dot_lobby__admin__pb2.GetStatusRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.GetStatusResponse.FromString,
                 _registered_method=True)
         self.RebuildLeaderboards = channel.unary_unary(
                 '/tapete.v1.LobbyAdminService/RebuildLeaderboards',
@@ -86,8 +101,16 @@ class LobbyAdminServiceServicer:
     """What operators do in the lobby. Each change is safe to repeat, and is recorded with the caller's name and `why`.
     """
 
+    def FindPlayers(self, request, context):
+        """Players by a part of their name, in any case and with or without accents, by the start of their id, or by the
+        `sub` of their account at one of your sign-in providers. Roles: operator, support.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def InspectPlayer(self, request, context):
-        """A player's account, and where they are. Role: operator.
+        """A player's account, and where they are. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -116,6 +139,21 @@ class LobbyAdminServiceServicer:
 
     def ResumeGame(self, request, context):
         """Ends a pause. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetMaintenance(self, request, context):
+        """In maintenance no match starts, and those in play finish. Waiting tickets are refunded, `Join` is refused with
+        `MAINTENANCE`, and tournaments wait. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStatus(self, request, context):
+        """What is going on now. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -154,6 +192,11 @@ class LobbyAdminServiceServicer:
 
 def add_LobbyAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'FindPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindPlayers,
+                    request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.FindPlayersRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.FindPlayersResponse.SerializeToString,
+            ),
             'InspectPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.InspectPlayer,
                     request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.InspectPlayerRequest.FromString,
@@ -178,6 +221,16 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
                     servicer.ResumeGame,
                     request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.ResumeGameRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.ResumeGameResponse.SerializeToString,
+            ),
+            'SetMaintenance': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetMaintenance,
+                    request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.SetMaintenanceRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.SetMaintenanceResponse.SerializeToString,
+            ),
+            'GetStatus': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStatus,
+                    request_deserializer=tapete_dot_v1_dot_lobby__admin__pb2.GetStatusRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_lobby__admin__pb2.GetStatusResponse.SerializeToString,
             ),
             'RebuildLeaderboards': grpc.unary_unary_rpc_method_handler(
                     servicer.RebuildLeaderboards,
@@ -210,6 +263,33 @@ def add_LobbyAdminServiceServicer_to_server(servicer, server):
 class LobbyAdminService:
     """What operators do in the lobby. Each change is safe to repeat, and is recorded with the caller's name and `why`.
     """
+
+    @staticmethod
+    def FindPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyAdminService/FindPlayers',
+            tapete_dot_v1_dot_lobby__admin__pb2.FindPlayersRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__admin__pb2.FindPlayersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def InspectPlayer(request,
@@ -336,6 +416,60 @@ class LobbyAdminService:
             '/tapete.v1.LobbyAdminService/ResumeGame',
             tapete_dot_v1_dot_lobby__admin__pb2.ResumeGameRequest.SerializeToString,
             tapete_dot_v1_dot_lobby__admin__pb2.ResumeGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetMaintenance(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyAdminService/SetMaintenance',
+            tapete_dot_v1_dot_lobby__admin__pb2.SetMaintenanceRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__admin__pb2.SetMaintenanceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStatus(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.LobbyAdminService/GetStatus',
+            tapete_dot_v1_dot_lobby__admin__pb2.GetStatusRequest.SerializeToString,
+            tapete_dot_v1_dot_lobby__admin__pb2.GetStatusResponse.FromString,
             options,
             channel_credentials,
             insecure,

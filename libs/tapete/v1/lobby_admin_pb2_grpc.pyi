@@ -16,8 +16,12 @@ class LobbyAdminServiceStub:
     """What operators do in the lobby. Each change is safe to repeat, and is recorded with the caller's name and `why`."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    FindPlayers: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.FindPlayersRequest, _lobby_admin_pb2.FindPlayersResponse]
+    """Players by a part of their name, in any case and with or without accents, by the start of their id, or by the
+    `sub` of their account at one of your sign-in providers. Roles: operator, support.
+    """
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.InspectPlayerRequest, _lobby_admin_pb2.InspectPlayerResponse]
-    """A player's account, and where they are. Role: operator."""
+    """A player's account, and where they are. Roles: operator, support."""
     SuspendPlayer: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.SuspendPlayerRequest, _lobby_admin_pb2.SuspendPlayerResponse]
     """They can no longer sign in or join. A waiting ticket is refunded, and a match in play goes on. Role: operator."""
     ReinstatePlayer: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ReinstatePlayerRequest, _lobby_admin_pb2.ReinstatePlayerResponse]
@@ -26,6 +30,12 @@ class LobbyAdminServiceStub:
     """Nobody can join the game. Its waiting tickets are refunded, and matches in play go on. Role: operator."""
     ResumeGame: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ResumeGameRequest, _lobby_admin_pb2.ResumeGameResponse]
     """Ends a pause. Role: operator."""
+    SetMaintenance: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.SetMaintenanceRequest, _lobby_admin_pb2.SetMaintenanceResponse]
+    """In maintenance no match starts, and those in play finish. Waiting tickets are refunded, `Join` is refused with
+    `MAINTENANCE`, and tournaments wait. Role: operator.
+    """
+    GetStatus: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.GetStatusRequest, _lobby_admin_pb2.GetStatusResponse]
+    """What is going on now. Roles: operator, support."""
     RebuildLeaderboards: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.RebuildLeaderboardsRequest, _lobby_admin_pb2.RebuildLeaderboardsResponse]
     """Starts making every leaderboard and rating again from the stored results. Role: operator."""
     CloseRestoredTickets: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.CloseRestoredTicketsRequest, _lobby_admin_pb2.CloseRestoredTicketsResponse]
@@ -43,12 +53,22 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What operators do in the lobby. Each change is safe to repeat, and is recorded with the caller's name and `why`."""
 
     @_abc_1.abstractmethod
+    def FindPlayers(
+        self,
+        request: _lobby_admin_pb2.FindPlayersRequest,
+        context: _aio.ServicerContext[_lobby_admin_pb2.FindPlayersRequest, _abc.Awaitable[_lobby_admin_pb2.FindPlayersResponse]],
+    ) -> _abc.Awaitable[_lobby_admin_pb2.FindPlayersResponse]:
+        """Players by a part of their name, in any case and with or without accents, by the start of their id, or by the
+        `sub` of their account at one of your sign-in providers. Roles: operator, support.
+        """
+
+    @_abc_1.abstractmethod
     def InspectPlayer(
         self,
         request: _lobby_admin_pb2.InspectPlayerRequest,
         context: _aio.ServicerContext[_lobby_admin_pb2.InspectPlayerRequest, _abc.Awaitable[_lobby_admin_pb2.InspectPlayerResponse]],
     ) -> _abc.Awaitable[_lobby_admin_pb2.InspectPlayerResponse]:
-        """A player's account, and where they are. Role: operator."""
+        """A player's account, and where they are. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def SuspendPlayer(
@@ -81,6 +101,24 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_lobby_admin_pb2.ResumeGameRequest, _abc.Awaitable[_lobby_admin_pb2.ResumeGameResponse]],
     ) -> _abc.Awaitable[_lobby_admin_pb2.ResumeGameResponse]:
         """Ends a pause. Role: operator."""
+
+    @_abc_1.abstractmethod
+    def SetMaintenance(
+        self,
+        request: _lobby_admin_pb2.SetMaintenanceRequest,
+        context: _aio.ServicerContext[_lobby_admin_pb2.SetMaintenanceRequest, _abc.Awaitable[_lobby_admin_pb2.SetMaintenanceResponse]],
+    ) -> _abc.Awaitable[_lobby_admin_pb2.SetMaintenanceResponse]:
+        """In maintenance no match starts, and those in play finish. Waiting tickets are refunded, `Join` is refused with
+        `MAINTENANCE`, and tournaments wait. Role: operator.
+        """
+
+    @_abc_1.abstractmethod
+    def GetStatus(
+        self,
+        request: _lobby_admin_pb2.GetStatusRequest,
+        context: _aio.ServicerContext[_lobby_admin_pb2.GetStatusRequest, _abc.Awaitable[_lobby_admin_pb2.GetStatusResponse]],
+    ) -> _abc.Awaitable[_lobby_admin_pb2.GetStatusResponse]:
+        """What is going on now. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def RebuildLeaderboards(

@@ -101,7 +101,7 @@ class NotificationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListAnnouncements(self, request, context):
-        """The announcements that are being shown, which are 10 at most. Role: operator.
+        """The announcements that are being shown, which are 10 at most. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -27,7 +27,7 @@ class NotificationServiceStub:
     Announce: _aio.UnaryUnaryMultiCallable[_notifications_pb2.AnnounceRequest, _notifications_pb2.AnnounceResponse]
     """Tells every player something: now if they are online, or else when they next come. Role: operator."""
     ListAnnouncements: _aio.UnaryUnaryMultiCallable[_notifications_pb2.ListAnnouncementsRequest, _notifications_pb2.ListAnnouncementsResponse]
-    """The announcements that are being shown, which are 10 at most. Role: operator."""
+    """The announcements that are being shown, which are 10 at most. Roles: operator, support."""
     WithdrawAnnouncement: _aio.UnaryUnaryMultiCallable[_notifications_pb2.WithdrawAnnouncementRequest, _notifications_pb2.WithdrawAnnouncementResponse]
     """Ends an announcement now. Role: operator."""
 
@@ -74,7 +74,7 @@ class NotificationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _notifications_pb2.ListAnnouncementsRequest,
         context: _aio.ServicerContext[_notifications_pb2.ListAnnouncementsRequest, _abc.Awaitable[_notifications_pb2.ListAnnouncementsResponse]],
     ) -> _abc.Awaitable[_notifications_pb2.ListAnnouncementsResponse]:
-        """The announcements that are being shown, which are 10 at most. Role: operator."""
+        """The announcements that are being shown, which are 10 at most. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def WithdrawAnnouncement(

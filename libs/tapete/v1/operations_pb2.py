@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/v1/operations.proto\x12\ttapete.v1\"Q\n\x17ListParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x18ListParkedEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.tapete.v1.ParkedEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x0bParkedEvent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\r\n\x05\x65rror\x18\x04 \x01(\t\"E\n\x18RetryParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\",\n\x19RetryParkedEventsResponse\x12\x0f\n\x07retried\x18\x01 \x01(\x05\"L\n\x12ListChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Z\n\x13ListChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"[\n\x0eOperatorChange\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t\"$\n\x11GetUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"<\n\x12GetUpgradeResponse\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x14\n\x0cold_replicas\x18\x02 \x01(\x08\"4\n\x14\x46inishUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"(\n\x15\x46inishUpgradeResponse\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\"3\n\x10GetPeriodRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\":\n\x11GetPeriodResponse\x12\r\n\x05whole\x18\x01 \x01(\x08\x12\x16\n\x0e\x63\x61rry_since_ms\x18\x02 \x01(\x03\x32\x85\x04\n\x11OperationsService\x12[\n\x10ListParkedEvents\x12\".tapete.v1.ListParkedEventsRequest\x1a#.tapete.v1.ListParkedEventsResponse\x12^\n\x11RetryParkedEvents\x12#.tapete.v1.RetryParkedEventsRequest\x1a$.tapete.v1.RetryParkedEventsResponse\x12L\n\x0bListChanges\x12\x1d.tapete.v1.ListChangesRequest\x1a\x1e.tapete.v1.ListChangesResponse\x12I\n\nGetUpgrade\x12\x1c.tapete.v1.GetUpgradeRequest\x1a\x1d.tapete.v1.GetUpgradeResponse\x12R\n\rFinishUpgrade\x12\x1f.tapete.v1.FinishUpgradeRequest\x1a .tapete.v1.FinishUpgradeResponse\x12\x46\n\tGetPeriod\x12\x1b.tapete.v1.GetPeriodRequest\x1a\x1c.tapete.v1.GetPeriodResponseB7\n\rdev.tapete.v1B\x0fOperationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/v1/operations.proto\x12\ttapete.v1\"Q\n\x17ListParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x18ListParkedEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.tapete.v1.ParkedEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x0bParkedEvent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\r\n\x05\x65rror\x18\x04 \x01(\t\"E\n\x18RetryParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\",\n\x19RetryParkedEventsResponse\x12\x0f\n\x07retried\x18\x01 \x01(\x05\"L\n\x12ListChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Z\n\x13ListChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8d\x01\n\x0eOperatorChange\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t\x12\x0e\n\x06source\x18\x06 \x01(\t\x12\x0e\n\x06number\x18\x07 \x01(\x03\x12\x10\n\x08table_id\x18\x08 \x01(\t\"$\n\x11GetUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"<\n\x12GetUpgradeResponse\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x14\n\x0cold_replicas\x18\x02 \x01(\x08\"4\n\x14\x46inishUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"(\n\x15\x46inishUpgradeResponse\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\"3\n\x10GetPeriodRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\":\n\x11GetPeriodResponse\x12\r\n\x05whole\x18\x01 \x01(\x08\x12\x16\n\x0e\x63\x61rry_since_ms\x18\x02 \x01(\x03\"]\n\x0c\x43hangeFilter\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x0f\n\x07\x66rom_ms\x18\x04 \x01(\x03\x12\x11\n\tbefore_ms\x18\x05 \x01(\x03\"\x8c\x01\n\x12\x46indChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\'\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x17.tapete.v1.ChangeFilter\x12)\n\x06\x62\x65\x66ore\x18\x03 \x01(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x11\n\tpage_size\x18\x04 \x01(\x05\"A\n\x13\x46indChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\"#\n\x10GetHealthRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"$\n\x11GetHealthResponse\x12\x0f\n\x07problem\x18\x01 \x01(\t\"&\n\x13ListSettingsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"@\n\x14ListSettingsResponse\x12(\n\x08settings\x18\x01 \x03(\x0b\x32\x16.tapete.v1.LiveSetting\"}\n\x0bLiveSetting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\x14\n\x0cstarted_with\x18\x03 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x12\n\nchanged_ms\x18\x05 \x01(\x03\x12\x12\n\nchanged_by\x18\x06 \x01(\t\"`\n\x14\x43hangeSettingRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\x05value\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0b\n\x03why\x18\x04 \x01(\tB\x08\n\x06_value\"@\n\x15\x43hangeSettingResponse\x12\'\n\x07setting\x18\x01 \x01(\x0b\x32\x16.tapete.v1.LiveSetting2\xc0\x06\n\x11OperationsService\x12[\n\x10ListParkedEvents\x12\".tapete.v1.ListParkedEventsRequest\x1a#.tapete.v1.ListParkedEventsResponse\x12^\n\x11RetryParkedEvents\x12#.tapete.v1.RetryParkedEventsRequest\x1a$.tapete.v1.RetryParkedEventsResponse\x12L\n\x0bListChanges\x12\x1d.tapete.v1.ListChangesRequest\x1a\x1e.tapete.v1.ListChangesResponse\x12I\n\nGetUpgrade\x12\x1c.tapete.v1.GetUpgradeRequest\x1a\x1d.tapete.v1.GetUpgradeResponse\x12R\n\rFinishUpgrade\x12\x1f.tapete.v1.FinishUpgradeRequest\x1a .tapete.v1.FinishUpgradeResponse\x12\x46\n\tGetPeriod\x12\x1b.tapete.v1.GetPeriodRequest\x1a\x1c.tapete.v1.GetPeriodResponse\x12L\n\x0b\x46indChanges\x12\x1d.tapete.v1.FindChangesRequest\x1a\x1e.tapete.v1.FindChangesResponse\x12\x46\n\tGetHealth\x12\x1b.tapete.v1.GetHealthRequest\x1a\x1c.tapete.v1.GetHealthResponse\x12O\n\x0cListSettings\x12\x1e.tapete.v1.ListSettingsRequest\x1a\x1f.tapete.v1.ListSettingsResponse\x12R\n\rChangeSetting\x12\x1f.tapete.v1.ChangeSettingRequest\x1a .tapete.v1.ChangeSettingResponseB7\n\rdev.tapete.v1B\x0fOperationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,20 +46,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTCHANGESREQUEST']._serialized_end=490
   _globals['_LISTCHANGESRESPONSE']._serialized_start=492
   _globals['_LISTCHANGESRESPONSE']._serialized_end=582
-  _globals['_OPERATORCHANGE']._serialized_start=584
-  _globals['_OPERATORCHANGE']._serialized_end=675
-  _globals['_GETUPGRADEREQUEST']._serialized_start=677
-  _globals['_GETUPGRADEREQUEST']._serialized_end=713
-  _globals['_GETUPGRADERESPONSE']._serialized_start=715
-  _globals['_GETUPGRADERESPONSE']._serialized_end=775
-  _globals['_FINISHUPGRADEREQUEST']._serialized_start=777
-  _globals['_FINISHUPGRADEREQUEST']._serialized_end=829
-  _globals['_FINISHUPGRADERESPONSE']._serialized_start=831
-  _globals['_FINISHUPGRADERESPONSE']._serialized_end=871
-  _globals['_GETPERIODREQUEST']._serialized_start=873
-  _globals['_GETPERIODREQUEST']._serialized_end=924
-  _globals['_GETPERIODRESPONSE']._serialized_start=926
-  _globals['_GETPERIODRESPONSE']._serialized_end=984
-  _globals['_OPERATIONSSERVICE']._serialized_start=987
-  _globals['_OPERATIONSSERVICE']._serialized_end=1504
+  _globals['_OPERATORCHANGE']._serialized_start=585
+  _globals['_OPERATORCHANGE']._serialized_end=726
+  _globals['_GETUPGRADEREQUEST']._serialized_start=728
+  _globals['_GETUPGRADEREQUEST']._serialized_end=764
+  _globals['_GETUPGRADERESPONSE']._serialized_start=766
+  _globals['_GETUPGRADERESPONSE']._serialized_end=826
+  _globals['_FINISHUPGRADEREQUEST']._serialized_start=828
+  _globals['_FINISHUPGRADEREQUEST']._serialized_end=880
+  _globals['_FINISHUPGRADERESPONSE']._serialized_start=882
+  _globals['_FINISHUPGRADERESPONSE']._serialized_end=922
+  _globals['_GETPERIODREQUEST']._serialized_start=924
+  _globals['_GETPERIODREQUEST']._serialized_end=975
+  _globals['_GETPERIODRESPONSE']._serialized_start=977
+  _globals['_GETPERIODRESPONSE']._serialized_end=1035
+  _globals['_CHANGEFILTER']._serialized_start=1037
+  _globals['_CHANGEFILTER']._serialized_end=1130
+  _globals['_FINDCHANGESREQUEST']._serialized_start=1133
+  _globals['_FINDCHANGESREQUEST']._serialized_end=1273
+  _globals['_FINDCHANGESRESPONSE']._serialized_start=1275
+  _globals['_FINDCHANGESRESPONSE']._serialized_end=1340
+  _globals['_GETHEALTHREQUEST']._serialized_start=1342
+  _globals['_GETHEALTHREQUEST']._serialized_end=1377
+  _globals['_GETHEALTHRESPONSE']._serialized_start=1379
+  _globals['_GETHEALTHRESPONSE']._serialized_end=1415
+  _globals['_LISTSETTINGSREQUEST']._serialized_start=1417
+  _globals['_LISTSETTINGSREQUEST']._serialized_end=1455
+  _globals['_LISTSETTINGSRESPONSE']._serialized_start=1457
+  _globals['_LISTSETTINGSRESPONSE']._serialized_end=1521
+  _globals['_LIVESETTING']._serialized_start=1523
+  _globals['_LIVESETTING']._serialized_end=1648
+  _globals['_CHANGESETTINGREQUEST']._serialized_start=1650
+  _globals['_CHANGESETTINGREQUEST']._serialized_end=1746
+  _globals['_CHANGESETTINGRESPONSE']._serialized_start=1748
+  _globals['_CHANGESETTINGRESPONSE']._serialized_end=1812
+  _globals['_OPERATIONSSERVICE']._serialized_start=1815
+  _globals['_OPERATIONSSERVICE']._serialized_end=2647
 # @@protoc_insertion_point(module_scope)

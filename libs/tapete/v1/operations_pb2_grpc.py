@@ -66,6 +66,26 @@ class OperationsServiceStub:
                 request_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
                 _registered_method=True)
+        self.FindChanges = channel.unary_unary(
+                '/tapete.v1.OperationsService/FindChanges',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.FindChangesRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.FindChangesResponse.FromString,
+                _registered_method=True)
+        self.GetHealth = channel.unary_unary(
+                '/tapete.v1.OperationsService/GetHealth',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.GetHealthRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.GetHealthResponse.FromString,
+                _registered_method=True)
+        self.ListSettings = channel.unary_unary(
+                '/tapete.v1.OperationsService/ListSettings',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.ListSettingsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.ListSettingsResponse.FromString,
+                _registered_method=True)
+        self.ChangeSetting = channel.unary_unary(
+                '/tapete.v1.OperationsService/ChangeSetting',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.ChangeSettingRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.ChangeSettingResponse.FromString,
+                _registered_method=True)
 
 
 class OperationsServiceServicer:
@@ -74,7 +94,7 @@ class OperationsServiceServicer:
     """
 
     def ListParkedEvents(self, request, context):
-        """Lists the events that failed too often and are no longer sent. Role: operator.
+        """Lists the events that failed too often and are no longer sent. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -88,7 +108,7 @@ class OperationsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListChanges(self, request, context):
-        """Lists what operators have changed, newest first. Roles: operator, auditor.
+        """Lists what operators have changed in one service, newest first. `SearchChanges` has more. Roles: operator, auditor.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -112,6 +132,37 @@ class OperationsServiceServicer:
 
     def GetPeriod(self, request, context):
         """How far a service has got with its part of an export period. Roles: operator, auditor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindChanges(self, request, context):
+        """One service's part of `SearchChanges`. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetHealth(self, request, context):
+        """Whether the replica that answers is serving, for callers that cannot use gRPC's health check.
+        Roles: operator, support.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSettings(self, request, context):
+        """The settings that can be changed without a restart. The lobby has those of stakes, rake and games, and the
+        wallet those of grants. Roles: operator, support, service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangeSetting(self, request, context):
+        """Changes one of them on every replica, until it is changed again. Queued players whose game or stake is no
+        longer offered are refunded. Safe to repeat. Role: operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -149,6 +200,26 @@ def add_OperationsServiceServicer_to_server(servicer, server):
                     servicer.GetPeriod,
                     request_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.SerializeToString,
+            ),
+            'FindChanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindChanges,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.FindChangesRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.FindChangesResponse.SerializeToString,
+            ),
+            'GetHealth': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHealth,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.GetHealthRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.GetHealthResponse.SerializeToString,
+            ),
+            'ListSettings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSettings,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.ListSettingsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.ListSettingsResponse.SerializeToString,
+            ),
+            'ChangeSetting': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeSetting,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.ChangeSettingRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.ChangeSettingResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -315,6 +386,114 @@ class OperationsService:
             '/tapete.v1.OperationsService/GetPeriod',
             tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
             tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/FindChanges',
+            tapete_dot_v1_dot_operations__pb2.FindChangesRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.FindChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHealth(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/GetHealth',
+            tapete_dot_v1_dot_operations__pb2.GetHealthRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.GetHealthResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSettings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/ListSettings',
+            tapete_dot_v1_dot_operations__pb2.ListSettingsRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.ListSettingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangeSetting(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/ChangeSetting',
+            tapete_dot_v1_dot_operations__pb2.ChangeSettingRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.ChangeSettingResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -19,11 +19,11 @@ class OperationsServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListParkedEvents: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListParkedEventsRequest, _operations_pb2.ListParkedEventsResponse]
-    """Lists the events that failed too often and are no longer sent. Role: operator."""
+    """Lists the events that failed too often and are no longer sent. Roles: operator, support."""
     RetryParkedEvents: _aio.UnaryUnaryMultiCallable[_operations_pb2.RetryParkedEventsRequest, _operations_pb2.RetryParkedEventsResponse]
     """Sends parked events again. Role: operator."""
     ListChanges: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListChangesRequest, _operations_pb2.ListChangesResponse]
-    """Lists what operators have changed, newest first. Roles: operator, auditor."""
+    """Lists what operators have changed in one service, newest first. `SearchChanges` has more. Roles: operator, auditor."""
     GetUpgrade: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetUpgradeRequest, _operations_pb2.GetUpgradeResponse]
     """Whether the upgrade from 0.1.0 has been finished at a service. Roles: operator, auditor."""
     FinishUpgrade: _aio.UnaryUnaryMultiCallable[_operations_pb2.FinishUpgradeRequest, _operations_pb2.FinishUpgradeResponse]
@@ -33,6 +33,20 @@ class OperationsServiceStub:
     """
     GetPeriod: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetPeriodRequest, _operations_pb2.GetPeriodResponse]
     """How far a service has got with its part of an export period. Roles: operator, auditor."""
+    FindChanges: _aio.UnaryUnaryMultiCallable[_operations_pb2.FindChangesRequest, _operations_pb2.FindChangesResponse]
+    """One service's part of `SearchChanges`. Role: service."""
+    GetHealth: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetHealthRequest, _operations_pb2.GetHealthResponse]
+    """Whether the replica that answers is serving, for callers that cannot use gRPC's health check.
+    Roles: operator, support.
+    """
+    ListSettings: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListSettingsRequest, _operations_pb2.ListSettingsResponse]
+    """The settings that can be changed without a restart. The lobby has those of stakes, rake and games, and the
+    wallet those of grants. Roles: operator, support, service.
+    """
+    ChangeSetting: _aio.UnaryUnaryMultiCallable[_operations_pb2.ChangeSettingRequest, _operations_pb2.ChangeSettingResponse]
+    """Changes one of them on every replica, until it is changed again. Queued players whose game or stake is no
+    longer offered are refunded. Safe to repeat. Role: operator.
+    """
 
 class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
     """What every service offers its operator. Behind a gateway, send the service's name in the `tapete-service`
@@ -45,7 +59,7 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operations_pb2.ListParkedEventsRequest,
         context: _aio.ServicerContext[_operations_pb2.ListParkedEventsRequest, _abc.Awaitable[_operations_pb2.ListParkedEventsResponse]],
     ) -> _abc.Awaitable[_operations_pb2.ListParkedEventsResponse]:
-        """Lists the events that failed too often and are no longer sent. Role: operator."""
+        """Lists the events that failed too often and are no longer sent. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def RetryParkedEvents(
@@ -61,7 +75,7 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operations_pb2.ListChangesRequest,
         context: _aio.ServicerContext[_operations_pb2.ListChangesRequest, _abc.Awaitable[_operations_pb2.ListChangesResponse]],
     ) -> _abc.Awaitable[_operations_pb2.ListChangesResponse]:
-        """Lists what operators have changed, newest first. Roles: operator, auditor."""
+        """Lists what operators have changed in one service, newest first. `SearchChanges` has more. Roles: operator, auditor."""
 
     @_abc_1.abstractmethod
     def GetUpgrade(
@@ -89,5 +103,43 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_operations_pb2.GetPeriodRequest, _abc.Awaitable[_operations_pb2.GetPeriodResponse]],
     ) -> _abc.Awaitable[_operations_pb2.GetPeriodResponse]:
         """How far a service has got with its part of an export period. Roles: operator, auditor."""
+
+    @_abc_1.abstractmethod
+    def FindChanges(
+        self,
+        request: _operations_pb2.FindChangesRequest,
+        context: _aio.ServicerContext[_operations_pb2.FindChangesRequest, _abc.Awaitable[_operations_pb2.FindChangesResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.FindChangesResponse]:
+        """One service's part of `SearchChanges`. Role: service."""
+
+    @_abc_1.abstractmethod
+    def GetHealth(
+        self,
+        request: _operations_pb2.GetHealthRequest,
+        context: _aio.ServicerContext[_operations_pb2.GetHealthRequest, _abc.Awaitable[_operations_pb2.GetHealthResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.GetHealthResponse]:
+        """Whether the replica that answers is serving, for callers that cannot use gRPC's health check.
+        Roles: operator, support.
+        """
+
+    @_abc_1.abstractmethod
+    def ListSettings(
+        self,
+        request: _operations_pb2.ListSettingsRequest,
+        context: _aio.ServicerContext[_operations_pb2.ListSettingsRequest, _abc.Awaitable[_operations_pb2.ListSettingsResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.ListSettingsResponse]:
+        """The settings that can be changed without a restart. The lobby has those of stakes, rake and games, and the
+        wallet those of grants. Roles: operator, support, service.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangeSetting(
+        self,
+        request: _operations_pb2.ChangeSettingRequest,
+        context: _aio.ServicerContext[_operations_pb2.ChangeSettingRequest, _abc.Awaitable[_operations_pb2.ChangeSettingResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.ChangeSettingResponse]:
+        """Changes one of them on every replica, until it is changed again. Queued players whose game or stake is no
+        longer offered are refunded. Safe to repeat. Role: operator.
+        """
 
 def add_OperationsServiceServicer_to_server(servicer: OperationsServiceServicer, server: _aio.Server) -> None: ...

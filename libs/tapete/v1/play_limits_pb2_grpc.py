@@ -59,8 +59,8 @@ class PlayLimitServiceServicer:
     """
 
     def GetPlayLimits(self, request, context):
-        """The limits, the changes that are waiting, and what is left. Roles: a player, for their own; operator, for
-        anyone's.
+        """The limits, the changes that are waiting, and what is left. Roles: a player, for their own; operator or support,
+        for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

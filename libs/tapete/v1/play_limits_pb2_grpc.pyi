@@ -19,8 +19,8 @@ class PlayLimitServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetPlayLimits: _aio.UnaryUnaryMultiCallable[_play_limits_pb2.GetPlayLimitsRequest, _play_limits_pb2.GetPlayLimitsResponse]
-    """The limits, the changes that are waiting, and what is left. Roles: a player, for their own; operator, for
-    anyone's.
+    """The limits, the changes that are waiting, and what is left. Roles: a player, for their own; operator or support,
+    for anyone's.
     """
     SetDailyLimit: _aio.UnaryUnaryMultiCallable[_play_limits_pb2.SetDailyLimitRequest, _play_limits_pb2.SetDailyLimitResponse]
     """Sets or removes a limit. One that is no higher holds at once, and cancels a change that is waiting. A higher
@@ -40,8 +40,8 @@ class PlayLimitServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _play_limits_pb2.GetPlayLimitsRequest,
         context: _aio.ServicerContext[_play_limits_pb2.GetPlayLimitsRequest, _abc.Awaitable[_play_limits_pb2.GetPlayLimitsResponse]],
     ) -> _abc.Awaitable[_play_limits_pb2.GetPlayLimitsResponse]:
-        """The limits, the changes that are waiting, and what is left. Roles: a player, for their own; operator, for
-        anyone's.
+        """The limits, the changes that are waiting, and what is left. Roles: a player, for their own; operator or support,
+        for anyone's.
         """
 
     @_abc_1.abstractmethod

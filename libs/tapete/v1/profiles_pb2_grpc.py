@@ -55,6 +55,11 @@ class ProfileServiceStub:
                 request_serializer=tapete_dot_v1_dot_profiles__pb2.ResetNameRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_profiles__pb2.ResetNameResponse.FromString,
                 _registered_method=True)
+        self.RenamePlayer = channel.unary_unary(
+                '/tapete.v1.ProfileService/RenamePlayer',
+                request_serializer=tapete_dot_v1_dot_profiles__pb2.RenamePlayerRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_profiles__pb2.RenamePlayerResponse.FromString,
+                _registered_method=True)
 
 
 class ProfileServiceServicer:
@@ -63,14 +68,14 @@ class ProfileServiceServicer:
 
     def GetProfile(self, request, context):
         """One player, with their results. A deleted player is unknown, and so is a suspended one, except to an operator.
-        Roles: player, operator.
+        Roles: player, operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetProfiles(self, request, context):
-        """The names and avatars of up to 200 players. Unknown ones are left out. Roles: player, operator.
+        """The names and avatars of up to 200 players. Unknown ones are left out. Roles: player, operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,6 +90,13 @@ class ProfileServiceServicer:
 
     def ResetName(self, request, context):
         """Clears a player's name. They can choose another, but not that one again. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenamePlayer(self, request, context):
+        """Gives a player another name. They can change it, but not back. Safe to repeat. Role: operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -112,6 +124,11 @@ def add_ProfileServiceServicer_to_server(servicer, server):
                     servicer.ResetName,
                     request_deserializer=tapete_dot_v1_dot_profiles__pb2.ResetNameRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_profiles__pb2.ResetNameResponse.SerializeToString,
+            ),
+            'RenamePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenamePlayer,
+                    request_deserializer=tapete_dot_v1_dot_profiles__pb2.RenamePlayerRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_profiles__pb2.RenamePlayerResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -223,6 +240,33 @@ class ProfileService:
             '/tapete.v1.ProfileService/ResetName',
             tapete_dot_v1_dot_profiles__pb2.ResetNameRequest.SerializeToString,
             tapete_dot_v1_dot_profiles__pb2.ResetNameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenamePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.ProfileService/RenamePlayer',
+            tapete_dot_v1_dot_profiles__pb2.RenamePlayerRequest.SerializeToString,
+            tapete_dot_v1_dot_profiles__pb2.RenamePlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

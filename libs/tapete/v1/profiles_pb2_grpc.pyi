@@ -18,14 +18,16 @@ class ProfileServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetProfile: _aio.UnaryUnaryMultiCallable[_profiles_pb2.GetProfileRequest, _profiles_pb2.GetProfileResponse]
     """One player, with their results. A deleted player is unknown, and so is a suspended one, except to an operator.
-    Roles: player, operator.
+    Roles: player, operator, support.
     """
     GetProfiles: _aio.UnaryUnaryMultiCallable[_profiles_pb2.GetProfilesRequest, _profiles_pb2.GetProfilesResponse]
-    """The names and avatars of up to 200 players. Unknown ones are left out. Roles: player, operator."""
+    """The names and avatars of up to 200 players. Unknown ones are left out. Roles: player, operator, support."""
     SetAvatar: _aio.UnaryUnaryMultiCallable[_profiles_pb2.SetAvatarRequest, _profiles_pb2.SetAvatarResponse]
     """Chooses your avatar. Role: player."""
     ResetName: _aio.UnaryUnaryMultiCallable[_profiles_pb2.ResetNameRequest, _profiles_pb2.ResetNameResponse]
     """Clears a player's name. They can choose another, but not that one again. Role: operator."""
+    RenamePlayer: _aio.UnaryUnaryMultiCallable[_profiles_pb2.RenamePlayerRequest, _profiles_pb2.RenamePlayerResponse]
+    """Gives a player another name. They can change it, but not back. Safe to repeat. Role: operator."""
 
 class ProfileServiceServicer(metaclass=_abc_1.ABCMeta):
     """What players see of each other. Across a block, either way, they see only the name. The lobby serves it."""
@@ -37,7 +39,7 @@ class ProfileServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_profiles_pb2.GetProfileRequest, _abc.Awaitable[_profiles_pb2.GetProfileResponse]],
     ) -> _abc.Awaitable[_profiles_pb2.GetProfileResponse]:
         """One player, with their results. A deleted player is unknown, and so is a suspended one, except to an operator.
-        Roles: player, operator.
+        Roles: player, operator, support.
         """
 
     @_abc_1.abstractmethod
@@ -46,7 +48,7 @@ class ProfileServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _profiles_pb2.GetProfilesRequest,
         context: _aio.ServicerContext[_profiles_pb2.GetProfilesRequest, _abc.Awaitable[_profiles_pb2.GetProfilesResponse]],
     ) -> _abc.Awaitable[_profiles_pb2.GetProfilesResponse]:
-        """The names and avatars of up to 200 players. Unknown ones are left out. Roles: player, operator."""
+        """The names and avatars of up to 200 players. Unknown ones are left out. Roles: player, operator, support."""
 
     @_abc_1.abstractmethod
     def SetAvatar(
@@ -63,5 +65,13 @@ class ProfileServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_profiles_pb2.ResetNameRequest, _abc.Awaitable[_profiles_pb2.ResetNameResponse]],
     ) -> _abc.Awaitable[_profiles_pb2.ResetNameResponse]:
         """Clears a player's name. They can choose another, but not that one again. Role: operator."""
+
+    @_abc_1.abstractmethod
+    def RenamePlayer(
+        self,
+        request: _profiles_pb2.RenamePlayerRequest,
+        context: _aio.ServicerContext[_profiles_pb2.RenamePlayerRequest, _abc.Awaitable[_profiles_pb2.RenamePlayerResponse]],
+    ) -> _abc.Awaitable[_profiles_pb2.RenamePlayerResponse]:
+        """Gives a player another name. They can change it, but not back. Safe to repeat. Role: operator."""
 
 def add_ProfileServiceServicer_to_server(servicer: ProfileServiceServicer, server: _aio.Server) -> None: ...

@@ -55,6 +55,16 @@ class RecordServiceStub:
                 request_serializer=tapete_dot_v1_dot_records__pb2.ListMatchesRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_records__pb2.ListMatchesResponse.FromString,
                 _registered_method=True)
+        self.ListEndedMatches = channel.unary_unary(
+                '/tapete.v1.RecordService/ListEndedMatches',
+                request_serializer=tapete_dot_v1_dot_records__pb2.ListEndedMatchesRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_records__pb2.ListEndedMatchesResponse.FromString,
+                _registered_method=True)
+        self.GetEndedMatch = channel.unary_unary(
+                '/tapete.v1.RecordService/GetEndedMatch',
+                request_serializer=tapete_dot_v1_dot_records__pb2.GetEndedMatchRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_records__pb2.GetEndedMatchResponse.FromString,
+                _registered_method=True)
         self.ReadFeed = channel.unary_unary(
                 '/tapete.v1.RecordService/ReadFeed',
                 request_serializer=tapete_dot_v1_dot_records__pb2.ReadFeedRequest.SerializeToString,
@@ -79,36 +89,51 @@ class RecordServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetRank(self, request, context):
-        """A player's rank on a leaderboard, and those around them. Roles: a player, for their own; operator, for anyone's.
+        """A player's rank on a leaderboard, and those around them. Roles: a player, for their own; operator or support, for
+        anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetStatistics(self, request, context):
-        """A player's totals in each game. Roles: a player, for their own; operator, for anyone's.
+        """A player's totals in each game. Roles: a player, for their own; operator or support, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListMatches(self, request, context):
-        """A player's matches, newest first. Roles: a player, for their own; operator, for anyone's.
+        """A player's matches, newest first. Roles: a player, for their own; operator or support, for anyone's.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListEndedMatches(self, request, context):
+        """Everyone's finished and voided matches, latest first. Roles: operator, support.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetEndedMatch(self, request, context):
+        """The result of one of them. It outlasts a pruned log. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReadFeed(self, request, context):
-        """The next ended matches, settlements and awards after a position. Roles: operator, auditor.
+        """The next ended matches, settlements and awards after a position. Roles: operator, back end, auditor.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchFeed(self, request, context):
-        """The same without end. After UNAVAILABLE, call again with the last position that you have. Roles: operator,
-        auditor.
+        """The same without end. After UNAVAILABLE, call again with the last position that you have. Roles: operator, back
+        end, auditor.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -136,6 +161,16 @@ def add_RecordServiceServicer_to_server(servicer, server):
                     servicer.ListMatches,
                     request_deserializer=tapete_dot_v1_dot_records__pb2.ListMatchesRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_records__pb2.ListMatchesResponse.SerializeToString,
+            ),
+            'ListEndedMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListEndedMatches,
+                    request_deserializer=tapete_dot_v1_dot_records__pb2.ListEndedMatchesRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_records__pb2.ListEndedMatchesResponse.SerializeToString,
+            ),
+            'GetEndedMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetEndedMatch,
+                    request_deserializer=tapete_dot_v1_dot_records__pb2.GetEndedMatchRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_records__pb2.GetEndedMatchResponse.SerializeToString,
             ),
             'ReadFeed': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadFeed,
@@ -257,6 +292,60 @@ class RecordService:
             '/tapete.v1.RecordService/ListMatches',
             tapete_dot_v1_dot_records__pb2.ListMatchesRequest.SerializeToString,
             tapete_dot_v1_dot_records__pb2.ListMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListEndedMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.RecordService/ListEndedMatches',
+            tapete_dot_v1_dot_records__pb2.ListEndedMatchesRequest.SerializeToString,
+            tapete_dot_v1_dot_records__pb2.ListEndedMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetEndedMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.RecordService/GetEndedMatch',
+            tapete_dot_v1_dot_records__pb2.GetEndedMatchRequest.SerializeToString,
+            tapete_dot_v1_dot_records__pb2.GetEndedMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -19,16 +19,22 @@ class RecordServiceStub:
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_records_pb2.GetLeaderboardRequest, _records_pb2.GetLeaderboardResponse]
     """A game's leaderboard, best first. Tables with bots do not count. Any role."""
     GetRank: _aio.UnaryUnaryMultiCallable[_records_pb2.GetRankRequest, _records_pb2.GetRankResponse]
-    """A player's rank on a leaderboard, and those around them. Roles: a player, for their own; operator, for anyone's."""
+    """A player's rank on a leaderboard, and those around them. Roles: a player, for their own; operator or support, for
+    anyone's.
+    """
     GetStatistics: _aio.UnaryUnaryMultiCallable[_records_pb2.GetStatisticsRequest, _records_pb2.GetStatisticsResponse]
-    """A player's totals in each game. Roles: a player, for their own; operator, for anyone's."""
+    """A player's totals in each game. Roles: a player, for their own; operator or support, for anyone's."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_records_pb2.ListMatchesRequest, _records_pb2.ListMatchesResponse]
-    """A player's matches, newest first. Roles: a player, for their own; operator, for anyone's."""
+    """A player's matches, newest first. Roles: a player, for their own; operator or support, for anyone's."""
+    ListEndedMatches: _aio.UnaryUnaryMultiCallable[_records_pb2.ListEndedMatchesRequest, _records_pb2.ListEndedMatchesResponse]
+    """Everyone's finished and voided matches, latest first. Roles: operator, support."""
+    GetEndedMatch: _aio.UnaryUnaryMultiCallable[_records_pb2.GetEndedMatchRequest, _records_pb2.GetEndedMatchResponse]
+    """The result of one of them. It outlasts a pruned log. Roles: operator, support."""
     ReadFeed: _aio.UnaryUnaryMultiCallable[_records_pb2.ReadFeedRequest, _records_pb2.ReadFeedResponse]
-    """The next ended matches, settlements and awards after a position. Roles: operator, auditor."""
+    """The next ended matches, settlements and awards after a position. Roles: operator, back end, auditor."""
     WatchFeed: _aio.UnaryStreamMultiCallable[_records_pb2.WatchFeedRequest, _records_pb2.WatchFeedResponse]
-    """The same without end. After UNAVAILABLE, call again with the last position that you have. Roles: operator,
-    auditor.
+    """The same without end. After UNAVAILABLE, call again with the last position that you have. Roles: operator, back
+    end, auditor.
     """
 
 class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -48,7 +54,9 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _records_pb2.GetRankRequest,
         context: _aio.ServicerContext[_records_pb2.GetRankRequest, _abc.Awaitable[_records_pb2.GetRankResponse]],
     ) -> _abc.Awaitable[_records_pb2.GetRankResponse]:
-        """A player's rank on a leaderboard, and those around them. Roles: a player, for their own; operator, for anyone's."""
+        """A player's rank on a leaderboard, and those around them. Roles: a player, for their own; operator or support, for
+        anyone's.
+        """
 
     @_abc_1.abstractmethod
     def GetStatistics(
@@ -56,7 +64,7 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _records_pb2.GetStatisticsRequest,
         context: _aio.ServicerContext[_records_pb2.GetStatisticsRequest, _abc.Awaitable[_records_pb2.GetStatisticsResponse]],
     ) -> _abc.Awaitable[_records_pb2.GetStatisticsResponse]:
-        """A player's totals in each game. Roles: a player, for their own; operator, for anyone's."""
+        """A player's totals in each game. Roles: a player, for their own; operator or support, for anyone's."""
 
     @_abc_1.abstractmethod
     def ListMatches(
@@ -64,7 +72,23 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _records_pb2.ListMatchesRequest,
         context: _aio.ServicerContext[_records_pb2.ListMatchesRequest, _abc.Awaitable[_records_pb2.ListMatchesResponse]],
     ) -> _abc.Awaitable[_records_pb2.ListMatchesResponse]:
-        """A player's matches, newest first. Roles: a player, for their own; operator, for anyone's."""
+        """A player's matches, newest first. Roles: a player, for their own; operator or support, for anyone's."""
+
+    @_abc_1.abstractmethod
+    def ListEndedMatches(
+        self,
+        request: _records_pb2.ListEndedMatchesRequest,
+        context: _aio.ServicerContext[_records_pb2.ListEndedMatchesRequest, _abc.Awaitable[_records_pb2.ListEndedMatchesResponse]],
+    ) -> _abc.Awaitable[_records_pb2.ListEndedMatchesResponse]:
+        """Everyone's finished and voided matches, latest first. Roles: operator, support."""
+
+    @_abc_1.abstractmethod
+    def GetEndedMatch(
+        self,
+        request: _records_pb2.GetEndedMatchRequest,
+        context: _aio.ServicerContext[_records_pb2.GetEndedMatchRequest, _abc.Awaitable[_records_pb2.GetEndedMatchResponse]],
+    ) -> _abc.Awaitable[_records_pb2.GetEndedMatchResponse]:
+        """The result of one of them. It outlasts a pruned log. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def ReadFeed(
@@ -72,7 +96,7 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _records_pb2.ReadFeedRequest,
         context: _aio.ServicerContext[_records_pb2.ReadFeedRequest, _abc.Awaitable[_records_pb2.ReadFeedResponse]],
     ) -> _abc.Awaitable[_records_pb2.ReadFeedResponse]:
-        """The next ended matches, settlements and awards after a position. Roles: operator, auditor."""
+        """The next ended matches, settlements and awards after a position. Roles: operator, back end, auditor."""
 
     @_abc_1.abstractmethod
     def WatchFeed(
@@ -80,8 +104,8 @@ class RecordServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _records_pb2.WatchFeedRequest,
         context: _aio.ServicerContext[_records_pb2.WatchFeedRequest, _abc.AsyncIterator[_records_pb2.WatchFeedResponse]],
     ) -> _abc.AsyncIterator[_records_pb2.WatchFeedResponse]:
-        """The same without end. After UNAVAILABLE, call again with the last position that you have. Roles: operator,
-        auditor.
+        """The same without end. After UNAVAILABLE, call again with the last position that you have. Roles: operator, back
+        end, auditor.
         """
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: _aio.Server) -> None: ...

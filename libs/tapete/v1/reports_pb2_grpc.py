@@ -70,21 +70,21 @@ class ReportServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListReports(self, request, context):
-        """Reports, oldest first. Role: operator.
+        """Reports, oldest first. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetReport(self, request, context):
-        """One report, with the chat that it quotes. Role: operator.
+        """One report, with the chat that it quotes. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CloseReport(self, request, context):
-        """Closes a report, which does nothing to the player. A repeat changes nothing. Role: operator.
+        """Closes a report, which does nothing to the player. A repeat changes nothing. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

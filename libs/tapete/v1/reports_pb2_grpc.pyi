@@ -21,11 +21,11 @@ class ReportServiceStub:
     first one's id. Role: player.
     """
     ListReports: _aio.UnaryUnaryMultiCallable[_reports_pb2.ListReportsRequest, _reports_pb2.ListReportsResponse]
-    """Reports, oldest first. Role: operator."""
+    """Reports, oldest first. Roles: operator, support."""
     GetReport: _aio.UnaryUnaryMultiCallable[_reports_pb2.GetReportRequest, _reports_pb2.GetReportResponse]
-    """One report, with the chat that it quotes. Role: operator."""
+    """One report, with the chat that it quotes. Roles: operator, support."""
     CloseReport: _aio.UnaryUnaryMultiCallable[_reports_pb2.CloseReportRequest, _reports_pb2.CloseReportResponse]
-    """Closes a report, which does nothing to the player. A repeat changes nothing. Role: operator."""
+    """Closes a report, which does nothing to the player. A repeat changes nothing. Roles: operator, support."""
 
 class ReportServiceServicer(metaclass=_abc_1.ABCMeta):
     """Players' reports of each other, for the operator to act on. A reported player is never told. The lobby serves it."""
@@ -46,7 +46,7 @@ class ReportServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _reports_pb2.ListReportsRequest,
         context: _aio.ServicerContext[_reports_pb2.ListReportsRequest, _abc.Awaitable[_reports_pb2.ListReportsResponse]],
     ) -> _abc.Awaitable[_reports_pb2.ListReportsResponse]:
-        """Reports, oldest first. Role: operator."""
+        """Reports, oldest first. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def GetReport(
@@ -54,7 +54,7 @@ class ReportServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _reports_pb2.GetReportRequest,
         context: _aio.ServicerContext[_reports_pb2.GetReportRequest, _abc.Awaitable[_reports_pb2.GetReportResponse]],
     ) -> _abc.Awaitable[_reports_pb2.GetReportResponse]:
-        """One report, with the chat that it quotes. Role: operator."""
+        """One report, with the chat that it quotes. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def CloseReport(
@@ -62,6 +62,6 @@ class ReportServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _reports_pb2.CloseReportRequest,
         context: _aio.ServicerContext[_reports_pb2.CloseReportRequest, _abc.Awaitable[_reports_pb2.CloseReportResponse]],
     ) -> _abc.Awaitable[_reports_pb2.CloseReportResponse]:
-        """Closes a report, which does nothing to the player. A repeat changes nothing. Role: operator."""
+        """Closes a report, which does nothing to the player. A repeat changes nothing. Roles: operator, support."""
 
 def add_ReportServiceServicer_to_server(servicer: ReportServiceServicer, server: _aio.Server) -> None: ...

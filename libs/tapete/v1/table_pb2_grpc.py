@@ -143,14 +143,15 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetLog(self, request, context):
-        """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator.
+        """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Replay(self, request, context):
-        """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator.
+        """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator,
+        support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -192,14 +193,14 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def InspectTable(self, request, context):
-        """A table as a spectator would see it, private or not. Role: operator.
+        """A table as a spectator would see it, private or not. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListLiveTables(self, request, context):
-        """The matches in play. Role: operator.
+        """The matches in play. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

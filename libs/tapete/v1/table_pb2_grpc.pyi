@@ -28,9 +28,11 @@ class TableServiceStub:
     Watch: _aio.UnaryStreamMultiCallable[_table_pb2.WatchRequest, _table_pb2.WatchResponse]
     """The updates of Play, to go with Move, or for a spectator. Role: player."""
     GetLog: _aio.UnaryStreamMultiCallable[_table_pb2.GetLogRequest, _table_pb2.GetLogResponse]
-    """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator."""
+    """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator, support."""
     Replay: _aio.UnaryStreamMultiCallable[_table_pb2.ReplayRequest, _table_pb2.ReplayResponse]
-    """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator."""
+    """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator,
+    support.
+    """
     ListKeys: _aio.UnaryUnaryMultiCallable[_table_pb2.ListKeysRequest, _table_pb2.ListKeysResponse]
     """The public keys that seals and exports are signed with. Any role."""
     Open: _aio.UnaryUnaryMultiCallable[_table_pb2.OpenRequest, _table_pb2.OpenResponse]
@@ -42,9 +44,9 @@ class TableServiceStub:
     FindLink: _aio.UnaryUnaryMultiCallable[_table_pb2.FindLinkRequest, _table_pb2.FindLinkResponse]
     """Where another table replica can open its link to this one. Role: service."""
     InspectTable: _aio.UnaryUnaryMultiCallable[_table_pb2.InspectTableRequest, _table_pb2.InspectTableResponse]
-    """A table as a spectator would see it, private or not. Role: operator."""
+    """A table as a spectator would see it, private or not. Roles: operator, support."""
     ListLiveTables: _aio.UnaryUnaryMultiCallable[_table_pb2.ListLiveTablesRequest, _table_pb2.ListLiveTablesResponse]
-    """The matches in play. Role: operator."""
+    """The matches in play. Roles: operator, support."""
     Void: _aio.UnaryUnaryMultiCallable[_table_pb2.VoidRequest, _table_pb2.VoidResponse]
     """Calls a match off and refunds it. Refused once the match has ended in another way. Role: operator."""
     GetLastPeriod: _aio.UnaryUnaryMultiCallable[_table_pb2.GetLastPeriodRequest, _table_pb2.GetLastPeriodResponse]
@@ -90,7 +92,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.GetLogRequest,
         context: _aio.ServicerContext[_table_pb2.GetLogRequest, _abc.AsyncIterator[_table_pb2.GetLogResponse]],
     ) -> _abc.AsyncIterator[_table_pb2.GetLogResponse]:
-        """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator."""
+        """A finished match's whole log and seal. Roles: a player who sat there, auditor, operator, support."""
 
     @_abc_1.abstractmethod
     def Replay(
@@ -98,7 +100,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ReplayRequest,
         context: _aio.ServicerContext[_table_pb2.ReplayRequest, _abc.AsyncIterator[_table_pb2.ReplayResponse]],
     ) -> _abc.AsyncIterator[_table_pb2.ReplayResponse]:
-        """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator."""
+        """A finished match from its start, as updates with views. Roles: a player who sat there, auditor, operator,
+        support.
+        """
 
     @_abc_1.abstractmethod
     def ListKeys(
@@ -146,7 +150,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.InspectTableRequest,
         context: _aio.ServicerContext[_table_pb2.InspectTableRequest, _abc.Awaitable[_table_pb2.InspectTableResponse]],
     ) -> _abc.Awaitable[_table_pb2.InspectTableResponse]:
-        """A table as a spectator would see it, private or not. Role: operator."""
+        """A table as a spectator would see it, private or not. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def ListLiveTables(
@@ -154,7 +158,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ListLiveTablesRequest,
         context: _aio.ServicerContext[_table_pb2.ListLiveTablesRequest, _abc.Awaitable[_table_pb2.ListLiveTablesResponse]],
     ) -> _abc.Awaitable[_table_pb2.ListLiveTablesResponse]:
-        """The matches in play. Role: operator."""
+        """The matches in play. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def Void(

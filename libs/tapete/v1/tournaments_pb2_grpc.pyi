@@ -41,7 +41,7 @@ class TournamentServiceStub:
     next is opened at its `starts_ms`, so that there is one in each interval. Safe to repeat. Role: operator.
     """
     ListSchedules: _aio.UnaryUnaryMultiCallable[_tournaments_pb2.ListSchedulesRequest, _tournaments_pb2.ListSchedulesResponse]
-    """The schedules that have not been stopped. Role: operator."""
+    """The schedules that have not been stopped. Roles: operator, support."""
     StopSchedule: _aio.UnaryUnaryMultiCallable[_tournaments_pb2.StopScheduleRequest, _tournaments_pb2.StopScheduleResponse]
     """No more of its tournaments are opened. Those that it has opened go on. Safe to repeat. Role: operator."""
 
@@ -138,7 +138,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournaments_pb2.ListSchedulesRequest,
         context: _aio.ServicerContext[_tournaments_pb2.ListSchedulesRequest, _abc.Awaitable[_tournaments_pb2.ListSchedulesResponse]],
     ) -> _abc.Awaitable[_tournaments_pb2.ListSchedulesResponse]:
-        """The schedules that have not been stopped. Role: operator."""
+        """The schedules that have not been stopped. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def StopSchedule(

@@ -26,7 +26,7 @@ from tapete.v1 import exports_pb2 as tapete_dot_v1_dot_exports__pb2
 from tapete.v1 import play_limits_pb2 as tapete_dot_v1_dot_play__limits__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tapete/v1/wallet.proto\x12\ttapete.v1\x1a\x17tapete/v1/exports.proto\x1a\x1btapete/v1/play_limits.proto\";\n\x07\x42\x61lance\x12\x11\n\tavailable\x18\x01 \x01(\x03\x12\x0c\n\x04held\x18\x02 \x01(\x03\x12\x0f\n\x07\x65ntered\x18\x03 \x01(\x03\"&\n\x11GetBalanceRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"9\n\x12GetBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"\x15\n\x13WatchBalanceRequest\";\n\x14WatchBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"P\n\x14ListStatementRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Y\n\x15ListStatementResponse\x12\'\n\x05lines\x18\x01 \x03(\x0b\x32\x18.tapete.v1.StatementLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xa4\x01\n\rStatementLine\x12\x10\n\x08position\x18\x01 \x01(\x03\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x61mount\x18\x04 \x01(\x03\x12\x0f\n\x07\x62\x61lance\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x0b\n\x03who\x18\x07 \x01(\t\x12\x0b\n\x03why\x18\x08 \x01(\t\x12\x15\n\rtournament_id\x18\t \x01(\t\"\x18\n\x16\x43laimDailyGrantRequest\"`\n\x17\x43laimDailyGrantResponse\x12\x0f\n\x07granted\x18\x01 \x01(\x03\x12#\n\x07\x62\x61lance\x18\x02 \x01(\x0b\x32\x12.tapete.v1.Balance\x12\x0f\n\x07next_ms\x18\x03 \x01(\x03\"\x13\n\x11\x43laimTopUpRequest\"[\n\x12\x43laimTopUpResponse\x12\x0f\n\x07granted\x18\x01 \x01(\x03\x12#\n\x07\x62\x61lance\x18\x02 \x01(\x0b\x32\x12.tapete.v1.Balance\x12\x0f\n\x07next_ms\x18\x03 \x01(\x03\"\x12\n\x10GetGrantsRequest\"\x9e\x01\n\x11GetGrantsResponse\x12\x13\n\x0b\x64\x61ily_grant\x18\x01 \x01(\x03\x12\x16\n\x0e\x64\x61ily_grant_ms\x18\x02 \x01(\x03\x12\x0e\n\x06top_up\x18\x03 \x01(\x03\x12\x13\n\x0b\x62roke_below\x18\x04 \x01(\x03\x12\x11\n\ttop_up_ms\x18\x05 \x01(\x03\x12\x0e\n\x06reward\x18\x06 \x01(\x03\x12\x14\n\x0crewards_left\x18\x07 \x01(\x03\"I\n\nAdjustment\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\x12\x0b\n\x03why\x18\x04 \x01(\t\"C\n\x0eTransferResult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x0f\n\x07\x62\x61lance\x18\x03 \x01(\x03\":\n\rAdjustRequest\x12)\n\nadjustment\x18\x01 \x01(\x0b\x32\x15.tapete.v1.Adjustment\"!\n\x0e\x41\x64justResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\"?\n\x11\x41\x64justManyRequest\x12*\n\x0b\x61\x64justments\x18\x01 \x03(\x0b\x32\x15.tapete.v1.Adjustment\"@\n\x12\x41\x64justManyResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"C\n\x12OpenAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1a\n\x12\x65\x61rlier_player_ids\x18\x02 \x03(\t\"\x15\n\x13OpenAccountResponse\"9\n\x03\x42\x61r\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61rred\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\".\n\x0eSetBarsRequest\x12\x1c\n\x04\x62\x61rs\x18\x01 \x03(\x0b\x32\x0e.tapete.v1.Bar\"\x11\n\x0fSetBarsResponse\";\n\x05Stake\x12\x0f\n\x07hold_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"/\n\x0bHoldRequest\x12 \n\x06stakes\x18\x01 \x03(\x0b\x32\x10.tapete.v1.Stake\":\n\x0cHoldResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"\"\n\x0eReleaseRequest\x12\x10\n\x08hold_ids\x18\x01 \x03(\t\"\x11\n\x0fReleaseResponse\"R\n\x17RecordTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tfirst_seq\x18\x02 \x01(\x03\x12\r\n\x05steps\x18\x03 \x03(\t\"\x1a\n\x18RecordTournamentResponse\"*\n\x15ReadPlayLimitsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"O\n\x16ReadPlayLimitsResponse\x12%\n\x06limits\x18\x01 \x01(\x0b\x32\x15.tapete.v1.PlayLimits\x12\x0e\n\x06passed\x18\x02 \x01(\t\"\xa2\x01\n\x17\x43hangePlayLimitsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x36\n\x0b\x64\x61ily_limit\x18\x02 \x01(\x0b\x32\x1f.tapete.v1.SetDailyLimitRequestH\x00\x12\x32\n\texclusion\x18\x03 \x01(\x0b\x32\x1d.tapete.v1.ExcludeSelfRequestH\x00\x42\x08\n\x06\x63hange\"Q\n\x18\x43hangePlayLimitsResponse\x12%\n\x06limits\x18\x01 \x01(\x0b\x32\x15.tapete.v1.PlayLimits\x12\x0e\n\x06passed\x18\x02 \x01(\t\">\n\x13\x45xportLedgerRequest\x12\'\n\x06period\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ExportPeriod\"=\n\x14\x45xportLedgerResponse\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x16.tapete.v1.ExportChunk2\xe7\t\n\rWalletService\x12I\n\nGetBalance\x12\x1c.tapete.v1.GetBalanceRequest\x1a\x1d.tapete.v1.GetBalanceResponse\x12Q\n\x0cWatchBalance\x12\x1e.tapete.v1.WatchBalanceRequest\x1a\x1f.tapete.v1.WatchBalanceResponse0\x01\x12R\n\rListStatement\x12\x1f.tapete.v1.ListStatementRequest\x1a .tapete.v1.ListStatementResponse\x12X\n\x0f\x43laimDailyGrant\x12!.tapete.v1.ClaimDailyGrantRequest\x1a\".tapete.v1.ClaimDailyGrantResponse\x12I\n\nClaimTopUp\x12\x1c.tapete.v1.ClaimTopUpRequest\x1a\x1d.tapete.v1.ClaimTopUpResponse\x12\x46\n\tGetGrants\x12\x1b.tapete.v1.GetGrantsRequest\x1a\x1c.tapete.v1.GetGrantsResponse\x12=\n\x06\x41\x64just\x12\x18.tapete.v1.AdjustRequest\x1a\x19.tapete.v1.AdjustResponse\x12I\n\nAdjustMany\x12\x1c.tapete.v1.AdjustManyRequest\x1a\x1d.tapete.v1.AdjustManyResponse\x12L\n\x0bOpenAccount\x12\x1d.tapete.v1.OpenAccountRequest\x1a\x1e.tapete.v1.OpenAccountResponse\x12@\n\x07SetBars\x12\x19.tapete.v1.SetBarsRequest\x1a\x1a.tapete.v1.SetBarsResponse\x12\x37\n\x04Hold\x12\x16.tapete.v1.HoldRequest\x1a\x17.tapete.v1.HoldResponse\x12@\n\x07Release\x12\x19.tapete.v1.ReleaseRequest\x1a\x1a.tapete.v1.ReleaseResponse\x12[\n\x10RecordTournament\x12\".tapete.v1.RecordTournamentRequest\x1a#.tapete.v1.RecordTournamentResponse\x12U\n\x0eReadPlayLimits\x12 .tapete.v1.ReadPlayLimitsRequest\x1a!.tapete.v1.ReadPlayLimitsResponse\x12[\n\x10\x43hangePlayLimits\x12\".tapete.v1.ChangePlayLimitsRequest\x1a#.tapete.v1.ChangePlayLimitsResponse\x12Q\n\x0c\x45xportLedger\x12\x1e.tapete.v1.ExportLedgerRequest\x1a\x1f.tapete.v1.ExportLedgerResponse0\x01\x42\x33\n\rdev.tapete.v1B\x0bWalletProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16tapete/v1/wallet.proto\x12\ttapete.v1\x1a\x17tapete/v1/exports.proto\x1a\x1btapete/v1/play_limits.proto\";\n\x07\x42\x61lance\x12\x11\n\tavailable\x18\x01 \x01(\x03\x12\x0c\n\x04held\x18\x02 \x01(\x03\x12\x0f\n\x07\x65ntered\x18\x03 \x01(\x03\"&\n\x11GetBalanceRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"9\n\x12GetBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"\x15\n\x13WatchBalanceRequest\";\n\x14WatchBalanceResponse\x12#\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Balance\"P\n\x14ListStatementRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Y\n\x15ListStatementResponse\x12\'\n\x05lines\x18\x01 \x03(\x0b\x32\x18.tapete.v1.StatementLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xa4\x01\n\rStatementLine\x12\x10\n\x08position\x18\x01 \x01(\x03\x12\x0f\n\x07time_ms\x18\x02 \x01(\x03\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06\x61mount\x18\x04 \x01(\x03\x12\x0f\n\x07\x62\x61lance\x18\x05 \x01(\x03\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x0b\n\x03who\x18\x07 \x01(\t\x12\x0b\n\x03why\x18\x08 \x01(\t\x12\x15\n\rtournament_id\x18\t \x01(\t\"\x18\n\x16\x43laimDailyGrantRequest\"`\n\x17\x43laimDailyGrantResponse\x12\x0f\n\x07granted\x18\x01 \x01(\x03\x12#\n\x07\x62\x61lance\x18\x02 \x01(\x0b\x32\x12.tapete.v1.Balance\x12\x0f\n\x07next_ms\x18\x03 \x01(\x03\"\x13\n\x11\x43laimTopUpRequest\"[\n\x12\x43laimTopUpResponse\x12\x0f\n\x07granted\x18\x01 \x01(\x03\x12#\n\x07\x62\x61lance\x18\x02 \x01(\x0b\x32\x12.tapete.v1.Balance\x12\x0f\n\x07next_ms\x18\x03 \x01(\x03\"\x12\n\x10GetGrantsRequest\"\x9e\x01\n\x11GetGrantsResponse\x12\x13\n\x0b\x64\x61ily_grant\x18\x01 \x01(\x03\x12\x16\n\x0e\x64\x61ily_grant_ms\x18\x02 \x01(\x03\x12\x0e\n\x06top_up\x18\x03 \x01(\x03\x12\x13\n\x0b\x62roke_below\x18\x04 \x01(\x03\x12\x11\n\ttop_up_ms\x18\x05 \x01(\x03\x12\x0e\n\x06reward\x18\x06 \x01(\x03\x12\x14\n\x0crewards_left\x18\x07 \x01(\x03\"I\n\nAdjustment\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\x12\x0b\n\x03why\x18\x04 \x01(\t\"C\n\x0eTransferResult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\x0f\n\x07\x62\x61lance\x18\x03 \x01(\x03\":\n\rAdjustRequest\x12)\n\nadjustment\x18\x01 \x01(\x0b\x32\x15.tapete.v1.Adjustment\"!\n\x0e\x41\x64justResponse\x12\x0f\n\x07\x62\x61lance\x18\x01 \x01(\x03\"?\n\x11\x41\x64justManyRequest\x12*\n\x0b\x61\x64justments\x18\x01 \x03(\x0b\x32\x15.tapete.v1.Adjustment\"@\n\x12\x41\x64justManyResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"E\n\x11RefundSeatRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\"5\n\x12RefundSeatResponse\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\x0f\n\x07\x62\x61lance\x18\x02 \x01(\x03\"%\n\x11ListLossesRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"]\n\x12ListLossesResponse\x12\x1f\n\x06losses\x18\x01 \x03(\x0b\x32\x0f.tapete.v1.Loss\x12\x17\n\nleft_today\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_left_today\"X\n\x04Loss\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x61mount\x18\x02 \x01(\x03\x12\x13\n\x0brefunded_ms\x18\x03 \x01(\x03\x12\x0b\n\x03who\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t\";\n\x14ListDayTotalsRequest\x12\x11\n\tfirst_day\x18\x01 \x01(\x03\x12\x10\n\x08last_day\x18\x02 \x01(\x03\"\xc1\x01\n\x15ListDayTotalsResponse\x12#\n\x06totals\x18\x01 \x03(\x0b\x32\x13.tapete.v1.DayTotal\x12>\n\x07opening\x18\x02 \x03(\x0b\x32-.tapete.v1.ListDayTotalsResponse.OpeningEntry\x12\x13\n\x0b\x63\x61tching_up\x18\x03 \x01(\x08\x1a.\n\x0cOpeningEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"8\n\x08\x44\x61yTotal\x12\x0b\n\x03\x64\x61y\x18\x01 \x01(\x03\x12\x0f\n\x07\x61\x63\x63ount\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"C\n\x12OpenAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1a\n\x12\x65\x61rlier_player_ids\x18\x02 \x03(\t\"\x15\n\x13OpenAccountResponse\"9\n\x03\x42\x61r\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61rred\x18\x02 \x01(\x08\x12\x0f\n\x07version\x18\x03 \x01(\x03\".\n\x0eSetBarsRequest\x12\x1c\n\x04\x62\x61rs\x18\x01 \x03(\x0b\x32\x0e.tapete.v1.Bar\"\x11\n\x0fSetBarsResponse\";\n\x05Stake\x12\x0f\n\x07hold_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\"/\n\x0bHoldRequest\x12 \n\x06stakes\x18\x01 \x03(\x0b\x32\x10.tapete.v1.Stake\":\n\x0cHoldResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.tapete.v1.TransferResult\"\"\n\x0eReleaseRequest\x12\x10\n\x08hold_ids\x18\x01 \x03(\t\"\x11\n\x0fReleaseResponse\"R\n\x17RecordTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tfirst_seq\x18\x02 \x01(\x03\x12\r\n\x05steps\x18\x03 \x03(\t\"\x1a\n\x18RecordTournamentResponse\"*\n\x15ReadPlayLimitsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"O\n\x16ReadPlayLimitsResponse\x12%\n\x06limits\x18\x01 \x01(\x0b\x32\x15.tapete.v1.PlayLimits\x12\x0e\n\x06passed\x18\x02 \x01(\t\"\xa2\x01\n\x17\x43hangePlayLimitsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x36\n\x0b\x64\x61ily_limit\x18\x02 \x01(\x0b\x32\x1f.tapete.v1.SetDailyLimitRequestH\x00\x12\x32\n\texclusion\x18\x03 \x01(\x0b\x32\x1d.tapete.v1.ExcludeSelfRequestH\x00\x42\x08\n\x06\x63hange\"Q\n\x18\x43hangePlayLimitsResponse\x12%\n\x06limits\x18\x01 \x01(\x0b\x32\x15.tapete.v1.PlayLimits\x12\x0e\n\x06passed\x18\x02 \x01(\t\">\n\x13\x45xportLedgerRequest\x12\'\n\x06period\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ExportPeriod\"=\n\x14\x45xportLedgerResponse\x12%\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x16.tapete.v1.ExportChunk2\xd1\x0b\n\rWalletService\x12I\n\nGetBalance\x12\x1c.tapete.v1.GetBalanceRequest\x1a\x1d.tapete.v1.GetBalanceResponse\x12Q\n\x0cWatchBalance\x12\x1e.tapete.v1.WatchBalanceRequest\x1a\x1f.tapete.v1.WatchBalanceResponse0\x01\x12R\n\rListStatement\x12\x1f.tapete.v1.ListStatementRequest\x1a .tapete.v1.ListStatementResponse\x12X\n\x0f\x43laimDailyGrant\x12!.tapete.v1.ClaimDailyGrantRequest\x1a\".tapete.v1.ClaimDailyGrantResponse\x12I\n\nClaimTopUp\x12\x1c.tapete.v1.ClaimTopUpRequest\x1a\x1d.tapete.v1.ClaimTopUpResponse\x12\x46\n\tGetGrants\x12\x1b.tapete.v1.GetGrantsRequest\x1a\x1c.tapete.v1.GetGrantsResponse\x12=\n\x06\x41\x64just\x12\x18.tapete.v1.AdjustRequest\x1a\x19.tapete.v1.AdjustResponse\x12I\n\nAdjustMany\x12\x1c.tapete.v1.AdjustManyRequest\x1a\x1d.tapete.v1.AdjustManyResponse\x12I\n\nRefundSeat\x12\x1c.tapete.v1.RefundSeatRequest\x1a\x1d.tapete.v1.RefundSeatResponse\x12I\n\nListLosses\x12\x1c.tapete.v1.ListLossesRequest\x1a\x1d.tapete.v1.ListLossesResponse\x12L\n\x0bOpenAccount\x12\x1d.tapete.v1.OpenAccountRequest\x1a\x1e.tapete.v1.OpenAccountResponse\x12@\n\x07SetBars\x12\x19.tapete.v1.SetBarsRequest\x1a\x1a.tapete.v1.SetBarsResponse\x12\x37\n\x04Hold\x12\x16.tapete.v1.HoldRequest\x1a\x17.tapete.v1.HoldResponse\x12@\n\x07Release\x12\x19.tapete.v1.ReleaseRequest\x1a\x1a.tapete.v1.ReleaseResponse\x12[\n\x10RecordTournament\x12\".tapete.v1.RecordTournamentRequest\x1a#.tapete.v1.RecordTournamentResponse\x12U\n\x0eReadPlayLimits\x12 .tapete.v1.ReadPlayLimitsRequest\x1a!.tapete.v1.ReadPlayLimitsResponse\x12[\n\x10\x43hangePlayLimits\x12\".tapete.v1.ChangePlayLimitsRequest\x1a#.tapete.v1.ChangePlayLimitsResponse\x12R\n\rListDayTotals\x12\x1f.tapete.v1.ListDayTotalsRequest\x1a .tapete.v1.ListDayTotalsResponse\x12Q\n\x0c\x45xportLedger\x12\x1e.tapete.v1.ExportLedgerRequest\x1a\x1f.tapete.v1.ExportLedgerResponse0\x01\x42\x33\n\rdev.tapete.v1B\x0bWalletProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,6 +34,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.v1.wallet_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.tapete.v1B\013WalletProtoP\001\252\002\tTapete.V1\272\002\006Tapete'
+  _globals['_LISTDAYTOTALSRESPONSE_OPENINGENTRY']._loaded_options = None
+  _globals['_LISTDAYTOTALSRESPONSE_OPENINGENTRY']._serialized_options = b'8\001'
   _globals['_BALANCE']._serialized_start=91
   _globals['_BALANCE']._serialized_end=150
   _globals['_GETBALANCEREQUEST']._serialized_start=152
@@ -74,42 +76,60 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ADJUSTMANYREQUEST']._serialized_end=1396
   _globals['_ADJUSTMANYRESPONSE']._serialized_start=1398
   _globals['_ADJUSTMANYRESPONSE']._serialized_end=1462
-  _globals['_OPENACCOUNTREQUEST']._serialized_start=1464
-  _globals['_OPENACCOUNTREQUEST']._serialized_end=1531
-  _globals['_OPENACCOUNTRESPONSE']._serialized_start=1533
-  _globals['_OPENACCOUNTRESPONSE']._serialized_end=1554
-  _globals['_BAR']._serialized_start=1556
-  _globals['_BAR']._serialized_end=1613
-  _globals['_SETBARSREQUEST']._serialized_start=1615
-  _globals['_SETBARSREQUEST']._serialized_end=1661
-  _globals['_SETBARSRESPONSE']._serialized_start=1663
-  _globals['_SETBARSRESPONSE']._serialized_end=1680
-  _globals['_STAKE']._serialized_start=1682
-  _globals['_STAKE']._serialized_end=1741
-  _globals['_HOLDREQUEST']._serialized_start=1743
-  _globals['_HOLDREQUEST']._serialized_end=1790
-  _globals['_HOLDRESPONSE']._serialized_start=1792
-  _globals['_HOLDRESPONSE']._serialized_end=1850
-  _globals['_RELEASEREQUEST']._serialized_start=1852
-  _globals['_RELEASEREQUEST']._serialized_end=1886
-  _globals['_RELEASERESPONSE']._serialized_start=1888
-  _globals['_RELEASERESPONSE']._serialized_end=1905
-  _globals['_RECORDTOURNAMENTREQUEST']._serialized_start=1907
-  _globals['_RECORDTOURNAMENTREQUEST']._serialized_end=1989
-  _globals['_RECORDTOURNAMENTRESPONSE']._serialized_start=1991
-  _globals['_RECORDTOURNAMENTRESPONSE']._serialized_end=2017
-  _globals['_READPLAYLIMITSREQUEST']._serialized_start=2019
-  _globals['_READPLAYLIMITSREQUEST']._serialized_end=2061
-  _globals['_READPLAYLIMITSRESPONSE']._serialized_start=2063
-  _globals['_READPLAYLIMITSRESPONSE']._serialized_end=2142
-  _globals['_CHANGEPLAYLIMITSREQUEST']._serialized_start=2145
-  _globals['_CHANGEPLAYLIMITSREQUEST']._serialized_end=2307
-  _globals['_CHANGEPLAYLIMITSRESPONSE']._serialized_start=2309
-  _globals['_CHANGEPLAYLIMITSRESPONSE']._serialized_end=2390
-  _globals['_EXPORTLEDGERREQUEST']._serialized_start=2392
-  _globals['_EXPORTLEDGERREQUEST']._serialized_end=2454
-  _globals['_EXPORTLEDGERRESPONSE']._serialized_start=2456
-  _globals['_EXPORTLEDGERRESPONSE']._serialized_end=2517
-  _globals['_WALLETSERVICE']._serialized_start=2520
-  _globals['_WALLETSERVICE']._serialized_end=3775
+  _globals['_REFUNDSEATREQUEST']._serialized_start=1464
+  _globals['_REFUNDSEATREQUEST']._serialized_end=1533
+  _globals['_REFUNDSEATRESPONSE']._serialized_start=1535
+  _globals['_REFUNDSEATRESPONSE']._serialized_end=1588
+  _globals['_LISTLOSSESREQUEST']._serialized_start=1590
+  _globals['_LISTLOSSESREQUEST']._serialized_end=1627
+  _globals['_LISTLOSSESRESPONSE']._serialized_start=1629
+  _globals['_LISTLOSSESRESPONSE']._serialized_end=1722
+  _globals['_LOSS']._serialized_start=1724
+  _globals['_LOSS']._serialized_end=1812
+  _globals['_LISTDAYTOTALSREQUEST']._serialized_start=1814
+  _globals['_LISTDAYTOTALSREQUEST']._serialized_end=1873
+  _globals['_LISTDAYTOTALSRESPONSE']._serialized_start=1876
+  _globals['_LISTDAYTOTALSRESPONSE']._serialized_end=2069
+  _globals['_LISTDAYTOTALSRESPONSE_OPENINGENTRY']._serialized_start=2023
+  _globals['_LISTDAYTOTALSRESPONSE_OPENINGENTRY']._serialized_end=2069
+  _globals['_DAYTOTAL']._serialized_start=2071
+  _globals['_DAYTOTAL']._serialized_end=2127
+  _globals['_OPENACCOUNTREQUEST']._serialized_start=2129
+  _globals['_OPENACCOUNTREQUEST']._serialized_end=2196
+  _globals['_OPENACCOUNTRESPONSE']._serialized_start=2198
+  _globals['_OPENACCOUNTRESPONSE']._serialized_end=2219
+  _globals['_BAR']._serialized_start=2221
+  _globals['_BAR']._serialized_end=2278
+  _globals['_SETBARSREQUEST']._serialized_start=2280
+  _globals['_SETBARSREQUEST']._serialized_end=2326
+  _globals['_SETBARSRESPONSE']._serialized_start=2328
+  _globals['_SETBARSRESPONSE']._serialized_end=2345
+  _globals['_STAKE']._serialized_start=2347
+  _globals['_STAKE']._serialized_end=2406
+  _globals['_HOLDREQUEST']._serialized_start=2408
+  _globals['_HOLDREQUEST']._serialized_end=2455
+  _globals['_HOLDRESPONSE']._serialized_start=2457
+  _globals['_HOLDRESPONSE']._serialized_end=2515
+  _globals['_RELEASEREQUEST']._serialized_start=2517
+  _globals['_RELEASEREQUEST']._serialized_end=2551
+  _globals['_RELEASERESPONSE']._serialized_start=2553
+  _globals['_RELEASERESPONSE']._serialized_end=2570
+  _globals['_RECORDTOURNAMENTREQUEST']._serialized_start=2572
+  _globals['_RECORDTOURNAMENTREQUEST']._serialized_end=2654
+  _globals['_RECORDTOURNAMENTRESPONSE']._serialized_start=2656
+  _globals['_RECORDTOURNAMENTRESPONSE']._serialized_end=2682
+  _globals['_READPLAYLIMITSREQUEST']._serialized_start=2684
+  _globals['_READPLAYLIMITSREQUEST']._serialized_end=2726
+  _globals['_READPLAYLIMITSRESPONSE']._serialized_start=2728
+  _globals['_READPLAYLIMITSRESPONSE']._serialized_end=2807
+  _globals['_CHANGEPLAYLIMITSREQUEST']._serialized_start=2810
+  _globals['_CHANGEPLAYLIMITSREQUEST']._serialized_end=2972
+  _globals['_CHANGEPLAYLIMITSRESPONSE']._serialized_start=2974
+  _globals['_CHANGEPLAYLIMITSRESPONSE']._serialized_end=3055
+  _globals['_EXPORTLEDGERREQUEST']._serialized_start=3057
+  _globals['_EXPORTLEDGERREQUEST']._serialized_end=3119
+  _globals['_EXPORTLEDGERRESPONSE']._serialized_start=3121
+  _globals['_EXPORTLEDGERRESPONSE']._serialized_end=3182
+  _globals['_WALLETSERVICE']._serialized_start=3185
+  _globals['_WALLETSERVICE']._serialized_end=4674
 # @@protoc_insertion_point(module_scope)

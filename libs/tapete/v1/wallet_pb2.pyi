@@ -207,7 +207,7 @@ class StatementLine(_message.Message):
     time_ms: _builtins.int
     kind: _builtins.str
     """`grant`, `daily_grant`, `credit`, `debit`, `hold`, `release`, `cashout`, `settlement`, `forfeit`,
-    `jackpot`, `reward`, `top_up`, `entry_refund` or `tournament_prize`. A tournament's entry is a `hold`.
+    `jackpot`, `reward`, `top_up`, `refund`, `entry_refund` or `tournament_prize`. A tournament's entry is a `hold`.
     """
     amount: _builtins.int
     balance: _builtins.int
@@ -215,7 +215,7 @@ class StatementLine(_message.Message):
     table_id: _builtins.str
     """The match that it belongs to, if any. A `hold` has it once its match is paid."""
     who: _builtins.str
-    """Who made a credit or a debit, and why. Only operators are shown them."""
+    """Who made a credit, debit or refund, and why. Only the staff are shown them."""
     why: _builtins.str
     tournament_id: _builtins.str
     """The tournament that it belongs to, if any."""
@@ -547,6 +547,247 @@ class AdjustManyResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AdjustManyResponse: _TypeAlias = AdjustManyResponse  # noqa: Y015
+
+@_typing.final
+class RefundSeatRequest(_message.Message):
+    """Whose loss to refund."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    player_id: _builtins.str
+    why: _builtins.str
+    """Kept in the ledger with the caller's name, and shown to auditors."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        why: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "table_id", b"table_id", "why", b"why"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefundSeatRequest: _TypeAlias = RefundSeatRequest  # noqa: Y015
+
+@_typing.final
+class RefundSeatResponse(_message.Message):
+    """It is refunded."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    BALANCE_FIELD_NUMBER: _builtins.int
+    amount: _builtins.int
+    balance: _builtins.int
+    """The player's available balance just after it."""
+    def __init__(
+        self,
+        *,
+        amount: _builtins.int = ...,
+        balance: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "balance", b"balance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefundSeatResponse: _TypeAlias = RefundSeatResponse  # noqa: Y015
+
+@_typing.final
+class ListLossesRequest(_message.Message):
+    """Which match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLossesRequest: _TypeAlias = ListLossesRequest  # noqa: Y015
+
+@_typing.final
+class ListLossesResponse(_message.Message):
+    """The seats that lost coins. There are none until the match is paid."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOSSES_FIELD_NUMBER: _builtins.int
+    LEFT_TODAY_FIELD_NUMBER: _builtins.int
+    left_today: _builtins.int
+    """For support: the coins that the caller can still refund today, by UTC."""
+    @_builtins.property
+    def losses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Loss]: ...
+    def __init__(
+        self,
+        *,
+        losses: _abc.Iterable[Global___Loss] | None = ...,
+        left_today: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_left_today", b"_left_today", "left_today", b"left_today"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_left_today", b"_left_today", "left_today", b"left_today", "losses", b"losses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__left_today: _TypeAlias = _typing.Literal["left_today"]  # noqa: Y015
+    _WhichOneofArgType__left_today: _TypeAlias = _typing.Literal["_left_today", b"_left_today"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_today) -> _WhichOneofReturnType__left_today | None: ...
+
+Global___ListLossesResponse: _TypeAlias = ListLossesResponse  # noqa: Y015
+
+@_typing.final
+class Loss(_message.Message):
+    """What one player lost in a match."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    REFUNDED_MS_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    amount: _builtins.int
+    """Their stake, less their prize or chips and any forfeit."""
+    refunded_ms: _builtins.int
+    """When it was refunded, by whom and why. Unset until then."""
+    who: _builtins.str
+    why: _builtins.str
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        amount: _builtins.int = ...,
+        refunded_ms: _builtins.int = ...,
+        who: _builtins.str = ...,
+        why: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "player_id", b"player_id", "refunded_ms", b"refunded_ms", "who", b"who", "why", b"why"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Loss: _TypeAlias = Loss  # noqa: Y015
+
+@_typing.final
+class ListDayTotalsRequest(_message.Message):
+    """Which days, counted from 1970."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIRST_DAY_FIELD_NUMBER: _builtins.int
+    LAST_DAY_FIELD_NUMBER: _builtins.int
+    first_day: _builtins.int
+    last_day: _builtins.int
+    def __init__(
+        self,
+        *,
+        first_day: _builtins.int = ...,
+        last_day: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_day", b"first_day", "last_day", b"last_day"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListDayTotalsRequest: _TypeAlias = ListDayTotalsRequest  # noqa: Y015
+
+@_typing.final
+class ListDayTotalsResponse(_message.Message):
+    """The changes that were not 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OpeningEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TOTALS_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
+    CATCHING_UP_FIELD_NUMBER: _builtins.int
+    catching_up: _builtins.bool
+    """Some of the ledger is still to be counted."""
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedCompositeFieldContainer[Global___DayTotal]: ...
+    @_builtins.property
+    def opening(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The balances as the first day began, by the same names."""
+
+    def __init__(
+        self,
+        *,
+        totals: _abc.Iterable[Global___DayTotal] | None = ...,
+        opening: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        catching_up: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["catching_up", b"catching_up", "opening", b"opening", "totals", b"totals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListDayTotalsResponse: _TypeAlias = ListDayTotalsResponse  # noqa: Y015
+
+@_typing.final
+class DayTotal(_message.Message):
+    """How one account changed on one day."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DAY_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    day: _builtins.int
+    account: _builtins.str
+    """`issued`, `house`, `rake`, or `pool:GAME` for all the pools of a game."""
+    amount: _builtins.int
+    def __init__(
+        self,
+        *,
+        day: _builtins.int = ...,
+        account: _builtins.str = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "amount", b"amount", "day", b"day"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DayTotal: _TypeAlias = DayTotal  # noqa: Y015
 
 @_typing.final
 class OpenAccountRequest(_message.Message):

@@ -75,6 +75,16 @@ class WalletServiceStub:
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.AdjustManyRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_wallet__pb2.AdjustManyResponse.FromString,
                 _registered_method=True)
+        self.RefundSeat = channel.unary_unary(
+                '/tapete.v1.WalletService/RefundSeat',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.RefundSeatRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.RefundSeatResponse.FromString,
+                _registered_method=True)
+        self.ListLosses = channel.unary_unary(
+                '/tapete.v1.WalletService/ListLosses',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.ListLossesRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.ListLossesResponse.FromString,
+                _registered_method=True)
         self.OpenAccount = channel.unary_unary(
                 '/tapete.v1.WalletService/OpenAccount',
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.OpenAccountRequest.SerializeToString,
@@ -110,6 +120,11 @@ class WalletServiceStub:
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsResponse.FromString,
                 _registered_method=True)
+        self.ListDayTotals = channel.unary_unary(
+                '/tapete.v1.WalletService/ListDayTotals',
+                request_serializer=tapete_dot_v1_dot_wallet__pb2.ListDayTotalsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_wallet__pb2.ListDayTotalsResponse.FromString,
+                _registered_method=True)
         self.ExportLedger = channel.unary_stream(
                 '/tapete.v1.WalletService/ExportLedger',
                 request_serializer=tapete_dot_v1_dot_wallet__pb2.ExportLedgerRequest.SerializeToString,
@@ -122,7 +137,7 @@ class WalletServiceServicer:
     """
 
     def GetBalance(self, request, context):
-        """A balance. Roles: a player, for their own; operator or service, for anyone's.
+        """A balance. Roles: a player, for their own; operator, support or service, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -136,7 +151,7 @@ class WalletServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListStatement(self, request, context):
-        """What changed a balance, newest first. Roles: a player, for their own; operator or service, for anyone's.
+        """What changed a balance, newest first. Roles: a player, for their own; operator, support or service, for anyone's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -167,14 +182,30 @@ class WalletServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Adjust(self, request, context):
-        """Credits or debits a player. Safe to repeat with the same key. Role: operator.
+        """Credits or debits a player. Safe to repeat with the same key. Roles: operator, back end.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def AdjustMany(self, request, context):
-        """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Role: operator.
+        """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Roles: operator, back end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RefundSeat(self, request, context):
+        """The house gives a player back what they lost in a match, once. It is refused with `NOTHING_TO_REFUND`,
+        `ALREADY_REFUNDED`, or, past support's daily total, `REFUND_LIMIT`. Safe to repeat with the same `why`.
+        Roles: operator, support.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLosses(self, request, context):
+        """What each seat lost in a match that has been paid, and whether it has been refunded. Roles: operator, support.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -224,6 +255,13 @@ class WalletServiceServicer:
 
     def ChangePlayLimits(self, request, context):
         """Changes them, as the player has asked the lobby to. Safe to repeat. Role: service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDayTotals(self, request, context):
+        """How the house's accounts changed on each day. Role: service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -279,6 +317,16 @@ def add_WalletServiceServicer_to_server(servicer, server):
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.AdjustManyRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_wallet__pb2.AdjustManyResponse.SerializeToString,
             ),
+            'RefundSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.RefundSeat,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.RefundSeatRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.RefundSeatResponse.SerializeToString,
+            ),
+            'ListLosses': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLosses,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.ListLossesRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.ListLossesResponse.SerializeToString,
+            ),
             'OpenAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.OpenAccount,
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.OpenAccountRequest.FromString,
@@ -313,6 +361,11 @@ def add_WalletServiceServicer_to_server(servicer, server):
                     servicer.ChangePlayLimits,
                     request_deserializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsResponse.SerializeToString,
+            ),
+            'ListDayTotals': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListDayTotals,
+                    request_deserializer=tapete_dot_v1_dot_wallet__pb2.ListDayTotalsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_wallet__pb2.ListDayTotalsResponse.SerializeToString,
             ),
             'ExportLedger': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportLedger,
@@ -548,6 +601,60 @@ class WalletService:
             _registered_method=True)
 
     @staticmethod
+    def RefundSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/RefundSeat',
+            tapete_dot_v1_dot_wallet__pb2.RefundSeatRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.RefundSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLosses(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/ListLosses',
+            tapete_dot_v1_dot_wallet__pb2.ListLossesRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.ListLossesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def OpenAccount(request,
             target,
             options=(),
@@ -726,6 +833,33 @@ class WalletService:
             '/tapete.v1.WalletService/ChangePlayLimits',
             tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsRequest.SerializeToString,
             tapete_dot_v1_dot_wallet__pb2.ChangePlayLimitsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDayTotals(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.WalletService/ListDayTotals',
+            tapete_dot_v1_dot_wallet__pb2.ListDayTotalsRequest.SerializeToString,
+            tapete_dot_v1_dot_wallet__pb2.ListDayTotalsResponse.FromString,
             options,
             channel_credentials,
             insecure,

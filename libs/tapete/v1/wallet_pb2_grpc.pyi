@@ -17,11 +17,11 @@ class WalletServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetBalance: _aio.UnaryUnaryMultiCallable[_wallet_pb2.GetBalanceRequest, _wallet_pb2.GetBalanceResponse]
-    """A balance. Roles: a player, for their own; operator or service, for anyone's."""
+    """A balance. Roles: a player, for their own; operator, support or service, for anyone's."""
     WatchBalance: _aio.UnaryStreamMultiCallable[_wallet_pb2.WatchBalanceRequest, _wallet_pb2.WatchBalanceResponse]
     """Your balance now, and again whenever it changes. Role: player."""
     ListStatement: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ListStatementRequest, _wallet_pb2.ListStatementResponse]
-    """What changed a balance, newest first. Roles: a player, for their own; operator or service, for anyone's."""
+    """What changed a balance, newest first. Roles: a player, for their own; operator, support or service, for anyone's."""
     ClaimDailyGrant: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ClaimDailyGrantRequest, _wallet_pb2.ClaimDailyGrantResponse]
     """Takes today's grant. A day runs by UTC, and pays once however many devices ask. Where the
     operator gives none, it is refused with `NO_DAILY_GRANT`, and for a suspended or deleted player with
@@ -34,9 +34,16 @@ class WalletServiceStub:
     GetGrants: _aio.UnaryUnaryMultiCallable[_wallet_pb2.GetGrantsRequest, _wallet_pb2.GetGrantsResponse]
     """What the operator gives, and when you can next have it. Role: player."""
     Adjust: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustRequest, _wallet_pb2.AdjustResponse]
-    """Credits or debits a player. Safe to repeat with the same key. Role: operator."""
+    """Credits or debits a player. Safe to repeat with the same key. Roles: operator, back end."""
     AdjustMany: _aio.UnaryUnaryMultiCallable[_wallet_pb2.AdjustManyRequest, _wallet_pb2.AdjustManyResponse]
-    """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Role: operator."""
+    """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Roles: operator, back end."""
+    RefundSeat: _aio.UnaryUnaryMultiCallable[_wallet_pb2.RefundSeatRequest, _wallet_pb2.RefundSeatResponse]
+    """The house gives a player back what they lost in a match, once. It is refused with `NOTHING_TO_REFUND`,
+    `ALREADY_REFUNDED`, or, past support's daily total, `REFUND_LIMIT`. Safe to repeat with the same `why`.
+    Roles: operator, support.
+    """
+    ListLosses: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ListLossesRequest, _wallet_pb2.ListLossesResponse]
+    """What each seat lost in a match that has been paid, and whether it has been refunded. Roles: operator, support."""
     OpenAccount: _aio.UnaryUnaryMultiCallable[_wallet_pb2.OpenAccountRequest, _wallet_pb2.OpenAccountResponse]
     """Opens a player's account with the starting grant, once. Role: service."""
     SetBars: _aio.UnaryUnaryMultiCallable[_wallet_pb2.SetBarsRequest, _wallet_pb2.SetBarsResponse]
@@ -51,6 +58,8 @@ class WalletServiceStub:
     """The limits that a player has set. Role: service."""
     ChangePlayLimits: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ChangePlayLimitsRequest, _wallet_pb2.ChangePlayLimitsResponse]
     """Changes them, as the player has asked the lobby to. Safe to repeat. Role: service."""
+    ListDayTotals: _aio.UnaryUnaryMultiCallable[_wallet_pb2.ListDayTotalsRequest, _wallet_pb2.ListDayTotalsResponse]
+    """How the house's accounts changed on each day. Role: service."""
     ExportLedger: _aio.UnaryStreamMultiCallable[_wallet_pb2.ExportLedgerRequest, _wallet_pb2.ExportLedgerResponse]
     """The wallet's part of an export: take it first. Roles: auditor, operator."""
 
@@ -63,7 +72,7 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.GetBalanceRequest,
         context: _aio.ServicerContext[_wallet_pb2.GetBalanceRequest, _abc.Awaitable[_wallet_pb2.GetBalanceResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.GetBalanceResponse]:
-        """A balance. Roles: a player, for their own; operator or service, for anyone's."""
+        """A balance. Roles: a player, for their own; operator, support or service, for anyone's."""
 
     @_abc_1.abstractmethod
     def WatchBalance(
@@ -79,7 +88,7 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.ListStatementRequest,
         context: _aio.ServicerContext[_wallet_pb2.ListStatementRequest, _abc.Awaitable[_wallet_pb2.ListStatementResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ListStatementResponse]:
-        """What changed a balance, newest first. Roles: a player, for their own; operator or service, for anyone's."""
+        """What changed a balance, newest first. Roles: a player, for their own; operator, support or service, for anyone's."""
 
     @_abc_1.abstractmethod
     def ClaimDailyGrant(
@@ -116,7 +125,7 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.AdjustRequest,
         context: _aio.ServicerContext[_wallet_pb2.AdjustRequest, _abc.Awaitable[_wallet_pb2.AdjustResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.AdjustResponse]:
-        """Credits or debits a player. Safe to repeat with the same key. Role: operator."""
+        """Credits or debits a player. Safe to repeat with the same key. Roles: operator, back end."""
 
     @_abc_1.abstractmethod
     def AdjustMany(
@@ -124,7 +133,26 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _wallet_pb2.AdjustManyRequest,
         context: _aio.ServicerContext[_wallet_pb2.AdjustManyRequest, _abc.Awaitable[_wallet_pb2.AdjustManyResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.AdjustManyResponse]:
-        """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Role: operator."""
+        """Up to 1,000 adjustments, each of which succeeds or is refused by itself. Roles: operator, back end."""
+
+    @_abc_1.abstractmethod
+    def RefundSeat(
+        self,
+        request: _wallet_pb2.RefundSeatRequest,
+        context: _aio.ServicerContext[_wallet_pb2.RefundSeatRequest, _abc.Awaitable[_wallet_pb2.RefundSeatResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.RefundSeatResponse]:
+        """The house gives a player back what they lost in a match, once. It is refused with `NOTHING_TO_REFUND`,
+        `ALREADY_REFUNDED`, or, past support's daily total, `REFUND_LIMIT`. Safe to repeat with the same `why`.
+        Roles: operator, support.
+        """
+
+    @_abc_1.abstractmethod
+    def ListLosses(
+        self,
+        request: _wallet_pb2.ListLossesRequest,
+        context: _aio.ServicerContext[_wallet_pb2.ListLossesRequest, _abc.Awaitable[_wallet_pb2.ListLossesResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.ListLossesResponse]:
+        """What each seat lost in a match that has been paid, and whether it has been refunded. Roles: operator, support."""
 
     @_abc_1.abstractmethod
     def OpenAccount(
@@ -181,6 +209,14 @@ class WalletServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_wallet_pb2.ChangePlayLimitsRequest, _abc.Awaitable[_wallet_pb2.ChangePlayLimitsResponse]],
     ) -> _abc.Awaitable[_wallet_pb2.ChangePlayLimitsResponse]:
         """Changes them, as the player has asked the lobby to. Safe to repeat. Role: service."""
+
+    @_abc_1.abstractmethod
+    def ListDayTotals(
+        self,
+        request: _wallet_pb2.ListDayTotalsRequest,
+        context: _aio.ServicerContext[_wallet_pb2.ListDayTotalsRequest, _abc.Awaitable[_wallet_pb2.ListDayTotalsResponse]],
+    ) -> _abc.Awaitable[_wallet_pb2.ListDayTotalsResponse]:
+        """How the house's accounts changed on each day. Role: service."""
 
     @_abc_1.abstractmethod
     def ExportLedger(
