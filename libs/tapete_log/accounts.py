@@ -5,7 +5,7 @@ HELD = "held"
 ISSUED = "issued"
 """The other side of grants and top-ups, and of the operator's credits and debits."""
 HOUSE = "house"
-"""Banks games, starts pools, pays rewards, adds to prizes, and takes the coins that do not divide."""
+"""Banks games, starts pools, pays rewards and refunds, adds to prizes, and takes the coins that do not divide."""
 RAKE = "rake"
 
 MOST_COINS = 10**12

@@ -43,6 +43,7 @@ TransferKind = Literal[
     "funding",
     "reward",
     "top_up",
+    "refund",
     "entry",
     "entry_refund",
     "tournament_prize",
@@ -104,7 +105,8 @@ class Transfer(Record):
     key: str
     """`grant:PLAYER`, `daily:PLAYER:DAY`, `adjust:KEY`, `hold:HOLD`, `release:HOLD`, `cashout:HOLD`,
     `settle:TABLE`, `forfeit:TABLE`, `pool:POOL:SEQ` for a jackpot or a funding, `reward:TABLE`,
-    `top_up:PLAYER:TIME`, `entry:HOLD`, `refund:TOURNAMENT:SEQ` or `prizes:TOURNAMENT`."""
+    `top_up:PLAYER:TIME`, `loss:TABLE:PLAYER` for a refund, `entry:HOLD`, `refund:TOURNAMENT:SEQ` for an entry's
+    refund, or `prizes:TOURNAMENT`."""
     kind: TransferKind
     postings: dict[str, int]
     """By account. They sum to zero, and none is zero."""

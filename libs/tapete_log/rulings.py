@@ -25,6 +25,11 @@ def forfeits_due(match: MatchEnded, terms: Terms | None) -> dict[str, int]:
     return {seat.player_id: seat.forfeit for seat in match.seats if seat.forfeit}
 
 
+def refund_key(table: str, player: str) -> str:
+    """Of the transfer that gives a player back what they lost in a match, which can therefore be made only once."""
+    return f"loss:{table}:{player}"
+
+
 def dodgers(match: MatchEnded) -> list[str]:
     """Who stopped a public staked table from starting: those who left it, or else those who were not ready.
 

@@ -82,7 +82,7 @@ class Health(health.aio.HealthServicer):
         await self.update_health()
 
     async def update_health(self) -> None:
-        by_service = {service: self._problem_of(service) for service in self._runtimes}
+        by_service = {service: self.problem_of(service) for service in self._runtimes}
         problems = dict.fromkeys(self._shared_names, " ".join(filter(None, by_service.values())))
         for service, runtime in self._runtimes.items():
             problems |= {api.full_name: by_service[service] for api, _ in runtime.apis}
@@ -97,7 +97,7 @@ class Health(health.aio.HealthServicer):
             context.set_trailing_metadata(((PROBLEM_HEADER, problem),))
         return await super().Check(request, context)
 
-    def _problem_of(self, service: str) -> str:
+    def problem_of(self, service: str) -> str:
         runtime, failure = self._runtimes[service], self.stores[service].failure
         for job in runtime.jobs:
             _JOB_UP.labels(service, job.name).set(not job.problem)

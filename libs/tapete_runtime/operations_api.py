@@ -1,25 +1,26 @@
 """OperationsService, for the services of this process."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import sqlalchemy as sa
 
 from tapete.v1 import operations_pb2 as pb
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.db.operator_changes import record_change
+from tapete_runtime.db.operator_changes import place_of, record_change, shown_change
 from tapete_runtime.db.schema import changes, outbox
 from tapete_runtime.export.periods import period_numbered
-from tapete_runtime.rpc.access import Caller, allow
-from tapete_runtime.rpc.fields import check_batch, checked_why, page_of, page_size, place_in
+from tapete_runtime.rpc.access import STAFF, Caller, allow
+from tapete_runtime.rpc.fields import check_batch, check_filter, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
 
 
 class OperationsApi:
-    def __init__(self, runtimes: Mapping[str, ServiceRuntime]) -> None:
+    def __init__(self, runtimes: Mapping[str, ServiceRuntime], problem_of: Callable[[str], str]) -> None:
         self._runtimes = runtimes
+        self._problem_of = problem_of
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def list_parked_events(
         self, request: pb.ListParkedEventsRequest, caller: Caller
     ) -> pb.ListParkedEventsResponse:
@@ -69,11 +70,42 @@ class OperationsApi:
         )
         async with self._runtime(request.service).db.read() as connection:
             rows, token = page_of(await connection.rows(older), size, lambda row: [row.number])
-        listed = [
-            pb.OperatorChange(time_ms=row.at, who=row.who, action=row.action, target=row.target, why=row.why)
-            for row in rows
-        ]
+        listed = [shown_change(row, request.service) for row in rows]
         return pb.ListChangesResponse(changes=listed, next_page_token=token)
+
+    @allow(Role.SERVICE)
+    async def find_changes(self, request: pb.FindChangesRequest, caller: Caller) -> pb.FindChangesResponse:
+        runtime, request.page_size = self._runtime(request.service), page_size(request.page_size)
+        check_filter(request.filter)
+        async with runtime.db.read() as connection:
+            found = [each for source in runtime.change_sources for each in await source(connection, request)]
+        return pb.FindChangesResponse(
+            changes=sorted(found, key=place_of, reverse=True)[: request.page_size + 1]
+        )
+
+    @allow(*STAFF)
+    async def get_health(self, request: pb.GetHealthRequest, caller: Caller) -> pb.GetHealthResponse:
+        return pb.GetHealthResponse(problem=self._problem_of(self._runtime(request.service).db.service))
+
+    @allow(*STAFF, Role.SERVICE)
+    async def list_settings(self, request: pb.ListSettingsRequest, caller: Caller) -> pb.ListSettingsResponse:
+        live = self._runtime(request.service).live_settings
+        return pb.ListSettingsResponse(settings=await live.listed() if live else [])
+
+    @allow(Role.OPERATOR)
+    async def change_setting(
+        self, request: pb.ChangeSettingRequest, caller: Caller
+    ) -> pb.ChangeSettingResponse:
+        runtime, why = self._runtime(request.service), checked_why(request.why)
+        if runtime.live_settings is None:
+            raise invalid(
+                "service", "Only the lobby and the wallet have settings that change without a restart."
+            )
+        await runtime.upgrade.require("settings that change without a restart")
+        value = request.value if request.HasField("value") else None
+        return pb.ChangeSettingResponse(
+            setting=await runtime.live_settings.change(request.name, value, caller.id, why)
+        )
 
     @allow(Role.OPERATOR, Role.AUDITOR)
     async def get_upgrade(self, request: pb.GetUpgradeRequest, caller: Caller) -> pb.GetUpgradeResponse:

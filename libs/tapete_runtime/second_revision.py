@@ -1,4 +1,4 @@
-"""What every service's second migration does to the shared SQL tables. A later change is a migration of its own."""
+"""The steps that this release's migrations share. A later change is a migration of its own."""
 
 from typing import Any
 
@@ -22,3 +22,19 @@ def extend_shared_tables() -> None:
 def add_column(table: str, name: str, kind: type[sa.types.TypeEngine[Any]], default: str) -> None:
     """With a default, which the rows that replicas of 0.1.0 write will get."""
     op.add_column(table, sa.Column(name, kind, nullable=False, server_default=default))
+
+
+def create_changed_settings() -> None:
+    """Only in the services that have such settings."""
+    op.create_table(
+        "changed_settings",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("value", sa.Text, nullable=False),
+        sa.Column("at", sa.BigInteger, nullable=False),
+        sa.Column("who", sa.Text, nullable=False),
+    )
+
+
+def create_index_where_set(table: str, column: str, *keys: str) -> None:
+    is_set = sa.text(f"{column} IS NOT NULL")
+    op.create_index(f"ix_{table}_{column}", table, keys, postgresql_where=is_set, sqlite_where=is_set)

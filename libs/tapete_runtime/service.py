@@ -11,6 +11,7 @@ from sqlalchemy import Executable
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.database import Database
+from tapete_runtime.db.operator_changes import ChangeSource, recorded_changes
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.events.bus import Bus
@@ -18,6 +19,7 @@ from tapete_runtime.events.consumer import Consumer
 from tapete_runtime.events.hints import Hints
 from tapete_runtime.events.outbox import Outbox
 from tapete_runtime.jobs import Job
+from tapete_runtime.live_settings import LiveSettings
 from tapete_runtime.restore_steps import RestoreSteps
 from tapete_runtime.rpc.service_client import ServiceClient
 
@@ -56,8 +58,12 @@ class ServiceRuntime:
     hints: Hints = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
     consumer: Consumer | None = None
+    live_settings: LiveSettings | None = None
+    change_sources: list[ChangeSource] = field(default_factory=lambda: [recorded_changes])
     jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    after_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    """Once its calls and jobs have ended."""
 
     def __post_init__(self, bus: Bus) -> None:
         self.upgrade = Upgrade(self.db)

@@ -36,6 +36,7 @@ from tapete_runtime.rpc import ports
 from tapete_runtime.rpc.barred import ASK_SECONDS, BarredPlayers
 from tapete_runtime.rpc.dispatcher import Dispatcher, methods_of
 from tapete_runtime.rpc.grpc_handlers import OtherCalls, grpc_handler
+from tapete_runtime.rpc.named_tokens import NamedTokens
 from tapete_runtime.rpc.service_client import ServiceClient
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_runtime.store_set import have_been_used, prepare_stores
@@ -116,15 +117,17 @@ async def running(
             await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 
         barred, first = BarredPlayers(service_client), runtimes[services[0].name]
-        dispatcher = other_calls.dispatcher = Dispatcher(tokens, settings.limits, barred)
+        dispatcher = other_calls.dispatcher = Dispatcher(
+            tokens, settings.limits, barred, NamedTokens(service_client)
+        )
         dispatcher.keep_watch(first.every)
         if "lobby" in deployed:
             first.every(ASK_SECONDS, barred.ask_for_bars)
+        checks = Health(runtimes, [_OPERATIONS.full_name])
         apis = [
-            (_OPERATIONS, OperationsApi(runtimes)),
+            (_OPERATIONS, OperationsApi(runtimes, checks.problem_of)),
             *(api for runtime in runtimes.values() for api in runtime.apis),
         ]
-        checks = Health(runtimes, [_OPERATIONS.full_name])
         await checks.start()
         _add_apis(server, dispatcher, apis, checks)
         await server.start()
@@ -151,6 +154,7 @@ async def running(
             await asyncio.gather(server.stop(_GRACE_SECONDS), web.stop())
             await dispatcher.finish()
             await _cancel(jobs)
+            await asyncio.gather(*(step() for runtime in runtimes.values() for step in runtime.after_stop))
 
 
 async def _prepare(

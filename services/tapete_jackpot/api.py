@@ -13,10 +13,11 @@ from tapete_log.opening import pool_name
 from tapete_rpc.errors import invalid
 from tapete_rules.catalogue import find_game
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.config.values import HIGHEST_STAKE
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.export.exporter import Exporter
-from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
-from tapete_runtime.rpc.fields import checked_id, checked_why
+from tapete_runtime.rpc.access import ANY_ROLE, STAFF, Caller, allow
+from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why
 from tapete_runtime.service import ServiceRuntime
 from tapete_runtime.value_streams import ValueStreams
 
@@ -45,7 +46,7 @@ class JackpotApi:
             async for pools in changes:
                 yield pb.WatchPoolsResponse(pools=pools)
 
-    @allow(Role.PLAYER, Role.OPERATOR, Role.SERVICE)
+    @allow(Role.PLAYER, *STAFF, Role.SERVICE)
     async def list_streaks(self, request: pb.ListStreaksRequest, caller: Caller) -> pb.ListStreaksResponse:
         player, wanted = caller.player(request.player_id), _seats_wanted(request)
         async with self._runtime.db.read() as connection:
@@ -71,6 +72,14 @@ class JackpotApi:
         return pb.SetPoolResponse(
             pool=_shown(await self._jackpots.set_pool(name, start, ceiling, caller.id, why))
         )
+
+    @allow(Role.SERVICE)
+    async def open_pools(self, request: pb.OpenPoolsRequest, caller: Caller) -> pb.OpenPoolsResponse:
+        check_batch("stakes", request.stakes, 1000)
+        if not all(0 <= stake <= HIGHEST_STAKE for stake in request.stakes):
+            raise invalid("stakes", f"A stake is from 0 to {HIGHEST_STAKE} coins.")
+        await self._jackpots.open_pools(_checked_game(request.game), request.stakes)
+        return pb.OpenPoolsResponse()
 
     @allow(Role.AUDITOR, Role.OPERATOR)
     async def export_journal(

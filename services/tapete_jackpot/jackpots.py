@@ -10,7 +10,7 @@ from tapete_jackpot import store
 from tapete_jackpot.journal import Journal
 from tapete_jackpot.metrics import AWARDED, AWARDS
 from tapete_jackpot.stored_streaks import StoredStreaks
-from tapete_jackpot.terms import BY_SETTINGS, id_of, offered_pools, terms_of
+from tapete_jackpot.terms import BY_SETTINGS, id_of, offered_pools, pools_of, terms_of
 from tapete_log.jackpots.arrivals import arrive
 from tapete_log.jackpots.pools import Pool, pool_of
 from tapete_log.jackpots.streaks import waiting_of
@@ -35,6 +35,16 @@ class Jackpots:
 
     async def finish_upgrade(self, connection: Connection, by: str, why: str) -> None:
         await self._configure(connection, by)
+
+    async def open_pools(self, game: str, stakes: Sequence[int]) -> None:
+        async with self._db.write() as connection:
+            journal = await Journal.open(connection)
+            wanted = pools_of(self._settings.jackpots, game, stakes, journal.rulings)
+            await journal.load_pools(wanted)
+            for name, terms in wanted.items():
+                if name not in journal.pools:
+                    journal.configure(name, terms)
+            await journal.save(self._outbox)
 
     async def set_pool(self, name: str, start: int | None, ceiling: int | None, by: str, why: str) -> Pool:
         async with self._db.write() as connection:

@@ -1,5 +1,6 @@
 """The pools that the settings call for, with their terms, and what a pool's name says."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tapete_log.jackpots.pools import USUAL_SEATS, pool_and_seats, pool_for_seats
@@ -31,15 +32,21 @@ def terms_of(jackpots: Jackpots, stake: int, *, is_streak: bool) -> Terms:
 
 
 def offered_pools(settings: Settings, rulings: int) -> dict[str, Terms]:
+    offered = (game for game in GAMES if settings.game(game).offered)
     return {
-        pool_for_seats(pool_name(game.id, stake), seats): terms_of(
-            settings.jackpots, stake, is_streak=is_streak_game(game.id)
-        )
-        for game in GAMES.values()
-        if game.jackpot is not JackpotKind.NONE and settings.game(game.id).offered
-        for stake in settings.stakes_of(game.id)
-        if stake
-        for seats in (game.seats if is_streak_game(game.id) and rulings > FIRST_RULINGS else [0])
+        name: terms
+        for game in offered
+        for name, terms in pools_of(settings.jackpots, game, settings.stakes_of(game), rulings).items()
+    }
+
+
+def pools_of(jackpots: Jackpots, game: str, stakes: Iterable[int], rulings: int) -> dict[str, Terms]:
+    is_streak = is_streak_game(game)
+    return {
+        pool_for_seats(pool_name(game, stake), seats): terms_of(jackpots, stake, is_streak=is_streak)
+        for stake in stakes
+        if stake and GAMES[game].jackpot is not JackpotKind.NONE
+        for seats in (GAMES[game].seats if is_streak and rulings > FIRST_RULINGS else [0])
     }
 
 

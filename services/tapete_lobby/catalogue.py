@@ -51,6 +51,9 @@ class Offer:
 
 class Catalogue:
     def __init__(self, settings: Settings) -> None:
+        self.take(settings)
+
+    def take(self, settings: Settings) -> None:
         self.offers = {game.id: _offer(game, settings) for game in GAMES.values()}
 
     def on_offer(self) -> list[Offer]:

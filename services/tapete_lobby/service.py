@@ -1,31 +1,35 @@
 """Wiring the lobby."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from tapete.v1 import accounts_pb2, lobby_admin_pb2, lobby_pb2, records_pb2, tournaments_pb2
-from tapete_lobby import event_handler, metrics, social_wiring
+from tapete_lobby import event_handler, metrics, operations_wiring, social_wiring
 from tapete_lobby.accounts.credentials import Credentials
 from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.accounts.profiles import NameRules
 from tapete_lobby.accounts.sign_in import SignIn
 from tapete_lobby.after_restore import AFTER_RESTORE
 from tapete_lobby.api.accounts import AccountApi
-from tapete_lobby.api.admin import LobbyAdminApi
 from tapete_lobby.api.listings import QueueCounts
 from tapete_lobby.api.lobby import LobbyApi
+from tapete_lobby.api.operations.admin import LobbyAdminApi
 from tapete_lobby.api.records import RecordApi
 from tapete_lobby.api.tournaments import TournamentApi
 from tapete_lobby.bars import Bars, note_every_bar
 from tapete_lobby.catalogue import Catalogue
+from tapete_lobby.figures import pairs, totals
 from tapete_lobby.handoff.holds import StakeHolds
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
 from tapete_lobby.handoff.seat_checker import SeatChecker
 from tapete_lobby.handoff.table_opener import TableOpener
 from tapete_lobby.invitations.keeper import InvitationKeeper
 from tapete_lobby.notifications.inboxes import Inboxes
+from tapete_lobby.operations.player_search import fold_every_name
+from tapete_lobby.operations.suspensions import Suspensions
 from tapete_lobby.play_limits import PlayerLimits
 from tapete_lobby.queues.admission import Admission
 from tapete_lobby.queues.load_shedding import LoadShedder
@@ -34,6 +38,7 @@ from tapete_lobby.queues.ticket_service import TicketService
 from tapete_lobby.queues.ticket_watchers import TicketWatchers
 from tapete_lobby.queues.unplayed_tickets import UnplayedTickets
 from tapete_lobby.queues.upkeep import Upkeep
+from tapete_lobby.records.feed import Entry
 from tapete_lobby.records.projections import Projections, begin_rebuild
 from tapete_lobby.storage.expiry import Expiry
 from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets, tickets
@@ -75,14 +80,17 @@ async def start(runtime: ServiceRuntime) -> None:
     sign_in, jwts = SignIn(runtime, store, credentials), Jwts(settings.sign_in)
     bars, limits, expiry = Bars(runtime, store), PlayerLimits(runtime, store, entering), Expiry(runtime.db)
     personal_data = social_wiring.start(runtime, store, inboxes, expiry, keeper, unplayed, limits, entering)
-    name_rules = NameRules(settings.names)
+    name_rules, suspensions = NameRules(settings.names), Suspensions(store, bars, entering)
+    await operations_wiring.start(runtime, catalogue, store, expiry)
 
     counts, cleanup = QueueCounts(store), RestoreCleanup(store, opener, seat_checker)
     for module, api in {
         lobby_pb2: LobbyApi(catalogue, store, sign_in, admission, ticket_service, unplayed, counts),
         accounts_pb2: AccountApi(store, sign_in, jwts, credentials, bars, personal_data, name_rules, limits),
         records_pb2: RecordApi(runtime),
-        lobby_admin_pb2: LobbyAdminApi(store, ticket_service, cleanup, bars, runtime, tournaments, entering),
+        lobby_admin_pb2: LobbyAdminApi(
+            store, ticket_service, cleanup, bars, runtime, tournaments, suspensions, jwts
+        ),
         tournaments_pb2: _start_tournaments(
             runtime, catalogue, store, tournaments, entering, sign_in, limits
         ),
@@ -103,12 +111,13 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.when(tournaments.due, upkeep.match_due_tournaments)
     runtime.when(alarms.hold_released, stakes.release_due)
     runtime.when(alarms.bar_changed, bars.carry_changes)
-    runtime.when(alarms.feed_grew, Projections(runtime.db).catch_up)
+    runtime.when(alarms.feed_grew, Projections(runtime.db, figures=_record_figures).catch_up)
     runtime.when(watchers.hinted, watchers.read_hinted)
     runtime.when(Alarm(poll_s=runtime.hints.poll_s), watchers.poll)
     runtime.every(watchers.renewal_s, upkeep.renew_watched)
     runtime.every(0.25, backlog.measure)
     runtime.every(5, measure)
+    runtime.every(5, suspensions.end_suspensions)
     for table in (closed_tickets, allowances, bar_list):
         expiry.add(table.c.due_at)
     runtime.every(30, expiry.delete_expired)
@@ -132,10 +141,16 @@ def _start_tournaments(
     )
 
 
+async def _record_figures(connection: Connection, entries: Sequence[Entry]) -> None:
+    await totals.record(connection, entries)
+    await pairs.record(connection, entries)
+
+
 async def _finish_upgrade(alarms: Alarms, connection: Connection, who: str, why: str) -> None:
     """0.1.0 ranked barred players and private tables."""
     await note_every_bar(connection)
     await begin_rebuild(connection)
+    await fold_every_name(connection)
     connection.after_commit += [alarms.bar_changed.ring, alarms.feed_grew.ring]
 
 

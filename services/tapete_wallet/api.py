@@ -19,7 +19,7 @@ from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.export.exporter import Exporter
-from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.access import STAFF, Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
 from tapete_runtime.value_streams import ValueStreams
@@ -31,6 +31,7 @@ from tapete_wallet.orders.calls import Adjust, ChangeLimits, PlaceHold, ReleaseH
 from tapete_wallet.orders.grants import DailyGrant, OpenAccount, SetBar, TopUp, daily_key
 from tapete_wallet.orders.tournaments import RecordStep
 from tapete_wallet.play_limits import NO_LIMIT, PlayLimits
+from tapete_wallet.staff.api import StaffApi
 from tapete_wallet.unit_of_work import NOT_YET, Bar, Order, Wanted
 
 Item = TypeVar("Item")
@@ -42,14 +43,13 @@ MOST_EARLIER_PLAYERS = 100
 LONGEST_EXCLUSION_MS = (5 * 365 + 2) * DAY_MS
 
 
-class WalletApi:
+class WalletApi(StaffApi):
     def __init__(self, runtime: ServiceRuntime, ledger: Ledger) -> None:
-        self._runtime = runtime
+        super().__init__(runtime, ledger)
         self._exporter = Exporter(runtime, LedgerPart(runtime.db))
-        self._ledger = ledger
         self._balances = ValueStreams(runtime, store.LAST_POSITION, _balances_of)
 
-    @allow(Role.PLAYER, Role.OPERATOR, Role.SERVICE)
+    @allow(Role.PLAYER, *STAFF, Role.SERVICE)
     async def get_balance(self, request: pb.GetBalanceRequest, caller: Caller) -> pb.GetBalanceResponse:
         return pb.GetBalanceResponse(balance=await self._balance(caller.player(request.player_id), caller))
 
@@ -61,7 +61,7 @@ class WalletApi:
             async for balance in balances:
                 yield pb.WatchBalanceResponse(balance=balance)
 
-    @allow(Role.PLAYER, Role.OPERATOR, Role.SERVICE)
+    @allow(Role.PLAYER, *STAFF, Role.SERVICE)
     async def list_statement(
         self, request: pb.ListStatementRequest, caller: Caller
     ) -> pb.ListStatementResponse:
@@ -77,7 +77,7 @@ class WalletApi:
             line = page.lines.add(position=row.position, time_ms=row.at, kind=row.kind, table_id=row.table_id)
             line.amount, line.balance = row.amount, row.balance
             line.tournament_id = row.entered or tournament_paid_by(row.key)
-            if caller.role is Role.OPERATOR:
+            if caller.role in STAFF:
                 line.who, line.why = row.who, row.why
         return page
 
@@ -106,12 +106,12 @@ class WalletApi:
     async def get_grants(self, request: pb.GetGrantsRequest, caller: Caller) -> pb.GetGrantsResponse:
         return await self._grants_of(checked_id("player_id", caller.id))
 
-    @allow(Role.OPERATOR)
+    @allow(Role.OPERATOR, Role.BACK_END)
     async def adjust(self, request: pb.AdjustRequest, caller: Caller) -> pb.AdjustResponse:
         order = _adjust(request.adjustment, caller, self._runtime.upgrade)
         return pb.AdjustResponse(balance=await self._ledger.submit(order))
 
-    @allow(Role.OPERATOR)
+    @allow(Role.OPERATOR, Role.BACK_END)
     async def adjust_many(self, request: pb.AdjustManyRequest, caller: Caller) -> pb.AdjustManyResponse:
         check_batch("adjustments", request.adjustments, LARGEST_BATCH)
         results = await self._results(

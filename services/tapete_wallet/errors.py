@@ -47,6 +47,21 @@ def not_broke(coins: int, below: int) -> TapeteError:
     return TapeteError(StatusCode.FAILED_PRECONDITION, "NOT_BROKE", sentence, metadata=amounts)
 
 
+def nothing_to_refund() -> TapeteError:
+    sentence = "That player has lost no coins in that match, or it has yet to be paid."
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "NOTHING_TO_REFUND", sentence)
+
+
+def already_refunded() -> TapeteError:
+    return TapeteError(StatusCode.ALREADY_EXISTS, "ALREADY_REFUNDED", "That loss has been refunded already.")
+
+
+def refund_limit(needed: int, left: int) -> TapeteError:
+    sentence = f"That refund is {needed} coins, and you can refund {left} more today. Ask an operator."
+    amounts = {"needed": needed, "left": left}
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "REFUND_LIMIT", sentence, metadata=amounts)
+
+
 def step_does_not_fit(key: str, problem: str) -> TapeteError:
     return TapeteError(StatusCode.FAILED_PRECONDITION, "STEP_DOES_NOT_FIT", f"The step {key} {problem}.")
 

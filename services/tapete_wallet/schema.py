@@ -7,6 +7,8 @@ from tapete_runtime.first_revision import required
 
 metadata = MetaData()
 
+BY_STAFF = text("kind IN ('credit', 'debit', 'refund')")
+
 transfers = Table(
     "transfers",
     metadata,
@@ -22,6 +24,7 @@ transfers = Table(
     Column("table_id", Text, nullable=False),
     Column("who", Text, nullable=False),
     Column("why", Text, nullable=False),
+    Index("ix_transfers_by_staff", "at", "position", postgresql_where=BY_STAFF, sqlite_where=BY_STAFF),
 )
 
 refusals = Table(
@@ -136,3 +139,19 @@ entries = Table(
     *required(BigInteger, "amount", "at", "paid", "closed_at"),
     Index("ix_entries_tournament", "tournament", "closed_at"),
 )
+
+refunders = Table(
+    "refunders", metadata, Column("who", Text, primary_key=True), *required(BigInteger, "day", "coins")
+)
+"""What each member of support refunded on the last day on which they did."""
+
+day_totals = Table(
+    "day_totals",
+    metadata,
+    Column("day", BigInteger, primary_key=True, autoincrement=False),
+    Column("account", Text, primary_key=True),
+    *required(BigInteger, "amount"),
+)
+
+totalled = Table("totalled", metadata, *required(BigInteger, "position"))
+"""One row: how much of the ledger is in `day_totals`."""

@@ -11,8 +11,19 @@ from tapete_log.rulings import Received
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import AnyRow, Connection, among
 from tapete_wallet import stored_limits, stored_tournaments
-from tapete_wallet.schema import accounts, bars, entries, holds, lines, received, refusals, terms, transfers
-from tapete_wallet.unit_of_work import NOT_YET, Account, Bar, Hold, Outcome, UnitOfWork, Wanted
+from tapete_wallet.schema import (
+    accounts,
+    bars,
+    entries,
+    holds,
+    lines,
+    received,
+    refunders,
+    refusals,
+    terms,
+    transfers,
+)
+from tapete_wallet.unit_of_work import NOT_YET, Account, Bar, Hold, Outcome, Refunded, UnitOfWork, Wanted
 
 LAST_POSITION = sa.select(sa.func.coalesce(sa.func.max(transfers.c.position), 0))
 _HOLD_FIELDS = [each.name for each in fields(Hold)]
@@ -29,6 +40,7 @@ _ACCOUNTS = sa.select(accounts).where(among(accounts.c.account, "names"))
 _CHANGED_ACCOUNTS = _ACCOUNTS.where(accounts.c.position > sa.bindparam("since"))
 _BARS = sa.select(bars).where(among(bars.c.player, "players"))
 _RECEIVED = sa.select(received).where(among(received.c.player, "players"))
+_REFUNDERS = sa.select(refunders).where(among(refunders.c.who, "names"))
 _TERMS_AT = (
     sa.select(terms)
     .where(terms.c.position <= sa.bindparam("then"))
@@ -72,6 +84,7 @@ async def load_unit_of_work(connection: Connection, wanted: Wanted) -> UnitOfWor
         await connection.rows(_RECEIVED, players=wanted.received) if wanted.received else ()
     ):
         uow.received[player] = Received(*columns)
+    uow.refunders = await refunded_by(connection, wanted.refunders)
     # Until there are terms a replica of 0.1.0 may be running, which would not keep the totals.
     await stored_limits.load(connection, uow, wanted.limits if latest else ())
     return uow
@@ -110,8 +123,16 @@ async def save_unit_of_work(connection: Connection, uow: UnitOfWork) -> None:
     await connection.upsert(
         received, [{"player": key, **each._asdict()} for key, each in uow.received.items()]
     )
+    await connection.upsert(
+        refunders, [{"who": who, **each._asdict()} for who, each in uow.refunders.items()]
+    )
     await stored_tournaments.save(connection, uow)
     await stored_limits.save(connection, uow)
+
+
+async def refunded_by(connection: Connection, names: Collection[str]) -> dict[str, Refunded]:
+    rows = await connection.rows(_REFUNDERS, names=names) if names else []
+    return {row.who: Refunded(row.day, row.coins) for row in rows}
 
 
 async def terms_at(connection: Connection, position: int) -> Terms | None:

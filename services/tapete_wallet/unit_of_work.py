@@ -77,6 +77,16 @@ class Bar(NamedTuple):
     version: int = 0
 
 
+class Refunded(NamedTuple):
+    """By one member of support, on the last day on which they refunded anything."""
+
+    day: int = 0
+    coins: int = 0
+
+    def on(self, day: int) -> int:
+        return self.coins if self.day >= day else 0
+
+
 class Outcome(NamedTuple):
     """What is stored with a key."""
 
@@ -104,6 +114,7 @@ class Wanted:
     """By hold. Their players come with them."""
     all_entries: set[str] = field(default_factory=set)
     """By tournament."""
+    refunders: set[str] = field(default_factory=set)
 
 
 class Order(Protocol):
@@ -145,9 +156,10 @@ class UnitOfWork:
         self.merged_limits: list[tuple[str, str]] = []
         """The id of each that is no more, and of the one that took it in."""
         self.received: dict[str, Received] = {}
+        self.refunders: dict[str, Refunded] = {}
         self.tournaments: dict[str, TournamentTotals] = {}
         self.entries: dict[str, Entry] = {}
-        """By hold. These three are saved whole."""
+        """By hold. These four are saved whole."""
         self.new_steps: list[dict[str, Any]] = []
         self.new_terms: list[Terms] = []
         self.changed_bars: dict[str, Bar] = {}

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from tapete_runtime.config.accounts import Provider
 from tapete_runtime.config.economy import GameSettings
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.config.webhooks import Webhook
 
 HEAD = """\
 # Settings
@@ -41,6 +42,8 @@ export TAPETE_MONEY__STAKES=0,50,200 TAPETE_GAMES__DOMINO_EXPRESS__OFFERED=false
 
 - A misspelt key or a value out of range stops the program, with a sentence that names it.
 - Settings are read at the start. Give every service the same ones, and restart the replicas one by one.
+- Stakes, rake, grants and what is offered can also be [changed without a restart](console.md#changing-settings). Such a
+  change wins over all of the above.
 - A match keeps the stake, rake, jackpot share, options and clocks with which it opened, whatever changes later.
 """
 
@@ -52,6 +55,7 @@ def sections() -> Iterator[tuple[str, type[BaseModel]]]:
             yield f"`[{name}]`", type(field.default)
     yield "`[[sign_in.providers]]`", Provider
     yield "`[games.ID]`", GameSettings
+    yield "`[webhooks.NAME]`", Webhook
 
 
 def rows(section: type[BaseModel]) -> Iterator[str]:
@@ -60,7 +64,7 @@ def rows(section: type[BaseModel]) -> Iterator[str]:
         section.model_construct().model_dump(mode="json", warnings=False),
     )
     for name, field in section.model_fields.items():
-        if not (isinstance(field.default, BaseModel) or name == "games"):
+        if not (isinstance(field.default, BaseModel) or name in ("games", "webhooks")):
             if not field.description:
                 raise SystemExit(f"{section.__name__}.{name} has no description.")
             default = "" if defaults.get(name) in (None, "", {}) else f"`{json.dumps(defaults[name])}`"

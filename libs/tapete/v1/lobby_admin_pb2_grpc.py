@@ -176,7 +176,7 @@ class LobbyAdminServiceServicer:
 
     def ListLaunchChecks(self, request, context):
         """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
-        came through. It fails while the jackpot service cannot be asked. Role: operator.
+        came through. It fails while the jackpot service or the wallet cannot be asked. Role: operator.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

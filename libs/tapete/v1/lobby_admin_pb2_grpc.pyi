@@ -44,7 +44,7 @@ class LobbyAdminServiceStub:
     """
     ListLaunchChecks: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ListLaunchChecksRequest, _lobby_admin_pb2.ListLaunchChecksResponse]
     """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
-    came through. It fails while the jackpot service cannot be asked. Role: operator.
+    came through. It fails while the jackpot service or the wallet cannot be asked. Role: operator.
     """
     ListBars: _aio.UnaryUnaryMultiCallable[_lobby_admin_pb2.ListBarsRequest, _lobby_admin_pb2.ListBarsResponse]
     """Who has been suspended, reinstated or deleted, so that every replica can end their streams. Role: service."""
@@ -145,7 +145,7 @@ class LobbyAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_lobby_admin_pb2.ListLaunchChecksRequest, _abc.Awaitable[_lobby_admin_pb2.ListLaunchChecksResponse]],
     ) -> _abc.Awaitable[_lobby_admin_pb2.ListLaunchChecksResponse]:
         """What would hurt in public, judged from the lobby's settings, the jackpot pools and the proxies that this call
-        came through. It fails while the jackpot service cannot be asked. Role: operator.
+        came through. It fails while the jackpot service or the wallet cannot be asked. Role: operator.
         """
 
     @_abc_1.abstractmethod

@@ -227,7 +227,7 @@ class GameOffer(_message.Message):
     room: _builtins.bool
     """Played by a crowd, and started on a countdown."""
     paused: _builtins.bool
-    """The operator has paused it: Join is refused for now."""
+    """The operator has paused it, or the server is under maintenance: Join is refused for now."""
     highest_private_stake: _builtins.int
     """A private table may be played for any stake up to this."""
     rated: _builtins.bool
@@ -567,9 +567,9 @@ class Ticket(_message.Message):
     invitation_code: _builtins.str
     """Of a private table: others join with it until it starts, or nobody has attended it for 15 minutes."""
     cancel_reason: _builtins.str
-    """Why the lobby cancelled it: `GAME_PAUSED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`, `BLOCKED`, `TABLE_REFUSED`,
-    `RESTORED`; by a private table's host, `REMOVED` or `TABLE_CLOSED`; in a tournament, `KNOCKED_OUT`, `NOT_ENTERED`
-    or `TOURNAMENT_OVER`. Empty otherwise.
+    """Why the lobby cancelled it: `GAME_PAUSED`, `MAINTENANCE`, `OFFER_ENDED`, `PLAYER_SUSPENDED`, `ACCOUNT_DELETED`,
+    `BLOCKED`, `TABLE_REFUSED`, `RESTORED`; by a private table's host, `REMOVED` or `TABLE_CLOSED`; in a tournament,
+    `KNOCKED_OUT`, `NOT_ENTERED` or `TOURNAMENT_OVER`. Empty otherwise.
     """
     shard: _builtins.int
     """With `table_id`: which of the 64 shards its table is in. Any table replica serves it, but a gateway that sends

@@ -408,7 +408,7 @@ class ChangeFilter(_message.Message):
     FROM_MS_FIELD_NUMBER: _builtins.int
     BEFORE_MS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
-    """Up to 200 characters. Each of its words must be somewhere in who, action, target or why."""
+    """Up to 6 words, each of which must be somewhere in who, action, target or why."""
     who: _builtins.str
     """Exactly who made it."""
     target: _builtins.str

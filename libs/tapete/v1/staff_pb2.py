@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import operations_pb2 as tapete_dot_v1_dot_operations__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tapete/v1/staff.proto\x12\ttapete.v1\x1a\x1atapete/v1/operations.proto\"\xb7\x01\n\nStaffToken\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x12\n\nexpires_ms\x18\x04 \x01(\x03\x12\x10\n\x08\x61\x64\x64\x65\x64_ms\x18\x05 \x01(\x03\x12\x10\n\x08\x61\x64\x64\x65\x64_by\x18\x06 \x01(\t\x12\x0b\n\x03why\x18\x07 \x01(\t\x12\x12\n\nrevoked_ms\x18\x08 \x01(\x03\x12\x0f\n\x07is_link\x18\t \x01(\x08\x12\x17\n\x0flink_expires_ms\x18\n \x01(\x03\"C\n\x14\x41\x64\x64StaffTokenRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\x12\x0f\n\x07\x61s_link\x18\x03 \x01(\x08\"P\n\x15\x41\x64\x64StaffTokenResponse\x12$\n\x05token\x18\x01 \x01(\x0b\x32\x15.tapete.v1.StaffToken\x12\x11\n\tlink_code\x18\x02 \x01(\t\"?\n\x16ListStaffTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x17ListStaffTokensResponse\x12%\n\x06tokens\x18\x01 \x03(\x0b\x32\x15.tapete.v1.StaffToken\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"2\n\x17RevokeStaffTokenRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x1a\n\x18RevokeStaffTokenResponse\"%\n\x15UseConsoleLinkRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\'\n\x16UseConsoleLinkResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\x14\n\x12GetOwnTokenRequest\";\n\x13GetOwnTokenResponse\x12$\n\x05token\x18\x01 \x01(\x0b\x32\x15.tapete.v1.StaffToken\"\x10\n\x0eSignOutRequest\"\x11\n\x0fSignOutResponse\"$\n\x16\x43heckStaffTokenRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\'\n\x17\x43heckStaffTokenResponse\x12\x0c\n\x04good\x18\x01 \x01(\x08\"f\n\x14SearchChangesRequest\x12\'\n\x06\x66ilter\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ChangeFilter\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\\\n\x15SearchChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xae\x05\n\x0cStaffService\x12R\n\rAddStaffToken\x12\x1f.tapete.v1.AddStaffTokenRequest\x1a .tapete.v1.AddStaffTokenResponse\x12X\n\x0fListStaffTokens\x12!.tapete.v1.ListStaffTokensRequest\x1a\".tapete.v1.ListStaffTokensResponse\x12[\n\x10RevokeStaffToken\x12\".tapete.v1.RevokeStaffTokenRequest\x1a#.tapete.v1.RevokeStaffTokenResponse\x12U\n\x0eUseConsoleLink\x12 .tapete.v1.UseConsoleLinkRequest\x1a!.tapete.v1.UseConsoleLinkResponse\x12L\n\x0bGetOwnToken\x12\x1d.tapete.v1.GetOwnTokenRequest\x1a\x1e.tapete.v1.GetOwnTokenResponse\x12@\n\x07SignOut\x12\x19.tapete.v1.SignOutRequest\x1a\x1a.tapete.v1.SignOutResponse\x12X\n\x0f\x43heckStaffToken\x12!.tapete.v1.CheckStaffTokenRequest\x1a\".tapete.v1.CheckStaffTokenResponse\x12R\n\rSearchChanges\x12\x1f.tapete.v1.SearchChangesRequest\x1a .tapete.v1.SearchChangesResponseB2\n\rdev.tapete.v1B\nStaffProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15tapete/v1/staff.proto\x12\ttapete.v1\x1a\x1atapete/v1/operations.proto\"\xb7\x01\n\nStaffToken\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x12\n\nexpires_ms\x18\x04 \x01(\x03\x12\x10\n\x08\x61\x64\x64\x65\x64_ms\x18\x05 \x01(\x03\x12\x10\n\x08\x61\x64\x64\x65\x64_by\x18\x06 \x01(\t\x12\x0b\n\x03why\x18\x07 \x01(\t\x12\x12\n\nrevoked_ms\x18\x08 \x01(\x03\x12\x0f\n\x07is_link\x18\t \x01(\x08\x12\x17\n\x0flink_expires_ms\x18\n \x01(\x03\"C\n\x14\x41\x64\x64StaffTokenRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\x12\x0f\n\x07\x61s_link\x18\x03 \x01(\x08\"b\n\x15\x41\x64\x64StaffTokenResponse\x12$\n\x05token\x18\x01 \x01(\x0b\x32\x15.tapete.v1.StaffToken\x12\x11\n\tlink_code\x18\x02 \x01(\t\x12\x10\n\x08web_port\x18\x03 \x01(\x05\"?\n\x16ListStaffTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x17ListStaffTokensResponse\x12%\n\x06tokens\x18\x01 \x03(\x0b\x32\x15.tapete.v1.StaffToken\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"2\n\x17RevokeStaffTokenRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x1a\n\x18RevokeStaffTokenResponse\"%\n\x15UseConsoleLinkRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\'\n\x16UseConsoleLinkResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\x14\n\x12GetOwnTokenRequest\";\n\x13GetOwnTokenResponse\x12$\n\x05token\x18\x01 \x01(\x0b\x32\x15.tapete.v1.StaffToken\"\x10\n\x0eSignOutRequest\"\x11\n\x0fSignOutResponse\"$\n\x16\x43heckStaffTokenRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\'\n\x17\x43heckStaffTokenResponse\x12\x0c\n\x04good\x18\x01 \x01(\x08\"f\n\x14SearchChangesRequest\x12\'\n\x06\x66ilter\x18\x01 \x01(\x0b\x32\x17.tapete.v1.ChangeFilter\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\\\n\x15SearchChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xae\x05\n\x0cStaffService\x12R\n\rAddStaffToken\x12\x1f.tapete.v1.AddStaffTokenRequest\x1a .tapete.v1.AddStaffTokenResponse\x12X\n\x0fListStaffTokens\x12!.tapete.v1.ListStaffTokensRequest\x1a\".tapete.v1.ListStaffTokensResponse\x12[\n\x10RevokeStaffToken\x12\".tapete.v1.RevokeStaffTokenRequest\x1a#.tapete.v1.RevokeStaffTokenResponse\x12U\n\x0eUseConsoleLink\x12 .tapete.v1.UseConsoleLinkRequest\x1a!.tapete.v1.UseConsoleLinkResponse\x12L\n\x0bGetOwnToken\x12\x1d.tapete.v1.GetOwnTokenRequest\x1a\x1e.tapete.v1.GetOwnTokenResponse\x12@\n\x07SignOut\x12\x19.tapete.v1.SignOutRequest\x1a\x1a.tapete.v1.SignOutResponse\x12X\n\x0f\x43heckStaffToken\x12!.tapete.v1.CheckStaffTokenRequest\x1a\".tapete.v1.CheckStaffTokenResponse\x12R\n\rSearchChanges\x12\x1f.tapete.v1.SearchChangesRequest\x1a .tapete.v1.SearchChangesResponseB2\n\rdev.tapete.v1B\nStaffProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,35 +38,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ADDSTAFFTOKENREQUEST']._serialized_start=250
   _globals['_ADDSTAFFTOKENREQUEST']._serialized_end=317
   _globals['_ADDSTAFFTOKENRESPONSE']._serialized_start=319
-  _globals['_ADDSTAFFTOKENRESPONSE']._serialized_end=399
-  _globals['_LISTSTAFFTOKENSREQUEST']._serialized_start=401
-  _globals['_LISTSTAFFTOKENSREQUEST']._serialized_end=464
-  _globals['_LISTSTAFFTOKENSRESPONSE']._serialized_start=466
-  _globals['_LISTSTAFFTOKENSRESPONSE']._serialized_end=555
-  _globals['_REVOKESTAFFTOKENREQUEST']._serialized_start=557
-  _globals['_REVOKESTAFFTOKENREQUEST']._serialized_end=607
-  _globals['_REVOKESTAFFTOKENRESPONSE']._serialized_start=609
-  _globals['_REVOKESTAFFTOKENRESPONSE']._serialized_end=635
-  _globals['_USECONSOLELINKREQUEST']._serialized_start=637
-  _globals['_USECONSOLELINKREQUEST']._serialized_end=674
-  _globals['_USECONSOLELINKRESPONSE']._serialized_start=676
-  _globals['_USECONSOLELINKRESPONSE']._serialized_end=715
-  _globals['_GETOWNTOKENREQUEST']._serialized_start=717
-  _globals['_GETOWNTOKENREQUEST']._serialized_end=737
-  _globals['_GETOWNTOKENRESPONSE']._serialized_start=739
-  _globals['_GETOWNTOKENRESPONSE']._serialized_end=798
-  _globals['_SIGNOUTREQUEST']._serialized_start=800
-  _globals['_SIGNOUTREQUEST']._serialized_end=816
-  _globals['_SIGNOUTRESPONSE']._serialized_start=818
-  _globals['_SIGNOUTRESPONSE']._serialized_end=835
-  _globals['_CHECKSTAFFTOKENREQUEST']._serialized_start=837
-  _globals['_CHECKSTAFFTOKENREQUEST']._serialized_end=873
-  _globals['_CHECKSTAFFTOKENRESPONSE']._serialized_start=875
-  _globals['_CHECKSTAFFTOKENRESPONSE']._serialized_end=914
-  _globals['_SEARCHCHANGESREQUEST']._serialized_start=916
-  _globals['_SEARCHCHANGESREQUEST']._serialized_end=1018
-  _globals['_SEARCHCHANGESRESPONSE']._serialized_start=1020
-  _globals['_SEARCHCHANGESRESPONSE']._serialized_end=1112
-  _globals['_STAFFSERVICE']._serialized_start=1115
-  _globals['_STAFFSERVICE']._serialized_end=1801
+  _globals['_ADDSTAFFTOKENRESPONSE']._serialized_end=417
+  _globals['_LISTSTAFFTOKENSREQUEST']._serialized_start=419
+  _globals['_LISTSTAFFTOKENSREQUEST']._serialized_end=482
+  _globals['_LISTSTAFFTOKENSRESPONSE']._serialized_start=484
+  _globals['_LISTSTAFFTOKENSRESPONSE']._serialized_end=573
+  _globals['_REVOKESTAFFTOKENREQUEST']._serialized_start=575
+  _globals['_REVOKESTAFFTOKENREQUEST']._serialized_end=625
+  _globals['_REVOKESTAFFTOKENRESPONSE']._serialized_start=627
+  _globals['_REVOKESTAFFTOKENRESPONSE']._serialized_end=653
+  _globals['_USECONSOLELINKREQUEST']._serialized_start=655
+  _globals['_USECONSOLELINKREQUEST']._serialized_end=692
+  _globals['_USECONSOLELINKRESPONSE']._serialized_start=694
+  _globals['_USECONSOLELINKRESPONSE']._serialized_end=733
+  _globals['_GETOWNTOKENREQUEST']._serialized_start=735
+  _globals['_GETOWNTOKENREQUEST']._serialized_end=755
+  _globals['_GETOWNTOKENRESPONSE']._serialized_start=757
+  _globals['_GETOWNTOKENRESPONSE']._serialized_end=816
+  _globals['_SIGNOUTREQUEST']._serialized_start=818
+  _globals['_SIGNOUTREQUEST']._serialized_end=834
+  _globals['_SIGNOUTRESPONSE']._serialized_start=836
+  _globals['_SIGNOUTRESPONSE']._serialized_end=853
+  _globals['_CHECKSTAFFTOKENREQUEST']._serialized_start=855
+  _globals['_CHECKSTAFFTOKENREQUEST']._serialized_end=891
+  _globals['_CHECKSTAFFTOKENRESPONSE']._serialized_start=893
+  _globals['_CHECKSTAFFTOKENRESPONSE']._serialized_end=932
+  _globals['_SEARCHCHANGESREQUEST']._serialized_start=934
+  _globals['_SEARCHCHANGESREQUEST']._serialized_end=1036
+  _globals['_SEARCHCHANGESRESPONSE']._serialized_start=1038
+  _globals['_SEARCHCHANGESRESPONSE']._serialized_end=1130
+  _globals['_STAFFSERVICE']._serialized_start=1133
+  _globals['_STAFFSERVICE']._serialized_end=1819
 # @@protoc_insertion_point(module_scope)

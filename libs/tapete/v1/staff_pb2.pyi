@@ -109,8 +109,11 @@ class AddStaffTokenResponse(_message.Message):
 
     TOKEN_FIELD_NUMBER: _builtins.int
     LINK_CODE_FIELD_NUMBER: _builtins.int
+    WEB_PORT_FIELD_NUMBER: _builtins.int
     link_code: _builtins.str
     """For the address `/console/#code=CODE`. A repeat gives a new code, and ends the last."""
+    web_port: _builtins.int
+    """The lobby's own, at which the console is served unless there is a gateway."""
     @_builtins.property
     def token(self) -> Global___StaffToken: ...
     def __init__(
@@ -118,10 +121,11 @@ class AddStaffTokenResponse(_message.Message):
         *,
         token: Global___StaffToken | None = ...,
         link_code: _builtins.str = ...,
+        web_port: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["link_code", b"link_code", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["link_code", b"link_code", "token", b"token", "web_port", b"web_port"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,6 +9,7 @@ from tapete_audit.checks.carry_over import carried_in, check_marked
 from tapete_audit.checks.grants import Grants
 from tapete_audit.checks.journal import Journal
 from tapete_audit.checks.match_index import Finished, MatchIndex
+from tapete_audit.checks.refunds import Refunds
 from tapete_audit.checks.rewards import Rewards
 from tapete_audit.checks.tournaments import Tournaments
 from tapete_audit.checks.upgrade import Upgrade
@@ -50,6 +51,7 @@ class Ledger:
         self._grants = Grants(findings, self.bookkeeping, upgrade, figures)
         self.tournaments = Tournaments(findings, match_index, self.bookkeeping, figures)
         rewards = Rewards(self.bookkeeping, self._grants, match_index, self.tournaments.entered)
+        self._refunds = Refunds(self.bookkeeping, match_index, figures)
         self._older_holds: set[str] = set()
         """Those that were open at the ledger's first terms, or may have been."""
         self._forfeits: dict[str, tuple[Place, dict[str, int]]] = {}
@@ -69,6 +71,7 @@ class Ledger:
             "jackpot": self._pay_pool,
             "funding": self._pay_pool,
             "reward": rewards.check_reward,
+            "refund": self._refunds.check,
             "top_up": rewards.check_top_up,
             **dict.fromkeys(("entry", "entry_refund", "tournament_prize"), self.tournaments.check_transfer),
         }
@@ -201,6 +204,8 @@ class Ledger:
         if match.is_whole:
             self._check_settlement(place, transfer, match, result, seats)
             self._expect_forfeits(place, result)
+            if seats:
+                self._refunds.add_paid(result, forfeits_due(result, self._grants.terms))
         for seat in seats:
             if cashed := self.cashouts.pop(f"cashout:{seat.hold_id}", None):
                 self._check_cashout(*cashed, match)

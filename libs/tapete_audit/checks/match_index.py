@@ -44,6 +44,8 @@ class MatchIndex:
         """By table: who can have a reward for it, and when it ended."""
         self.of_tournaments: dict[str, Replayed] = {}
         """By table."""
+        self._carried_in: set[str] = set()
+        """The matches that ended before the first period under audit."""
         self._were_live: dict[str, tuple[Place, LiveMatch]] = {}
 
     def add_live(self, part: PartFile, place: Place, live: LiveMatch) -> None:
@@ -72,6 +74,8 @@ class MatchIndex:
             sentence = "The match is given as an earlier period's, but no earlier period has it."
             self._findings.add("wrong_carry", place, sentence, table=table)
             is_own = True
+        if not is_own:
+            self._carried_in.add(table)
         part.check_time(result.ended_ms, place, self._findings)
         holds = [seat.hold_id for seat in result.seats if seat.hold_id]
         if match.is_whole:
@@ -92,6 +96,11 @@ class MatchIndex:
             if table not in self.live and table not in self.last_hashes:
                 sentence = "The match was in play at this cut, and the next period does not have it."
                 self._findings.add("dropped_match", place, sentence, table=table)
+
+    def is_within_audit(self, table: str) -> bool:
+        """Whether a payment of this match, if there has been one, must be in the periods under audit."""
+        is_met = table in self.last_hashes or table in self.live
+        return not self.since or (is_met and table not in self._carried_in)
 
     def results(self) -> Iterator[tuple[Finished, MatchEnded]]:
         return ((match, match.result) for match in self.finished.values())

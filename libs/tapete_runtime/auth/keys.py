@@ -41,11 +41,11 @@ class Keys:
         file, before = read_key_file(self.path), self._file
         if file != before:
             self._file = file
-            self._signers = [(Signer(bytes.fromhex(each.seal_secret)), each) for each in file.generations]
-            self.public = PublicKeys(signer.public for signer, _ in self._signers)
+            self.generations = [(Signer(bytes.fromhex(each.seal_secret)), each) for each in file.generations]
+            self.public = PublicKeys(signer.public for signer, _ in self.generations)
             self.token_secrets = {
                 signer.id: bytes.fromhex(each.token_secret)
-                for signer, each in self._signers
+                for signer, each in self.generations
                 if each.token_secret
             }
         return file != before
@@ -53,7 +53,7 @@ class Keys:
     @property
     def signer(self) -> Signer:
         """Of the newest generation that has begun. Its id names the token secret too."""
-        usable = [(signer, each) for signer, each in self._signers if each.token_secret]
+        usable = [(signer, each) for signer, each in self.generations if each.token_secret]
         begun = [signer for signer, each in usable if each.signs_from <= now_ms()]
         return begun[-1] if begun else usable[0][0]
 

@@ -23,18 +23,22 @@ class Role(StrEnum):
     PLAYER = "player"
     AUDITOR = "auditor"
     OPERATOR = "operator"
+    SUPPORT = "support"
+    BACK_END = "back_end"
     SERVICE = "service"
 
 
 class Identity(NamedTuple):
     role: Role
     id: str
-    """A player's id, or the name of an operator, auditor or service."""
+    """A player's id, or the name of a service or of someone on the staff."""
     expires: float
     key: str = ""
     """The id of the key that signed the token."""
     network: str = ""
     """A guest's: the same for all who signed in from one address. Tokens of 0.1.0 have none."""
+    token_id: str = ""
+    """A named token's. It works only while the lobby has it on its list."""
 
 
 class Tokens:
@@ -42,13 +46,17 @@ class Tokens:
         self.keys = keys
         self._decoded = functools.lru_cache(_REMEMBERED)(self._decode)
 
-    def issue(self, role: Role, subject: str, seconds: float, *, guest_from: str = "") -> str:
+    def issue(
+        self, role: Role, subject: str, seconds: float, *, guest_from: str = "", token_id: str = ""
+    ) -> str:
         """`guest_from` is the address that a guest signs in from. The token holds only a keyed hash of it."""
         key = self.keys.signer.id
         claims = {"iss": _ISSUER, "sub": subject, "role": role.value, "exp": int(time.time() + seconds)}
         secret = self.keys.token_secrets[key]
         if guest_from:
             claims["net"] = hmac.digest(secret, f"network:{guest_from}".encode(), "sha256")[:6].hex()
+        if token_id:
+            claims["jti"] = token_id
         return jwt.encode(claims, secret, _ALGORITHM, headers={"kid": key})
 
     def check(self, authorization: str) -> Identity:
@@ -81,9 +89,8 @@ class Tokens:
             options: jwt.types.Options = {"verify_exp": False, "require": ["exp", "sub", "role"]}
             claims = jwt.decode(token, secret, [_ALGORITHM], options, issuer=_ISSUER)
             if scheme.lower() == "bearer":
-                return Identity(
-                    Role(claims["role"]), claims["sub"], float(claims["exp"]), key, claims.get("net", "")
-                )
+                extras = claims.get("net", ""), claims.get("jti", "")
+                return Identity(Role(claims["role"]), claims["sub"], float(claims["exp"]), key, *extras)
         except (jwt.PyJWTError, KeyError, TypeError, ValueError, RecursionError):
             pass
         raise _refused(

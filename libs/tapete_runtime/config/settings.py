@@ -15,6 +15,7 @@ from tapete_runtime.config.accounts import Names, SignIn
 from tapete_runtime.config.economy import GameSettings, Jackpots, Money
 from tapete_runtime.config.values import (
     UNGROUPED,
+    Coins,
     Count,
     Percent,
     Port,
@@ -23,6 +24,7 @@ from tapete_runtime.config.values import (
     Wait,
 )
 from tapete_runtime.config.web import Web
+from tapete_runtime.config.webhooks import Webhook, WebhookName
 
 SERVICES = ("lobby", "table", "wallet", "jackpot")
 EMBEDDED_PORT = 7400
@@ -88,6 +90,8 @@ class Limits(Section):
     """New guests from one network address. Each gets the starting grant."""
     periods_per_day: Count = 500
     """Export periods in the last 24 hours, past which an auditor cannot cut another. An operator can."""
+    support_refunds_per_day: Coins = 10_000
+    """The coins that one member of support may refund in a day, by UTC."""
     trusted_proxies: Annotated[int, Field(ge=0, le=10), UNGROUPED] = 0
     """How many of your own proxies add to `x-forwarded-for`. With 0 the header is ignored."""
     oldest_client: Annotated[int, Field(ge=1, le=CLIENT_LEVEL), UNGROUPED] = 1
@@ -178,6 +182,7 @@ class Settings(Section):
     tls: Tls = Tls()
     web: Web = Web()
     games: dict[str, GameSettings] = {}
+    webhooks: dict[WebhookName, Webhook] = {}
 
     @field_validator("log_level", "log_format", mode="before")
     @classmethod

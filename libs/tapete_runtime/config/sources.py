@@ -5,7 +5,7 @@ import difflib
 import json
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from tapete_runtime.config.economy import GameSettings
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.game_names import game_id
 from tapete_runtime.config.settings import SERVICES, Settings
+from tapete_runtime.config.webhooks import Webhook
 
 PREFIX = "TAPETE_"
 CONFIG_VARIABLE = "TAPETE_CONFIG"
@@ -51,10 +52,7 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
         _with_game_ids(_from_file(config)) if config else {}, _with_game_ids(_from_environment())
     )
     values = _merged(values, {name: value for name, value in flags.items() if value is not None})
-    try:
-        settings = Settings.model_validate(values)
-    except ValidationError as error:
-        raise SetupError(" ".join(map(_sentence, error.errors()))) from None
+    settings = _checked(values)
     for address in {settings.address, *map(settings.address_of, SERVICES)}:
         try:
             check_address(address)
@@ -69,6 +67,29 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
         except ValueError as error:
             raise SetupError(f"The setting {setting} is wrong: {error}") from None
     return settings
+
+
+def with_values(settings: Settings, values: Mapping[str, str]) -> Settings:
+    """With these in place of its own. Each is by its dotted name, and written as in a variable. Raises SetupError."""
+    sections = {name.partition(".")[0] for name in values}
+    merged = settings.model_dump(include=sections)
+    for name, text in values.items():
+        try:
+            value = json.loads(text, parse_float=Decimal)
+        except (ValueError, RecursionError):
+            value = text
+        for part in reversed(name.split(".")):
+            value = {part: value}
+        merged = _merged(merged, value)
+    checked = _checked(merged)
+    return settings.model_copy(update={section: getattr(checked, section) for section in sections})
+
+
+def _checked(values: dict[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise SetupError(" ".join(map(_sentence, error.errors()))) from None
 
 
 def _from_file(path: Path) -> dict[str, Any]:
@@ -132,6 +153,8 @@ def _suggestion(name: str) -> str:
     known = [*setting_names(Settings)]
     if name.startswith("games."):
         known = [*setting_names(GameSettings, f"games.{name.split('.')[1]}.")]
+    if name.startswith("webhooks."):
+        known = [*setting_names(Webhook, f"webhooks.{name.split('.')[1]}.")]
     if name.startswith("sign_in.providers."):  # the items of a list have no variables
         close = difflib.get_close_matches(name.rpartition(".")[2], Provider.model_fields, n=1)
         return f" Did you mean {close[0]}?" if close else ""

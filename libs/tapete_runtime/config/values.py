@@ -28,7 +28,8 @@ def _as_a_list(value: object) -> object:
 LISTED = BeforeValidator(_as_a_list)
 UNGROUPED = BeforeValidator(_without_separators)
 Coins = Annotated[int, Field(ge=0, le=MOST_COINS), UNGROUPED]
-Stake = Annotated[int, Field(ge=0, le=10**9), UNGROUPED]
+HIGHEST_STAKE = 10**9
+Stake = Annotated[int, Field(ge=0, le=HIGHEST_STAKE), UNGROUPED]
 BasisPoints = Annotated[int, Field(ge=0, le=5000), UNGROUPED]
 Percent = Annotated[int, Field(ge=1, le=10_000), UNGROUPED]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]

@@ -4,6 +4,7 @@ Build a statement once, at import, with `bindparam`s: building and compiling one
 """
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
@@ -78,6 +79,15 @@ as_json = json.JSONEncoder(separators=(",", ":"), default=lambda raw: rf"\x{raw.
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
     """`column IN :name`, for any collection of text or numbers, as one statement that can stay prepared."""
     return _Among(column, bindparam(name, type_=_JsonList())).as_comparison(1, 2)
+
+
+def has_text(column: ColumnElement[str], name: str) -> ColumnElement[bool]:
+    """Its parameter is what `containing` gives."""
+    return column.like(bindparam(name, type_=String), escape="/")
+
+
+def containing(text: str) -> str:
+    return "%" + re.sub("[/%_]", r"/\g<0>", text) + "%"
 
 
 class _JsonList(TypeDecorator[Any]):

@@ -13,7 +13,10 @@ from tapete_runtime.rpc.fields import checked_id
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-ANY_ROLE = tuple(Role)
+ANY_ROLE = tuple(role for role in Role if role is not Role.BACK_END)
+"""But for the operator's back end, which has only credits, debits and the feed."""
+STAFF = (Role.OPERATOR, Role.SUPPORT)
+"""Those who may look at any player and match."""
 
 
 class Caller(NamedTuple):
@@ -47,7 +50,7 @@ class Caller(NamedTuple):
             await self.budget.pace(OVERDRAFT)
 
     def player(self, asked: str) -> str:
-        """Whose data a request is about: a player's own, or whoever an operator names."""
+        """Whose data a request is about: a player's own, or whoever the staff name."""
         if self.role is not Role.PLAYER:
             if not asked:
                 raise invalid("player_id", "Say which player.")

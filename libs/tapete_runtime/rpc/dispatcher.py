@@ -26,6 +26,7 @@ from tapete_runtime.limits.sharing import LOOK_SECONDS, AddressSharing
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.rpc.addresses import network_of
 from tapete_runtime.rpc.barred import BarredPlayers
+from tapete_runtime.rpc.named_tokens import NamedTokens
 from tapete_runtime.rpc.open_streams import SWEEP_SECONDS, OpenStreams, Stream
 
 _LIGHT_CALLS_PER_SECOND = 5
@@ -89,13 +90,16 @@ class Dispatcher:
     A call is first given to `identify`, then to `admit`, and only then is its request read and answered.
     """
 
-    def __init__(self, tokens: Tokens, limits: Limits, barred: BarredPlayers) -> None:
+    def __init__(
+        self, tokens: Tokens, limits: Limits, barred: BarredPlayers, named_tokens: NamedTokens
+    ) -> None:
         self.budgets = Budgets(limits)
         self.sharing = AddressSharing(self.budgets, limits.address_work_percent_in_force)
         self.streams = OpenStreams(tokens, barred, limits.streams_per_player)
         self._tokens = tokens
         self._limits = limits
         self._barred = barred
+        self._named_tokens = named_tokens
         self._calls = RateLimit(limits.calls_per_second, 2 * limits.calls_per_second)
         self._light_connections = RateLimit(_LIGHT_CALLS_PER_SECOND, 4 * _LIGHT_CALLS_PER_SECOND)
         self._running: set[asyncio.Future[Any]] = set()
@@ -127,6 +131,8 @@ class Dispatcher:
             return
         if caller.identity is None:
             self._tokens.check(caller.headers.get("authorization", ""))  # raises what is wrong with it
+        elif (named := caller.identity.token_id) and (refusal := await self._named_tokens.refusal(named)):
+            raise refusal
         if caller.role not in method.roles:
             sentence = f"This method is not open to the role {caller.role}."
             raise TapeteError(StatusCode.PERMISSION_DENIED, "WRONG_ROLE", sentence)
@@ -158,14 +164,21 @@ class Dispatcher:
         async def end_streams() -> None:
             self.streams.sweep()
 
+        async def end_revoked_streams() -> None:
+            for stream, token_id in list(self.streams.named.items()):
+                if (refusal := await self._named_tokens.refusal(token_id)) and stream in self.streams.named:
+                    stream.end(refusal)
+
         async def share_out() -> None:
             self.sharing.look()
 
         async def forget_clients() -> None:
             self.budgets.forget_idle()
             self._barred.forget_expired()
+            self._named_tokens.forget_stale()
 
         every(SWEEP_SECONDS, end_streams)
+        every(1, end_revoked_streams)
         every(LOOK_SECONDS, share_out)
         every(10, forget_clients)
 

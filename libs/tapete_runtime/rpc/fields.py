@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 from grpc import StatusCode
 
+from tapete.v1.operations_pb2 import ChangeFilter
 from tapete_rpc.errors import TapeteError, invalid
+from tapete_runtime.db.operator_changes import MOST_WORDS
 
 Item = TypeVar("Item")
 
@@ -16,6 +18,7 @@ ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 LONGEST_WHY = 500
 DEFAULT_PAGE = 50
 LARGEST_PAGE = 200
+_LONGEST_SEARCH = 200
 
 
 def checked_id(field: str, value: str) -> str:
@@ -28,6 +31,14 @@ def checked_why(why: str) -> str:
     if not why.strip() or len(why) > LONGEST_WHY or not why.isprintable():
         raise invalid("why", f"Say why, in one line of up to {LONGEST_WHY} characters.")
     return why
+
+
+def check_filter(wanted: ChangeFilter) -> None:
+    for field in ("text", "who", "target"):
+        if len(text := getattr(wanted, field)) > _LONGEST_SEARCH or not " ".join(text.split()).isprintable():
+            raise invalid(field, f"{field} is text of up to {_LONGEST_SEARCH} characters.")
+    if len(wanted.text.split()) > MOST_WORDS:
+        raise invalid("text", f"Search for {MOST_WORDS} words at most.")
 
 
 def check_batch(field: str, items: Sized, most: int) -> None:

@@ -95,6 +95,8 @@ class OpenStreams:
         self._open: set[Stream] = set()
         self._unchecked: set[Stream] = set()
         """Those that may have lost their right to go on. To check thousands at each sweep would stall the process."""
+        self.named: dict[Stream, str] = {}
+        """Those of named tokens, with each token's id."""
         self._checked_against: tuple[int, list[str]] | None = None
 
     def __len__(self) -> int:
@@ -108,6 +110,8 @@ class OpenStreams:
             raise refusal
         self._open.add(stream)
         self._unchecked.add(stream)
+        if caller.identity and caller.identity.token_id:
+            self.named[stream] = caller.identity.token_id
         try:
             with counted(caller):
                 async with asyncio.timeout(None) as stream.limit:
@@ -119,6 +123,7 @@ class OpenStreams:
         finally:
             self._open.discard(stream)
             self._unchecked.discard(stream)
+            self.named.pop(stream, None)
 
     def sweep(self) -> None:
         stalled = time.monotonic() - unused.UNUSED_SECONDS

@@ -51,8 +51,8 @@ class Credentials:
             player.secret_mark, player.subject_mark = secret, subject
             player.has_wallet = False  # so that the wallet is told of them, even if the account is open
             player.add_dodges(*(int(time) for each in earlier for time in each.dodged_at.split()))
-            if any(each.suspended for each in earlier):
-                player.suspended = True
+            if ends := [each.suspended_until or 0 for each in earlier if each.suspended]:
+                player.suspended, player.suspended_until = True, max(ends) if all(ends) else None
                 uow.note_bar_change(player)
             for each in _newest_first(earlier)[MOST_EARLIER:]:
                 each.secret_mark = None if each.secret_mark == secret else each.secret_mark

@@ -55,8 +55,12 @@ class Jwts:
         for signer in self._signers:
             if isinstance(issuer, str) and issuer in signer.provider.spellings:
                 subject = await signer.subject(token, header.get("kid"))
-                return digest_of(json.dumps([signer.provider.issuer, subject]))
+                return _hash_of(signer.provider, subject)
         raise _bad("Its `iss` is not that of any of this server's providers.")
+
+    def hashes_of(self, subject: str) -> list[str]:
+        """What would name the account with this `sub`, at each provider."""
+        return [_hash_of(signer.provider, subject) for signer in self._signers]
 
 
 class _Signer:
@@ -115,6 +119,10 @@ class _Signer:
         else:
             self._keys = [each for each in published.keys if each.public_key_use in (None, "sig")]
             self._fetched_at = self._tried_at = time.monotonic()
+
+
+def _hash_of(provider: Provider, subject: str) -> str:
+    return digest_of(json.dumps([provider.issuer, subject]))
 
 
 def _bad(why: str) -> TapeteError:

@@ -73,7 +73,7 @@ class QueueCounts:
 
 async def games(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport) -> list[pb.GameOffer]:
     """Each game as the newest rules have it that the client knows and that tables may open on."""
-    paused = await uow.paused_games()
+    paused = await uow.pauses()
     usable = await _usable(uow, support)
     return [
         offer.shown(rules, paused=offer.game.id in paused)
@@ -83,7 +83,7 @@ async def games(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport
 
 
 async def rooms(uow: UnitOfWork, catalogue: Catalogue, support: pb.ClientSupport) -> list[pb.Room]:
-    paused, usable = await uow.paused_games(), await _usable(uow, support)
+    paused, usable = await uow.pauses(), await _usable(uow, support)
     by_queue = {
         public_queue(offer.game.id, stake): pb.Room(game=offer.game.id, stake=stake)
         for offer in catalogue.on_offer()

@@ -1,20 +1,19 @@
 """RecordService."""
 
 from collections.abc import AsyncGenerator, Collection, Sequence
-
-from grpc import StatusCode
+from itertools import accumulate
 
 from tapete.v1 import records_pb2 as pb
-from tapete.v1.events_pb2 import DomainEvent
 from tapete_lobby.catalogue import is_rated, known_game
+from tapete_lobby.errors import not_found
 from tapete_lobby.records import feed, history, leaderboards
 from tapete_lobby.records.projections import is_rebuilding
-from tapete_rpc.errors import TapeteError, invalid
+from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.clock import now_ms
 from tapete_runtime.db.statements import Connection
-from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
-from tapete_runtime.rpc.fields import LARGEST_PAGE, page_of, page_size, place_in
+from tapete_runtime.rpc.access import ANY_ROLE, STAFF, Caller, allow
+from tapete_runtime.rpc.fields import LARGEST_PAGE, checked_id, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
 from tapete_runtime.value_streams import ValueStreams
 
@@ -41,7 +40,7 @@ class RecordApi:
                 leaderboard=await _shown(connection, board, page), next_page_token=token
             )
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, *STAFF)
     async def get_rank(self, request: pb.GetRankRequest, caller: Caller) -> pb.GetRankResponse:
         board, player = _board(request.board), caller.player(request.player_id)
         if not 0 <= request.around <= MOST_AROUND:
@@ -52,7 +51,7 @@ class RecordApi:
         rank = next((each.rank for each in shown.standings if each.player_id == player), 0)
         return pb.GetRankResponse(rank=rank, leaderboard=shown)
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, *STAFF)
     async def get_statistics(
         self, request: pb.GetStatisticsRequest, caller: Caller
     ) -> pb.GetStatisticsResponse:
@@ -60,7 +59,7 @@ class RecordApi:
         async with self._db.read() as connection:
             return pb.GetStatisticsResponse(games=await history.statistics_of(connection, player))
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, *STAFF)
     async def list_matches(self, request: pb.ListMatchesRequest, caller: Caller) -> pb.ListMatchesResponse:
         player, size = caller.player(request.player_id), page_size(request.page_size)
         at, table = place_in(request.page_token, *history.NEWEST)
@@ -69,14 +68,36 @@ class RecordApi:
         page, token = page_of(matches, size, lambda match: [match.ended_ms, match.table_id])
         return pb.ListMatchesResponse(matches=page, next_page_token=token)
 
-    @allow(Role.OPERATOR, Role.AUDITOR)
+    @allow(*STAFF)
+    async def list_ended_matches(
+        self, request: pb.ListEndedMatchesRequest, caller: Caller
+    ) -> pb.ListEndedMatchesResponse:
+        size, (before,) = page_size(request.page_size), place_in(request.page_token, 2**62)
+        async with self._db.read() as connection:
+            found = await feed.ends_before(connection, before, size + 1)
+        page, token = page_of(found, min(size, _how_many_fit(found)), lambda entry: [entry[0]])
+        return pb.ListEndedMatchesResponse(
+            matches=[event.match_ended for _, event in page], next_page_token=token
+        )
+
+    @allow(*STAFF)
+    async def get_ended_match(
+        self, request: pb.GetEndedMatchRequest, caller: Caller
+    ) -> pb.GetEndedMatchResponse:
+        async with self._db.read() as connection:
+            found = await feed.paid_matches(connection, [checked_id("table_id", request.table_id)])
+        if not found:
+            raise not_found("UNKNOWN_TABLE", "No match with that id has ended.")
+        return pb.GetEndedMatchResponse(match=found[request.table_id])
+
+    @allow(Role.OPERATOR, Role.BACK_END, Role.AUDITOR)
     async def read_feed(self, request: pb.ReadFeedRequest, caller: Caller) -> pb.ReadFeedResponse:
         await self._check_position(request.after_position)
         return pb.ReadFeedResponse(
             entries=await self._entries(request.after_position, page_size(request.page_size))
         )
 
-    @allow(Role.OPERATOR, Role.AUDITOR)
+    @allow(Role.OPERATOR, Role.BACK_END, Role.AUDITOR)
     async def watch_feed(
         self, request: pb.WatchFeedRequest, caller: Caller
     ) -> AsyncGenerator[pb.WatchFeedResponse, None]:
@@ -92,34 +113,22 @@ class RecordApi:
                     yield pb.WatchFeedResponse(entries=entries)
 
     async def _check_position(self, position: int) -> None:
-        """A reader who is ahead would miss entries in silence, as after the store has been restored."""
         async with self._db.read() as connection:
-            last = await feed.last_position(connection)
-        if not 0 <= position <= last:
-            sentence = f"The feed's positions run from 0 to {last}."
-            raise TapeteError(StatusCode.OUT_OF_RANGE, "UNKNOWN_POSITION", sentence, metadata={"last": last})
+            await feed.check_position(connection, position)
 
     async def _entries(self, after: int, most: int) -> list[pb.FeedEntry]:
         async with self._db.read() as connection:
             found = await feed.entries_after(connection, after, most)
-        entries, size = [], 0
-        for position, event in found:
-            entries.append(_entry(position, event))
-            if (size := size + event.ByteSize()) >= _PAGE_BYTES:
-                break
-        return entries
+        return [feed.shown_entry(*entry) for entry in found[: _how_many_fit(found)]]
+
+
+def _how_many_fit(entries: Sequence[feed.Entry]) -> int:
+    sizes = accumulate(event.ByteSize() for _, event in entries)
+    return 1 + sum(size < _PAGE_BYTES for size in sizes)
 
 
 async def _feed_end(connection: Connection, keys: Collection[str], after: int) -> dict[str, int]:
     return dict.fromkeys(keys, await feed.last_position(connection))
-
-
-def _entry(position: int, event: DomainEvent) -> pb.FeedEntry:
-    if event.HasField("match_ended"):
-        return pb.FeedEntry(position=position, match_ended=event.match_ended)
-    if event.HasField("match_settled"):
-        return pb.FeedEntry(position=position, match_settled=event.match_settled)
-    return pb.FeedEntry(position=position, award=event.pool_moved)
 
 
 def _board(asked: pb.Board) -> leaderboards.Board:

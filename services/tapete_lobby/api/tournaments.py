@@ -24,7 +24,7 @@ from tapete_lobby.tournaments.views import Snapshot, Views, players_in
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits.play_limit_errors import past_play_limit
-from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow
+from tapete_runtime.rpc.access import ANY_ROLE, STAFF, Caller, allow
 from tapete_runtime.rpc.fields import checked_id, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
 
@@ -150,7 +150,7 @@ class TournamentApi:
         schedule = await self.schedules.create(key, terms, asked.every_seconds * 1000, caller.id, why)
         return pb.CreateScheduleResponse(schedule=schedule.shown())
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def list_schedules(
         self, request: pb.ListSchedulesRequest, caller: Caller
     ) -> pb.ListSchedulesResponse:

@@ -1,19 +1,28 @@
 """A player, as the lobby knows them. No other service has more than the id."""
 
 import secrets
+import unicodedata
 from dataclasses import dataclass, field
 
 from tapete.v1.accounts_pb2 import Account
 from tapete_lobby.errors import forbidden, not_found
-from tapete_runtime.clock import now_ms
+from tapete_runtime.clock import moment, now_ms
 
 DODGES_COUNT_FOR_MS = 60 * 60_000
 FIRST_DODGE_WAIT_MS, LONGEST_DODGE_WAIT_MS = 30_000, 15 * 60_000
+_LONGEST_FOLDED = 48
+"""So that one fits in a page token."""
 
 
 def new_id() -> str:
     """For a player, ticket or table. Nobody can guess one, and none looks like a command's flag."""
     return secrets.token_hex(12)
+
+
+def folded(name: str) -> str:
+    """As names are searched: without case, accents, spaces or invisible characters."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(each for each in letters if unicodedata.category(each)[0] not in "MZC")[:_LONGEST_FOLDED]
 
 
 @dataclass
@@ -38,6 +47,9 @@ class Player:
     """The times of the dodges in the hour up to the last, oldest first, with spaces between."""
     version: int = 0
     """Rises with each change to the player, their blocks included, and with each new ticket."""
+    folded_name: str = ""
+    """It is set as the player is saved."""
+    suspended_until: int | None = None
 
     @property
     def is_barred(self) -> bool:
@@ -85,5 +97,7 @@ def present(player: Player | None) -> Player:
 def in_good_standing(player: Player | None) -> Player:
     player = present(player)
     if player.suspended:
-        raise forbidden("PLAYER_SUSPENDED", "The operator has suspended this account.", player_id=player.id)
+        until = player.suspended_until or 0
+        sentence = f"The operator has suspended this account{f' until {moment(until)}' if until else ''}."
+        raise forbidden("PLAYER_SUSPENDED", sentence, player_id=player.id, until_ms=until)
     return player

@@ -30,7 +30,7 @@ class TournamentRow:
     """Why it was called off, as players are told."""
     seq: int = 0
     calls_from: int = 0
-    """No call counts as made before this, which is when the lobby last came back from an outage."""
+    """No call counts as made before this, which is when the lobby last came back from an outage or maintenance."""
     due_at: int = NEVER
     version: int = 0
     changed_at: int = 0
@@ -66,6 +66,11 @@ class LiveTournament:
     @property
     def new_calls(self) -> list[BracketMatch]:
         return [match for match in self.calls if (match, match.table) not in self._old_calls]
+
+    def call_again(self, now: int) -> None:
+        """Its waiting players are told afresh, and have their whole time."""
+        self.row.calls_from = now
+        self._old_calls.clear()
 
     def time(self, now: int) -> int:
         """For its next step. Another replica's clock may have been ahead."""

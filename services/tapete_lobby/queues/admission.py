@@ -10,6 +10,7 @@ from tapete_lobby.errors import refused
 from tapete_lobby.handoff.seat_checker import SeatChecker, TableLeft
 from tapete_lobby.invitations import arrivals
 from tapete_lobby.invitations.waiting_table import WaitingTable, load_table
+from tapete_lobby.model.pauses import Pauses
 from tapete_lobby.model.players import in_good_standing
 from tapete_lobby.model.tickets import INVITED, KEPT_MS, REMATCH, TOURNAMENT, Stage, Ticket, public_queue
 from tapete_lobby.queues import invitations, join_terms
@@ -51,7 +52,7 @@ class _Batch:
     by_player: dict[str, Ticket]
     waiting: int
     stalled: bool
-    paused: set[str]
+    paused: Pauses
 
 
 class Admission:
@@ -178,8 +179,7 @@ class Admission:
     def _check_open(self, batch: _Batch, ticket: Ticket) -> None:
         if ticket.tournament:
             return  # an entrant who was turned away would forfeit
-        if ticket.game in batch.paused:
-            raise refused("GAME_PAUSED", "The operator has paused this game.")
+        batch.paused.check(ticket.game)
         if refusal := self._shedder.refusal(batch.waiting, batch.stalled):
             raise refusal
 
@@ -219,7 +219,7 @@ async def _load(uow: UnitOfWork, asked: list[Ticket]) -> _Batch:
         by_player={ticket.player: ticket for ticket in found if ticket.stage != Stage.CLOSED},
         waiting=waiting,
         stalled=stalled,
-        paused=await uow.paused_games() if any_paused else set(),
+        paused=await uow.pauses() if any_paused else Pauses(),
     )
 
 

@@ -1,13 +1,16 @@
 """The feed: each ended match, settlement and award once, at a gapless position in commit order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import sqlalchemy as sa
+from grpc import StatusCode
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED, DomainEvent, MatchEnded
+from tapete.v1.records_pb2 import FeedEntry
 from tapete_lobby.storage.repository import deleting
 from tapete_lobby.storage.schema import feed, unsettled
 from tapete_log.jackpots.pools import pool_for_seats
+from tapete_rpc.errors import TapeteError
 from tapete_runtime.db.statements import Connection, among
 
 _KNOWN = sa.select(feed.c.key).where(among(feed.c.key, "keys"))
@@ -19,6 +22,13 @@ _AFTER = (
     .order_by(feed.c.position)
     .limit(sa.bindparam("most"))
 )
+_ENDS_BEFORE = (
+    sa.select(feed.c.position, feed.c.event)
+    .where(feed.c.position < sa.bindparam("before"), sa.func.substr(feed.c.key, 1, 6) == "ended:")
+    .order_by(feed.c.position.desc())
+    .limit(sa.bindparam("most"))
+)
+_UNDER_KEYS = sa.select(feed.c.event).where(among(feed.c.key, "keys")).order_by(feed.c.position)
 
 Entry = tuple[int, DomainEvent]
 
@@ -43,6 +53,13 @@ async def last_position(connection: Connection) -> int:
     return int(await connection.value(LAST))
 
 
+async def check_position(connection: Connection, position: int) -> None:
+    """A reader who is ahead would miss entries in silence, as after the store has been restored."""
+    if not 0 <= position <= (last := await last_position(connection)):
+        sentence = f"The feed's positions run from 0 to {last}."
+        raise TapeteError(StatusCode.OUT_OF_RANGE, "UNKNOWN_POSITION", sentence, metadata={"last": last})
+
+
 async def entries_after(connection: Connection, position: int, most: int) -> list[Entry]:
     rows = await connection.rows(_AFTER, after=position, most=most)
     return [(row.position, stored_event(row.event)) for row in rows]
@@ -51,6 +68,32 @@ async def entries_after(connection: Connection, position: int, most: int) -> lis
 async def ended_match(connection: Connection, table_id: str) -> MatchEnded | None:
     event = await connection.value(_EVENT, key=f"ended:{table_id}")
     return DomainEvent.FromString(event).match_ended if event else None
+
+
+async def ends_before(connection: Connection, position: int, most: int) -> list[Entry]:
+    rows = await connection.rows(_ENDS_BEFORE, before=position, most=most)
+    return [(row.position, stored_event(row.event)) for row in rows]
+
+
+async def paid_matches(connection: Connection, table_ids: Collection[str]) -> dict[str, MatchEnded]:
+    """Those that have ended, each with only the forfeits that the wallet has paid."""
+    keys = [f"{kind}:{table}" for table in table_ids for kind in ("ended", "settled")]
+    matches = {}
+    for row in await connection.rows(_UNDER_KEYS, keys=keys):
+        event = stored_event(row.event)
+        for seat in event.match_ended.seats:
+            seat.forfeit = 0
+        match = event.match_settled.match if event.HasField("match_settled") else event.match_ended
+        matches[match.table_id] = match
+    return matches
+
+
+def shown_entry(position: int, event: DomainEvent) -> FeedEntry:
+    if event.HasField("match_ended"):
+        return FeedEntry(position=position, match_ended=event.match_ended)
+    if event.HasField("match_settled"):
+        return FeedEntry(position=position, match_settled=event.match_settled)
+    return FeedEntry(position=position, award=event.pool_moved)
 
 
 def stored_event(stored: bytes) -> DomainEvent:

@@ -4,6 +4,7 @@ Each moves its cursor in the transaction that applies the entries, so it counts 
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -16,7 +17,8 @@ from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import Connection
 
 _LEADERBOARDS = "leaderboards"
-_RECORDERS = {
+Recorder = Callable[[Connection, Sequence[feed.Entry]], Awaitable[None]]
+_RECORDERS: dict[str, Recorder] = {
     "history": history.record,
     _LEADERBOARDS: leaderboards.record,
     "public_matches": public_matches.record,
@@ -43,15 +45,17 @@ class _Cursor:
 
 
 class Projections:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, **more: Recorder) -> None:
+        """`more` are by the id of their cursors."""
         self._db = db
+        self._recorders = _RECORDERS | more
 
     async def catch_up(self) -> None:
         async with self._db.read() as connection:
             is_behind = bool(await connection.rows(_BEHIND))
         while is_behind:
             async with self._db.write([PROJECTIONS]) as connection:
-                is_behind = await _step(connection)
+                is_behind = await _step(connection, self._recorders)
             await asyncio.sleep(_REST_S)
 
 
@@ -66,12 +70,18 @@ async def is_rebuilding(connection: Connection) -> bool:
     return cursor is not None and cursor.position < cursor.whole_at
 
 
-async def _step(connection: Connection) -> bool:
+async def is_catching_up(connection: Connection, cursor: str) -> bool:
+    """Whether it is further behind than one step."""
+    found = await Repository(connection, cursors, _Cursor).get(cursor)
+    return found is None or found.position + _MOST_ENTRIES < await feed.last_position(connection)
+
+
+async def _step(connection: Connection, recorders: Mapping[str, Recorder]) -> bool:
     """Tells whether there is more to do."""
     repository = Repository(connection, cursors, _Cursor)
     read: dict[int, list[feed.Entry]] = {}
     has_more = False
-    for cursor in (await repository.by_id(_RECORDERS)).values():
+    for cursor in (await repository.by_id(recorders)).values():
         if cursor.position == _CLEARING:
             cleared = [await connection.run(statement) for statement in _CLEAR]
             cursor.position, has_more = _CLEARING if any(cleared) else 0, True
@@ -79,7 +89,7 @@ async def _step(connection: Connection) -> bool:
         if cursor.position not in read:
             read[cursor.position] = await feed.entries_after(connection, cursor.position, _MOST_ENTRIES)
         entries = read[cursor.position]
-        await _RECORDERS[cursor.id](connection, entries)
+        await recorders[cursor.id](connection, entries)
         cursor.position += len(entries)
         has_more |= len(entries) == _MOST_ENTRIES
     await repository.save()

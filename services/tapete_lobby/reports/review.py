@@ -27,7 +27,7 @@ _id, _player = sa.bindparam("report_id", type_=sa.Text), sa.bindparam("player", 
 _order = (reports.c.created_at, reports.c.id)
 _ONE = sa.select(reports).where(reports.c.id == _id)
 _QUOTES = sa.select(report_quotes).where(report_quotes.c.report == _id).order_by(report_quotes.c.position)
-_COUNT_OPEN = sa.select(sa.func.count()).where(one_of(reports.c.state, pb.REPORT_STATE_OPEN))
+COUNT_OPEN = sa.select(sa.func.count()).where(one_of(reports.c.state, pb.REPORT_STATE_OPEN))
 _FILED_BY = sa.select(reports).where(reports.c.reporter == _player).order_by(*_order)
 _WAS_CLOSED = sa.select(sa.exists().where(changes.c.action == _CLOSING, changes.c.target == _id))
 _CLOSE = (
@@ -104,7 +104,7 @@ async def own_data(connection: Connection, player: str) -> dict[str, Any]:
 
 async def count_open(db: Database) -> None:
     async with db.read() as connection:
-        _OPEN_REPORTS.set(await connection.value(_COUNT_OPEN))
+        _OPEN_REPORTS.set(await connection.value(COUNT_OPEN))
 
 
 @functools.cache

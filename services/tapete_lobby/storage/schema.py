@@ -16,6 +16,7 @@ from sqlalchemy import (
     text,
 )
 
+from tapete_runtime.db.schema import BYTEWISE_TEXT
 from tapete_runtime.first_revision import required
 
 metadata = MetaData()
@@ -57,6 +58,11 @@ players = Table(
     Column("bar_version", BigInteger, nullable=False, server_default="0"),
     Column("dodged_at", Text, nullable=False, server_default=""),
     Column("version", BigInteger, nullable=False, server_default="0"),
+    Column("folded_name", BYTEWISE_TEXT, nullable=False, server_default=""),
+    Column("suspended_until", BigInteger),
+    Index("ix_players_folded_name", "folded_name", "id"),
+    Index("ix_players_created_at", "created_at", "id"),
+    index_where_set("players", "suspended_until"),
     Index("ix_players_secret_hash", "secret_hash", unique=True),
     Index("ix_players_subject_hash", "subject_hash", unique=True),
 )
@@ -91,6 +97,7 @@ allowances = Table(
 )
 
 paused_games = Table("paused_games", metadata, _id())
+"""With a row for `MAINTENANCE` while that lasts."""
 
 tickets = Table(
     "tickets",

@@ -6,7 +6,8 @@ import sqlalchemy as sa
 
 from tapete.v1.notifications_pb2 import Notification
 from tapete_lobby.model.invitations import Invitation, Place
-from tapete_lobby.model.players import Player
+from tapete_lobby.model.pauses import Pauses
+from tapete_lobby.model.players import Player, folded
 from tapete_lobby.model.tickets import KEPT_MS, PlannedTable, Progress, Reason, Stage, Ticket
 from tapete_lobby.model.tournaments import LiveTournament, TournamentRow
 from tapete_lobby.storage import schema, scopes
@@ -107,8 +108,8 @@ class UnitOfWork:
         rows = await self.connection.rows(_BLOCKS, players=players) if players else []
         return {pair for player, other in rows for pair in ((player, other), (other, player))}
 
-    async def paused_games(self) -> set[str]:
-        return {row.id for row in await self.connection.rows(_PAUSED)}
+    async def pauses(self) -> Pauses:
+        return Pauses(row.id for row in await self.connection.rows(_PAUSED))
 
     async def end_tables(self, table_ids: Collection[str]) -> None:
         if table_ids:
@@ -191,7 +192,7 @@ class UnitOfWork:
         ids = self.guarded_players | {player.id for player in self.players.changed()}
         players = [self.players.known[key] for key in sorted(ids)]
         for player in players:
-            player.version += 1
+            player.version, player.folded_name = player.version + 1, folded(player.name)
         if not await self.connection.upsert_versions(schema.players, list(map(vars, players))):
             raise scopes.Overlap
 

@@ -50,11 +50,11 @@ class Director:
 
     async def direct(self, uow: UnitOfWork, queues: Collection[str]) -> list[Pairing]:
         found = await self._tournaments.live(uow, [queue.removeprefix(TOURNAMENT) for queue in queues])
-        pairings = []
+        pairings, is_held = [], (await uow.pauses()).maintenance
         for queue, tickets in (await uow.queues(queues)).items():
             live = found.get(queue.removeprefix(TOURNAMENT))
             if live:
-                pairings += await _Turn(uow, live, tickets, self._ready_ms).take()
+                pairings += await _Turn(uow, live, tickets, self._ready_ms).take(is_held=is_held)
             for ticket in tickets:
                 reason = live.why_no_seat(ticket.player, uow.now) if live else Reason.TOURNAMENT_OVER
                 if reason and ticket.is_waiting:
@@ -76,7 +76,22 @@ class _Turn:
         self._pairings: list[Pairing] = []
         self._due_at = [NEVER]
 
-    async def take(self) -> list[Pairing]:
+    async def take(self, *, is_held: bool) -> list[Pairing]:
+        """One that is held for maintenance can only end. It is looked at again when maintenance is over."""
+        state, row = self._state, self._live.row
+        if not is_held:
+            self._play_on()
+        if isinstance(state.play, Arena) and not state.play.is_done(self._now):
+            self._due_at.append(state.terms.ends_at)
+        if not state.end and state.is_done(self._now):
+            barred = {each.id for each in await self._uow.connection.rows(_BARRED, ids=state.named)}
+            self._uow.advance(self._live, state.ending(self._now, barred))
+        if state.end:
+            self._tell_of_end(state.end)
+        row.due_at = min(self._due_at) if state.play or is_held else state.terms.starts_at or NEVER
+        return self._pairings
+
+    def _play_on(self) -> None:
         state, row = self._state, self._live.row
         if self._live.calls and self._now > row.due_at + OUTAGE_MS:
             # Nobody forfeits for a time in which they could not ask for their seat.
@@ -87,13 +102,6 @@ class _Turn:
             self._run_knockout(state.play)
         elif isinstance(state.play, Arena) and not (state.end or state.play.is_done(self._now)):
             self._run_arena(state.play)
-        if not state.end and state.is_done(self._now):
-            barred = {each.id for each in await self._uow.connection.rows(_BARRED, ids=state.named)}
-            self._uow.advance(self._live, state.ending(self._now, barred))
-        if state.end:
-            self._tell_of_end(state.end)
-        row.due_at = min(self._due_at) if state.play else state.terms.starts_at or NEVER
-        return self._pairings
 
     def _start(self) -> None:
         uow, state, now = self._uow, self._state, self._now
@@ -131,7 +139,7 @@ class _Turn:
             if not self._has_room():
                 break
             self._pair(lineup)
-        self._due_at += [self._state.terms.ends_at, *pairing.changes_at()]
+        self._due_at += pairing.changes_at()
 
     def _has_room(self) -> bool:
         if self._room <= 0:

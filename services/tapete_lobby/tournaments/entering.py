@@ -15,6 +15,7 @@ from tapete.v1.wallet_pb2 import Stake
 from tapete_lobby.catalogue import Catalogue
 from tapete_lobby.errors import forbidden, refused
 from tapete_lobby.handoff.holds import StakeHolds, unpaid
+from tapete_lobby.model.pauses import Pauses
 from tapete_lobby.model.players import in_good_standing, new_id
 from tapete_lobby.model.tournaments import LiveTournament
 from tapete_lobby.records import public_matches
@@ -66,7 +67,7 @@ class _Batch:
     uow: UnitOfWork
     entries: Repository[_Entry]
     allowances: Allowances
-    paused: set[str]
+    paused: Pauses
 
 
 _Stage = Callable[[_Batch, _Attempt], Awaitable[Stake | None]]
@@ -195,8 +196,7 @@ class Entering:
             raise forbidden(
                 "LINKED_ONLY", "Only players who have linked an account can enter that tournament."
             )
-        if self._catalogue.offer(terms.game).game.id in batch.paused:
-            raise refused("GAME_PAUSED", "The operator has paused this game.")
+        batch.paused.check(self._catalogue.offer(terms.game).game.id)
         check_knows_rules(request.support, terms.game, terms.rules)
         return live
 
@@ -209,7 +209,7 @@ async def _for_each(
     stage: _Stage, uow: UnitOfWork, attempts: list[_Attempt]
 ) -> list[Stake | Exception | None]:
     await uow.players.by_id(each.player for each in attempts)
-    batch = _Batch(uow, _entries(uow), Allowances(uow.connection), await uow.paused_games())
+    batch = _Batch(uow, _entries(uow), Allowances(uow.connection), await uow.pauses())
     await batch.entries.by_id(entry_id(each.request.tournament_id, each.player) for each in attempts)
     results: list[Stake | Exception | None] = []
     for attempt in attempts:

@@ -14,7 +14,7 @@ from tapete_rules.catalogue import PLUG_INS
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.limits.rate_limit import past_limit
 from tapete_runtime.limits.slicing import slices
-from tapete_runtime.rpc.access import ANY_ROLE, Caller, allow, for_own_match
+from tapete_runtime.rpc.access import ANY_ROLE, STAFF, Caller, allow, for_own_match
 from tapete_runtime.rpc.feeds import Feed
 from tapete_runtime.rpc.fields import checked_id
 from tapete_runtime.rpc.requests import Requests
@@ -81,7 +81,7 @@ class PlayApi:
         self._actions.take(runner, seat, request.action, answers)
         return pb.MoveResponse(answer=pb.PlayResponse.FromString(await anext(answers)).answer)
 
-    @allow(Role.PLAYER, Role.AUDITOR, Role.OPERATOR)
+    @allow(Role.PLAYER, Role.AUDITOR, *STAFF)
     @for_own_match()
     async def get_log(
         self, request: pb.GetLogRequest, caller: Caller
@@ -100,7 +100,7 @@ class PlayApi:
             await caller.give_way()
         yield _as_lines([*records, seal])
 
-    @allow(Role.PLAYER, Role.AUDITOR, Role.OPERATOR)
+    @allow(Role.PLAYER, Role.AUDITOR, *STAFF)
     async def replay(self, request: pb.ReplayRequest, caller: Caller) -> AsyncGenerator[bytes, None]:
         async with aclosing(self._replays.stream(request, caller)) as responses:
             async for response in responses:

@@ -18,7 +18,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.export.exporter import Exporter
 from tapete_runtime.export.periods import last_whole_period
-from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.access import STAFF, Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
 from tapete_table import errors
 from tapete_table.api.play import PlayApi
@@ -58,7 +58,7 @@ class TableApi(PlayApi):
     async def find_link(self, request: pb.FindLinkRequest, caller: Caller) -> pb.FindLinkResponse:
         return pb.FindLinkResponse(web_port=self._runtime.web_port)
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def inspect_table(self, request: pb.InspectTableRequest, caller: Caller) -> pb.InspectTableResponse:
         if owner := await self._forwarding.owner_of(request.table_id, caller):
             return await self._forwarding.unary(
@@ -69,7 +69,7 @@ class TableApi(PlayApi):
         update = pb.PlayResponse.FromString(await anext(looking)).update
         return pb.InspectTableResponse(update=update, fault=runner.state.fault)
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def list_live_tables(
         self, request: pb.ListLiveTablesRequest, caller: Caller
     ) -> pb.ListLiveTablesResponse:

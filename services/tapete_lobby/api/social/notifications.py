@@ -13,7 +13,7 @@ from tapete_lobby.storage.store import LobbyStore
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.upgrade import Upgrade
-from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.access import STAFF, Caller, allow
 from tapete_runtime.rpc.fields import checked_id, checked_why, page_of, page_size, place_in
 
 LONGEST_ANNOUNCEMENT = 500
@@ -73,7 +73,7 @@ class NotificationApi:
         self.reader.tell_of_announcement()
         return pb.AnnounceResponse(announcement=made)
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def list_announcements(
         self, request: pb.ListAnnouncementsRequest, caller: Caller
     ) -> pb.ListAnnouncementsResponse:

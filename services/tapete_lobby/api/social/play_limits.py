@@ -6,14 +6,14 @@ from tapete.v1 import play_limits_pb2 as pb
 from tapete.v1.wallet_pb2 import ChangePlayLimitsRequest
 from tapete_lobby.play_limits import PlayerLimits
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.access import STAFF, Caller, allow
 
 
 @dataclass
 class PlayLimitApi:
     limits: PlayerLimits
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, *STAFF)
     async def get_play_limits(
         self, request: pb.GetPlayLimitsRequest, caller: Caller
     ) -> pb.GetPlayLimitsResponse:

@@ -7,8 +7,9 @@ import sqlalchemy as sa
 
 from tapete.v1 import profiles_pb2 as pb
 from tapete_lobby.accounts import profiles
+from tapete_lobby.accounts.names import checked_name
 from tapete_lobby.errors import not_found
-from tapete_lobby.model.players import in_good_standing, known
+from tapete_lobby.model.players import in_good_standing, known, present
 from tapete_lobby.records.history import statistics_of
 from tapete_lobby.storage.schema import blocks
 from tapete_lobby.storage.scopes import of_player
@@ -19,7 +20,7 @@ from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.statements import among
 from tapete_runtime.db.upgrade import Upgrade
-from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.access import STAFF, Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why
 
 MOST_PROFILES = 200
@@ -36,7 +37,7 @@ class ProfileApi:
     store: LobbyStore
     upgrade: Upgrade
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, *STAFF)
     async def get_profile(self, request: pb.GetProfileRequest, caller: Caller) -> pb.GetProfileResponse:
         player = checked_id("player_id", request.player_id) if request.player_id else caller.player("")
         async with self.store.read() as uow:
@@ -57,7 +58,7 @@ class ProfileApi:
         ]
         return pb.GetProfileResponse(profile=shown[0], games=records)
 
-    @allow(Role.PLAYER, Role.OPERATOR)
+    @allow(Role.PLAYER, *STAFF)
     async def get_profiles(self, request: pb.GetProfilesRequest, caller: Caller) -> pb.GetProfilesResponse:
         check_batch("player_ids", request.player_ids, MOST_PROFILES)
         wanted = dict.fromkeys(checked_id("player_ids", player) for player in request.player_ids if player)
@@ -89,14 +90,28 @@ class ProfileApi:
                 await record_change(uow.connection, caller.id, "reset name", player.id, why)
         return pb.ResetNameResponse()
 
+    @allow(Role.OPERATOR)
+    async def rename_player(self, request: pb.RenamePlayerRequest, caller: Caller) -> pb.RenamePlayerResponse:
+        player_id, why = checked_id("player_id", request.player_id), checked_why(request.why)
+        if not (name := checked_name(request.display_name)):
+            raise invalid("display_name", "Give the new name.")
+        await self.upgrade.require("the renaming of players")
+        async with self.store.write() as uow:
+            if (player := present(await uow.players.get(player_id))).name != name:
+                if player.name:
+                    await profiles.reset_name(uow, player)
+                player.name = name
+                await record_change(uow.connection, caller.id, "rename player", player.id, why)
+        return pb.RenamePlayerResponse()
+
 
 async def _shown_to(
     uow: UnitOfWork, caller: Caller, ids: Collection[str]
 ) -> tuple[list[pb.Profile], set[str]]:
     """Also gives those whom a block hides. They look like new players, so that a block is not given away."""
     players, stored = await uow.players.by_id(ids), await profiles.profiles_of(uow, ids)
-    is_operator, hidden = caller.role is Role.OPERATOR, set[str]()
-    if not is_operator:
+    is_staff, hidden = caller.role in STAFF, set[str]()
+    if not is_staff:
         hidden = {
             row[0] for row in await uow.connection.rows(_BLOCKED_EITHER_WAY, viewer=caller.id, players=ids)
         }
@@ -105,6 +120,6 @@ async def _shown_to(
             player_id=key, display_name=player.name, avatar_id=0 if key in hidden else stored[key].avatar
         )
         for key in ids
-        if (player := players.get(key)) and not (player.deleted if is_operator else player.is_barred)
+        if (player := players.get(key)) and not (player.deleted if is_staff else player.is_barred)
     ]
     return shown, hidden

@@ -9,7 +9,7 @@ from tapete_lobby.storage.scopes import of_player
 from tapete_lobby.storage.store import LobbyStore
 from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
-from tapete_runtime.rpc.access import Caller, allow
+from tapete_runtime.rpc.access import STAFF, Caller, allow
 from tapete_runtime.rpc.fields import checked_id, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
 
@@ -37,7 +37,7 @@ class ReportApi:
         )
         return pb.ReportPlayerResponse(report_id=report_id)
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def list_reports(self, request: pb.ListReportsRequest, caller: Caller) -> pb.ListReportsResponse:
         if request.state not in pb.ReportState.values():
             raise invalid("state", "A report is open or closed.")
@@ -48,12 +48,12 @@ class ReportApi:
         page, token = page_of(found, size, lambda report: [report.created_ms, report.id])
         return pb.ListReportsResponse(reports=page, next_page_token=token)
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def get_report(self, request: pb.GetReportRequest, caller: Caller) -> pb.GetReportResponse:
         async with self._store.read() as uow:
             return await review.with_chat(uow.connection, checked_id("report_id", request.report_id))
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
     async def close_report(self, request: pb.CloseReportRequest, caller: Caller) -> pb.CloseReportResponse:
         report_id, why = checked_id("report_id", request.report_id), checked_why(request.why)
         async with self._store.write() as uow:

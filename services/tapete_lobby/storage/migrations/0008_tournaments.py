@@ -1,9 +1,10 @@
 """Ratings and tournaments."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, Text
 
 from tapete_runtime.first_revision import required
+from tapete_runtime.second_revision import create_index_where_set
 
 revision = "0008"
 down_revision = "0007"
@@ -35,7 +36,7 @@ def upgrade() -> None:
         *required(Text, "step"),
         Column("unsent_at", BigInteger),
     )
-    _index_where_set("tournament_steps", "unsent_at", "tournament", "seq")
+    create_index_where_set("tournament_steps", "unsent_at", "tournament", "seq")
     op.create_table(
         "entries",
         Column("id", Text, primary_key=True),
@@ -43,7 +44,7 @@ def upgrade() -> None:
         Column("unpaid_at", BigInteger),
     )
     op.create_index("ix_entries_player", "entries", ["player"])
-    _index_where_set("entries", "unpaid_at", "unpaid_at")
+    create_index_where_set("entries", "unpaid_at", "unpaid_at")
     op.create_table(
         "schedules",
         Column("id", Text, primary_key=True),
@@ -51,8 +52,3 @@ def upgrade() -> None:
         *required(BigInteger, "every_ms"),
         *required(Boolean, "stopped"),
     )
-
-
-def _index_where_set(table: str, column: str, *keys: str) -> None:
-    is_set = text(f"{column} IS NOT NULL")
-    op.create_index(f"ix_{table}_{column}", table, keys, postgresql_where=is_set, sqlite_where=is_set)

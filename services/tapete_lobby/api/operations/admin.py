@@ -2,32 +2,31 @@
 
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 from tapete.v1 import lobby_admin_pb2 as pb
-from tapete_lobby.accounts.credentials import relatives_of
+from tapete_lobby.accounts.jwts import Jwts
 from tapete_lobby.bars import Bars
 from tapete_lobby.catalogue import known_game
 from tapete_lobby.handoff.restore_cleanup import RestoreCleanup
 from tapete_lobby.launch.running_server import check_server
 from tapete_lobby.model.players import known
-from tapete_lobby.model.tickets import Reason, Stage
+from tapete_lobby.operations import pausing
+from tapete_lobby.operations.player_search import find_players
+from tapete_lobby.operations.suspensions import Suspensions
 from tapete_lobby.queues.ticket_service import TicketService
 from tapete_lobby.records.projections import begin_rebuild
-from tapete_lobby.storage.repository import deleting
-from tapete_lobby.storage.schema import paused_games, tickets
 from tapete_lobby.storage.store import LobbyStore
-from tapete_lobby.storage.unit_of_work import UNSEATED
-from tapete_lobby.tournaments.entering import Entering
 from tapete_lobby.tournaments.organising import cancel_all
 from tapete_lobby.tournaments.store import TournamentStore
+from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
+from tapete_runtime.clock import now_ms
 from tapete_runtime.db.operator_changes import record_change
-from tapete_runtime.rpc.access import Caller, allow
-from tapete_runtime.rpc.fields import checked_id, checked_why
+from tapete_runtime.rpc.access import STAFF, Caller, allow
+from tapete_runtime.rpc.fields import checked_id, checked_why, page_size
 from tapete_runtime.service import ServiceRuntime
 
-_OF_GAME = sa.select(tickets).where(UNSEATED, tickets.c.game == sa.bindparam("game"))
+LONGEST_SEARCH = 255
+LONGEST_SUSPENSION_MS = 3653 * 86_400_000
 
 
 @dataclass
@@ -38,9 +37,17 @@ class LobbyAdminApi:
     bars: Bars
     runtime: ServiceRuntime
     tournaments: TournamentStore
-    entering: Entering
+    suspensions: Suspensions
+    jwts: Jwts
 
-    @allow(Role.OPERATOR)
+    @allow(*STAFF)
+    async def find_players(self, request: pb.FindPlayersRequest, caller: Caller) -> pb.FindPlayersResponse:
+        if len(text := request.text.strip()) > LONGEST_SEARCH:
+            raise invalid("text", f"Search for {LONGEST_SEARCH} characters at most.")
+        async with self.store.read() as uow:
+            return await find_players(uow, self.jwts, text, request.page_token, page_size(request.page_size))
+
+    @allow(*STAFF)
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, caller: Caller
     ) -> pb.InspectPlayerResponse:
@@ -51,20 +58,27 @@ class LobbyAdminApi:
             deleted=player.deleted,
             match_number=player.match_number,
             tickets=[ticket.shown() for ticket in await self.ticket_service.live_tickets(player.id)],
+            suspended_until_ms=player.suspended_until or 0,
         )
 
     @allow(Role.OPERATOR)
     async def suspend_player(
         self, request: pb.SuspendPlayerRequest, caller: Caller
     ) -> pb.SuspendPlayerResponse:
-        await self._set_suspended(request.player_id, caller, request.why, suspended=True)
+        player, why = checked_id("player_id", request.player_id), checked_why(request.why)
+        if until := request.until_ms or None:
+            if not 0 < until - now_ms() <= LONGEST_SUSPENSION_MS:
+                raise invalid("until_ms", "A suspension must end in the next ten years, or have no end.")
+            await self.runtime.upgrade.require("suspensions that end")
+        await self.suspensions.set(player, caller.id, why, suspended=True, until=until)
         return pb.SuspendPlayerResponse()
 
     @allow(Role.OPERATOR)
     async def reinstate_player(
         self, request: pb.ReinstatePlayerRequest, caller: Caller
     ) -> pb.ReinstatePlayerResponse:
-        await self._set_suspended(request.player_id, caller, request.why, suspended=False)
+        player, why = checked_id("player_id", request.player_id), checked_why(request.why)
+        await self.suspensions.set(player, caller.id, why, suspended=False)
         return pb.ReinstatePlayerResponse()
 
     @allow(Role.SERVICE)
@@ -75,21 +89,32 @@ class LobbyAdminApi:
     async def pause_game(self, request: pb.PauseGameRequest, caller: Caller) -> pb.PauseGameResponse:
         game, why = known_game(request.game).id, checked_why(request.why)
         async with self.store.write() as uow:
-            if game not in await uow.paused_games():
-                await uow.connection.insert(paused_games, [{"id": game}])
-                await record_change(uow.connection, caller.id, "pause game", game, why)
-            unseated = [each for each in await uow.tickets.load(_OF_GAME, game=game) if not each.tournament]
-            for ticket in unseated:
-                uow.withdraw(ticket, Reason.GAME_PAUSED)
-        return pb.PauseGameResponse(cancelled_tickets=sum(each.stage == Stage.CLOSED for each in unseated))
+            return pb.PauseGameResponse(cancelled_tickets=await pausing.pause(uow, game, caller.id, why))
 
     @allow(Role.OPERATOR)
     async def resume_game(self, request: pb.ResumeGameRequest, caller: Caller) -> pb.ResumeGameResponse:
         game, why = known_game(request.game).id, checked_why(request.why)
         async with self.store.write() as uow:
-            if await uow.connection.run(deleting(paused_games), ids=[game]):
-                await record_change(uow.connection, caller.id, "resume game", game, why)
+            await pausing.resume(uow, game, caller.id, why)
         return pb.ResumeGameResponse()
+
+    @allow(Role.OPERATOR)
+    async def set_maintenance(
+        self, request: pb.SetMaintenanceRequest, caller: Caller
+    ) -> pb.SetMaintenanceResponse:
+        why, done = checked_why(request.why), pb.SetMaintenanceResponse()
+        await self.runtime.upgrade.require("maintenance")
+        async with self.store.write() as uow:
+            if request.on:
+                done.cancelled_tickets = await pausing.begin_maintenance(uow, caller.id, why)
+            else:
+                await pausing.end_maintenance(uow, self.tournaments, caller.id, why)
+        return done
+
+    @allow(*STAFF)
+    async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
+        async with self.store.read() as uow:
+            return await pausing.status(uow)
 
     @allow(Role.OPERATOR)
     async def rebuild_leaderboards(
@@ -119,19 +144,3 @@ class LobbyAdminApi:
         self, request: pb.ListLaunchChecksRequest, caller: Caller
     ) -> pb.ListLaunchChecksResponse:
         return pb.ListLaunchChecksResponse(checks=await check_server(self.runtime, caller))
-
-    async def _set_suspended(self, player_id: str, caller: Caller, why: str, *, suspended: bool) -> None:
-        """It holds for everyone who has had the player's credentials, or deleting first would escape it."""
-        checked_why(why)
-        async with self.store.write() as uow:
-            player = known(await uow.players.get(checked_id("player_id", player_id)))
-            for each in (player, *await relatives_of(uow, player)):
-                if each.suspended != suspended:
-                    each.suspended = suspended
-                    uow.note_bar_change(each)
-                    action = "suspend player" if suspended else "reinstate player"
-                    await record_change(uow.connection, caller.id, action, each.id, why)
-                if suspended:
-                    await uow.withdraw_player(each.id, Reason.PLAYER_SUSPENDED)
-                    await self.entering.withdraw_from_all(uow, each.id)
-        await self.bars.try_now()

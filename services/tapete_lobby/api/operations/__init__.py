@@ -1,0 +1,1 @@
+"""The RPCs that only the staff call."""
