@@ -6,7 +6,7 @@ from contextlib import aclosing
 from functools import cached_property
 from pathlib import Path
 
-from tapete.v1 import jackpot_pb2, lobby_pb2, wallet_pb2
+from tapete.v1 import jackpot_pb2, lobby_pb2, table_pb2, wallet_pb2
 from tapete_client import joining
 from tapete_client.accounts import AccountCalls
 from tapete_client.exporting import take_export
@@ -199,3 +199,12 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     ) -> int:
         """For auditors: write the next period, or an earlier one again, into a folder. Gives its number."""
         return await take_export(self, Path(folder), period, on_progress)
+
+    async def retention(self) -> table_pb2.Retention:
+        """For operators: how far logs are pruned, and how far they can be."""
+        return (await self.call(self.table.GetRetention, table_pb2.GetRetentionRequest())).retention
+
+    async def prune_logs(self, through_period: int, why: str) -> table_pb2.Retention:
+        """For operators: delete the logs of exported periods for good. It returns once that has begun."""
+        request = table_pb2.PruneLogsRequest(through_period=through_period, why=why)
+        return (await self.call(self.table.PruneLogs, request)).retention

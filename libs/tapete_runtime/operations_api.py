@@ -9,6 +9,7 @@ from tapete_rpc.errors import invalid
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.schema import changes, outbox
+from tapete_runtime.export.outstanding import outstanding
 from tapete_runtime.export.periods import period_numbered
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_why, page_of, page_size, place_in
@@ -97,6 +98,12 @@ class OperationsApi:
         if period is None:
             return pb.GetPeriodResponse()
         return pb.GetPeriodResponse(whole=bool(period.digest), carry_since_ms=period.passed_on)
+
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def get_outstanding(
+        self, request: pb.GetOutstandingRequest, caller: Caller
+    ) -> pb.GetOutstandingResponse:
+        return await outstanding(self._runtime(request.service), request.after_period)
 
     def _runtime(self, service: str) -> ServiceRuntime:
         if service not in self._runtimes:

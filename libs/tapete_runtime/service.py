@@ -11,6 +11,7 @@ from sqlalchemy import Executable
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.database import Database
+from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.events.bus import Bus
@@ -56,6 +57,8 @@ class ServiceRuntime:
     hints: Hints = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
     consumer: Consumer | None = None
+    oldest_cause: Callable[[Connection, int], Awaitable[int | None]] | None = None
+    """Gives the time of the oldest thing that its records after a position refer to, which exports must carry."""
     jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
 

@@ -42,6 +42,12 @@ _OLDEST_CAUSE = sa.select(sa.func.min(journal.c.caused_at)).where(
 )
 
 
+async def oldest_cause(connection: Connection, after: int, up_to: int = 2**62) -> int | None:
+    """Of the records between two positions."""
+    oldest: int | None = await connection.value(_OLDEST_CAUSE, opened=after, cut=up_to)
+    return oldest
+
+
 class JournalPart:
     part: Part = "jackpots"
 
@@ -74,7 +80,4 @@ class JournalPart:
 
     async def oldest_cause(self, header: Header) -> int | None:
         async with self._db.read() as connection:
-            oldest: int | None = await connection.value(
-                _OLDEST_CAUSE, opened=header.opened_position, cut=header.cut_position
-            )
-        return oldest
+            return await oldest_cause(connection, header.opened_position, header.cut_position)

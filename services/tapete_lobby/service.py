@@ -40,7 +40,7 @@ from tapete_lobby.storage.schema import allowances, bar_list, closed_tickets, ti
 from tapete_lobby.storage.store import Alarms, LobbyStore
 from tapete_lobby.tournaments.director import Director
 from tapete_lobby.tournaments.entering import Entering
-from tapete_lobby.tournaments.relay import StepRelay
+from tapete_lobby.tournaments.relay import StepRelay, oldest_unsent_result
 from tapete_lobby.tournaments.schedules import Schedules
 from tapete_lobby.tournaments.store import TournamentStore
 from tapete_lobby.tournaments.views import Views
@@ -124,6 +124,7 @@ def _start_tournaments(
     limits: PlayerLimits,
 ) -> TournamentApi:
     schedules, relay, views = Schedules(store, tournaments), StepRelay(runtime), Views(store)
+    runtime.oldest_cause = oldest_unsent_result
     runtime.when(tournaments.has_steps, relay.relay_steps)
     runtime.when(tournaments.has_begun, schedules.open_due)
     runtime.every(30, entering.release_abandoned)

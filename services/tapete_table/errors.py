@@ -34,6 +34,28 @@ def already_over() -> TapeteError:
     )
 
 
+def log_pruned(period: int) -> TapeteError:
+    sentence = (
+        f"This match's log is no longer on the server. The operator's export of period {period} has it."
+    )
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "LOG_PRUNED", sentence, metadata={"period": period})
+
+
+def period_pruned(asked: int, pruned: int) -> TapeteError:
+    sentence = (
+        f"Period {asked} cannot be exported again, since logs that it holds have been pruned from period {pruned}."
+        " Use the export that was taken before."
+    )
+    return TapeteError(StatusCode.FAILED_PRECONDITION, "PERIOD_PRUNED", sentence, metadata={"period": pruned})
+
+
+def not_prunable(asked: int, last: int, why: str) -> TapeteError:
+    sentence = f"Logs cannot be pruned through period {asked}. {why}"
+    return TapeteError(
+        StatusCode.FAILED_PRECONDITION, "PERIOD_NOT_PRUNABLE", sentence, metadata={"prunable_through": last}
+    )
+
+
 def seq_ahead(last: int) -> TapeteError:
     sentence = f"after_seq must be from 0 to {last}, the table's last entry."
     return TapeteError(StatusCode.OUT_OF_RANGE, "UNKNOWN_SEQ", sentence, metadata={"last_seq": last})

@@ -19,6 +19,7 @@ NAMES_MISSED = Counter(
     "tapete_table_missed_names", "Times that the lobby did not give a table's names in time."
 )
 REPLAYS = Counter("tapete_table_replays", "Replays of finished matches that were begun.")
+PRUNED_ENTRIES = Counter("tapete_table_pruned_entries", "Log entries deleted by pruning.")
 OWNED_SHARDS = Gauge("tapete_table_owned_shards", "Shards that this replica serves, of 64.")
 REFUSED_OPENINGS = Counter("tapete_table_refused_openings", "New matches refused for want of room.")
 LINKS = Gauge("tapete_table_links", "Other replicas to which this one has a link.")

@@ -9,6 +9,7 @@ from tapete_table.after_restore import AFTER_RESTORE
 from tapete_table.api.table import TableApi
 from tapete_table.cluster.balancer import LEAST_REST_SECONDS, RENEW_SECONDS, ShardBalancer
 from tapete_table.cluster.forwarding import Forwarding
+from tapete_table.retention.pruner import Pruner
 from tapete_table.storage.log_store import LATEST_TIMES, LogStore
 from tapete_table.streams.names import DisplayNames
 from tapete_table.streams.people import LOOK_SECONDS, NAMES_SECONDS, People
@@ -25,10 +26,11 @@ async def start(runtime: ServiceRuntime) -> None:
     balancer = ShardBalancer(runtime, store)
     forwarding = Forwarding(runtime, balancer)
     people = People(DisplayNames(runtime.service_client))
+    pruner = Pruner(runtime)
     await balancer.start()
     runtime.serve(
         table_pb2.DESCRIPTOR.services_by_name["TableService"],
-        TableApi(runtime, store, balancer.registry, forwarding, people),
+        TableApi(runtime, store, balancer.registry, forwarding, people, pruner),
     )
     runtime.every(RENEW_SECONDS, balancer.renew)
     runtime.every(LEAST_REST_SECONDS, balancer.keep_balance)
@@ -38,6 +40,7 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(_HEARTBEAT_SECONDS, forwarding.links.measure)
     runtime.every(LOOK_SECONDS, people.tell_changes)
     runtime.every(NAMES_SECONDS, people.renew_names)
+    runtime.when(pruner.ordered, pruner.delete_pruned_entries)
     runtime.before_stop += [balancer.resign, forwarding.stop]
 
 

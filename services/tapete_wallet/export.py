@@ -41,6 +41,12 @@ _STEPS = Paged(
 _OLDEST_CAUSE = sa.select(sa.func.min(transfers.c.caused_at)).where(transfers.c.position > _then, _up_to_cut)
 
 
+async def oldest_cause(connection: Connection, after: int, up_to: int = 2**62) -> int | None:
+    """Of the records between two positions."""
+    oldest: int | None = await connection.value(_OLDEST_CAUSE, then=after, cut=up_to)
+    return oldest
+
+
 class LedgerPart:
     part: Part = "ledger"
 
@@ -73,10 +79,7 @@ class LedgerPart:
 
     async def oldest_cause(self, header: Header) -> int | None:
         async with self._db.read() as connection:
-            oldest: int | None = await connection.value(
-                _OLDEST_CAUSE, then=header.opened_position, cut=header.cut_position
-            )
-        return oldest
+            return await oldest_cause(connection, header.opened_position, header.cut_position)
 
     async def _terms_at(self, position: int) -> list[dict[str, Any]]:
         async with self._db.read() as connection:

@@ -190,3 +190,19 @@ def test_health_tells_a_serving_address_from_a_dead_one(admin):
 def test_no_change_is_made_without_a_reason(admin, line):
     assert "Missing option '--why'" in admin.attempt(line).output
     assert "Say why" in sentence_for(admin.attempt(line, "--why", " ").exception)
+
+
+def test_an_exported_period_is_pruned(admin, tmp_path):
+    def is_prunable():
+        admin.with_clients(
+            lambda system: system.operator().export(tmp_path / str(len(list(tmp_path.iterdir()))))
+        )
+        return admin("prune --json")["prunable_through"] != "0"
+
+    assert "No logs are pruned.\nPeriod 1 stays until it and period 2 have been exported." in admin("prune")
+    assert admin.attempt("prune --through 1").exit_code != 0
+    while not is_prunable():
+        pass
+    assert "You can prune through period" in admin("prune")
+    assert "Logs are pruned through period 1." in admin("prune --through 1 --why room")
+    assert admin.last_change() == ("ana", "prune logs", "through period 1", "room")

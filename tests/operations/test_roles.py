@@ -35,14 +35,15 @@ OPEN_TO = {
     "player operator service": "GetBalance ListStatement ListStreaks",
     "player auditor operator": "GetLog Replay",
     "auditor operator": """
-        ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod""",
+        ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod
+        GetOutstanding""",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         ListReports GetReport CloseReport
         CreateTournament CancelTournament CreateSchedule ListSchedules StopSchedule
         Announce ListAnnouncements WithdrawAnnouncement ResetName
         InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
-        ListLaunchChecks FinishUpgrade""",
+        ListLaunchChecks FinishUpgrade GetRetention PruneLogs""",
     "service": """
         Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes
         ReadPlayLimits ChangePlayLimits RecordTournament""",

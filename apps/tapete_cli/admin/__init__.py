@@ -4,7 +4,7 @@ import typer
 
 from tapete_cli.admin.people import players, reports
 from tapete_cli.admin.play import announcements, games, matches, tournaments
-from tapete_cli.admin.system import access, launch_checks, services, stores, upgrade
+from tapete_cli.admin.system import access, launch_checks, retention, services, stores, upgrade
 
 app = typer.Typer(help="Look after a running system, its keys and its stores.", no_args_is_help=True)
 for command in (
@@ -39,6 +39,7 @@ for command in (
     stores.backup,
     stores.restore,
     stores.restored,
+    retention.prune,
 ):
     app.command()(command)
 app.add_typer(access.keys, name="keys")

@@ -383,3 +383,53 @@ class GetPeriodResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPeriodResponse: _TypeAlias = GetPeriodResponse  # noqa: Y015
+
+@_typing.final
+class GetOutstandingRequest(_message.Message):
+    """Whose work to ask about."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SERVICE_FIELD_NUMBER: _builtins.int
+    AFTER_PERIOD_FIELD_NUMBER: _builtins.int
+    service: _builtins.str
+    after_period: _builtins.int
+    def __init__(
+        self,
+        *,
+        service: _builtins.str = ...,
+        after_period: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_period", b"after_period", "service", b"service"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetOutstandingRequest: _TypeAlias = GetOutstandingRequest  # noqa: Y015
+
+@_typing.final
+class GetOutstandingResponse(_message.Message):
+    """What the periods after that one may refer to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UNDELIVERED_EVENTS_FIELD_NUMBER: _builtins.int
+    OLDEST_CAUSE_MS_FIELD_NUMBER: _builtins.int
+    undelivered_events: _builtins.bool
+    """An event from before that period's cut has yet to be delivered."""
+    oldest_cause_ms: _builtins.int
+    """The time of the oldest thing that a later record refers to, such as the end of a match that it pays. 0 for none."""
+    def __init__(
+        self,
+        *,
+        undelivered_events: _builtins.bool = ...,
+        oldest_cause_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["oldest_cause_ms", b"oldest_cause_ms", "undelivered_events", b"undelivered_events"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetOutstandingResponse: _TypeAlias = GetOutstandingResponse  # noqa: Y015

@@ -66,6 +66,11 @@ class OperationsServiceStub:
                 request_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
                 _registered_method=True)
+        self.GetOutstanding = channel.unary_unary(
+                '/tapete.v1.OperationsService/GetOutstanding',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.GetOutstandingRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.GetOutstandingResponse.FromString,
+                _registered_method=True)
 
 
 class OperationsServiceServicer:
@@ -117,6 +122,14 @@ class OperationsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetOutstanding(self, request, context):
+        """What a service has under way that later periods will show. The table service asks before it prunes logs.
+        Roles: operator, auditor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OperationsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -149,6 +162,11 @@ def add_OperationsServiceServicer_to_server(servicer, server):
                     servicer.GetPeriod,
                     request_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.SerializeToString,
+            ),
+            'GetOutstanding': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetOutstanding,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.GetOutstandingRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.GetOutstandingResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -315,6 +333,33 @@ class OperationsService:
             '/tapete.v1.OperationsService/GetPeriod',
             tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
             tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetOutstanding(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/GetOutstanding',
+            tapete_dot_v1_dot_operations__pb2.GetOutstandingRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.GetOutstandingResponse.FromString,
             options,
             channel_credentials,
             insecure,

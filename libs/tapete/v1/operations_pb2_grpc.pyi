@@ -33,6 +33,10 @@ class OperationsServiceStub:
     """
     GetPeriod: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetPeriodRequest, _operations_pb2.GetPeriodResponse]
     """How far a service has got with its part of an export period. Roles: operator, auditor."""
+    GetOutstanding: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetOutstandingRequest, _operations_pb2.GetOutstandingResponse]
+    """What a service has under way that later periods will show. The table service asks before it prunes logs.
+    Roles: operator, auditor.
+    """
 
 class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
     """What every service offers its operator. Behind a gateway, send the service's name in the `tapete-service`
@@ -89,5 +93,15 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_operations_pb2.GetPeriodRequest, _abc.Awaitable[_operations_pb2.GetPeriodResponse]],
     ) -> _abc.Awaitable[_operations_pb2.GetPeriodResponse]:
         """How far a service has got with its part of an export period. Roles: operator, auditor."""
+
+    @_abc_1.abstractmethod
+    def GetOutstanding(
+        self,
+        request: _operations_pb2.GetOutstandingRequest,
+        context: _aio.ServicerContext[_operations_pb2.GetOutstandingRequest, _abc.Awaitable[_operations_pb2.GetOutstandingResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.GetOutstandingResponse]:
+        """What a service has under way that later periods will show. The table service asks before it prunes logs.
+        Roles: operator, auditor.
+        """
 
 def add_OperationsServiceServicer_to_server(servicer: OperationsServiceServicer, server: _aio.Server) -> None: ...

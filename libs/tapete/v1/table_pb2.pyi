@@ -1817,3 +1817,166 @@ class ExportLogsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportLogsResponse: _TypeAlias = ExportLogsResponse  # noqa: Y015
+
+@_typing.final
+class Retention(_message.Message):
+    """How far logs are pruned, and how far they can be. Each period is 0 if there is none."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Obstacle:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ObstacleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Retention._Obstacle.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        OBSTACLE_UNSPECIFIED: Retention._Obstacle.ValueType  # 0
+        OBSTACLE_NOT_EXPORTED: Retention._Obstacle.ValueType  # 1
+        """It, or the period after it, has not been exported."""
+        OBSTACLE_CARRIED: Retention._Obstacle.ValueType  # 2
+        """The last export carries some of its matches, or the next one will."""
+        OBSTACLE_EVENTS_UNDELIVERED: Retention._Obstacle.ValueType  # 3
+        """A service has yet to deliver events from before the last export."""
+        OBSTACLE_SERVICE_UNAVAILABLE: Retention._Obstacle.ValueType  # 4
+        """A service did not say what it has under way."""
+        OBSTACLE_UPGRADE_UNFINISHED: Retention._Obstacle.ValueType  # 5
+
+    class Obstacle(_Obstacle, metaclass=_ObstacleEnumTypeWrapper):
+        """What keeps a period from being pruned."""
+
+    OBSTACLE_UNSPECIFIED: Retention.Obstacle.ValueType  # 0
+    OBSTACLE_NOT_EXPORTED: Retention.Obstacle.ValueType  # 1
+    """It, or the period after it, has not been exported."""
+    OBSTACLE_CARRIED: Retention.Obstacle.ValueType  # 2
+    """The last export carries some of its matches, or the next one will."""
+    OBSTACLE_EVENTS_UNDELIVERED: Retention.Obstacle.ValueType  # 3
+    """A service has yet to deliver events from before the last export."""
+    OBSTACLE_SERVICE_UNAVAILABLE: Retention.Obstacle.ValueType  # 4
+    """A service did not say what it has under way."""
+    OBSTACLE_UPGRADE_UNFINISHED: Retention.Obstacle.ValueType  # 5
+
+    PRUNED_THROUGH_FIELD_NUMBER: _builtins.int
+    DELETED_THROUGH_FIELD_NUMBER: _builtins.int
+    PRUNABLE_THROUGH_FIELD_NUMBER: _builtins.int
+    PRUNABLE_MATCHES_FIELD_NUMBER: _builtins.int
+    MORE_MATCHES_FIELD_NUMBER: _builtins.int
+    OBSTACLE_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    pruned_through: _builtins.int
+    """The logs of this period and all before it are no longer given out."""
+    deleted_through: _builtins.int
+    """Deleting is under way while this is less than `pruned_through`."""
+    prunable_through: _builtins.int
+    """The last period that can be pruned now. It is never less than `pruned_through`."""
+    prunable_matches: _builtins.int
+    """The matches that pruning so far would add. Counting stops at a million, and then `more_matches` is set."""
+    more_matches: _builtins.bool
+    obstacle: Global___Retention.Obstacle.ValueType
+    """Why the period after `prunable_through` cannot be pruned."""
+    sentence: _builtins.str
+    """The same, in English."""
+    def __init__(
+        self,
+        *,
+        pruned_through: _builtins.int = ...,
+        deleted_through: _builtins.int = ...,
+        prunable_through: _builtins.int = ...,
+        prunable_matches: _builtins.int = ...,
+        more_matches: _builtins.bool = ...,
+        obstacle: Global___Retention.Obstacle.ValueType = ...,
+        sentence: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted_through", b"deleted_through", "more_matches", b"more_matches", "obstacle", b"obstacle", "prunable_matches", b"prunable_matches", "prunable_through", b"prunable_through", "pruned_through", b"pruned_through", "sentence", b"sentence"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Retention: _TypeAlias = Retention  # noqa: Y015
+
+@_typing.final
+class GetRetentionRequest(_message.Message):
+    """There is nothing to choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRetentionRequest: _TypeAlias = GetRetentionRequest  # noqa: Y015
+
+@_typing.final
+class GetRetentionResponse(_message.Message):
+    """How things stand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RETENTION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def retention(self) -> Global___Retention: ...
+    def __init__(
+        self,
+        *,
+        retention: Global___Retention | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["retention", b"retention"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["retention", b"retention"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRetentionResponse: _TypeAlias = GetRetentionResponse  # noqa: Y015
+
+@_typing.final
+class PruneLogsRequest(_message.Message):
+    """Which logs to prune."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    THROUGH_PERIOD_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
+    through_period: _builtins.int
+    """This period and all before it. One past `prunable_through` is refused with `PERIOD_NOT_PRUNABLE`."""
+    why: _builtins.str
+    """Recorded with the caller's name."""
+    def __init__(
+        self,
+        *,
+        through_period: _builtins.int = ...,
+        why: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["through_period", b"through_period", "why", b"why"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PruneLogsRequest: _TypeAlias = PruneLogsRequest  # noqa: Y015
+
+@_typing.final
+class PruneLogsResponse(_message.Message):
+    """How things stand once the order is stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RETENTION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def retention(self) -> Global___Retention: ...
+    def __init__(
+        self,
+        *,
+        retention: Global___Retention | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["retention", b"retention"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["retention", b"retention"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PruneLogsResponse: _TypeAlias = PruneLogsResponse  # noqa: Y015

@@ -112,6 +112,16 @@ class TableServiceStub:
                 request_serializer=tapete_dot_v1_dot_table__pb2.ExportLogsRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_table__pb2.ExportLogsResponse.FromString,
                 _registered_method=True)
+        self.GetRetention = channel.unary_unary(
+                '/tapete.v1.TableService/GetRetention',
+                request_serializer=tapete_dot_v1_dot_table__pb2.GetRetentionRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_table__pb2.GetRetentionResponse.FromString,
+                _registered_method=True)
+        self.PruneLogs = channel.unary_unary(
+                '/tapete.v1.TableService/PruneLogs',
+                request_serializer=tapete_dot_v1_dot_table__pb2.PruneLogsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_table__pb2.PruneLogsResponse.FromString,
+                _registered_method=True)
 
 
 class TableServiceServicer:
@@ -226,6 +236,21 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetRetention(self, request, context):
+        """How far logs are pruned, and how far they can be. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PruneLogs(self, request, context):
+        """Deletes the logs of exported periods for good, but for each opening and seal. They are refused at once, with
+        `LOG_PRUNED`, and deleted in the background. Safe to repeat. Role: operator.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TableServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -303,6 +328,16 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.ExportLogs,
                     request_deserializer=tapete_dot_v1_dot_table__pb2.ExportLogsRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_table__pb2.ExportLogsResponse.SerializeToString,
+            ),
+            'GetRetention': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRetention,
+                    request_deserializer=tapete_dot_v1_dot_table__pb2.GetRetentionRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_table__pb2.GetRetentionResponse.SerializeToString,
+            ),
+            'PruneLogs': grpc.unary_unary_rpc_method_handler(
+                    servicer.PruneLogs,
+                    request_deserializer=tapete_dot_v1_dot_table__pb2.PruneLogsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_table__pb2.PruneLogsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -713,6 +748,60 @@ class TableService:
             '/tapete.v1.TableService/ExportLogs',
             tapete_dot_v1_dot_table__pb2.ExportLogsRequest.SerializeToString,
             tapete_dot_v1_dot_table__pb2.ExportLogsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRetention(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.TableService/GetRetention',
+            tapete_dot_v1_dot_table__pb2.GetRetentionRequest.SerializeToString,
+            tapete_dot_v1_dot_table__pb2.GetRetentionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PruneLogs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.TableService/PruneLogs',
+            tapete_dot_v1_dot_table__pb2.PruneLogsRequest.SerializeToString,
+            tapete_dot_v1_dot_table__pb2.PruneLogsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -51,6 +51,12 @@ class TableServiceStub:
     """The last export period that was taken whole. Roles: auditor, operator."""
     ExportLogs: _aio.UnaryStreamMultiCallable[_table_pb2.ExportLogsRequest, _table_pb2.ExportLogsResponse]
     """The table's part of an export: take it after the wallet's and the jackpot's. Roles: auditor, operator."""
+    GetRetention: _aio.UnaryUnaryMultiCallable[_table_pb2.GetRetentionRequest, _table_pb2.GetRetentionResponse]
+    """How far logs are pruned, and how far they can be. Role: operator."""
+    PruneLogs: _aio.UnaryUnaryMultiCallable[_table_pb2.PruneLogsRequest, _table_pb2.PruneLogsResponse]
+    """Deletes the logs of exported periods for good, but for each opening and seal. They are refused at once, with
+    `LOG_PRUNED`, and deleted in the background. Safe to repeat. Role: operator.
+    """
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Hosts matches. Your seat comes from your token. Nothing is confirmed or shown until it is in the database.
@@ -179,5 +185,23 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_table_pb2.ExportLogsRequest, _abc.AsyncIterator[_table_pb2.ExportLogsResponse]],
     ) -> _abc.AsyncIterator[_table_pb2.ExportLogsResponse]:
         """The table's part of an export: take it after the wallet's and the jackpot's. Roles: auditor, operator."""
+
+    @_abc_1.abstractmethod
+    def GetRetention(
+        self,
+        request: _table_pb2.GetRetentionRequest,
+        context: _aio.ServicerContext[_table_pb2.GetRetentionRequest, _abc.Awaitable[_table_pb2.GetRetentionResponse]],
+    ) -> _abc.Awaitable[_table_pb2.GetRetentionResponse]:
+        """How far logs are pruned, and how far they can be. Role: operator."""
+
+    @_abc_1.abstractmethod
+    def PruneLogs(
+        self,
+        request: _table_pb2.PruneLogsRequest,
+        context: _aio.ServicerContext[_table_pb2.PruneLogsRequest, _abc.Awaitable[_table_pb2.PruneLogsResponse]],
+    ) -> _abc.Awaitable[_table_pb2.PruneLogsResponse]:
+        """Deletes the logs of exported periods for good, but for each opening and seal. They are refused at once, with
+        `LOG_PRUNED`, and deleted in the background. Safe to repeat. Role: operator.
+        """
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _aio.Server) -> None: ...

@@ -25,6 +25,7 @@ from tapete_runtime.service import ServiceRuntime
 _SERVICE_OF: dict[Part, str] = {"ledger": "wallet", "jackpots": "jackpot", "tables": "table"}
 _PART_BEFORE: dict[Part, Part] = {"jackpots": "ledger", "tables": "jackpots"}
 _ASKING_SECONDS = 3
+_SEARCHING_SECONDS = 8
 _READING_SECONDS = 600
 
 
@@ -54,6 +55,15 @@ class Turns:
             if found.carry_since_ms:
                 return int(found.carry_since_ms)
         return await self._read_through(before, asked)
+
+    async def outstanding(self, service: str, after_period: int) -> operations_pb2.GetOutstandingResponse:
+        request = operations_pb2.GetOutstandingRequest(service=service, after_period=after_period)
+        try:
+            return await OperationsServiceStub(self._channel(service)).GetOutstanding(
+                request, metadata=self._metadata(service), timeout=_SEARCHING_SECONDS
+            )
+        except grpc.aio.AioRpcError as failure:
+            raise _unanswered(service, failure) from None
 
     async def _read_through(self, part: Part, asked: ExportPeriod) -> int:
         """A replica of 0.1.0 tells what a part passes on only at the part's end. This cuts it, if need be."""

@@ -38,6 +38,7 @@ export {
   Phase,
   Phrase,
   type ReplayResponse,
+  type Retention,
   type TableInfo,
   type Update,
 } from "./gen/tapete/v1/table_pb.js";

@@ -20,17 +20,33 @@ from tapete_runtime.export.exporter import Exporter
 from tapete_runtime.export.periods import last_whole_period
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_id, checked_why, page_of, page_size, place_in
+from tapete_runtime.service import ServiceRuntime
 from tapete_table import errors
 from tapete_table.api.play import PlayApi
+from tapete_table.cluster.forwarding import Forwarding
 from tapete_table.match.house import Act
 from tapete_table.match.recovery import recover
-from tapete_table.match.registry import State
-from tapete_table.storage.export import TablesPart
-from tapete_table.storage.log_store import StoredLog
+from tapete_table.match.registry import MatchRegistry, State
+from tapete_table.retention.pruner import Pruner
+from tapete_table.storage.export import TablesPart, check_unpruned
+from tapete_table.storage.log_store import LogStore, StoredLog
+from tapete_table.streams.people import People
 from tapete_table.streams.subscriber import Subscriber
 
 
 class TableApi(PlayApi):
+    def __init__(
+        self,
+        runtime: ServiceRuntime,
+        store: LogStore,
+        registry: MatchRegistry,
+        forwarding: Forwarding,
+        people: People,
+        pruner: Pruner,
+    ) -> None:
+        super().__init__(runtime, store, registry, forwarding, people)
+        self._pruner = pruner
+
     @allow(Role.SERVICE)
     async def open(self, request: pb.OpenRequest, caller: Caller) -> pb.OpenResponse:
         return pb.OpenResponse(states=await self._open_or_abort(request.plans, caller, abort=False))
@@ -108,9 +124,21 @@ class TableApi(PlayApi):
     async def export_logs(
         self, request: pb.ExportLogsRequest, caller: Caller
     ) -> AsyncGenerator[pb.ExportLogsResponse, None]:
+        await check_unpruned(self._runtime.db, request.period.number)
         async with aclosing(self._exporter.chunks(request.period, caller)) as chunks:
             async for chunk in chunks:
                 yield pb.ExportLogsResponse(chunk=chunk)
+
+    @allow(Role.OPERATOR)
+    async def get_retention(self, request: pb.GetRetentionRequest, caller: Caller) -> pb.GetRetentionResponse:
+        return pb.GetRetentionResponse(retention=await self._pruner.retention())
+
+    @allow(Role.OPERATOR)
+    async def prune_logs(self, request: pb.PruneLogsRequest, caller: Caller) -> pb.PruneLogsResponse:
+        if request.through_period < 1:
+            raise invalid("through_period", "Periods count from 1.")
+        await self._pruner.order(request.through_period, caller.id, checked_why(request.why))
+        return pb.PruneLogsResponse(retention=await self._pruner.retention())
 
     @cached_property
     def _exporter(self) -> Exporter:
@@ -161,7 +189,7 @@ class TableApi(PlayApi):
 
 def _dodged(stored: StoredLog) -> list[SeatLeft]:
     recovered = recover(stored)
-    if recovered is None or recovered[1].fault:
+    if recovered is None or recovered[1].fault or not recovered[0].is_over:
         return []
     return [
         SeatLeft(table_id=stored.table, player_id=player) for player in dodgers(match_ended(recovered[0]))

@@ -17,7 +17,7 @@ _KEPT = 32
 
 
 async def permitted_head(store: LogStore, table: str, caller: Caller, *, spectate: bool = False) -> StoredLog:
-    """The start of a stored log, if its opening lets the caller in. Nothing more of it has been read."""
+    """The start of a stored log, if its opening lets the caller in and it is not pruned. No more of it is read."""
     stored = await store.head(table)
     if stored is None:
         raise errors.unknown_table()
@@ -30,6 +30,8 @@ async def permitted_head(store: LogStore, table: str, caller: Caller, *, spectat
             raise errors.private_table()
         if not spectate and all(seat.player != caller.id for seat in opening.seats):
             raise errors.not_seated()
+    if stored.pruned_in:
+        raise errors.log_pruned(stored.pruned_in)
     return stored
 
 

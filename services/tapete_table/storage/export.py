@@ -11,13 +11,16 @@ from tapete_log.replay import logged_opening
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.paging import Paged
 from tapete_runtime.db.statements import AnyRow, Connection
+from tapete_runtime.export.periods import period_numbered
+from tapete_table import errors
 from tapete_table.storage.log_store import LogStore, StoredLog
-from tapete_table.storage.schema import live_at_cut, matches
+from tapete_table.storage.schema import live_at_cut, matches, pruning
 
 MATCHES_A_WRITE = 500
 _ENTRIES_AT_ONCE = 500
 _OPENINGS_AT_ONCE = 100
 
+_PRUNED_THROUGH = sa.select(pruning.c.through)
 _is_due = sa.and_(matches.c.period == 0, matches.c.ended_at > 0)
 _TAKE_ALL = matches.update().where(_is_due).values(period=sa.bindparam("cut"))
 _some_due = sa.select(matches.c.id).where(_is_due).order_by(matches.c.id).limit(sa.bindparam("most"))
@@ -29,6 +32,37 @@ def records_of(stored: StoredLog, *, carried: bool) -> Iterator[dict[str, Any]]:
     for entry in stored.entries:
         yield entry.record()
     yield json.loads(stored.seal)
+
+
+def _is_carried(opened_at: int, carry_since: int) -> sa.ColumnElement[bool]:
+    """Whether a period carries a match of an earlier one."""
+    is_long = matches.c.ended_at - matches.c.opened_at > LONG_MATCH_MS
+    is_late = matches.c.ended_at >= min(carry_since, opened_at - IN_FLIGHT_MS)
+    return sa.and_(is_late, sa.or_(matches.c.ended_at >= carry_since, is_long))
+
+
+async def first_period_needed(connection: Connection, number: int, carry_since: int) -> int:
+    """The earliest from which a period that has been cut carries a match, or else that period itself."""
+    if (before := await period_numbered(connection, number - 1)) is None:
+        return number
+    # Bounded by time and not by period, so that only some minutes of one index are read.
+    is_earlier = matches.c.ended_at <= before.cut_at + IN_FLIGHT_MS
+    carried = sa.select(matches.c.period).where(is_earlier, _is_carried(before.cut_at, carry_since))
+    return min([number, *(row.period for row in await connection.rows(carried.distinct()) if row.period)])
+
+
+async def check_unpruned(db: Database, number: int) -> None:
+    """Refuse to export a period again if a log that it owns or carries is pruned."""
+    async with db.read() as connection:
+        pruned, period = await connection.value(_PRUNED_THROUGH), await period_numbered(connection, number)
+        if pruned and period and period.digest:
+            first = (
+                number
+                if number <= pruned
+                else await first_period_needed(connection, number, period.carry_since)
+            )
+            if first <= pruned:
+                raise errors.period_pruned(number, first)
 
 
 class TablesPart:
@@ -61,15 +95,14 @@ class TablesPart:
                     holds = [seat.hold for seat in logged_opening(firsts[row.id]).seats if seat.hold]
                     yield LiveMatch(table=row.id, opened_at=row.opened_at, holds=holds).model_dump()
 
-        lately = min(carry_since, header.opened_at - IN_FLIGHT_MS)
-        is_wanted = sa.or_(
-            matches.c.ended_at >= carry_since, matches.c.ended_at - matches.c.opened_at > LONG_MATCH_MS
-        )
         is_earlier = matches.c.period.between(1, header.period - 1)
-        async for record in self._matches(is_earlier, matches.c.ended_at >= lately, is_wanted, carried=True):
+        async for record in self._matches(
+            is_earlier, _is_carried(header.opened_at, carry_since), carried=True
+        ):
             yield record
         async for record in self._matches(matches.c.period == header.period, carried=False):
             yield record
+        await check_unpruned(self._db, header.period)  # pruning may have overtaken this export
 
     async def oldest_cause(self, header: Header) -> int | None:
         """No part follows this one."""
@@ -79,8 +112,10 @@ class TablesPart:
         async for page in self._pages(*where):
             for tables in _by_size(page):
                 for stored in await self._store.logs(tables):
-                    for record in records_of(stored, carried=carried):
-                        yield record
+                    # A new period can want a pruned log only if clocks were far apart. It must still be exported.
+                    if not stored.pruned_in:
+                        for record in records_of(stored, carried=carried):
+                            yield record
 
     def _pages(self, *where: sa.ColumnElement[bool]) -> AsyncIterator[Sequence[AnyRow]]:
         chosen = sa.select(matches.c.id, matches.c.opened_at, matches.c.seal).where(*where)

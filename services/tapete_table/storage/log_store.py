@@ -12,11 +12,14 @@ from tapete_log.entries import Entry
 from tapete_log.replay import logged_opening
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import AnyRow, among, as_json
-from tapete_table.storage.schema import entries, matches
+from tapete_table import errors
+from tapete_table.storage.schema import entries, matches, pruning
 
 _HOLDS_JSON = kinds.LAST | {kinds.OPEN}
 
-_MATCHES = sa.select(matches).where(among(matches.c.id, "ids"))
+_is_pruned = matches.c.period.between(1, sa.select(pruning.c.through).scalar_subquery())
+_pruned_in = sa.case((_is_pruned, matches.c.period), else_=0).label("pruned_in")
+_MATCHES = sa.select(matches, _pruned_in).where(among(matches.c.id, "ids"))
 _LIVE = sa.select(matches.c.id).where(matches.c.ended_at == 0, among(matches.c.shard, "shards"))
 _ENTRIES = (
     sa.select(entries).where(among(entries.c.table_id, "ids")).order_by(entries.c.table_id, entries.c.seq)
@@ -53,6 +56,8 @@ class StoredLog:
     secret: bytes
     seal: str
     """As JSON; empty while the match is in play."""
+    pruned_in: int = 0
+    """The period whose export has the log, if it was pruned before it was looked up."""
     entries: list[Entry] = field(default_factory=list)
     actions: dict[tuple[int, str], int] = field(default_factory=dict)
     """The seq of each action that had an id, by its seat and that id."""
@@ -87,12 +92,18 @@ def _entry(row: AnyRow) -> Entry:
         return Entry(seq, at, kind, seat, data, deadline, digest)
 
 
+def _add_page(stored: StoredLog, rows: Sequence[AnyRow]) -> bool:
+    for row in rows:
+        stored.add(row)
+    return len(rows) == PAGE
+
+
 class LogStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     async def logs(self, tables: Collection[str]) -> list[StoredLog]:
-        """In the order given, less those that are unknown."""
+        """In the order given, less those that are unknown. One that is pruned has only its first entries."""
         found = await self._without_entries(tables)
         unread = list(found)
         while unread:
@@ -103,7 +114,7 @@ class LogStore:
             if len(rows) < _BULK_PAGE:
                 break
             cut_short = found[rows[-1][0]]
-            while await self.read_on(cut_short):
+            while _add_page(cut_short, await self._rows_after(cut_short.table, cut_short.entries[-1].seq)):
                 pass
             unread = [table for table in unread if table > cut_short.table]
         return [found[table] for table in tables if table in found]
@@ -116,15 +127,15 @@ class LogStore:
         return stored
 
     async def read_on(self, stored: StoredLog) -> bool:
-        """Add a page of entries to a log that has some. Tells whether there may be more."""
-        rows = await self._rows_after(stored.table, stored.entries[-1].seq)
-        for row in rows:
-            stored.add(row)
-        return len(rows) == PAGE
+        """Add a page of entries to a log that has some. Tells whether there may be more.
+
+        Raises `LOG_PRUNED` if the rest has been pruned meanwhile.
+        """
+        return _add_page(stored, await self._unpruned_after(stored.table, stored.entries[-1].seq))
 
     async def entries_after(self, table: str, seq: int) -> list[Entry]:
-        """A page of them."""
-        return list(map(_entry, await self._rows_after(table, seq)))
+        """A page of them. Raises as `read_on` does."""
+        return list(map(_entry, await self._unpruned_after(table, seq)))
 
     async def live_in(self, shards: Collection[int]) -> list[str]:
         async with self._db.read() as connection:
@@ -166,7 +177,16 @@ class LogStore:
     async def _without_entries(self, tables: Collection[str]) -> dict[str, StoredLog]:
         async with self._db.read() as connection:
             rows = await connection.rows(_MATCHES, ids=tables)
-        return {row.id: StoredLog(row.id, row.secret, row.seal) for row in rows}
+        return {row.id: StoredLog(row.id, row.secret, row.seal, row.pruned_in) for row in rows}
+
+    async def _unpruned_after(self, table: str, seq: int) -> Sequence[AnyRow]:
+        """Pruning is ordered before it deletes, so a log that it has cut short is always found to be pruned."""
+        rows = await self._rows_after(table, seq)
+        if len(rows) < PAGE and not (rows and rows[-1].kind in kinds.LAST):
+            stored = (await self._without_entries([table]))[table]
+            if stored.pruned_in:
+                raise errors.log_pruned(stored.pruned_in)
+        return rows
 
     async def _rows_after(self, table: str, seq: int) -> Sequence[AnyRow]:
         async with self._db.read() as connection:

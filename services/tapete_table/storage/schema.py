@@ -42,6 +42,16 @@ live_at_cut = Table(
     Column("table_id", BYTEWISE_TEXT, primary_key=True),
 )
 
+# One row. The logs of periods up to `through` are pruned. Their entries are deleted up to the period `done`, and in
+# the next as far as the match `last_table`.
+pruning = Table(
+    "pruning",
+    metadata,
+    Column("through", BigInteger, nullable=False),
+    Column("done", BigInteger, nullable=False),
+    Column("last_table", Text, nullable=False),
+)
+
 shards = Table(
     "shards",
     metadata,

@@ -6,8 +6,10 @@ import {
   type InspectPlayerResponse,
   LobbyAdminService,
 } from "../gen/tapete/v1/lobby_admin_pb.js";
+import { type Retention, TableService } from "../gen/tapete/v1/table_pb.js";
 import { WalletService } from "../gen/tapete/v1/wallet_pb.js";
 import { randomId } from "../random.js";
+import { present } from "./fields.js";
 
 /** Credits a player, or with a negative amount debits. Gives the balance afterwards. A `key` pays only once. */
 export async function adjust(
@@ -50,4 +52,15 @@ export async function rebuildLeaderboards(client: Client, why: string): Promise<
 /** After a restore from backup, once the live matches have been voided. */
 export function closeRestoredTickets(client: Client, why: string): Promise<CloseRestoredTicketsResponse> {
   return client.call(LobbyAdminService.method.closeRestoredTickets, { why });
+}
+
+/** How far logs are pruned, and how far they can be. */
+export async function retention(client: Client): Promise<Retention> {
+  return present((await client.call(TableService.method.getRetention, {})).retention);
+}
+
+/** Deletes the logs of exported periods for good. Resolves once that has begun. */
+export async function pruneLogs(client: Client, throughPeriod: Whole, why: string): Promise<Retention> {
+  const request = { throughPeriod: BigInt(throughPeriod), why };
+  return present((await client.call(TableService.method.pruneLogs, request)).retention);
 }
