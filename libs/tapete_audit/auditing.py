@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from tapete.v1.events_pb2 import MatchEnded
@@ -42,17 +43,21 @@ def audit(
     players' seal files, and `earlier` older copies of these periods. With `jobs` above 1, large exports are
     replayed in spawned processes. `progress` is told the lines done and their total.
     """
+    figures = Figures()
+    noting = figures.provenance.noting
     given = (
-        keys if keys is None or isinstance(keys, PublicKeys) else outside_evidence.read_keys(map(Path, keys))
+        keys
+        if keys is None or isinstance(keys, PublicKeys)
+        else outside_evidence.read_keys(noting("keys", keys))
     )
-    kept_seals = outside_evidence.read_seals(map(Path, seals))
+    kept_seals = outside_evidence.read_seals(noting("seals", seals))
     exports = open_exports(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     require_distinct(exports)
     copies = open_exports(map(Path, earlier))
     for copy in copies:
         outside_evidence.check_copy(copy, exports, given)
 
-    run = _Audit(exports, given or keys_listed_in(exports), jobs, progress)
+    run = _Audit(exports, given or keys_listed_in(exports), jobs, progress, figures)
     seals_checked = set()
     for periods in _unbroken(exports, run.findings):
         match_index = run.check(periods)
@@ -62,6 +67,9 @@ def audit(
     for export in exports:
         for copy in copies:
             outside_evidence.compare_with_copy(export, copy, run.findings)
+    for kind, each in ((rows.EXPORT, exports), (rows.EARLIER, copies)):
+        for part in chain.from_iterable(each):
+            figures.provenance.add_part(kind, part.source.path, part.header, part.digest, part.signature.key)
     return run.report(keys_given=given is not None, seals=len(kept_seals), seals_checked=len(seals_checked))
 
 
@@ -79,12 +87,15 @@ def _unbroken(exports: Sequence[Export], findings: Findings) -> list[list[Export
 
 
 class _Audit:
-    def __init__(self, exports: Sequence[Export], keys: PublicKeys, jobs: int, progress: Progress) -> None:
+    def __init__(
+        self, exports: Sequence[Export], keys: PublicKeys, jobs: int, progress: Progress, figures: Figures
+    ) -> None:
         self.keys, self._jobs, self._progress = keys, jobs, progress
-        self.findings, self._figures = Findings(), Figures()
+        self.findings, self._figures = Findings(), figures
         self._periods: list[rows.Period] = []
         self._in_flight: Counter[str] = Counter()
         self._balances: Counter[str] = Counter()
+        self._pools_reconciled = False
         self._lines_done, self._lines = 0, sum(part.bottom.line for export in exports for part in export)
 
     def check(self, periods: Sequence[Export]) -> MatchIndex:
@@ -111,7 +122,8 @@ class _Audit:
             dues = Dues(export, match_index, journal, ledger, findings)
             self._in_flight = dues.check()
             numbering.check(is_past_settled=is_past_settled)
-            if is_past_settled and not findings:  # it sums up the others, and would only repeat them
+            self._pools_reconciled = is_past_settled and not findings
+            if self._pools_reconciled:  # it sums up the others, and would only repeat them
                 dues.check_pool_accounts()
             for part in export:
                 part.check_signature(self.keys, findings)
@@ -174,11 +186,18 @@ class _Audit:
             ],
             voids=sorted(figures.voids.values(), key=lambda row: -row.matches),
             withheld_seeds=[rows.WithheldSeeds(*each) for each in figures.withheld.most_common()],
-            adjustments=sorted(figures.adjustments.values(), key=lambda row: -abs(row.coins)),
+            adjustments=figures.operator.totals(),
             pairs=figures.largest_pairs(),
             grant_terms=figures.grant_terms,
             grants=list(figures.grants.values()),
             tournaments=list(figures.tournaments.values()),
+            returns=figures.returns(),
+            manual_changes=figures.operator.changes(self._periods[0].opened_at),
+            unusual_terms=figures.operator.unusual_terms(),
+            pools_reconciled=self._pools_reconciled,
+            trusted_keys=figures.provenance.keys(self.keys),
+            inputs=figures.provenance.inputs,
+            files=figures.provenance.files(),
         )
 
     def _notes(

@@ -46,6 +46,10 @@ def audit(
         Path | None, typer.Option(metavar="FILE", help="Write the report as one HTML file.")
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write its tables as CSV files.")] = None,
+    operator: Annotated[
+        str, typer.Option(metavar="NAME", help="Whose records these are, for the report.")
+    ] = "",
+    auditor: Annotated[str, typer.Option(metavar="NAME", help="Who audits them, for the report.")] = "",
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, max=60, help="Processes to replay in. Default: one a core."),
@@ -68,6 +72,7 @@ def audit(
                 jobs=jobs or _cores(),
                 progress=lambda done, total: show(f"Checked {done:,} of {total:,} lines"),
             )
+        report.operator, report.auditor = operator.strip(), auditor.strip()
         if as_json:
             print_json(report.document())
         else:
@@ -106,8 +111,9 @@ def _write(report: "Report", html: Path | None, csv: Path | None) -> None:
 
 def _show(report: "Report") -> None:
     tables = report.shown_sheets()
-    say(f"{report.span}.")
-    for name in ("games", "coin_flow"):
+    say(f"{report.operator}: {report.span}." if report.operator else f"{report.span}.")
+    _show_table(tables["unusual_terms"], _MOST_FINDINGS)
+    for name in ("games", "returns", "coin_flow"):
         _show_table(tables[name], None)
     for name in _SHORT_TABLES:
         _show_table(tables[name], _MOST_ROWS)
@@ -123,7 +129,7 @@ def _show(report: "Report") -> None:
     for note in report.notes:
         say(note)
     say(
-        f"{report.verdict}. Matches: {report.matches:,}. Moves: {report.moves:,}. "
+        f"{report.headline}. Matches: {report.matches:,}. Moves: {report.moves:,}. "
         f"Transfers: {report.transfers:,}. Jackpots paid: {report.jackpots_paid:,}."
     )
 

@@ -47,9 +47,9 @@ def print_json(document: object) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns of whole numbers are set to the right. Nothing is cut short, since ids get copied from here."""
+    """Columns of numbers are set to the right. Nothing is cut short, since ids get copied from here."""
     listed = list(rows)
-    is_number = [any(type(row[place]) is int for row in listed) for place in range(len(headings))]
+    is_number = [any(type(row[place]) in (int, float) for row in listed) for place in range(len(headings))]
     columns = (
         Column(heading, justify="right" if right else "left", overflow="fold")
         for heading, right in zip(headings, is_number, strict=True)

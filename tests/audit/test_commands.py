@@ -44,15 +44,16 @@ def change_first_move(export):
 
 def test_a_clean_export_with_its_keys_and_every_output(tapete, export, tmp_path):
     (keys := tmp_path / "keys.json").write_text(KEYS.document().model_dump_json(), encoding="utf-16")
-    ran = tapete(
-        "audit", export, "--key", keys, "--html", tmp_path / "new/a.html", "--csv", tmp_path / "csv", "--json"
-    )
+    outputs = ["--html", tmp_path / "new/a.html", "--csv", tmp_path / "csv", "--json"]
+    ran = tapete("audit", export, "--key", keys, "--operator", " Naipes & Co ", *outputs)
     document = json.loads(ran.out)
     assert (ran.code, document["matches"], document["findings"], document["keys_given"]) == (0, 6, [], True)
     assert document["moves"] == len(
         re.findall('"kind":"(move|house)"', (export / "tables.jsonl").read_text())
     )
-    assert "<h1>Clean</h1>" in (tmp_path / "new/a.html").read_text()
+    page = (tmp_path / "new/a.html").read_text()
+    assert "<h1>1 unusual term, no findings</h1>" in page  # its bingo's jackpot call
+    assert (document["operator"], "audit of Naipes &amp; Co</p>" in page) == ("Naipes & Co", True)
     assert (tmp_path / "csv/games.csv").exists()
     assert "came from the export itself" in tapete("audit", export).out
 

@@ -128,6 +128,7 @@ def _check(log: Log, keys: PublicKeys, findings: Findings) -> Replayed:
             result, conduct = match_ended(state), conduct_of(state, moves, counts[kinds.LATE])
         except ValueError as error:
             findings.add("bad_entry", log.place, f"A number is too large: {error}", table=log.start.table)
+    conduct = conduct._replace(sealed_by=log.seal[1].key if log.seal else "")
     last_hash = log.entries[-1].hash if log.entries else ""
     packed = (result or _as_opened(log)).SerializeToString()
     terms = None

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tapete_audit.report.unusual import of_table
 from tapete_log import entries as kinds
 from tapete_log.opening import Opening
 from tapete_log.table_log import NOT_READY, TableLog
@@ -13,6 +14,8 @@ class Conduct(NamedTuple):
     terms: str = ""
     voided_by: str = ""
     withheld: tuple[str, ...] = ()
+    unusual: tuple[str, ...] = ()
+    sealed_by: str = ""
 
 
 def conduct_of(state: TableLog, moves: int, late: int) -> Conduct:
@@ -27,6 +30,7 @@ def conduct_of(state: TableLog, moves: int, late: int) -> Conduct:
         terms=_terms(state.opening),
         voided_by=ending.get("by", ""),
         withheld=tuple(seat.player for number, seat in seats if seat.seed_hash and number not in state.seeds),
+        unusual=tuple(of_table(state.opening)) if state.opening.stake else (),
     )
 
 

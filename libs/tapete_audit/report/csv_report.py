@@ -20,8 +20,8 @@ def write_csv(report: Report, folder: Path) -> None:
             writer.writerows([_inert(cell) for cell in cells] for cells in table.cells())
 
 
-def _inert(cell: str | int) -> str | int:
-    if isinstance(cell, int):
+def _inert(cell: str | float) -> str | float:
+    if not isinstance(cell, str):
         return cell
     text = printable(cell)
     return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text

@@ -9,6 +9,8 @@ from dataclasses import fields
 from tapete.v1.events_pb2 import END_KIND_ABORTED, END_KIND_VOIDED, MatchEnded
 from tapete_audit.report import rows
 from tapete_audit.report.conduct import Conduct
+from tapete_audit.report.operator_record import OperatorRecord
+from tapete_audit.report.provenance import Provenance
 from tapete_log import accounts
 from tapete_log.export_format import Terms, Transfer
 from tapete_log.jackpots.pools import PoolEntry
@@ -32,7 +34,7 @@ class Figures:
         self.games: dict[str, rows.GameTotal] = {}
         self.interruptions: dict[str, rows.Interruptions] = {}
         self.voids: dict[tuple[str, str], rows.Voids] = {}
-        self.adjustments: dict[tuple[str, str], rows.Adjustments] = {}
+        self.operator, self.provenance = OperatorRecord(), Provenance()
         self.grant_terms: list[rows.GrantTerms] = []
         self.grants: dict[tuple[str, int, bool], rows.Grants] = {}
         self.tournaments: dict[str, rows.Tournament] = {}
@@ -40,12 +42,15 @@ class Figures:
         self.jackpots: list[rows.Jackpot] = []
         self.terms: Counter[tuple[str, int, str]] = Counter()
         self.withheld: Counter[str] = Counter()
+        self._returns: dict[str, rows.Return] = {}
         self._flows: dict[str, rows.CoinFlow] = {}
         self._pairs: dict[tuple[str, str], tuple[int, int]] = {}
 
     def add_match(self, result: MatchEnded, conduct: Conduct, *, is_whole: bool) -> None:
         game = self.games.setdefault(result.game, rows.GameTotal(result.game))
         troubles = self.interruptions.setdefault(result.game, rows.Interruptions(result.game))
+        if is_whole:
+            self.provenance.add_seal(conduct.sealed_by, result.ended_ms)
         if result.kind == END_KIND_ABORTED:
             troubles.aborted += 1
             return
@@ -63,6 +68,7 @@ class Figures:
         game.to_house += stakes - prizes - result.rake - result.jackpot_share
         troubles.late_moves += conduct.late
         troubles.seats_left += sum(seat.left for seat in result.seats)
+        self.operator.add_match(result, conduct)
         self.withheld.update(conduct.withheld)
         if result.stake:
             self.terms[result.game, result.stake, conduct.terms] += 1
@@ -74,21 +80,28 @@ class Figures:
             voids.stakes += stakes
         else:
             self._add_pairs(result, {})
+            returned = self._return_of(result.game)
+            returned.matches += stakes > 0
+            returned.stakes += stakes
+            returned.prizes += prizes
 
     def add_forfeits(self, result: MatchEnded, forfeits: Mapping[str, int]) -> None:
         """For a match that has been added. Only the ledger shows that its forfeits were paid."""
         game = self.games.setdefault(result.game, rows.GameTotal(result.game))
         game.forfeits += sum(forfeits.values())
         game.to_house -= sum(forfeits.values())
+        self._return_of(result.game).prizes += sum(forfeits.values())
         self._add_pairs(result, {}, sign=-1)
         self._add_pairs(result, forfeits)
 
     def add_terms(self, terms: Terms) -> None:
+        self.operator.add_terms(terms)
         shown = {field.name for field in fields(rows.GrantTerms)}
         self.grant_terms.append(rows.GrantTerms(**terms.model_dump(include=shown)))
 
     def add_tournament_step(self, tournament: Tournament, step: steps.Step) -> None:
         """One that has been applied."""
+        self.operator.add_tournament_step(tournament.id, step)
         terms = tournament.terms
         if isinstance(step, steps.Opened):
             self.tournaments[tournament.id] = rows.Tournament(
@@ -123,8 +136,8 @@ class Figures:
         self.jackpots += [
             rows.Jackpot(entry.at, entry.pool, entry.table, *won) for won in entry.prizes.items()
         ]
-        if entry.kind == "terms":
-            self._adjust(entry.by, "pool_terms", entry.funded)
+        self._return_of(entry.pool.partition(":")[0]).jackpots += sum(entry.prizes.values())
+        self.operator.add_pool_entry(entry)
 
     def open_with(self, balances: Mapping[str, int]) -> None:
         if not self._flows:
@@ -138,8 +151,7 @@ class Figures:
         _post(flow, transfer.postings)
         self.transfers += 1
         self.jackpots_paid += transfer.kind == "jackpot"
-        if transfer.kind in ("credit", "debit"):
-            self._adjust(transfer.by, transfer.kind, -transfer.postings.get(accounts.ISSUED, 0))
+        self.operator.add_transfer(transfer)
 
     def coin_flow(self, balances: Mapping[str, int]) -> list[rows.CoinFlow]:
         closing = rows.CoinFlow("closing", self.transfers)
@@ -154,10 +166,15 @@ class Figures:
         )
         return heapq.nlargest(MOST_PAIRS, flows, key=lambda flow: flow.coins)
 
-    def _adjust(self, by: str, kind: str, coins: int) -> None:
-        adjustments = self.adjustments.setdefault((by, kind), rows.Adjustments(by, kind))
-        adjustments.count += 1
-        adjustments.coins += coins
+    def returns(self) -> list[rows.Return]:
+        staked = [row for _, row in sorted(self._returns.items()) if row.stakes]
+        for row in staked:
+            row.percent = round(100 * row.prizes / row.stakes, 2)
+            row.percent_with_jackpots = round(100 * (row.prizes + row.jackpots) / row.stakes, 2)
+        return staked
+
+    def _return_of(self, game: str) -> rows.Return:
+        return self._returns.get(game) or self._returns.setdefault(game, rows.Return(game))
 
     def _add_pairs(self, result: MatchEnded, forfeits: Mapping[str, int], sign: int = 1) -> None:
         """Each winner's gain is put down to the losers, in proportion to what they lost. A `sign` of -1 undoes it."""

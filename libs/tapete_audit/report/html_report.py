@@ -1,5 +1,7 @@
 """The report as one HTML file, which loads nothing and runs nothing. Its markup is in `templates/`."""
 
+import time
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tapete_audit.report.charts import pool_charts
@@ -14,6 +16,10 @@ def _shown(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
+def _thousands(number: float) -> str:
+    return f"{number:,.2f}" if isinstance(number, float) else f"{number:,}"
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("tapete_audit.report"),
     autoescape=True,
@@ -23,12 +29,13 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters.update(counted=counted, thousands="{:,}".format, utc=utc)
+_TEMPLATES.filters.update(counted=counted, thousands=_thousands, utc=utc)
 
 
 def html_of(report: Report) -> str:
     return _TEMPLATES.get_template("report.html").render(
         report=report,
+        made_at=round(time.time() * 1000),
         tables=report.shown_sheets(),
         unprovable=UNPROVABLE,
         charts=pool_charts(report.pools, MOST_ROWS),

@@ -7,8 +7,17 @@ from typing import Any, NamedTuple
 
 from tapete_audit.findings import Finding
 from tapete_audit.report import rows
+from tapete_audit.report.checklist import checklist
+from tapete_audit.report.provenance import audit_version
 
 FORMAT = 1
+_HEADINGS = {
+    "at": "Time",
+    "sha256": "SHA-256",
+    "percent": "Return, %",
+    "percent_with_jackpots": "With jackpots, %",
+    "top_up_every_ms": "Top-up every, ms",
+}
 
 
 class ReportTable(NamedTuple):
@@ -26,9 +35,9 @@ class ReportTable(NamedTuple):
 
     @property
     def headings(self) -> list[str]:
-        return [column.replace("_", " ").capitalize() for column in self.columns]
+        return [_HEADINGS.get(column) or column.replace("_", " ").capitalize() for column in self.columns]
 
-    def cells(self, most: int | None = None) -> Iterator[list[str | int]]:
+    def cells(self, most: int | None = None) -> Iterator[list[str | float]]:
         """Row by row, with times written out."""
         columns = self.columns
         for row in self.rows[:most]:
@@ -64,6 +73,29 @@ class Report:
     grant_terms: list[rows.GrantTerms] = field(default_factory=list)
     grants: list[rows.Grants] = field(default_factory=list)
     tournaments: list[rows.Tournament] = field(default_factory=list)
+    returns: list[rows.Return] = field(default_factory=list)
+    manual_changes: list[rows.ManualChange] = field(default_factory=list)
+    unusual_terms: list[rows.UnusualTerm] = field(default_factory=list)
+    pools_reconciled: bool = False
+    trusted_keys: list[rows.TrustedKey] = field(default_factory=list)
+    inputs: list[rows.Input] = field(default_factory=list)
+    files: list[rows.File] = field(default_factory=list, compare=False)
+    """No part of comparisons or of the JSON, which are the same however an export was packed or saved."""
+    version: str = field(default_factory=audit_version)
+    operator: str = ""
+    auditor: str = ""
+    """These two names are the auditor's to give: an export has neither."""
+
+    @property
+    def checks(self) -> list[rows.Check]:
+        return checklist(self)
+
+    @property
+    def headline(self) -> str:
+        """The verdict, unless that is clean and there are terms that a reader must not miss."""
+        if self.findings or not self.unusual_terms:
+            return self.verdict
+        return f"{counted(len(self.unusual_terms), 'unusual term')}, no findings"
 
     @property
     def verdict(self) -> str:
@@ -96,7 +128,9 @@ class Report:
 
     def document(self) -> dict[str, Any]:
         """For JSON."""
-        return {"format": FORMAT, **asdict(self)}
+        document = {"format": FORMAT, **asdict(self), "checks": list(map(asdict, self.checks))}
+        del document["files"]
+        return document
 
 
 _TABLES: dict[str, tuple[str, str, type[Any]]] = {
@@ -104,6 +138,42 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
         "Findings",
         "Within a period, those in the logs come first: later ones may follow from them.",
         Finding,
+    ),
+    "unusual_terms": (
+        "Unusual terms",
+        "The rules allow these, so they are not findings. But they are far from what players would expect.",
+        rows.UnusualTerm,
+    ),
+    "checks": (
+        "Checks",
+        "What the audit checked. A match is replayed only as far as its first fault, so one finding can hide another.",
+        rows.Check,
+    ),
+    "inputs": (
+        "Signed records",
+        "Each digest was worked out from the records. It is the same however the file was packed or saved.",
+        rows.Input,
+    ),
+    "files": (
+        "Files",
+        "Each file as the audit was given it, with the hash that sha256sum prints.",
+        rows.File,
+    ),
+    "trusted_keys": (
+        "Keys trusted",
+        "The dates are of the first and last file or seal that each key signed, among those audited.",
+        rows.TrustedKey,
+    ),
+    "returns": (
+        "Return to players",
+        "Coins won for each 100 staked, without voided matches or tournaments. Blackjack's stakes are its buy-ins."
+        " A jackpot can hold coins from earlier periods, and from the house.",
+        rows.Return,
+    ),
+    "manual_changes": (
+        "Manual changes",
+        "Each credit, debit, refund, void and change of terms. Names and reasons are as the operator recorded them.",
+        rows.ManualChange,
     ),
     "periods": ("Periods", "Times are those of the ledger's cuts.", rows.Period),
     "coin_flow": (
@@ -149,7 +219,11 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
         "A seat that gave a seed's hash and never the seed. With the table's secret, that is a way to pick a deal.",
         rows.WithheldSeeds,
     ),
-    "adjustments": ("Manual changes", "Credits, debits and pool terms, by who made them.", rows.Adjustments),
+    "adjustments": (
+        "Manual changes, in total",
+        "Transfers and pool terms, by who made them.",
+        rows.Adjustments,
+    ),
     "pairs": (
         "Largest flows between players",
         "Net coins from one player to another, where a match can be thrown: not at bingo or Blackjack.",
@@ -157,9 +231,10 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
     ),
 }
 UNPROVABLE = (
+    "adjustments",
+    "manual_changes",
     "voids",
     "withheld_seeds",
-    "adjustments",
     "pairs",
     "interruptions",
     "tournament_rulings",

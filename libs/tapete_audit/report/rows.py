@@ -5,6 +5,9 @@ A field called `at`, or ending in `_at`, is a time in milliseconds since 1970.
 
 from dataclasses import dataclass
 
+EXPORT, EARLIER = "export", "earlier copy"
+"""The kinds of `Input`."""
+
 
 @dataclass
 class Period:
@@ -153,3 +156,72 @@ class Tournament:
     barred: int = 0
     prizes: int = 0
     rake: int = 0
+
+
+@dataclass
+class Return:
+    game: str
+    matches: int = 0
+    stakes: int = 0
+    prizes: int = 0
+    """With forfeits."""
+    jackpots: int = 0
+    percent: float = 0.0
+    percent_with_jackpots: float = 0.0
+
+
+@dataclass(slots=True)
+class ManualChange:
+    at: int
+    by: str
+    kind: str
+    """A kind of transfer, or `void`, `grant_terms`, `pool_terms` or `called_off`."""
+    subject: str
+    table: str
+    coins: int
+    why: str
+
+
+@dataclass
+class UnusualTerm:
+    subject: str
+    sentence: str
+    count: int
+    first_at: int
+    last_at: int
+
+
+@dataclass
+class Check:
+    check: str
+    holds: str
+    result: str
+    findings: int
+    note: str
+
+
+@dataclass
+class Input:
+    kind: str
+    period: int
+    part: str
+    records: int
+    digest: str
+
+
+@dataclass
+class File:
+    kind: str
+    file: str
+    bytes: int
+    sha256: str
+
+
+@dataclass
+class TrustedKey:
+    key: str
+    public_key: str = ""
+    first_signed_at: int = 0
+    last_signed_at: int = 0
+    files: int = 0
+    seals: int = 0

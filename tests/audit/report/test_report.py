@@ -10,6 +10,7 @@ from pathlib import Path
 import tapete_audit
 from tapete_audit import audit, findings
 from tapete_audit.report import rows
+from tapete_audit.report.checklist import CHECKS
 from tapete_audit.report.csv_report import write_csv
 from tapete_audit.report.html_report import html_of
 from testkit.export_writer import KEYS
@@ -60,9 +61,10 @@ def test_findings_past_the_limit_are_counted(honest, tmp_path, monkeypatch):
     forgery.ledger += [{"type": "memo"}] * 5
     report = audit(forgery.write())
     assert (len(report.findings), report.findings_left_out, report.verdict) == (2, 3, "5 findings")
+    assert {check.result for check in report.checks} == {"failed", "unknown", "not made"}
 
 
-def test_every_code_is_on_the_auditing_page():
+def test_every_code_is_on_the_auditing_page_and_belongs_to_a_check():
     libs = Path(tapete_audit.__file__).parents[1]
     source = "".join(
         path.read_text() for name in ("audit", "log") for path in libs.glob(f"tapete_{name}/**/*.py")
@@ -71,6 +73,7 @@ def test_every_code_is_on_the_auditing_page():
     page = (libs.parent / "docs/auditing.md").read_text(encoding="utf-8")
     assert len(used) > 25
     assert {code for code in used if f"`{code}`" not in page} == set()
+    assert used - {code for check in CHECKS for code in check.codes.split()} == set()
 
 
 def test_no_cell_of_the_csv_is_a_formula(deployment, tmp_path):
