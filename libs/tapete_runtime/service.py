@@ -12,6 +12,7 @@ from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.operator_changes import ChangeSource, recorded_changes
+from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.events.bus import Bus
@@ -60,6 +61,8 @@ class ServiceRuntime:
     consumer: Consumer | None = None
     live_settings: LiveSettings | None = None
     change_sources: list[ChangeSource] = field(default_factory=lambda: [recorded_changes])
+    oldest_cause: Callable[[Connection, int], Awaitable[int | None]] | None = None
+    """Gives the time of the oldest thing that its records after a position refer to, which exports must carry."""
     jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
     after_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
