@@ -1,10 +1,6 @@
-"""Running statements on PostgreSQL. SQLAlchemy compiles them and pools the connections, and psycopg runs them.
-
-Running one through SQLAlchemy as well costs over twice the CPU, and statements are most of what a lobby does.
-"""
+"""Running statements on PostgreSQL."""
 
 import functools
-from collections import namedtuple
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -14,10 +10,14 @@ from sqlalchemy import Executable, LargeBinary, Table, exc
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from tapete_runtime.db.compiled import MOST_KEPT, Compiled, row_class
 from tapete_runtime.db.statements import AnyRow, Connection, OnConflict, Rows
 from tapete_runtime.limits.metering import STATEMENT, charge_running
 
 _Cursor = psycopg.AsyncCursor[tuple[Any, ...]]
+_ANY_SCHEMA = "schema_of_the_store"
+_dialects: dict[object, Dialect] = {}
+"""By server version. With `_ANY_SCHEMA`, it lets all the stores of a process share what has been compiled."""
 
 
 class PostgresConnection(Connection):
@@ -25,15 +25,19 @@ class PostgresConnection(Connection):
         super().__init__(raw)
         assert raw.sync_connection
         self._driver = cast(psycopg.AsyncConnection, raw.sync_connection.connection.driver_connection)
+        self._dialect = _dialects.setdefault(raw.dialect.server_version_info, raw.dialect)
         self._schema = schema
 
     async def rows(self, statement: Executable, /, **params: Any) -> Sequence[AnyRow]:
-        compiled = _compiled(statement, self.raw.dialect, self._schema, tuple(params))
-        return await compiled.rows_of(await self._execute(*compiled.bound(params)))
+        compiled = _compiled(statement, self._dialect, tuple(params))
+        cursor = await self._execute(*self._bound(compiled, params))
+        if compiled.row is None:
+            compiled.row = row_class(tuple(column.name for column in cursor.description or ()))
+        return list(map(compiled.row._make, await cursor.fetchall()))
 
     async def run(self, statement: Executable, /, **params: Any) -> int:
-        compiled = _compiled(statement, self.raw.dialect, self._schema, tuple(params))
-        return (await self._execute(*compiled.bound(params))).rowcount
+        compiled = _compiled(statement, self._dialect, tuple(params))
+        return (await self._execute(*self._bound(compiled, params))).rowcount
 
     async def sql(self, text: str, *params: object) -> Sequence[Any]:
         cursor = await self._execute(text, params or None)
@@ -45,6 +49,10 @@ class PostgresConnection(Connection):
     async def _store(self, table: Table, rows: Rows, on_conflict: OnConflict) -> int:
         text = _storing(self._schema, table, tuple(rows[0]), on_conflict)
         return (await self._execute(text, (to_json(rows, bytes_mode="hex").decode(),))).rowcount
+
+    def _bound(self, compiled: Compiled, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+        text, values = compiled.bound(params)
+        return text.replace(_ANY_SCHEMA, self._schema), values
 
     async def _execute(self, text: str, params: Sequence[object] | Mapping[str, object] | None) -> _Cursor:
         charge_running(STATEMENT)
@@ -60,41 +68,10 @@ class PostgresConnection(Connection):
             raise
 
 
-class _Compiled:
-    def __init__(self, statement: Any, dialect: Dialect, schema: str, names: tuple[str, ...]) -> None:
-        self._compiled = compiled = statement.compile(
-            dialect=dialect,
-            column_keys=names,
-            schema_translate_map={None: schema},
-            render_schema_translate=True,
-        )
-        self._converters = {
-            name: convert
-            for bind, name in compiled.bind_names.items()
-            if not bind.expanding and (convert := bind.type.dialect_impl(dialect).bind_processor(dialect))
-        }
-        self._row: Any = None
-
-    def bound(self, params: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-        if self._compiled.post_compile_params:
-            expanded = self._compiled.construct_expanded_state(params)
-            text, values = expanded.statement, expanded.parameters
-        else:
-            text, values = self._compiled.string, self._compiled.construct_params(params)
-        return text, values | {name: convert(values[name]) for name, convert in self._converters.items()}
-
-    async def rows_of(self, cursor: _Cursor) -> list[AnyRow]:
-        if self._row is None:
-            self._row = _row_class(tuple(column.name for column in cursor.description or ()))
-        return list(map(self._row._make, await cursor.fetchall()))
-
-
-_compiled = functools.lru_cache(500)(_Compiled)
-
-
-@functools.cache
-def _row_class(columns: tuple[str, ...]) -> Any:
-    return namedtuple("Row", columns, rename=True)
+@functools.lru_cache(MOST_KEPT)
+def _compiled(statement: Executable, dialect: Dialect, names: tuple[str, ...]) -> Compiled:
+    schemas = {None: _ANY_SCHEMA}
+    return Compiled(statement, dialect, names, schema_translate_map=schemas, render_schema_translate=True)
 
 
 @functools.cache
