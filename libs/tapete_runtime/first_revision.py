@@ -3,10 +3,11 @@
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import op
 
 
 def create_shared_tables() -> None:
+    from alembic import op  # slow to import, and the services' schemas need only `required`
+
     op.create_table(
         "outbox",
         sa.Column("id", sa.Text, primary_key=True),
@@ -41,6 +42,8 @@ def required(
 
 def forbid_changes(table: str) -> None:
     """Make a table append-only."""
+    from alembic import op
+
     if op.get_bind().dialect.name == "sqlite":
         for verb in ("UPDATE", "DELETE"):
             op.execute(
