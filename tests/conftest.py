@@ -2,16 +2,19 @@ import gc
 import os
 import sys
 import uuid
+from contextlib import closing
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from tapete_runtime import clock
+from tapete_runtime import clock, store_set
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db import database
+from tapete_runtime.db.migrate import migrate
 from tapete_table.storage import log_writer
 from testkit.harness import SOCKET
 from testkit.servers import NotInstalled, shared_servers
+from tests.migrated_stores import PostgresSchemas, SqliteFiles
 from tests.scheduling import LaneScheduling, turn_of
 from tests.server_clock import ServerClock
 
@@ -62,6 +65,27 @@ def _unsynced_sqlite(monkeypatch):
     monkeypatch.setattr(database, "_SQLITE_SYNC", "OFF")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _migrated_stores(tmp_path_factory):
+    """What provides new stores to the servers of this process, by the kind of database."""
+    providers = {"sqlite": SqliteFiles(lambda: tmp_path_factory.mktemp("migrated"))}
+
+    async def provide_and_migrate(db, migrations):
+        if provider := providers.get(db.engine.name):
+            await provider.provide(db, migrations)
+        await migrate(db, migrations)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(store_set, "migrate", provide_and_migrate)
+        yield providers
+
+
+@pytest.fixture
+def real_migrations(monkeypatch):
+    """Each new store is made from nothing: see tests/migrated_stores.py."""
+    monkeypatch.setattr(store_set, "migrate", migrate)
+
+
 @pytest.fixture
 def never_behind(monkeypatch):
     """A slow commit is not taken for an overload."""
@@ -80,9 +104,17 @@ def sqlite_store(tmp_path, request):
     return {"data": tmp_path / "data", "port": 0, "log_level": "warning", **transport}
 
 
+@pytest.fixture(scope="session")
+def _postgres_schemas(server_urls):
+    with closing(PostgresSchemas(server_urls[0])) as schemas:
+        yield schemas
+
+
 @pytest.fixture
-def postgres_store(sqlite_store, server_urls):
+def postgres_store(sqlite_store, server_urls, _migrated_stores, _postgres_schemas, monkeypatch):
     database_url, nats_url = server_urls
+    _postgres_schemas.take_back()
+    monkeypatch.setitem(_migrated_stores, "postgresql", _postgres_schemas)
     return sqlite_store | {
         "database_url": database_url,
         "nats_url": nats_url,

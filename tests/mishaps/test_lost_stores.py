@@ -17,6 +17,8 @@ from testkit.harness import tapete
 from testkit.processes import command
 from tests.operations.release_data import RELEASES
 
+pytestmark = pytest.mark.usefixtures("real_migrations")
+
 ALL = [service(name) for name in SERVICES]
 SECRET = "a device's secret"
 

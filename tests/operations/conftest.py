@@ -6,6 +6,11 @@ import pytest
 from testkit.servers import NEVER_CRASHED, Postgres
 
 
+@pytest.fixture(autouse=True)
+def _real_migrations(real_migrations):
+    """These tests are about how stores are made, upgraded and restored."""
+
+
 @pytest.fixture(scope="session")
 def own_postgres():
     """From the installed programs, and so of the same version as pg_dump."""

@@ -19,7 +19,7 @@ from typing import Any, Self
 import psycopg
 
 HOW_TO_GET = "Start a Docker engine, or install PostgreSQL and NATS: apt-get install postgresql nats-server."
-NEVER_CRASHED = ("--fsync=off", "--full_page_writes=off", "--wal_init_zero=off")
+NEVER_CRASHED = ("--fsync=off", "--full_page_writes=off", "--wal_init_zero=off", "--autovacuum=off")
 """Options for a PostgreSQL that no test stops or times, and whose data is thrown away."""
 _MANY_CONNECTIONS = ("--max_connections=300",)
 _ports = itertools.count(int.from_bytes(os.urandom(2)))
