@@ -4,6 +4,7 @@ import sys
 import uuid
 from contextlib import closing
 
+import psycopg
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -14,6 +15,7 @@ from tapete_runtime.db.migrate import migrate
 from tapete_table.storage import log_writer
 from testkit.harness import SOCKET
 from testkit.servers import NotInstalled, shared_servers
+from tests.kept_connections import KeptConnections
 from tests.migrated_stores import PostgresSchemas, SqliteFiles
 from tests.scheduling import LaneScheduling, turn_of
 from tests.server_clock import ServerClock
@@ -110,11 +112,22 @@ def _postgres_schemas(server_urls):
         yield schemas
 
 
+@pytest.fixture(scope="session")
+def _postgres_connections(server_urls):
+    with closing(KeptConnections(server_urls[0])) as connections:
+        yield connections
+
+
 @pytest.fixture
-def postgres_store(sqlite_store, server_urls, _migrated_stores, _postgres_schemas, monkeypatch):
-    database_url, nats_url = server_urls
+def _reused_postgres(_migrated_stores, _postgres_schemas, _postgres_connections, monkeypatch):
     _postgres_schemas.take_back()
     monkeypatch.setitem(_migrated_stores, "postgresql", _postgres_schemas)
+    monkeypatch.setattr(psycopg.AsyncConnection, "connect", _postgres_connections.connect)
+
+
+@pytest.fixture
+def postgres_store(sqlite_store, server_urls, _reused_postgres):
+    database_url, nats_url = server_urls
     return sqlite_store | {
         "database_url": database_url,
         "nats_url": nats_url,

@@ -34,6 +34,11 @@ def _unsynced_sqlite():
 
 
 @pytest.fixture
+def _reused_postgres():
+    """Nor this, since so is what becomes of a connection."""
+
+
+@pytest.fixture
 async def opened(settings):
     """Opens a service's store, migrated, as one more replica would."""
     settings.data.mkdir()
