@@ -24,6 +24,7 @@ app.add_typer(admin.app, name="admin")
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its core repeats what our errors say
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    gc.set_threshold(20_000)  # at Python's 700, collecting is a tenth of the time that imports take
     atexit.register(
         gc.freeze
     )  # or Python would walk every module on its way out, for up to a fifth of a second
