@@ -20,12 +20,13 @@ class _Kept(psycopg.AsyncConnection):
 
 class KeptConnections:
     def __init__(self, url):
-        self._port = int(conninfo_to_dict(url)["port"])
+        self._place = conninfo_to_dict(url)
         self._spare = []
 
     async def connect(self, *arguments, **options):
-        """Stands for psycopg's. Only the stores' own connections are kept, and each is reset before it is used again."""
-        if options.get("port") != self._port or "application_name" not in options:
+        """Stands for psycopg's. Only the stores' own connections are kept, and each is reset before its next use."""
+        is_elsewhere = any(str(options.get(name)) != value for name, value in self._place.items())
+        if is_elsewhere or "application_name" not in options:
             return await _connect(psycopg.AsyncConnection, *arguments, **options)
         while self._spare:
             with suppress(psycopg.OperationalError):  # a test has had the server end it

@@ -153,6 +153,19 @@ async def test_rows_come_back_as_they_went_in(opened):
         assert await connection.rows(chosen.where(among(periods.c.digest, "these")), these=[]) == []
 
 
+async def test_booleans_come_back_as_booleans_each_time_that_a_statement_is_run(opened):
+    db, stores = await opened(), shared.known_stores
+    async with db.write() as connection:
+        await connection.insert(stores, [{"service": "table", "id": "a", "is_own": True}])
+        chosen = sa.select(stores.c.is_own, (stores.c.id == "b").label("is_b"))
+        flipped = stores.update().values(is_own=~stores.c.is_own).returning(stores.c.is_own)
+        for expected in (True, False):
+            row = await connection.row(chosen)
+            assert row.is_own is expected
+            assert row.is_b is False
+            assert await connection.value(flipped) is (not expected)
+
+
 async def test_a_log_cannot_be_changed_and_commits_wait_for_the_disk(opened):
     db = await opened()
     row = {column.name: column.type.python_type() for column in entries.columns}
