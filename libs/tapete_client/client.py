@@ -11,7 +11,11 @@ from tapete_client import joining
 from tapete_client.accounts import AccountCalls
 from tapete_client.exporting import take_export
 from tapete_client.invitations import InvitationCalls
-from tapete_client.lobby_admin import LobbyAdminCalls
+from tapete_client.operating.figures import Figures
+from tapete_client.operating.lobby_admin import LobbyAdminCalls
+from tapete_client.operating.settings import LiveSettings
+from tapete_client.operating.staff import Staff
+from tapete_client.operating.webhooks import Webhooks
 from tapete_client.records import RecordCalls
 from tapete_client.social.chat import Chat
 from tapete_client.social.friends import Friends
@@ -64,6 +68,22 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
     @cached_property
     def tournaments(self) -> Tournaments:
         return Tournaments(self)
+
+    @cached_property
+    def staff(self) -> Staff:
+        return Staff(self)
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self)
+
+    @cached_property
+    def settings(self) -> LiveSettings:
+        return LiveSettings(self)
+
+    @cached_property
+    def webhooks(self) -> Webhooks:
+        return Webhooks(self)
 
     async def sign_in_guest(self, device_secret: str | None = None) -> str:
         """Gives the device secret, a new one if none was passed. Keep it to be the same player next time."""
@@ -190,6 +210,15 @@ class Client(AccountCalls, InvitationCalls, RecordCalls, LobbyAdminCalls):
             key=key or secrets.token_hex(16), player_id=player_id, amount=amount, why=why
         )
         return (await self.call(self.wallet.Adjust, wallet_pb2.AdjustRequest(adjustment=adjustment))).balance
+
+    async def losses(self, table_id: str) -> wallet_pb2.ListLossesResponse:
+        """For the staff: what each seat lost in a match that has been paid, and whether it has been refunded."""
+        return await self.call(self.wallet.ListLosses, wallet_pb2.ListLossesRequest(table_id=table_id))
+
+    async def refund(self, table_id: str, player_id: str, why: str) -> wallet_pb2.RefundSeatResponse:
+        """For the staff: give a player back what they lost in a match. It can be done once."""
+        request = wallet_pb2.RefundSeatRequest(table_id=table_id, player_id=player_id, why=why)
+        return await self.call(self.wallet.RefundSeat, request)
 
     async def export(
         self,

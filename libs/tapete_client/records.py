@@ -1,11 +1,12 @@
 """Leaderboards, statistics, match history, replays and the feed of results."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from functools import cached_property
 from typing import Literal
 
 from tapete.v1 import records_pb2 as pb
+from tapete.v1.events_pb2 import MatchEnded
 from tapete.v1.records_pb2_grpc import RecordServiceStub
 from tapete.v1.table_pb2 import ReplayRequest, ReplayResponse
 from tapete_client.connection import Connection
@@ -48,11 +49,21 @@ class RecordCalls(Connection):
             await self.call(self.records.GetStatistics, pb.GetStatisticsRequest(player_id=player_id))
         ).games
 
-    async def matches(self, player_id: str = "") -> AsyncIterator[pb.PlayedMatch]:
+    async def matches(self, player_id: str = "") -> AsyncGenerator[pb.PlayedMatch, None]:
         """Newest first."""
         async for page in self.pages(self.records.ListMatches, pb.ListMatchesRequest(player_id=player_id)):
             for match in page.matches:
                 yield match
+
+    async def ended_matches(self) -> AsyncGenerator[MatchEnded, None]:
+        """For the staff: everyone's, latest first."""
+        async for page in self.pages(self.records.ListEndedMatches, pb.ListEndedMatchesRequest()):
+            for match in page.matches:
+                yield match
+
+    async def ended_match(self, table_id: str) -> MatchEnded:
+        """For the staff."""
+        return (await self.call(self.records.GetEndedMatch, pb.GetEndedMatchRequest(table_id=table_id))).match
 
     async def replay(
         self, table_id: str, *, seat: int | None = None, open_hands: bool = False

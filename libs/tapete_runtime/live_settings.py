@@ -56,9 +56,7 @@ class LiveSettings:
     async def change(self, name: str, typed: str | None, who: str, why: str) -> LiveSetting:
         """With None, the setting goes back to what the replicas were started with."""
         if name not in self._names:
-            raise invalid(
-                "name", f"The {self._db.service} has no such setting that can change without a restart."
-            )
+            raise invalid("name", "That is not among the settings that can change without a restart.")
         value = None if typed is None else self._checked(name, typed)
         async with self._db.write() as connection:
             if (before := await self.changes(connection)).get(name) != value:

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tapete_cli.admin.play import tournament_terms
-from tapete_cli.admin.play.tournament_terms import duration, seconds_in, time_in
+from tapete_cli.admin import times
+from tapete_cli.admin.times import duration, seconds_in, time_in
 from tapete_commands.output import sentence_for
 from tapete_runtime.clock import now_ms
 from tests.docs.pages import blocks
@@ -34,7 +34,7 @@ def utc(*fields):
     ],
 )
 def test_a_time_typed_at_noon(monkeypatch, typed, meant):
-    monkeypatch.setattr(tournament_terms, "now_ms", lambda: utc(2031, 6, 15, 12))
+    monkeypatch.setattr(times, "now_ms", lambda: utc(2031, 6, 15, 12))
     assert time_in(typed) == utc(*meant)
 
 

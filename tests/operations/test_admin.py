@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 from contextlib import AsyncExitStack, closing
+from urllib.request import urlopen
 
 import pytest
 from typer.testing import CliRunner
@@ -13,9 +14,10 @@ from tapete_cli.main import app
 from tapete_commands.output import sentence_for
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Tokens
-from testkit.harness import Clients, seated
+from testkit.harness import Clients, refusal, seated
 from testkit.processes import Process
 from testkit.servers import free_port, wait_until
+from tests.lobby.operations.desk import lost_by
 
 
 class Operator:
@@ -206,3 +208,80 @@ def test_an_exported_period_is_pruned(admin, tmp_path):
     assert "You can prune through period" in admin("prune")
     assert "Logs are pruned through period 1." in admin("prune --through 1 --why room")
     assert admin.last_change() == ("ana", "prune logs", "through period 1", "room")
+
+
+def test_a_complaint_is_settled_from_a_name(admin, tmp_path):
+    async def lose(system):
+        ana, bea = await system.guests(2)
+        await ana.set_display_name("Ángela")
+        await bea.set_display_name("=cmd()")
+        await lost_by(ana, bea)
+        return bea.player_id
+
+    winner = admin.with_clients(lose)
+    player = admin("find angela --json")[0]["account"]["player_id"]
+    assert re.search(rf"{player} +Ángela .* domino-express", admin("find ANGELA"))
+    table = admin(f"matches --player {player} --json")[0]["table_id"]
+    assert re.search(rf"{table} +domino-express .* finished +100 +-100", admin(f"matches --player {player}"))
+    assert table in admin("matches")
+    assert "the house" in admin(f"moves {table}")
+    assert len(admin(f"moves {table} --json")[-1]["views"]) == 2
+    assert "A refund of 100 coins" in admin(f"refund {table} {player} --why robbed")
+    assert re.search(rf"{player} +100 .* ana +robbed", admin(f"losses {table}"))
+    assert re.search(
+        r"wallet +ana +refund 100 coins", admin(f"changes --text robbed --target {player} --since 2020-01-01")
+    )
+    assert admin("changes --text robbed --before 2020-01-01 --json") == admin("changes wallet --json") == []
+
+    wait_until(lambda: admin(f"pairs --player {player} --json"))
+    assert re.search(rf"{player} +Ángela +{winner} .* 86 +0", admin(f"pairs --player {player}"))
+    assert re.search(rf"{table} .* public +86", admin(f"pair {player} {winner}"))
+    assert re.search(r"domino-express +2 +1 +200 ", admin("figures --by-game"))
+    admin(f"winners --csv {tmp_path / 'winners.csv'} --game", "Domino Express")
+    assert (tmp_path / "winners.csv").read_text("utf-8-sig").splitlines() == [
+        '"player_id","display_name","matches","net"',
+        f'"{winner}","\'=cmd()",1,86',
+    ]
+
+    assert " until " in admin(f"suspend {player} --for 7d --why rude")
+    assert "suspended until" in admin(f"player {player}")
+    admin(f"rename {player} Polite --why rude")
+    assert admin(f"player {player} --json")["account"]["display_name"] == "Polite"
+    admin(f"delete-player {player} --why asked")
+    assert admin(f"player {player} --json")["deleted"]
+
+
+def test_staff_get_tokens_and_links_and_lose_them(admin):
+    token = admin("staff add back-end --name shop --why orders").strip()
+    link = admin("console --role support --name sam").strip()
+    site, _, code = link.partition("/console/#code=")
+    with urlopen(f"{site}/console/") as page:
+        assert page.status == 200
+    assert admin("console --url https://play.example/console/").startswith(
+        "https://play.example/console/#code="
+    )
+    assert re.search(r"sam +support +link not used", admin("staff list"))
+    assert not any(secret in admin("staff list") for secret in (token, code))
+
+    (shop,) = (each["id"] for each in admin("staff list --json") if each["name"] == "shop")
+    admin(f"staff revoke {shop} --why leaked")
+
+    async def read_feed(system):
+        back_end = system.client()
+        back_end.token = token
+        return await refusal(back_end.read_feed())
+
+    assert admin.with_clients(read_feed) == ("UNAUTHENTICATED", "TOKEN_INVALID")
+
+
+def test_settings_and_maintenance_change_with_no_restart(admin):
+    assert "games.chinchon.stakes is [0, 50]." in admin("set games.Chinchón.stakes 0,50 --why trial")
+    assert re.search(r"games.chinchon.stakes +\[0, 50\] +null .* by ana", admin("settings"))
+    assert "games.chinchon.stakes is null." in admin("unset games.chinchon.stakes --why over")
+    assert "not among" in sentence_for(admin.attempt("set rake 5 --why slip").exception)
+    admin("maintenance ON --why upgrade")
+    assert "Maintenance is on" in admin("status")
+    admin("maintenance off --why done")
+    assert not admin("status --json")["maintenance"]
+    assert admin("webhooks --json") == []
+    assert "no webhook" in sentence_for(admin.attempt("resume-webhook shop --why slip").exception)

@@ -14,8 +14,9 @@ from tests.transports import each_transport
 
 GRPCS_OWN = ("Check", "Watch@Health", "ServerReflectionInfo")
 OPEN_TO = {
-    "nobody player auditor operator service": "Check Watch@Health ServerReflectionInfo SignInGuest SignInWithJwt",
-    "player auditor operator service": """
+    "nobody player auditor operator support back_end service": """
+        Check Watch@Health ServerReflectionInfo SignInGuest SignInWithJwt UseConsoleLink""",
+    "player auditor operator support service": """
         ListGames ListRooms ListPublicTables GetDisplayNames GetLeaderboard ListKeys ListPools WatchPools
         ListQueues ListTournaments GetTournament WatchTournament ListStandings ListBracket""",
     "player": """
@@ -29,24 +30,29 @@ OPEN_TO = {
         GetFriendCode RenewFriendCode ListRecentOpponents RequestFriend AcceptFriendRequest DeclineFriendRequest
         WithdrawFriendRequest RemoveFriend ListFriends WatchFriends SetPresenceHidden
         WatchNotifications ListNotifications MarkNotificationsRead""",
-    "player operator": """
-        DeleteAccount GetRank GetStatistics ListMatches GetPlayLimits DownloadOwnData
-        GetProfile GetProfiles""",
-    "player operator service": "GetBalance ListStatement ListStreaks",
-    "player auditor operator": "GetLog Replay",
+    "player operator": "DeleteAccount DownloadOwnData",
+    "player operator support": "GetRank GetStatistics ListMatches GetPlayLimits GetProfile GetProfiles",
+    "player operator support service": "GetBalance ListStatement ListStreaks",
+    "player auditor operator support": "GetLog Replay",
     "auditor operator": """
-        ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod
-        GetOutstanding""",
+        ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod GetOutstanding""",
+    "auditor operator back_end": "ReadFeed WatchFeed",
+    "auditor operator support": "GetOwnToken SignOut SearchChanges",
+    "operator back_end": "Adjust AdjustMany",
+    "operator support": """
+        FindPlayers InspectPlayer GetStatus ListReports GetReport CloseReport ListSchedules ListAnnouncements
+        InspectTable ListLiveTables ListEndedMatches GetEndedMatch ListLosses RefundSeat
+        GetFigures ListWinners ListPairs ListPairMatches ListParkedEvents GetHealth""",
+    "operator support service": "ListSettings",
     "operator": """
-        InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
-        ListReports GetReport CloseReport
-        CreateTournament CancelTournament CreateSchedule ListSchedules StopSchedule
-        Announce ListAnnouncements WithdrawAnnouncement ResetName
-        InspectTable ListLiveTables Void Adjust AdjustMany SetPool ListParkedEvents RetryParkedEvents
-        ListLaunchChecks FinishUpgrade GetRetention PruneLogs""",
+        SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
+        CreateTournament CancelTournament CreateSchedule StopSchedule
+        Announce WithdrawAnnouncement ResetName RenamePlayer
+        Void SetPool RetryParkedEvents ListLaunchChecks FinishUpgrade GetRetention PruneLogs
+        AddStaffToken ListStaffTokens RevokeStaffToken SetMaintenance ChangeSetting ListWebhooks ResumeWebhook""",
     "service": """
         Open Abort CheckTables FindLink OpenAccount SetBars ListBars Hold Release FindMutes
-        ReadPlayLimits ChangePlayLimits RecordTournament""",
+        ReadPlayLimits ChangePlayLimits RecordTournament CheckStaffToken FindChanges ListDayTotals OpenPools""",
 }
 
 

@@ -73,11 +73,6 @@ def lobby_admin(client: "Client") -> "LobbyAdminServiceStub":
     return LobbyAdminServiceStub(client.channel("lobby"))
 
 
-def routed(service: str) -> tuple[tuple[str, str], ...]:
-    """The header by which a gateway sends a call of OperationsService to the right service."""
-    return (("tapete-service", service),)
-
-
 def operations(client: "Client", service: str) -> "OperationsServiceStub":
     from tapete.v1.operations_pb2_grpc import OperationsServiceStub
 

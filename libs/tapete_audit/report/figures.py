@@ -12,11 +12,11 @@ from tapete_audit.report.conduct import Conduct
 from tapete_audit.report.operator_record import OperatorRecord
 from tapete_audit.report.provenance import Provenance
 from tapete_log import accounts
+from tapete_log.coin_flows import coins_passed
 from tapete_log.export_format import Terms, Transfer
 from tapete_log.jackpots.pools import PoolEntry
 from tapete_log.tournaments import steps
 from tapete_log.tournaments.tournament import Tournament
-from tapete_rules import GAMES
 
 MOST_PAIRS = 20
 
@@ -177,20 +177,11 @@ class Figures:
         return self._returns.get(game) or self._returns.setdefault(game, rows.Return(game))
 
     def _add_pairs(self, result: MatchEnded, forfeits: Mapping[str, int], sign: int = 1) -> None:
-        """Each winner's gain is put down to the losers, in proportion to what they lost. A `sign` of -1 undoes it."""
-        if result.banked or GAMES[result.game].room:
-            return
-        gains = {
-            sys.intern(seat.player_id): seat.paid + forfeits.get(seat.player_id, 0) - seat.held
-            for seat in result.seats
-        }
-        losses = {player: -gain for player, gain in gains.items() if gain < 0}
-        for winner, gain in gains.items():
-            for loser, loss in losses.items() if gain > 0 else ():
-                coins = gain * loss // sum(losses.values())
-                pair, coins = ((loser, winner), coins) if loser < winner else ((winner, loser), -coins)
-                matches, net = self._pairs.get(pair, (0, 0))
-                self._pairs[pair] = matches + sign, net + sign * coins
+        """A `sign` of -1 undoes it."""
+        for loser, winner, coins in coins_passed(result, forfeits):
+            first, second = sorted(map(sys.intern, (loser, winner)))
+            matches, net = self._pairs.get((first, second), (0, 0))
+            self._pairs[first, second] = matches + sign, net + sign * (coins if first == loser else -coins)
 
 
 def _post(flow: rows.CoinFlow, postings: Mapping[str, int]) -> None:

@@ -32,3 +32,9 @@ class Profiles:
     async def reset_name(self, player_id: str, why: str) -> None:
         """For an operator."""
         await self._call(self.stub.ResetName, pb.ResetNameRequest(player_id=player_id, why=why))
+
+    async def rename(self, player_id: str, name: str, why: str) -> None:
+        """For an operator."""
+        await self._call(
+            self.stub.RenamePlayer, pb.RenamePlayerRequest(player_id=player_id, display_name=name, why=why)
+        )

@@ -22,6 +22,8 @@ def _checked_logo(file: Path) -> Path:
 class Web(Section):
     port: Port | None = None
     """The port for browsers: pages, the socket, Connect and gRPC-Web. By default, the gRPC port plus 100."""
+    url: Annotated[str, Field(pattern="^(https?://.+)?$")] = ""
+    """Where browsers reach the server, if that is through a gateway. Links to the console begin with it."""
     origins: Annotated[list[str], LISTED] = ["*"]
     """The origins whose pages may call. Calls carry tokens and never cookies, so any may by default."""
     name: Annotated[str, Field(min_length=1, max_length=40)] = "Tapete"

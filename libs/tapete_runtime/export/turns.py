@@ -16,6 +16,7 @@ from tapete.v1.operations_pb2_grpc import OperationsServiceStub
 from tapete.v1.table_pb2_grpc import TableServiceStub
 from tapete.v1.wallet_pb2_grpc import WalletServiceStub
 from tapete_log.export_format import Part
+from tapete_rpc.addresses import routed
 from tapete_rpc.channels import bearer
 from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.auth.tokens import Role
@@ -107,7 +108,7 @@ class Turns:
         token = self._runtime.tokens.issue(
             Role.AUDITOR, f"{self._runtime.db.service} service", _READING_SECONDS
         )
-        return (*bearer(token), ("tapete-service", service))
+        return (*bearer(token), *routed(service))
 
 
 def _unanswered(service: str, failure: grpc.aio.AioRpcError) -> TapeteError:

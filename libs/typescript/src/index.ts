@@ -14,6 +14,7 @@ export * from "./calls/social/play-limits.js";
 export * from "./calls/social/private-tables.js";
 export * from "./calls/social/profiles.js";
 export * from "./calls/social/reports.js";
+export * from "./calls/staff.js";
 export * from "./calls/tournaments.js";
 export { Client, type JoinOptions, type SeatOptions, type Whole } from "./client.js";
 export { type Code, MoveRefused, TapeteError, TicketClosed } from "./errors.js";

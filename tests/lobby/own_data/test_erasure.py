@@ -28,15 +28,17 @@ KEEPS_THE_ID = {
     "bar_changes": "until the wallet has been told",
     "bar_list": "while a token may work",
     "online_players": "until the player's streams have ended",
+    "player_totals": "made from the feed",
+    "pairs": "made from the feed",
     "blocks": "other players' blocks, which are theirs",
 }
 KEEPS_AN_OPEN_REPORT = "reports report_quotes"
 NOTHING_PERSONAL = """
     mark_key paused_games releases unsettled cursors rungs announcements told_credits chats presence_replicas
-    tournaments schedules"""
+    tournaments schedules staff_tokens webhooks game_totals"""
 
 
-WORDS = {"Anastasia", "quoted words", "passing words", "a complaint by Ana"}
+WORDS = {"Anastasia", "anastasia", "quoted words", "passing words", "a complaint by Ana"}
 
 
 async def found_in(lobby, wanted):

@@ -6,18 +6,46 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.formatting import document, word
-from tapete_cli.admin.operator_command import Why, as_operator, lobby_admin
+from tapete_cli.admin.formatting import Most, check_is_new, document, first_of, print_listing, word
+from tapete_cli.admin.operator_command import Why, as_operator
+from tapete_cli.admin.times import seconds_in
 from tapete_cli.options import coins_from
 from tapete_commands.output import Failure, Json, print_json, print_table, say
-from tapete_runtime.clock import moment
+from tapete_runtime.clock import moment, now_ms
 
 if TYPE_CHECKING:
+    from tapete.v1.lobby_admin_pb2 import FoundPlayer, InspectPlayerResponse
     from tapete.v1.play_limits_pb2 import PlayLimits
     from tapete_client import Client
 
 Coins = Annotated[int, typer.Argument(parser=coins_from(1, 10**12))]
 Key = Annotated[str | None, typer.Option(help="Your id for it. A repeat under the same key moves nothing.")]
+
+
+@as_operator
+async def find(
+    client: "Client",
+    text: Annotated[str, typer.Argument(help="Without it, the newest players are listed.")] = "",
+    most: Most = 50,
+    as_json: Json = False,
+) -> None:
+    """Find players by a part of their name, the start of their id, or the `sub` of their outside account."""
+    print_listing(
+        await first_of(client.find_players(text), most),
+        as_json,
+        ["Player", "Name", "Made", "Standing", "Last match"],
+        lambda each: (
+            each.account.player_id,
+            each.account.display_name,
+            moment(each.account.created_ms),
+            _standing(each),
+            f"{each.last_game}, {moment(each.last_match_ms)}" if each.last_game else "",
+        ),
+    )
+
+
+def _standing(found: "FoundPlayer | InspectPlayerResponse") -> str:
+    return "deleted" if found.deleted else "suspended" if found.account.suspended else "in good standing"
 
 
 @as_operator
@@ -28,11 +56,10 @@ async def player(
     as_json: Json = False,
 ) -> None:
     """Show a player's account, coins, limits, seats and latest transfers."""
-    from tapete.v1.lobby_admin_pb2 import InspectPlayerRequest
     from tapete.v1.lobby_pb2 import TicketState
     from tapete.v1.wallet_pb2 import ListStatementRequest
 
-    found = await client.call(lobby_admin(client).InspectPlayer, InspectPlayerRequest(player_id=player))
+    found = await client.inspect_player(player)
     balance, asked = await client.balance(player), ListStatementRequest(player_id=player, page_size=lines)
     statement = (await client.call(client.wallet.ListStatement, asked)).lines
     limits = await client.limits.get(player)
@@ -47,7 +74,7 @@ async def player(
         )
         return
     account = found.account
-    standing = "deleted" if found.deleted else "suspended" if account.suspended else "in good standing"
+    standing = _standing(found) + (f" until {moment(until)}" if (until := found.suspended_until_ms) else "")
     kind = "a linked account" if account.linked else "a guest"
     say(f"{account.display_name or 'No name'}: {kind}, made {moment(account.created_ms)}, {standing}.")
     entered = f", {balance.entered:,} entered in tournaments" if balance.entered else ""
@@ -84,16 +111,9 @@ def _say_limits(limits: "PlayLimits") -> None:
 @as_operator
 async def player_data(client: "Client", player: str, file: Path, why: Why) -> None:
     """Write all that the server keeps about a player to a new JSON file, as they could download it themselves."""
-    _check_is_new(file)
+    check_is_new(file)
     await client.own_data.save(file, player, why)
     say(f"Wrote {file}.")
-
-
-def _check_is_new(file: Path) -> None:
-    if file.exists():
-        raise Failure(f"{file} exists already. Name a new file.")
-    if not file.parent.is_dir():
-        raise Failure(f"There is no folder {file.parent}.")
 
 
 @as_operator
@@ -124,20 +144,27 @@ async def _adjust(client: "Client", player: str, coins: int, why: str, key: str 
 
 
 @as_operator
-async def suspend(client: "Client", player: str, why: Why) -> None:
+async def suspend(
+    client: "Client",
+    player: str,
+    why: Why,
+    lasting: Annotated[
+        int | None,
+        typer.Option(
+            "--for", parser=seconds_in, metavar="TIME", help="Such as 12h or 7d. By default, for good."
+        ),
+    ] = None,
+) -> None:
     """Stop a player from signing in, joining, being ranked and getting grants. A match in play goes on."""
-    from tapete.v1.lobby_admin_pb2 import SuspendPlayerRequest
-
-    await client.call(lobby_admin(client).SuspendPlayer, SuspendPlayerRequest(player_id=player, why=why))
-    say(f"{player} is suspended.")
+    until = now_ms() + lasting * 1000 if lasting else 0
+    await client.suspend_player(player, why, until_ms=until)
+    say(f"{player} is suspended{f' until {moment(until)}' if until else ''}.")
 
 
 @as_operator
 async def reinstate(client: "Client", player: str, why: Why) -> None:
     """End a player's suspension."""
-    from tapete.v1.lobby_admin_pb2 import ReinstatePlayerRequest
-
-    await client.call(lobby_admin(client).ReinstatePlayer, ReinstatePlayerRequest(player_id=player, why=why))
+    await client.reinstate_player(player, why)
     say(f"{player} may play again.")
 
 
@@ -146,3 +173,17 @@ async def reset_name(client: "Client", player: str, why: Why) -> None:
     """Clear a player's name. They can choose another, but not that one again."""
     await client.profiles.reset_name(player, why)
     say(f"{player} has no name now.")
+
+
+@as_operator
+async def rename(client: "Client", player: str, name: str, why: Why) -> None:
+    """Give a player another name. They can change it, but not back."""
+    await client.profiles.rename(player, name, why)
+    say(f"{player} is now called {name}.")
+
+
+@as_operator
+async def delete_player(client: "Client", player: str, why: Why) -> None:
+    """Delete a player's account and personal data, for good. The ledger and the logs keep only their id."""
+    await client.delete_account(player, why)
+    say(f"The account of {player} is deleted.")

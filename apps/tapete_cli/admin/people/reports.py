@@ -1,14 +1,13 @@
 """Commands about players' reports of each other."""
 
-from contextlib import aclosing
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.formatting import document, word
+from tapete_cli.admin.formatting import Most, document, first_of, word
 from tapete_cli.admin.operator_command import Why, as_operator
-from tapete_commands.output import Json, print_json, print_table, say, warn
+from tapete_commands.output import Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
@@ -26,20 +25,14 @@ async def reports(
     client: "Client",
     state: Annotated[State, typer.Option(case_sensitive=False, help="Which reports to list.")] = State.OPEN,
     player: Annotated[str, typer.Option(help="Only the reports of this player.")] = "",
-    most: Annotated[int, typer.Option(min=1, help="How many to list.")] = 200,
+    most: Most = 200,
     as_json: Json = False,
 ) -> None:
     """List players' reports of each other, oldest first."""
     from tapete.v1 import reports_pb2 as pb
 
     states = {State.OPEN: pb.REPORT_STATE_OPEN, State.CLOSED: pb.REPORT_STATE_CLOSED}
-    found: list[pb.Report] = []
-    async with aclosing(client.reports.all(states.get(state, pb.REPORT_STATE_UNSPECIFIED), player)) as listed:
-        async for each in listed:
-            if len(found) == most:
-                warn(f"There are more than these {most:,}. Raise --most to see them.")
-                break
-            found.append(each)
+    found = await first_of(client.reports.all(states.get(state, pb.REPORT_STATE_UNSPECIFIED), player), most)
     if as_json:
         print_json(list(map(document, found)))
         return

@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tapete_cli.admin.formatting import document, word
-from tapete_cli.admin.operator_command import as_operator
+from tapete_cli.admin.formatting import Most, document, first_of, print_listing, word
+from tapete_cli.admin.operator_command import Why, as_operator
 from tapete_commands.output import Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
+    from tapete.v1.events_pb2 import MatchEnded
+    from tapete.v1.records_pb2 import PlayedMatch
     from tapete.v1.table_pb2 import LiveTable, Update
     from tapete_client import Client
 
@@ -76,3 +78,74 @@ async def void(
 
     voided = await client.call(client.table.Void, VoidRequest(table_id=table, why=why))
     say(f"The match is void, and {sum(voided.ending.paid):,} coins go back to its players.")
+
+
+@as_operator
+async def matches(
+    client: "Client",
+    player: Annotated[str, typer.Option(help="Only this player's, with how each went for them.")] = "",
+    most: Most = 50,
+    as_json: Json = False,
+) -> None:
+    """List the matches that have ended, latest first."""
+    from tapete.v1.events_pb2 import EndKind
+
+    def start(match: "MatchEnded | PlayedMatch") -> tuple[object, ...]:
+        return match.table_id, match.game, moment(match.ended_ms), word(EndKind, match.kind), match.stake
+
+    headings = ["Table", "Game", "Ended", "How", "Stake"]
+    if player:
+        own = await first_of(client.matches(player), most)
+        print_listing(
+            own, as_json, [*headings, "Net"], lambda m: (*start(m), m.paid + m.forfeit + m.jackpot - m.staked)
+        )
+    else:
+        print_listing(await first_of(client.ended_matches(), most), as_json, headings, start)
+
+
+@as_operator
+async def moves(client: "Client", table: str, as_json: Json = False) -> None:
+    """List a finished match's moves. With --json, each step has every seat's view, hands and all."""
+    steps = [step async for step in client.replay(table, open_hands=True)]
+    if as_json:
+        print_json([document(step, steps[0].update.table.descriptors) for step in steps])
+        return
+    print_table(
+        ["Entry", "Time", "Seat", "Move", "By"],
+        [
+            (
+                step.update.seq,
+                moment(step.update.time_ms),
+                seat,
+                step.move.move,
+                "the house" * step.move.by_house,
+            )
+            for step in steps
+            if step.HasField("move")
+            for seat in [step.move.seat if step.move.HasField("seat") else ""]
+        ],
+    )
+
+
+@as_operator
+async def losses(client: "Client", table: str, as_json: Json = False) -> None:
+    """List what each player lost in a match, and whether it has been refunded."""
+    print_listing(
+        (await client.losses(table)).losses,
+        as_json,
+        ["Player", "Lost", "Refunded", "Who", "Why"],
+        lambda loss: (
+            loss.player_id,
+            loss.amount,
+            moment(loss.refunded_ms) if loss.refunded_ms else "",
+            loss.who,
+            loss.why,
+        ),
+    )
+
+
+@as_operator
+async def refund(client: "Client", table: str, player: str, why: Why) -> None:
+    """Give a player back what they lost in a match. The house pays, and only once."""
+    done = await client.refund(table, player, why)
+    say(f"A refund of {done.amount:,} coins left {player} with {done.balance:,} available.")

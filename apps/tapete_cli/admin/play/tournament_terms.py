@@ -1,8 +1,7 @@
-"""A tournament's terms as an operator types them: percentages, times and lengths of time."""
+"""A tournament's terms as an operator types them."""
 
 import re
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tapete_cli.admin.operator_command import parameters_of, with_parameters
+from tapete_cli.admin.times import seconds_in, time_in
 from tapete_cli.options import GameId, coins_from
 from tapete_commands.output import Failure
 from tapete_log.accounts import MOST_COINS
@@ -19,51 +19,12 @@ if TYPE_CHECKING:
     from tapete.v1.tournaments_pb2 import TournamentTerms
     from tapete_client import Client
 
-_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
-_LONGEST_S = 366 * _UNITS["d"]
 _FLAGS = {"true": "1", "false": "0"}
 
 
 class Kind(StrEnum):
     knockout = "knockout"
     arena = "arena"
-
-
-def seconds_in(typed: str) -> int:
-    """5400 for `1h30m`."""
-    if re.fullmatch(r"([0-9]{1,9}[dhms])+", typed):
-        seconds = sum(int(count) * _UNITS[unit] for count, unit in re.findall(r"([0-9]+)(.)", typed))
-        if 0 < seconds <= _LONGEST_S:
-            return seconds
-    raise typer.BadParameter(
-        "give a length of time with its unit, such as 45s, 30m, 1h30m or 7d, up to a year."
-    )
-
-
-def duration(seconds: int) -> str:
-    """`1h30m` for 5400."""
-    parts = []
-    for unit, size in _UNITS.items():
-        count, seconds = divmod(seconds, size)
-        parts += [f"{count}{unit}"] if count else []
-    return "".join(parts)
-
-
-def time_in(typed: str) -> int:
-    """In milliseconds since 1970. A time of day alone is the next such, and one with no offset is in UTC."""
-    try:
-        if re.match(r"[0-9]{2}:", typed):
-            clock = time.fromisoformat(typed)
-            now = datetime.fromtimestamp(now_ms() / 1000, clock.tzinfo or UTC)
-            start = datetime.combine(now.date(), clock, now.tzinfo)
-            start += timedelta(days=start <= now)
-        else:
-            start = datetime.fromisoformat(typed)
-    except ValueError:
-        raise typer.BadParameter("give a time such as 20:00, 20:00+01:00 or 2031-06-15T20:00.") from None
-    if (start_ms := round(start.replace(tzinfo=start.tzinfo or UTC).timestamp() * 1000)) <= 0:
-        raise typer.BadParameter("that time has passed.")
-    return start_ms
 
 
 def basis_points_in(typed: str) -> int:

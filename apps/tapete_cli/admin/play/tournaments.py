@@ -6,7 +6,8 @@ import typer
 
 from tapete_cli.admin.formatting import document, word
 from tapete_cli.admin.operator_command import Why, as_operator
-from tapete_cli.admin.play.tournament_terms import duration, percentage, time_option, with_terms
+from tapete_cli.admin.play.tournament_terms import percentage, time_option, with_terms
+from tapete_cli.admin.times import duration
 from tapete_cli.options import game_typed
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment

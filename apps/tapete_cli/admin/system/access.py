@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,11 +11,16 @@ from tapete_cli.options import Config, Data, settings_from, user_name
 from tapete_commands.output import Failure, Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
+if TYPE_CHECKING:
+    from tapete_runtime.config.settings import Settings
+
 keys = typer.Typer(help="The keys that sign tokens, seals and exports.", no_args_is_help=True)
 
 KeyFile = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help="By default, TAPETE_KEYS or the one under --data.")
 ]
+Name = Annotated[str | None, typer.Option(help="Who it is for; recorded with each change.  [default: you]")]
+Hours = Annotated[float, typer.Option(min=0.001, max=24 * 3650, help="How long it lasts.")]
 
 
 class StaffRole(StrEnum):
@@ -121,19 +126,20 @@ def public(
 
 
 def token(
-    role: StaffRole,
-    name: Annotated[
-        str | None, typer.Option(help="Who it is for; recorded with each change.  [default: you]")
-    ] = None,
-    hours: Annotated[float, typer.Option(min=0.001, max=24 * 3650)] = 12,
-    data: Data = None,
-    config: Config = None,
+    role: StaffRole, name: Name = None, hours: Hours = 12, data: Data = None, config: Config = None
 ) -> None:
-    """Print a token, for TAPETE_TOKEN or an `authorization: Bearer` header."""
+    """Print a token, for TAPETE_TOKEN or an `authorization: Bearer` header.
+
+    It is on no list, and cannot be revoked alone. One from `tapete admin staff add` can.
+    """
+    say(token_for(settings_from(config, data=data), role, name, hours))
+
+
+def token_for(settings: "Settings", role: str, name: str | None, hours: float, token_id: str = "") -> str:
     from tapete_runtime.auth.keys import Keys
     from tapete_runtime.auth.tokens import Role, Tokens
 
-    name = user_name() if name is None else name
+    name = user_name() if name is None else name.strip()
     if not (0 < len(name) <= 64 and name.isprintable()):
         raise Failure("A name is one line of 1 to 64 characters.", 2)
-    say(Tokens(Keys(settings_from(config, data=data).keys_file)).issue(Role(role), name, hours * 3600))
+    return Tokens(Keys(settings.keys_file)).issue(Role(role), name, hours * 3600, token_id=token_id)

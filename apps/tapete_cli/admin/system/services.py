@@ -1,19 +1,22 @@
 """Commands that ask each service the same thing: its health, its parked events and its record of changes."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tapete_cli.admin.formatting import document
-from tapete_cli.admin.operator_command import Why, as_operator, operations, routed
+from tapete_cli.admin.formatting import document, first_of
+from tapete_cli.admin.operator_command import Why, as_operator, operations
+from tapete_cli.admin.times import time_in
 from tapete_cli.options import SOCKET_SCHEMES, Address, Config, Data, run, settings_from, with_address
 from tapete_cli.run import ServiceName
 from tapete_commands.output import Failure, Json, print_json, print_table, say
+from tapete_rpc.addresses import routed
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
+    from tapete.v1.operations_pb2 import OperatorChange
     from tapete_client import Client
     from tapete_runtime.config.settings import Settings
 
@@ -117,22 +120,34 @@ async def retry(
 @as_operator
 async def changes(
     client: "Client",
-    service: OneService = None,
+    service: Annotated[
+        ServiceName | None,
+        typer.Argument(
+            metavar="[SERVICE]", help="Ask only this one, with no search and no credits or debits."
+        ),
+    ] = None,
     last: Annotated[int, typer.Option(min=1, help="How many to show.")] = 50,
+    text: Annotated[str, typer.Option(help="Words to search for.")] = "",
+    who: Annotated[str, typer.Option(help="Only those made by this name.")] = "",
+    target: Annotated[str, typer.Option(help="Only those made to this, such as a player's id.")] = "",
+    since: Annotated[
+        int | None, typer.Option(parser=time_in, metavar="DAY", help="As 2026-12-29, by UTC.")
+    ] = None,
+    before: Annotated[int | None, typer.Option(parser=time_in, metavar="DAY")] = None,
     as_json: Json = False,
 ) -> None:
-    """List who changed what and why, newest first. Credits and debits are in each player's statement."""
-    from tapete.v1.operations_pb2 import ListChangesRequest
-
-    found = []
-    for name in _chosen(service):
-        own = []
-        async for page in _pages(client, "ListChanges", ListChangesRequest(service=name)):
-            own += [(name, change) for change in page.changes]
-            if len(own) >= last:
-                break
-        found += own
-    found = sorted(found, key=lambda each: -each[1].time_ms)[:last]
+    """List who changed what and why, newest first."""
+    if service and (text or who or target or since or before):
+        raise Failure("A search covers all the services, so leave SERVICE out.", 2)
+    listing = (
+        _changes_of(client, service)
+        if service
+        else client.staff.changes(text, who=who, target=target, from_ms=since or 0, before_ms=before or 0)
+    )
+    found = [
+        (service or {"ledger": "wallet"}.get(change.source, change.source), change)
+        for change in await first_of(listing, last, option="--last")
+    ]
     if as_json:
         print_json([{"service": name, **document(change)} for name, change in found])
     else:
@@ -140,6 +155,14 @@ async def changes(
             ["Time", "Service", "Who", "Did", "To", "Why"],
             [(moment(c.time_ms), name, c.who, c.action, c.target, c.why) for name, c in found],
         )
+
+
+async def _changes_of(client: "Client", service: str) -> "AsyncGenerator[OperatorChange, None]":
+    from tapete.v1.operations_pb2 import ListChangesRequest
+
+    async for page in _pages(client, "ListChanges", ListChangesRequest(service=service)):
+        for change in page.changes:
+            yield change
 
 
 def _chosen(service: ServiceName | None) -> list[str]:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.admin.formatting import document
-from tapete_cli.admin.operator_command import as_operator, operations, routed
+from tapete_cli.admin.operator_command import as_operator, operations
 from tapete_commands.output import Failure, Json, print_json, print_table, say
+from tapete_rpc.addresses import routed
 
 if TYPE_CHECKING:
     from tapete.v1.operations_pb2 import GetUpgradeResponse

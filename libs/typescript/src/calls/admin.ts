@@ -27,8 +27,13 @@ export function inspectPlayer(client: Client, playerId: string): Promise<Inspect
   return client.call(LobbyAdminService.method.inspectPlayer, { playerId });
 }
 
-export async function suspendPlayer(client: Client, playerId: string, why: string): Promise<void> {
-  await client.call(LobbyAdminService.method.suspendPlayer, { playerId, why });
+export async function suspendPlayer(
+  client: Client,
+  playerId: string,
+  why: string,
+  untilMs: Whole = 0,
+): Promise<void> {
+  await client.call(LobbyAdminService.method.suspendPlayer, { playerId, why, untilMs: BigInt(untilMs) });
 }
 
 export async function reinstatePlayer(client: Client, playerId: string, why: string): Promise<void> {
