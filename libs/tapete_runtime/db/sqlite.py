@@ -40,6 +40,8 @@ class SqliteConnection(Connection):
     async def run(self, statement: Executable, /, **params: Any) -> int:
         text, values = _compiled(statement, tuple(params)).bound(params)
         async with self._running(text), self._driver.execute(text, values) as cursor:
+            if cursor.description:
+                await cursor.fetchall()  # rows that are returned are counted only once they are read
             return cursor.rowcount
 
     async def sql(self, text: str, *params: object) -> Sequence[Any]:
@@ -67,7 +69,7 @@ class SqliteConnection(Connection):
 
 
 class _Compiled(Compiled):
-    """Also converts the values that SQLite has no type for, such as booleans and JSON."""
+    """Also converts the values that SQLite has no type for, such as booleans."""
 
     def __init__(self, statement: Any, names: tuple[str, ...]) -> None:
         super().__init__(statement, _DIALECT, names)

@@ -153,7 +153,7 @@ async def test_rows_come_back_as_they_went_in(opened):
         assert await connection.rows(chosen.where(among(periods.c.digest, "these")), these=[]) == []
 
 
-async def test_booleans_come_back_as_booleans_each_time_that_a_statement_is_run(opened):
+async def test_booleans_come_back_as_booleans_and_returned_rows_are_counted(opened):
     db, stores = await opened(), shared.known_stores
     async with db.write() as connection:
         await connection.insert(stores, [{"service": "table", "id": "a", "is_own": True}])
@@ -164,6 +164,7 @@ async def test_booleans_come_back_as_booleans_each_time_that_a_statement_is_run(
             assert row.is_own is expected
             assert row.is_b is False
             assert await connection.value(flipped) is (not expected)
+        assert await connection.run(flipped) == 1
 
 
 async def test_a_log_cannot_be_changed_and_commits_wait_for_the_disk(opened):
