@@ -18,6 +18,10 @@ from tapete_runtime.db.migrate import migrate
 _WRITTEN_TABLES = """
 SELECT relname FROM pg_class WHERE relnamespace = to_regnamespace(%s) AND relkind = 'r' AND pg_relation_size(oid) > 0
 """
+_FUNCTIONS_WITH_A_PATH = """
+SELECT oid::regprocedure::text FROM pg_proc
+WHERE pronamespace = to_regnamespace(%s) AND proconfig::text ~ 'search_path='
+"""
 _SHAPE = """
 SELECT md5(string_agg(part, ',' ORDER BY part)) FROM pg_class AS c, LATERAL (
     SELECT concat_ws(' ', relname, relchecks, attname, atttypid, attnotnull, atthasdef)
@@ -99,6 +103,8 @@ class PostgresSchemas:
         run = self._connection.execute
         run(f"ALTER SCHEMA {schema.name} RENAME TO {name}")
         schema.name = name
+        for (function,) in run(_FUNCTIONS_WITH_A_PATH, [name]):
+            run(f"ALTER FUNCTION {function} SET search_path = {name}")
         tables = ", ".join(f'{name}."{table}"' for table in self._written_tables(name))
         run(f"TRUNCATE {tables} RESTART IDENTITY CASCADE")
         for table, rows in schema.first_rows.items():

@@ -38,7 +38,8 @@ async def test_a_schema_is_used_again_as_it_was_made_unless_its_shape_was_change
             0,
         )
         with pytest.raises(psycopg.Error, match="append-only"):
-            connection.execute("DELETE FROM entries")
+            connection.execute("TRUNCATE entries")
+        connection.execute("DELETE FROM entries")  # its trigger finds its tables under the schema's new name
 
         connection.execute("ALTER TABLE entries DISABLE TRIGGER append_only")
         assert await next_store() != first
