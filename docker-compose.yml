@@ -133,6 +133,7 @@ services:
     working_dir: /backups
     environment:
       <<: *settings
+      TAPETE_WEB__URL: ${PUBLIC_URL:-http://127.0.0.1:7400}
       USER: ${USER:-operator} # the name recorded with each change
     volumes:
       - ./deploy/compose:/deploy:ro

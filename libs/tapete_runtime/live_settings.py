@@ -14,10 +14,19 @@ from tapete_runtime.config.sources import with_values
 from tapete_runtime.config.values import Section
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.operator_changes import record_change
-from tapete_runtime.db.schema import changed_settings
 from tapete_runtime.db.statements import AnyRow, Connection
 
 LONGEST_VALUE = 300
+
+changed_settings = sa.Table(
+    "changed_settings",
+    sa.MetaData(),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),  # as JSON
+    sa.Column("at", sa.BigInteger, nullable=False),
+    sa.Column("who", sa.Text, nullable=False),
+)
+"""Only in the stores of the services that have such settings."""
 
 _ALL = sa.select(changed_settings)
 _UNSET = changed_settings.delete().where(changed_settings.c.name == sa.bindparam("unset"))

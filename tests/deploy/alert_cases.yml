@@ -189,6 +189,17 @@ tests:
           - exp_labels: {severity: info, game: mus}
             exp_annotations: {summary: "Most players of mus wait more than a minute for a table."}
 
+  - interval: 1m
+    input_series:
+      - {series: 'tapete_webhook_failures{webhook="shop"}', values: 3x5 0x10 1+1x30}
+    alert_rule_test:
+      - {alertname: TapeteWebhookFailing, eval_time: 20m}
+      - alertname: TapeteWebhookFailing
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {severity: warning, webhook: shop}
+            exp_annotations: {summary: "The webhook shop is not taking the feed."}
+
   - interval: 1m # a restart passes
     input_series:
       - {series: 'tapete_table_links{component="table", instance="a"}', values: 1x4 0 1x14 0x20}

@@ -28,6 +28,8 @@ PAGES = (
     "log-format.md",
     "auditing.md",
     "operating.md",
+    "console.md",
+    "webhooks.md",
     "runbook.md",
     "architecture.md",
     "contributing.md",

@@ -233,7 +233,7 @@ def test_a_complaint_is_settled_from_a_name(admin, tmp_path):
     )
     assert admin("changes --text robbed --before 2020-01-01 --json") == admin("changes wallet --json") == []
 
-    wait_until(lambda: admin(f"pairs --player {player} --json"))
+    wait_until(lambda: admin(f"pairs --player {player} --json"), "the pair")
     assert re.search(rf"{player} +Ángela +{winner} .* 86 +0", admin(f"pairs --player {player}"))
     assert re.search(rf"{table} .* public +86", admin(f"pair {player} {winner}"))
     assert re.search(r"domino-express +2 +1 +200 ", admin("figures --by-game"))

@@ -135,6 +135,7 @@ class Matches:
         operator = await stack.enter_async_context(Client(self._address, token=self._operator_token))
         resuming = lobby_admin_pb2.ResumeGameRequest(game=game, why="A request may have paused it.")
         await operator.call(operator.lobby_admin.ResumeGame, resuming)
+        await operator.set_maintenance(False, "A request may have begun it.")
         return operator
 
     async def _play(self, table: Table, rng: Random) -> None:

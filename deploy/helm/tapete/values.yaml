@@ -12,6 +12,9 @@ secretName: tapete
 # The text of a settings file: --set-file settings=tapete.toml. A change restarts the replicas one by one.
 settings: ""
 
+# A Secret whose keys are variables, for the settings that are secret, such as TAPETE_WEBHOOKS__SHOP__SECRET.
+settingsSecretName: ""
+
 # How many proxies stand between players and the services. The gateway is one.
 trustedProxies: 1
 

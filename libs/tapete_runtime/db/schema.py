@@ -64,13 +64,3 @@ known_stores = Table(
     Column("is_own", Boolean, nullable=False),
 )
 """This store's random id, and those of the stores that it belongs with."""
-
-changed_settings = Table(
-    "changed_settings",
-    metadata,
-    Column("name", Text, primary_key=True),
-    Column("value", Text, nullable=False),  # as JSON
-    Column("at", BigInteger, nullable=False),
-    Column("who", Text, nullable=False),
-)
-"""Only in the stores of the services that have `LiveSettings`."""

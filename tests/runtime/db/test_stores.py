@@ -19,6 +19,7 @@ from tapete_runtime.db.locks import ScopesBusy
 from tapete_runtime.db.migrate import migrate
 from tapete_runtime.db.statements import among
 from tapete_runtime.events.outbox import outbox_rows
+from tapete_runtime.live_settings import changed_settings
 from tapete_table.storage.schema import entries
 
 periods = shared.periods
@@ -61,6 +62,8 @@ async def test_migrations_make_the_tables_that_the_code_describes(opened):
             connection.exec_driver_sql(f"SET search_path = {schema}")
         package = ".".join(service(name).migrations.parent.parts[-2:]).removeprefix("services.")
         described = [importlib.import_module(f"{package}.schema").metadata, shared.metadata]
+        if name in ("lobby", "wallet"):
+            described.append(changed_settings.metadata)
         return compare_metadata(MigrationContext.configure(connection), described)
 
     for name in SERVICES:

@@ -12,6 +12,7 @@ from pathlib import Path
 import uvloop
 
 from benchmarks.speed import (
+    console,
     growth,
     idle_join,
     knockout,
@@ -27,7 +28,19 @@ from benchmarks.speed.drivers import node_driver
 from benchmarks.speed.environment import Environment, Row
 from testkit.servers import Nats, Postgres
 
-PARTS = ("moves", "replicas", "join", "wallet", "crowd", "knockout", "balls", "presence", "growth", "soak")
+PARTS = (
+    "moves",
+    "replicas",
+    "join",
+    "wallet",
+    "crowd",
+    "knockout",
+    "balls",
+    "presence",
+    "console",
+    "growth",
+    "soak",
+)
 
 
 async def one_round(part: str, env: Environment, options: argparse.Namespace) -> AsyncIterator[Row]:
@@ -70,6 +83,8 @@ async def measured_once(part: str, env: Environment, options: argparse.Namespace
         return await wallet.measure(env, options.runs, options.seconds / 2)
     if part == "presence":
         return [await presence.measure(env, options.players, options.seconds)]
+    if part == "console":
+        return [await console.measure(env, options.records, options.other_tables)]
     if part == "balls":
         return [await many_connections.measure_balls(env, options.seconds * 2)]
     return await growth.measure(env, options.matches)
@@ -141,7 +156,10 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
     parser.add_argument("--connections", type=int, default=8000, help="in the crowd")
     parser.add_argument("--entrants", type=bracket_size, default=1024, help="in the knockout")
-    parser.add_argument("--other-tables", type=count, default=400, help="that play beside the knockout")
+    parser.add_argument(
+        "--other-tables", type=count, default=400, help="that play beside the knockout or the console"
+    )
+    parser.add_argument("--records", type=count, default=100_000, help="players, and matches, in console")
     parser.add_argument("--players", type=count, default=10_000, help="online, in presence")
     parser.add_argument("--matches", type=int, default=900, help="in growth's small store")
     parser.add_argument("--minutes", type=float, default=30, help="of the soak")

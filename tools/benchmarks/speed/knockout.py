@@ -1,15 +1,15 @@
 """The first round of a large knockout: how soon it is seated, and what that costs the moves at other tables."""
 
 import asyncio
-import gc
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 
+from benchmarks.speed.drivers.background_play import beside_moves, compared, dealt_tables
 from benchmarks.speed.drivers.lateness import note_lateness
 from benchmarks.speed.drivers.raw_socket import RawSocketCall
-from benchmarks.speed.drivers.seats import Seat, all_act, in_turns, on_turn, open_tables
-from benchmarks.speed.environment import Row, percentiles
+from benchmarks.speed.drivers.seats import Seat, in_turns
+from benchmarks.speed.environment import Row
 from tapete.v1 import lobby_pb2, table_pb2
 from tapete.v1.socket_pb2 import OpenCall
 from tapete_client import Client, tournament_terms
@@ -19,10 +19,7 @@ from testkit.processes import DeployedClients
 
 _JOIN = "/tapete.v1.LobbyService/Join"
 _NAME = "bench"
-_WARMUP_SECONDS = 2
 _QUIET_SECONDS = 8
-_MOST_SECONDS = 25
-"""With the others, under the 40 moves that a match of Brisca has."""
 
 
 class _Entrant:
@@ -73,37 +70,6 @@ class _Entrant:
         self._news.set()
 
 
-async def _beside_moves(
-    tables: list[list[Seat]], work: Callable[[], Awaitable[object]]
-) -> tuple[float, float, list[float]]:
-    """Gives when the work began and ended, and the latency of each move that fell due in between.
-
-    Each table moves once a second. A move is timed from when it was due.
-    """
-    moves: list[tuple[float, float]] = []
-    ended = float("inf")
-
-    async def play(seats: list[Seat], due: float) -> None:
-        while due < ended:
-            await asyncio.sleep(due - time.perf_counter())
-            seat = await on_turn(seats)
-            await seat.act(move=seat.latest.legal_moves[0])
-            moves.append((due, time.perf_counter() - due))
-            due += 1
-
-    gc.freeze()  # or this process would pause to look through its connections
-    async with asyncio.TaskGroup() as group:
-        first = time.perf_counter()
-        for place, seats in enumerate(tables):
-            group.create_task(play(seats, first + place / len(tables)))
-        await asyncio.sleep(_WARMUP_SECONDS)
-        began = time.perf_counter()
-        await asyncio.wait_for(work(), _MOST_SECONDS)
-        ended = time.perf_counter()
-    gc.unfreeze()
-    return began, ended, [latency for due, latency in moves if began <= due <= ended]
-
-
 async def measure(
     system: DeployedClients, entrants: int, other_tables: int, quiet_seconds: float = _QUIET_SECONDS
 ) -> Row:
@@ -111,9 +77,8 @@ async def measure(
 
     `entrants` is a power of two, so that nobody has a bye.
     """
-    tables = await open_tables(system, "brisca", other_tables, 4, 1, 10_000)
-    await all_act([seat for seats in tables for seat in seats], ready=table_pb2.Ready())
-    *_, without = await _beside_moves(tables, partial(asyncio.sleep, quiet_seconds))
+    tables = await dealt_tables(system, other_tables)
+    *_, without = await beside_moves(tables, partial(asyncio.sleep, quiet_seconds))
 
     terms = tournament_terms("knockout", "brisca", seats=2, entry=100, most_entrants=entrants)
     await system.operator().tournaments.create(_NAME, terms, "A benchmark.")
@@ -128,17 +93,12 @@ async def measure(
         await asyncio.gather(everyone[-1].enter(), *(each.sit_down() for each in everyone))
         noting.cancel()
 
-    began, ended, during = await _beside_moves(tables, first_round)
-    usual, slowed = percentiles(without), percentiles(during)
+    began, ended, during = await beside_moves(tables, first_round)
     return {
         "entrants": entrants,
         "other_tables": other_tables,
         "seated_s": round(max(each.seated_at for each in everyone) - began, 2),
         "playing_s": round(ended - began, 2),
-        "moves_without": len(without),
-        "moves_during": len(during),
-        **{f"{name}_without": figure for name, figure in usual.items()},
-        **{f"{name}_during": figure for name, figure in slowed.items()},
-        "p99_ratio": round(slowed["p99_ms"] / usual["p99_ms"], 2),
+        **compared(without, during),
         "driver_late_max_ms": round(1000 * max(lateness, default=0), 2),
     }

@@ -65,6 +65,8 @@ TARGETS = (
     Target(f"Restart with {_CROWD:,} connections, s", "crowd", "restart_s", "at most", 10),
     Target(f"Seating a first round of {_ENTRANTS:,}, s", "knockout", "seated_s", "at most", 5),
     Target("Other tables' p99 meanwhile, against without", "knockout", "p99_ratio", "at most", 2),
+    Target("The console's slowest page, ms", "console", "slowest_page_ms", "at most", 1000),
+    Target("Players' p99 meanwhile, against without", "console", "p99_ratio", "at most", 1.2),
     Target(f"Slowest change of presence with {_ONLINE:,} online, ms", "presence", "max_ms", "at most", 2000),
     Target(
         f"Statements a second that {_ONLINE:,} idle players add",

@@ -117,6 +117,13 @@ groups:
         annotations:
           summary: A table replica cannot reach another's web port.
 
+      - alert: TapeteWebhookFailing
+        expr: max by (webhook) (tapete_webhook_failures) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The webhook {{ $labels.webhook }} is not taking the feed.
+
       - alert: TapeteQueuesSlow
         expr: |
           histogram_quantile(0.5, sum by (game, le) (rate(tapete_queue_wait_seconds_bucket[15m]))) > 60

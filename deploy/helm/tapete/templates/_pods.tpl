@@ -60,6 +60,9 @@ volumeMounts:
   - {name: tls, mountPath: /tls, readOnly: true}
   {{- end }}
   - {name: scratch, mountPath: /data}
+{{- with .Values.settingsSecretName }}
+envFrom: [{secretRef: {name: {{ quote . }}}}]
+{{- end }}
 env:
   - {name: TAPETE_CONFIG, value: /settings/tapete.toml}
   - {name: TAPETE_KEYS, value: /keys/keys.json}
