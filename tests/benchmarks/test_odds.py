@@ -1,13 +1,16 @@
+import hmac
 import math
+import struct
 from collections import Counter
 from itertools import cycle
 
 import pytest
 
-from benchmarks.odds import first_seat, house_edge, jackpots, uniformity
+from benchmarks.odds import first_seat, house_edge, jackpots, stream, uniformity
 from benchmarks.odds.__main__ import main
 from benchmarks.odds.estimates import estimate
 from benchmarks.odds.run import Run
+from tapete_log.entries import match_seed
 from tapete_rules import GAMES
 from tapete_rules.core.chance import Chance
 
@@ -75,3 +78,11 @@ def test_a_bad_flag_is_named(flags, capsys):
     with pytest.raises(SystemExit):
         main(flags)
     assert f"error: {flags[-2]}" in capsys.readouterr().err
+
+
+def test_dieharder_is_given_the_stream_that_the_log_format_specifies():
+    matches = stream.words_of_matches("any")
+    for number in range(2):
+        seed = match_seed(number.to_bytes(32), f"any-{number}", [f"{seat:064x}" for seat in range(4)])
+        blocks = (hmac.digest(seed, b"tapete/chance/1" + block.to_bytes(8), "sha256") for block in range(32))
+        assert struct.unpack("=256I", next(matches)) == struct.unpack(">256I", b"".join(blocks))

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from testkit.harness import played, settled
+from testkit.harness import eventually, played, settled
 from tests.browser.site import button, check_screen
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -87,3 +87,16 @@ async def test_the_fairness_check_says_what_it_proved_and_catches_a_changed_log(
     await button(page, "Close").click()
     await button(page, "Was it fair?").click()
     await expect(page.get_by_text("does not pass the check")).to_be_visible()
+
+
+async def test_a_pruned_match_stays_listed_and_its_replay_names_the_period(site, tmp_path):
+    async def is_prunable():
+        await operator.export(tmp_path / str(len(list(tmp_path.iterdir()))))
+        return (await operator.retention()).prunable_through
+
+    (ana, _), operator = await a_past_match(site), site.world.operator()
+    await eventually(is_prunable)
+    await operator.prune_logs(1, "room")
+    page = await site.open("/matches", ana)
+    await page.get_by_role("link", name="Brisca").click()
+    await expect(page.get_by_text("The operator has it in the export of period 1.")).to_be_visible()

@@ -10,6 +10,9 @@ from tapete.v1.operations_pb2 import ListChangesRequest
 from tapete_audit import audit
 from tapete_cli.admin.operator_command import operations
 from tapete_client import TapeteError
+from tapete_lobby.tournaments.schema import tournament_steps
+from tapete_log.tournaments.steps import Played, Result
+from tapete_rpc.errors import overloaded
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.schema import oldest_reader, outbox
 from tapete_table.retention import pruner
@@ -192,6 +195,9 @@ async def test_a_period_stays_while_an_export_may_carry_its_matches(sqlite_store
         found = await operator.retention()
         return found.prunable_through, pb.Retention.Obstacle.Name(found.obstacle).removeprefix("OBSTACLE_")
 
+    async def fail(*_):
+        raise overloaded("questions")
+
     async with tapete(sqlite_store, **QUICK) as system:
         players, operator, folders = await system.guests(2), system.operator(), []
         (table, _) = await seated(players, "brisca", 100)
@@ -208,6 +214,19 @@ async def test_a_period_stays_while_an_export_may_carry_its_matches(sqlite_store
         assert await limit() == (0, "CARRIED")
         await cut()
         assert await limit() == (3, "NOT_EXPORTED")
+
+        with monkeypatch.context() as patch:
+            patch.setattr(system.server.runtimes["wallet"], "oldest_cause", fail)
+            assert await limit() == (0, "SERVICE_UNAVAILABLE")
+
+        # A tournament's result, which the wallet cannot take since the steps before it are missing.
+        ended = Result(ended_at=table.ending.seal.time_ms, finished=True, scores=[], winners=[], absent=[])
+        step = Played(at=ended.ended_at, table=table.id, result=ended).model_dump_json()
+        await change(
+            system, tournament_steps.insert().values(tournament="cup", seq=9, step=step, unsent_at=1), "lobby"
+        )
+        assert await limit() == (0, "CARRIED")
+        await change(system, tournament_steps.update().values(unsent_at=None), "lobby")
 
         with monkeypatch.context() as patch:
             patch.setattr(system.server.runtimes["table"].upgrade, "finished_at", None)
