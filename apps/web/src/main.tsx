@@ -2,12 +2,9 @@ import "./ui/theme.css";
 import "./ui/controls.css";
 import { render } from "preact";
 import { App } from "./App";
+import { leaveUnreadablePath } from "./session/navigation";
 import { language } from "./words";
 
-try {
-  decodeURIComponent(location.pathname);
-} catch {
-  history.replaceState(null, "", "/not-found"); // the router would throw on it
-}
+leaveUnreadablePath("/not-found");
 document.documentElement.lang = language;
 render(<App />, document.body);

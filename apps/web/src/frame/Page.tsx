@@ -2,11 +2,10 @@
 
 import "./Page.css";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { useLocation } from "preact-iso";
 import { isOffline } from "../session/client";
 import { isEngaged, seat } from "../session/seat";
-import { BRAND, useTitle } from "../ui/brand";
+import { BRAND } from "../ui/brand";
+import { Heading } from "../ui/Heading";
 import { common } from "../words/common";
 import { Navigation } from "./Navigation";
 
@@ -17,19 +16,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-const FIRST_PATH = location.pathname;
-let hasNavigated = false;
-
 export function Page({ title, isBare, children }: Props) {
-  const heading = useRef<HTMLHeadingElement>(null);
-  const { path } = useLocation();
-  useTitle(title);
-  // A screen reader hears that the screen is new, unless the player is using a control that is still there.
-  useEffect(() => {
-    hasNavigated ||= location.pathname !== FIRST_PATH;
-    if (hasNavigated && !document.activeElement?.closest("main"))
-      heading.current?.focus({ preventScroll: true });
-  }, [path]);
   return (
     <>
       <header class="page-head">
@@ -41,9 +28,7 @@ export function Page({ title, isBare, children }: Props) {
       </header>
       <Banner />
       <main class={`page stack ${isBare ? "bare" : ""}`}>
-        <h1 ref={heading} tabIndex={-1}>
-          {title}
-        </h1>
+        <Heading title={title} />
         {children}
       </main>
     </>

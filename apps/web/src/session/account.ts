@@ -1,13 +1,13 @@
 /** Signing in, and what every screen needs to know from then on. */
 
 import { signal } from "@preact/signals";
-import { account, balances, deleteAccount, type GameOffer } from "@tapete/sdk";
+import { account, balances, deleteAccount } from "@tapete/sdk";
 import type { Balance } from "@tapete/sdk/protos/v1/wallet";
 import { tellError } from "../ui/Toasts";
-import { words } from "../words";
 import { client, keepFollowing } from "./client";
 import { DEVICE_SECRET, keepSession, keptSession } from "./credentials";
 import { followInbox } from "./inbox";
+import { offers } from "./offers";
 import { authenticate, reasonOf } from "./sign-in";
 import { deviceStore } from "./storage";
 
@@ -25,13 +25,9 @@ const LOCKOUTS: Record<string, Lockout> = {
   PLAYER_CHANGED: "deleted",
 };
 
-export const offers = signal<GameOffer[]>([]);
 export const balance = signal<Balance>();
 /** Why the player cannot use the app. */
 export const lockout = signal<Lockout>();
-
-/** A plug-in has only the name that the server gives it. */
-export const gameName = (game: string) => words.game(game, offers.value.find(({ id }) => id === game)?.name);
 
 /** Tells whether there is a player who may have a seat. A suspended one can finish their match. */
 export async function signIn(): Promise<boolean> {

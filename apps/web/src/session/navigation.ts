@@ -6,3 +6,12 @@ export function go(path: string, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", path);
   dispatchEvent(new PopStateEvent("popstate"));
 }
+
+/** The router would throw on a path that cannot be decoded. */
+export function leaveUnreadablePath(instead: string): void {
+  try {
+    decodeURIComponent(location.pathname);
+  } catch {
+    history.replaceState(null, "", instead);
+  }
+}

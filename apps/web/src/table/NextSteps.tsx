@@ -1,8 +1,8 @@
 /** What a player can do once their match is over. */
 
 import { rematch, tournamentOf } from "@tapete/sdk";
-import { offers } from "../session/account";
 import { client } from "../session/client";
+import { offers } from "../session/offers";
 import { takeSeat } from "../session/seat";
 import { table } from "../words/table";
 import { FairnessButton } from "./fairness/Fairness";

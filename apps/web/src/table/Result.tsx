@@ -4,7 +4,7 @@ import { type Ending, type TableInfo, tournamentOf } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type TableFacts, useTable } from "../board/table-context";
-import { offers } from "../session/account";
+import { offers } from "../session/offers";
 import { Icon } from "../ui/Icon";
 import { list, number, signed } from "../words";
 import { common } from "../words/common";

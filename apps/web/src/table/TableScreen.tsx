@@ -1,6 +1,6 @@
 /** A table at its own URL: the player's seat if they have one there, and otherwise a place to watch from. */
 
-import { gameName } from "../session/account";
+import { gameName } from "../session/offers";
 import "./TableScreen.css";
 import { useEffect, useState } from "preact/hooks";
 import { Page } from "../frame/Page";

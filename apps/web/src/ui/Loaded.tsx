@@ -13,10 +13,15 @@ export interface Load<Value> {
   reload(): void;
 }
 
-/** Loads again whenever `keys` change. `load` may `show` values as they come, until `stop` is aborted. */
+/**
+ * Loads anew whenever `keys` change, and as `reload` does whenever `version` does.
+ *
+ * `load` may `show` values as they come, until `stop` is aborted.
+ */
 export function useLoad<Value>(
   load: (stop: AbortSignal, show: (value: Value) => void) => Promise<Value | undefined>,
   keys: unknown[],
+  version?: unknown,
 ): Load<Value> {
   const [state, setState] = useState<{ value?: Value; problem?: string; keys?: unknown[] }>({});
   const [tries, setTries] = useState(0);
@@ -30,7 +35,7 @@ export function useLoad<Value>(
       if (!leaving.signal.aborted) setState({ problem: sentenceFor(error), keys });
     });
     return () => leaving.abort();
-  }, [...keys, tries]);
+  }, [...keys, tries, version]);
   const isCurrent = keys.every((key, index) => key === state.keys?.[index]);
   return { ...(isCurrent && state), reload: () => setTries((count) => count + 1) };
 }

@@ -5,12 +5,13 @@ import { common } from "../words/common";
 import { CallButton } from "./CallButton";
 import { Loaded, useLoad } from "./Loaded";
 
-const AT_ONCE = 25;
-
 interface Props<Item> {
   open(): AsyncIterable<Item>;
   /** It starts again when one of these changes. */
   keys?: unknown[];
+  /** So it does when this changes, but its items stay until the new ones have come. */
+  version?: unknown;
+  atOnce?: number;
   empty: string;
   children(items: Item[]): ComponentChildren;
 }
@@ -20,27 +21,31 @@ interface Listed<Item> {
   more?(): Promise<void>;
 }
 
-export function LongList<Item>({ open, keys = [], empty, children }: Props<Item>) {
-  const listed = useLoad<Listed<Item>>(async (_, show) => {
-    // A stream that has failed cannot go on, so it is opened again and read up to where it was.
-    let rest = open()[Symbol.asyncIterator]();
-    let items: Item[] = [];
-    const readUpTo = async (count: number): Promise<undefined> => {
-      try {
-        for (let next = await rest.next(); !next.done; next = await rest.next()) {
-          if (items.push(next.value) > count) break;
+export function LongList<Item>({ open, keys = [], version, atOnce = 25, empty, children }: Props<Item>) {
+  const listed = useLoad<Listed<Item>>(
+    async (_, show) => {
+      // A stream that has failed cannot go on, so it is opened again and read up to where it was.
+      let rest = open()[Symbol.asyncIterator]();
+      let items: Item[] = [];
+      const readUpTo = async (count: number): Promise<undefined> => {
+        try {
+          for (let next = await rest.next(); !next.done; next = await rest.next()) {
+            if (items.push(next.value) > count) break;
+          }
+        } catch (error) {
+          [rest, items] = [open()[Symbol.asyncIterator](), []];
+          throw error;
         }
-      } catch (error) {
-        [rest, items] = [open()[Symbol.asyncIterator](), []];
-        throw error;
-      }
-      show({
-        items: items.slice(0, count),
-        more: items.length > count ? () => readUpTo(count + AT_ONCE) : undefined,
-      });
-    };
-    return readUpTo(AT_ONCE);
-  }, keys);
+        show({
+          items: items.slice(0, count),
+          more: items.length > count ? () => readUpTo(count + atOnce) : undefined,
+        });
+      };
+      return readUpTo(atOnce);
+    },
+    keys,
+    version,
+  );
   return (
     <Loaded from={listed}>
       {({ items, more }) => (

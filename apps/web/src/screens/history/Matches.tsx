@@ -1,6 +1,6 @@
 /** The player's past matches, latest first. */
 
-import { gameName } from "../../session/account";
+import { gameName } from "../../session/offers";
 import "./history.css";
 import { matches } from "@tapete/sdk";
 import { EndKind } from "@tapete/sdk/protos/v1/events";

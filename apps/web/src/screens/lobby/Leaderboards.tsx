@@ -2,9 +2,9 @@
 
 import { type BoardOptions, leaderboard, rank } from "@tapete/sdk";
 import { Page } from "../../frame/Page";
-import { gameName } from "../../session/account";
 import { client } from "../../session/client";
 import { go } from "../../session/navigation";
+import { gameName } from "../../session/offers";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { LongList } from "../../ui/LongList";
 import { number, time } from "../../words";

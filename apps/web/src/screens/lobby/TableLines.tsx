@@ -1,5 +1,5 @@
 import type { PublicTable } from "@tapete/sdk/protos/v1/lobby";
-import { gameName } from "../../session/account";
+import { gameName } from "../../session/offers";
 import { nameOf } from "../../ui/PlayerName";
 import { list } from "../../words";
 import { watching } from "../../words/screens/watching";

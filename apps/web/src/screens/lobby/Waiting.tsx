@@ -2,8 +2,8 @@
 
 import { queues, type Ticket } from "@tapete/sdk";
 import { Page } from "../../frame/Page";
-import { gameName } from "../../session/account";
 import { client } from "../../session/client";
+import { gameName } from "../../session/offers";
 import { seat, takeSeat } from "../../session/seat";
 import { Loading } from "../../ui/Loaded";
 import { common } from "../../words/common";

@@ -1,8 +1,8 @@
 /** The games on offer, as the lobby names, orders and counts them. */
 
 import type { GameOffer, Queue } from "@tapete/sdk";
-import { offers } from "../../session/account";
 import { client } from "../../session/client";
+import { offers } from "../../session/offers";
 import { lobby } from "../../words/screens/lobby";
 import { usePolled } from "./live";
 

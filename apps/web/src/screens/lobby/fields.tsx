@@ -2,8 +2,8 @@
 
 import { FriendState, friends, type GameOffer } from "@tapete/sdk";
 import { useId } from "preact/hooks";
-import { gameName } from "../../session/account";
 import { client } from "../../session/client";
+import { gameName } from "../../session/offers";
 import { useLoad } from "../../ui/Loaded";
 import { nameOf } from "../../ui/PlayerName";
 import { lobby } from "../../words/screens/lobby";

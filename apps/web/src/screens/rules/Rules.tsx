@@ -1,7 +1,7 @@
 /** A game's rules in brief: its aim, and then a few points. It has no heading of its own. */
 
 import "./rules.css";
-import { offers } from "../../session/account";
+import { offers } from "../../session/offers";
 import { rules } from "../../words/screens/rules";
 import { cardRules } from "../../words/screens/rules-cards";
 import { trickRules } from "../../words/screens/rules-tricks";

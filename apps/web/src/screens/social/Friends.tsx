@@ -9,8 +9,8 @@ import {
   setPresenceHidden,
 } from "@tapete/sdk";
 import { Page } from "../../frame/Page";
-import { gameName } from "../../session/account";
 import { client } from "../../session/client";
+import { gameName } from "../../session/offers";
 import { ConfirmButton } from "../../ui/ConfirmButton";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { LongList } from "../../ui/LongList";

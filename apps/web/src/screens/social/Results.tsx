@@ -2,7 +2,7 @@
 
 import type { GameRecord } from "@tapete/sdk/protos/v1/profiles";
 import type { GameStatistics } from "@tapete/sdk/protos/v1/records";
-import { gameName } from "../../session/account";
+import { gameName } from "../../session/offers";
 import { number, signed } from "../../words";
 import { social } from "../../words/social";
 

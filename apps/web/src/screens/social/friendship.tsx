@@ -10,8 +10,8 @@ import {
   watchFriends,
   withdrawFriendRequest,
 } from "@tapete/sdk";
-import { gameName } from "../../session/account";
 import { client, keepFollowing } from "../../session/client";
+import { gameName } from "../../session/offers";
 import { CallButton } from "../../ui/CallButton";
 import { type Load, useLoad } from "../../ui/Loaded";
 import { tell } from "../../ui/Toasts";

@@ -1,7 +1,7 @@
 /** What a tournament is, what it costs and what it pays. */
 
 import { type Tournament, TournamentState } from "@tapete/sdk";
-import { gameName } from "../../session/account";
+import { gameName } from "../../session/offers";
 import { number } from "../../words";
 import { common } from "../../words/common";
 import { cup } from "../../words/screens/tournament-page";

@@ -1,7 +1,7 @@
 /** A tournament as a list shows it. */
 
 import { type Tournament, TournamentKind, TournamentState } from "@tapete/sdk";
-import { gameName } from "../../session/account";
+import { gameName } from "../../session/offers";
 import { time } from "../../words";
 import { common } from "../../words/common";
 import { lobby } from "../../words/screens/lobby";

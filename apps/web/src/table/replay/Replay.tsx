@@ -1,21 +1,15 @@
 /** Going through a finished match step by step, on the board that it was played on. */
 
-import { gameName } from "../../session/account";
-import "../TableScreen.css";
-import "./Replay.css";
 import type { Client } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { gameName } from "../../session/offers";
 import { useTitle } from "../../ui/brand";
 import { Icon } from "../../ui/Icon";
 import { Loaded, useLoad } from "../../ui/Loaded";
-import { words } from "../../words";
 import { history } from "../../words/history";
-import { FrameView } from "../FrameView";
-import { namesAt, newsOf } from "../frames";
-import { Result } from "../Result";
-import { ReplayControls } from "./ReplayControls";
-import { fetchRecording, type Recording } from "./steps";
+import { StepView } from "./StepView";
+import { fetchRecording } from "./steps";
 
 interface Props {
   client: Client;
@@ -56,7 +50,7 @@ export function Replay({ client, tableId, back, children }: Props) {
               const seq = recording.steps[index]?.frame.update.seq;
               if (seq !== undefined) setPlace({ seq, later: index - firstAt(seq) });
             };
-            return <Steps recording={recording} index={firstAt(place.seq) + place.later} goTo={goTo} />;
+            return <StepView recording={recording} index={firstAt(place.seq) + place.later} goTo={goTo} />;
           }}
         </Loaded>
       </main>
@@ -65,37 +59,5 @@ export function Replay({ client, tableId, back, children }: Props) {
         {history.openHands()}
       </label>
     </div>
-  );
-}
-
-function Steps({
-  recording,
-  index,
-  goTo,
-}: {
-  recording: Recording;
-  index: number;
-  goTo(index: number): void;
-}) {
-  const { info, people, steps } = recording;
-  const step = steps[index];
-  if (!step) return <p class="notice">{history.neverBegan()}</p>;
-  const { frame, views } = step;
-  const news = newsOf(frame.update, info, words.at(info, namesAt(info, people)));
-  return (
-    <>
-      <p class="table-status" role="status">
-        <span>{news.join(" ")}</span>
-      </p>
-      <FrameView {...{ info, people, frame }} openViews={views}>
-        {(why) => frame.update.ending && index === steps.length - 1 && <Result why={why} />}
-      </FrameView>
-      <ReplayControls
-        index={index}
-        count={steps.length}
-        lookMs={frame.isLooking ? frame.update.lookMs : 0}
-        goTo={goTo}
-      />
-    </>
   );
 }

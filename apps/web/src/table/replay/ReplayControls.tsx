@@ -35,7 +35,7 @@ export function ReplayControls({ index, count, lookMs, goTo }: Props) {
   useEffect(() => {
     const onKey = ({ key, target, altKey }: KeyboardEvent) => {
       const wanted = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: count - 1 }[key];
-      const isTaken = altKey || (target instanceof Element && target.closest("[type=range], dialog"));
+      const isTaken = altKey || (target instanceof Element && target.closest("[type=range], select, dialog"));
       if (wanted !== undefined && !isTaken) stopAt(wanted);
     };
     addEventListener("keydown", onKey);

@@ -1,6 +1,6 @@
 /** A game's page: every way to play it, and its rules. */
 
-import { gameName } from "../../../session/account";
+import { gameName } from "../../../session/offers";
 import "./game.css";
 import { type GameOffer, grants } from "@tapete/sdk";
 import { useState } from "preact/hooks";

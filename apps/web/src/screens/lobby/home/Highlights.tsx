@@ -2,8 +2,8 @@
 
 import { tournaments, watchPools } from "@tapete/sdk";
 import type { Pool } from "@tapete/sdk/protos/v1/jackpot";
-import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
+import { gameName } from "../../../session/offers";
 import { Icon } from "../../../ui/Icon";
 import { Loaded } from "../../../ui/Loaded";
 import { lobby } from "../../../words/screens/lobby";

@@ -1,6 +1,6 @@
 /** The first screen: every game by family, and what is going on. */
 
-import { gameName } from "../../../session/account";
+import { gameName } from "../../../session/offers";
 import "../lobby.css";
 import "./home.css";
 import { type GameOffer, queues } from "@tapete/sdk";

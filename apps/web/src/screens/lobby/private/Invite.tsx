@@ -2,8 +2,8 @@
 
 import { inviteFriend, PresenceState, type WaitingTable } from "@tapete/sdk";
 import { useRef, useState } from "preact/hooks";
-import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
+import { gameName } from "../../../session/offers";
 import { CallButton } from "../../../ui/CallButton";
 import { nameOf } from "../../../ui/PlayerName";
 import { tell } from "../../../ui/Toasts";

@@ -1,8 +1,8 @@
 /** The private tables at which the player still has a place, though they are not waiting there now. */
 
 import { leaveWaitingTable, waitingTables } from "@tapete/sdk";
-import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
+import { gameName } from "../../../session/offers";
 import { seat } from "../../../session/seat";
 import { CallButton } from "../../../ui/CallButton";
 import { useLoad } from "../../../ui/Loaded";

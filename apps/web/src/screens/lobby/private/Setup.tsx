@@ -3,8 +3,8 @@
 import { type GameOffer, host } from "@tapete/sdk";
 import { useId, useState } from "preact/hooks";
 import { Page } from "../../../frame/Page";
-import { gameName } from "../../../session/account";
 import { client } from "../../../session/client";
+import { gameName } from "../../../session/offers";
 import { takeSeat } from "../../../session/seat";
 import { words } from "../../../words";
 import { lobby } from "../../../words/screens/lobby";

@@ -3,7 +3,7 @@
 import type { SeatOptions, Table } from "@tapete/sdk";
 import type { Invitation } from "@tapete/sdk/protos/v1/lobby";
 import { useState } from "preact/hooks";
-import { gameName } from "../../../session/account";
+import { gameName } from "../../../session/offers";
 import { takeSeat } from "../../../session/seat";
 import { nameOf } from "../../../ui/PlayerName";
 import { list } from "../../../words";
