@@ -22,7 +22,7 @@ node_modules/.installed: package-lock.json
 typescript: $(if $(HAS_NODE),node_modules/.installed)
 	$(if $(HAS_NODE),npm run --silent build,@echo "The TypeScript is left out: it needs Node.js 20.19 or later.")
 
-$(PAGES): package-lock.json $(shell find apps/web/src apps/web/public apps/web/index.html protos libs/tapete_client/words/*.json \
+$(PAGES): package-lock.json $(shell find apps/web/src apps/web/public apps/web/index.html apps/web/console protos libs/tapete_client/words/*.json \
 		libs/typescript/src -name gen -prune -o -type f -print)
 	$(MAKE) typescript
 

@@ -1,4 +1,4 @@
-"""Serving the browser client, which `apps/web` is built into, with the operator's name, logo and colours."""
+"""Serving the client and the console, built from `apps/web`, with the operator's name, logo and colours."""
 
 import gzip
 import hashlib
@@ -14,6 +14,7 @@ from tapete_runtime.config.colours import text_colour_on
 from tapete_runtime.config.web import Web
 
 BUILT = Path(__file__).with_name("built")
+_CLIENT, _CONSOLE = "/index.html", "/console/index.html"
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -52,6 +53,11 @@ class _File:
         return Response(self._content, 200, self._headers, self._type)
 
 
+def _branded(page: str, web: Web) -> str:
+    page = page.replace('"sign-in-url" content=""', f'"sign-in-url" content="{html.escape(web.sign_in_url)}"')
+    return page.replace("<title>Tapete</title>", f"<title>{html.escape(web.name)}</title>")
+
+
 class Pages:
     """All are read once, so no request names a file on disk."""
 
@@ -60,20 +66,18 @@ class Pages:
             f"/{path.relative_to(BUILT).as_posix()}": path for path in BUILT.rglob("*") if path.is_file()
         }
         self._files = {name: _File(name, path.read_bytes()) for name, path in found.items()}
-        page = found["/index.html"].read_text("utf-8") if "/index.html" in found else _NOT_BUILT
-        page = page.replace(
-            '"sign-in-url" content=""', f'"sign-in-url" content="{html.escape(web.sign_in_url)}"'
-        )
-        page = page.replace("<title>Tapete</title>", f"<title>{html.escape(web.name)}</title>")
-        self._page = self._files["/index.html"] = _File("index.html", page.encode())
+        for name in (_CLIENT, _CONSOLE):
+            page = found[name].read_text("utf-8") if name in found else _NOT_BUILT
+            self._files[name] = _File(name, _branded(page, web).encode())
         colours = f":root{{--accent:{web.accent};--on-accent:{text_colour_on(web.accent)};--felt:{web.felt}}}"
         self._files["/brand/colours.css"] = _File("colours.css", colours.encode())
         if logo := web.logo or found.get("/logo.svg"):
             self._files["/brand/logo"] = _File(logo.name, logo.read_bytes())
 
     def response(self, path: str, headers: Mapping[str, str]) -> Response:
-        """Each screen has a URL of its own, and all are the one page."""
-        file = self._files.get(path, None if "." in path else self._page)
+        """Each screen has a URL of its own, and is the client's one page or the console's."""
+        page = _CONSOLE if f"{path}/".startswith("/console/") else _CLIENT
+        file = self._files.get(path, None if "." in path else self._files[page])
         return (
             file.response(headers)
             if file

@@ -1,7 +1,7 @@
 /** Drawing one frame on its game's own board, which is loaded when it is first needed. */
 
 import "../board/board.css";
-import { type Person, type TableInfo, viewOf } from "@tapete/sdk";
+import { type TableInfo, viewOf } from "@tapete/sdk";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { useKeptFocus } from "../board/focus";
@@ -12,11 +12,11 @@ import { loadGame } from "../games";
 import { Loaded, useLoad } from "../ui/Loaded";
 import { words } from "../words";
 import { table } from "../words/table";
-import { type Frame, namesAt } from "./frames";
+import { type Frame, namesAt, type People } from "./frames";
 
 interface Props extends Partial<Pick<TableFacts, "now" | "bubbles" | "openViews" | "goOn">> {
   info: TableInfo;
-  people: ReadonlyMap<number, Person>;
+  people: People;
   frame: Frame;
   /** Without it nothing can be played. */
   play?(move: string): void;

@@ -22,6 +22,9 @@ export interface Frame {
   absences: (Absence | undefined)[];
 }
 
+/** By seat. */
+export type People = ReadonlyMap<number, Pick<Person, "displayName" | "connected">>;
+
 const ABSENCES: Partial<Record<SeatNotice_Kind, Absence | undefined>> = {
   [SeatNotice_Kind.AWAY]: "away",
   [SeatNotice_Kind.LEFT]: "left",
@@ -37,7 +40,7 @@ export function frameOf(update: Update, before?: Frame): Frame {
 }
 
 /** By seat. One who has no name goes by their seat's number. */
-export function namesAt(info: TableInfo, people: ReadonlyMap<number, Person>): string[] {
+export function namesAt(info: TableInfo, people: People): string[] {
   return info.seats.map(
     ({ bot }, seat) =>
       people.get(seat)?.displayName || (bot ? table.bot : table.player)({ number: seat + 1 }),

@@ -1,3 +1,4 @@
+import { Phrase } from "@tapete/sdk";
 import { phrases } from ".";
 
 /** Those in capitals are named for the values of `Phrase`. */
@@ -27,3 +28,7 @@ export const chat = phrases({
   sad: ["Sad", "Pena"],
   star: ["Applause", "Aplauso"],
 });
+
+export function phraseText(phrase: Phrase): string {
+  return chat[Phrase[phrase] as keyof typeof chat]?.() ?? "";
+}

@@ -18,7 +18,7 @@ export const words = await loadWords(language);
 const NUMBERS = new Intl.NumberFormat(language, { useGrouping: true });
 const SIGNED = new Intl.NumberFormat(language, { useGrouping: true, signDisplay: "exceptZero" });
 /** The browser's own way with dates, if that is of this language. */
-const region = navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? language;
+export const region = navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? language;
 const TIMES = new Intl.DateTimeFormat(region, { dateStyle: "medium", timeStyle: "short" });
 
 export const number = (value: number | bigint) => NUMBERS.format(value);

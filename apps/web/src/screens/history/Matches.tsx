@@ -3,7 +3,6 @@
 import { gameName } from "../../session/offers";
 import "./history.css";
 import { matches } from "@tapete/sdk";
-import { EndKind } from "@tapete/sdk/protos/v1/events";
 import type { PlayedMatch } from "@tapete/sdk/protos/v1/records";
 import { Page } from "../../frame/Page";
 import { client } from "../../session/client";
@@ -11,6 +10,7 @@ import { LongList } from "../../ui/LongList";
 import { nameOf } from "../../ui/PlayerName";
 import { list, signed, time } from "../../words";
 import { history } from "../../words/history";
+import { outcomeOf } from "./outcome";
 
 const MOST_NAMED = 3;
 
@@ -54,10 +54,4 @@ function PastMatch({ match }: { match: PlayedMatch }) {
       </a>
     </li>
   );
-}
-
-function outcomeOf({ kind, left, won, playerIds }: PlayedMatch): string {
-  if (left) return history.left();
-  if (kind !== EndKind.FINISHED) return history.voided();
-  return won ? history.won() : playerIds.length > 1 ? history.lost() : history.played();
 }

@@ -7,11 +7,11 @@ import { client } from "../../session/client";
 import { useCall } from "../../ui/CallButton";
 import { Icon } from "../../ui/Icon";
 import { useLoad } from "../../ui/Loaded";
-import { chat } from "../../words/chat";
+import { chat, phraseText } from "../../words/chat";
 import { common } from "../../words/common";
 import type { LiveTable } from "../live-table";
 import { People } from "./People";
-import { phraseText, type Talk } from "./talk";
+import type { Talk } from "./talk";
 
 const PHRASES = [
   Phrase.HELLO,

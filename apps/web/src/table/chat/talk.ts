@@ -1,13 +1,13 @@
 /** What is said at a table: its chat, which those who sit there share, and emotes, which spectators see too. */
 
-import { type ChatMessage, type Emote, mute, muted, Phrase, say, unmute } from "@tapete/sdk";
+import { type ChatMessage, type Emote, mute, muted, type Phrase, say, unmute } from "@tapete/sdk";
 import { ChatService } from "@tapete/sdk/protos/v1/chat";
 import { useEffect, useState } from "preact/hooks";
 import { client, keepFollowing } from "../../session/client";
 import { QUIET_STREAM } from "../../session/inbox";
 import { useLoad } from "../../ui/Loaded";
 import { sentenceFor } from "../../ui/Toasts";
-import { chat } from "../../words/chat";
+import { phraseText } from "../../words/chat";
 import type { LiveTable } from "../live-table";
 
 const BUBBLE_MS = 4000;
@@ -42,10 +42,6 @@ export interface Talk {
 }
 
 let linesMade = 0;
-
-export function phraseText(phrase: Phrase): string {
-  return chat[Phrase[phrase] as keyof typeof chat]?.() ?? "";
-}
 
 export function useTableTalk(live: LiveTable, isPanelOpen = false): Talk {
   const { seat: own, info } = live.table;

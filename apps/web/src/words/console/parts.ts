@@ -1,0 +1,76 @@
+import { phrases } from "..";
+
+export const shared = phrases({
+  actions: ["Actions", "Acciones"],
+  search: ["Search", "Buscar"],
+  show: ["Show", "Mostrar"],
+  change: ["Change", "Cambiar"],
+  yes: ["Yes", "Sí"],
+  no: ["No", "No"],
+  id: ["Id", "Id"],
+  name: ["Name", "Nombre"],
+  state: ["State", "Estado"],
+  when: ["When", "Cuándo"],
+  why: ["Why", "Motivo"],
+  until: ["Until", "Hasta"],
+  howLong: ["For how long", "Durante"],
+  firstDay: ["First day (UTC)", "Primer día (UTC)"],
+  lastDay: ["Last day (UTC)", "Último día (UTC)"],
+  days: ["{count, plural, one {# day} other {# days}}", "{count, plural, one {# día} other {# días}}"],
+  hours: ["{count, plural, one {# hour} other {# hours}}", "{count, plural, one {# hora} other {# horas}}"],
+  player: ["Player", "Jugador"],
+  noName: ["Unnamed {id}", "Sin nombre {id}"],
+  andMore: ["and {count, number} more", "y {count, number} más"],
+  game: ["Game", "Juego"],
+  allGames: ["All games", "Todos los juegos"],
+  match: ["Match", "Partida"],
+  matchNamed: ["Match {id}", "Partida {id}"],
+  seats: ["Seats", "Asientos"],
+  coins: ["Coins", "Monedas"],
+  stake: ["Stake", "Apuesta"],
+  rake: ["Rake", "Comisión"],
+  net: ["Net", "Neto"],
+  inPercent: ["{label}, in %", "{label}, en %"],
+});
+
+export const typing = phrases({
+  why: ["Why", "Motivo"],
+  whyHint: ["It is recorded with your name.", "Queda registrado con tu nombre."],
+  optional: ["{label} (optional)", "{label} (opcional)"],
+  back: ["Go back", "Volver"],
+  done: ["Done.", "Hecho."],
+  safeToRepeat: [
+    "It may have gone through. Trying again from this dialog cannot do it twice.",
+    "Puede que se haya hecho. Reintentarlo desde esta ventana no lo hará dos veces.",
+  ],
+  keyReused: [
+    "An earlier try went through, with what you had typed then. Go back and check before you make another change.",
+    "Un intento anterior sí se hizo, con lo que habías escrito entonces. Vuelve y compruébalo antes de hacer otro cambio.",
+  ],
+  missing: ["Fill this in.", "Rellena este campo."],
+  grouped: [
+    "“{typed}” can be read in two ways. Type digits alone, such as {plain}.",
+    "«{typed}» se puede leer de dos maneras. Escribe solo cifras, como {plain}.",
+  ],
+  groupedList: [
+    "“{typed}” could be one number or several. Type each with digits alone, and a comma and a space between them.",
+    "«{typed}» puede ser un número o varios. Escribe cada uno solo con cifras, y sepáralos con coma y espacio.",
+  ],
+  notWhole: ["Type a whole number, with digits alone.", "Escribe un número entero, solo con cifras."],
+  notDecimal: [
+    "Type a number with two decimals at most, such as 2.5.",
+    "Escribe un número con dos decimales como mucho, como 2,5.",
+  ],
+  tooLarge: ["That number is too large.", "Ese número es demasiado grande."],
+  overWhole: [
+    "That is over 100%. Type a percentage, not basis points.",
+    "Eso es más del 100 %. Escribe un porcentaje, no puntos básicos.",
+  ],
+  notHundred: ["They must add up to 100.", "Deben sumar 100."],
+  basisPoints: [
+    "{percent}, which is {points, number} basis points",
+    "{percent}, que son {points, number} puntos básicos",
+  ],
+  stakesHint: ["Such as 0, 100, 500", "Por ejemplo: 0, 100, 500"],
+  zone: ["In your time zone, {zone}", "En tu zona horaria, {zone}"],
+});
