@@ -11,6 +11,7 @@ from tapete_runtime.db.upgrade import is_finished
 from tapete_runtime.live_settings import LiveSettings
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_wallet.api import WalletApi
+from tapete_wallet.export import oldest_cause
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.metrics import LedgerGauges
 from tapete_wallet.orders.grants import SetTerms
@@ -49,6 +50,7 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.upgrade.steps.append(take_terms)
     runtime.change_sources.append(staff_transfers)
     runtime.serve(wallet_pb2.DESCRIPTOR.services_by_name["WalletService"], WalletApi(runtime, ledger))
+    runtime.oldest_cause = oldest_cause
     runtime.consumer = ledger.consume
     runtime.every(5, gauges.measure)
     runtime.every(5, gauges.recount)

@@ -33,6 +33,10 @@ class OperationsServiceStub:
     """
     GetPeriod: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetPeriodRequest, _operations_pb2.GetPeriodResponse]
     """How far a service has got with its part of an export period. Roles: operator, auditor."""
+    GetOutstanding: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetOutstandingRequest, _operations_pb2.GetOutstandingResponse]
+    """What a service has under way that later periods will show. The table service asks before it prunes logs.
+    Roles: operator, auditor.
+    """
     FindChanges: _aio.UnaryUnaryMultiCallable[_operations_pb2.FindChangesRequest, _operations_pb2.FindChangesResponse]
     """One service's part of `SearchChanges`. Role: service."""
     GetHealth: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetHealthRequest, _operations_pb2.GetHealthResponse]
@@ -103,6 +107,16 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_operations_pb2.GetPeriodRequest, _abc.Awaitable[_operations_pb2.GetPeriodResponse]],
     ) -> _abc.Awaitable[_operations_pb2.GetPeriodResponse]:
         """How far a service has got with its part of an export period. Roles: operator, auditor."""
+
+    @_abc_1.abstractmethod
+    def GetOutstanding(
+        self,
+        request: _operations_pb2.GetOutstandingRequest,
+        context: _aio.ServicerContext[_operations_pb2.GetOutstandingRequest, _abc.Awaitable[_operations_pb2.GetOutstandingResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.GetOutstandingResponse]:
+        """What a service has under way that later periods will show. The table service asks before it prunes logs.
+        Roles: operator, auditor.
+        """
 
     @_abc_1.abstractmethod
     def FindChanges(
