@@ -1,16 +1,23 @@
 """An operator makes each kind of change once, and the SDK sees its effect."""
 
+import asyncio
 import csv
+import itertools
 import json
 import re
+import socket
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 from playwright.async_api import expect
 
 from tapete.v1.tournaments_pb2 import TOURNAMENT_STATE_CALLED_OFF
+from tapete.v1.webhooks_pb2 import ListWebhooksRequest
+from tapete.v1.webhooks_pb2_grpc import WebhookServiceStub
 from tapete_runtime.auth.tokens import Role
-from testkit.harness import eventually, refusal, seated, settled
+from testkit.harness import eventually, played, refusal, seated, settled
 from tests.browser.console.desk import (
     change,
     check_on_a_phone,
@@ -25,6 +32,14 @@ from tests.browser.lobby.visiting import link, named, region
 from tests.browser.site import button
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+@pytest.fixture(scope="module")
+def site_settings():
+    with socket.socket() as receiver:
+        receiver.bind(("127.0.0.1", 0))  # it never listens, so each entry fails
+        url = f"http://127.0.0.1:{receiver.getsockname()[1]}/"
+        yield {"webhooks": {"shop": {"url": url, "secret": "whsec_" + "A" * 32}}}
 
 
 async def downloaded(page, asking):
@@ -81,9 +96,8 @@ async def test_a_players_coins_name_and_standing_are_changed(site):
 async def test_a_credit_whose_answer_is_lost_is_tried_again_and_pays_once(site):
     player, is_lost = await site.player(), False
 
-    def connect(socket):
-        server = socket.connect_to_server()
-        server.on_message(lambda message: None if is_lost else socket.send(message))
+    def connect(route):
+        route.connect_to_server().on_message(lambda message: None if is_lost else route.send(message))
 
     async def prepare(page):
         await page.clock.install()
@@ -135,7 +149,7 @@ async def test_figures_and_pairs_show_thrown_matches_and_a_name_is_no_formula(si
 
     # Five pots of 200, of which the rake is 5%.
     await go_to(page, "Figures")
-    await page.get_by_label("Game", exact=True).select_option(label="Dominoes")
+    await page.get_by_label("Game", exact=True).select_option(label="Domino")
     await expect(page.get_by_role("figure").filter(has_text="Stakes")).to_contain_text("1,000")
     days = list(
         csv.DictReader(
@@ -151,7 +165,7 @@ async def test_figures_and_pairs_show_thrown_matches_and_a_name_is_no_formula(si
     await go_to(page, "Pairs")
     await expect(row(page, "Gil")).to_contain_text("100%")
     await link(page, "5 matches").click()
-    await expect(row(page, "Dominoes")).to_have_count(5)
+    await expect(row(page, "Domino")).to_have_count(5)
 
 
 async def test_terms_games_pools_and_maintenance_are_changed(site):
@@ -224,3 +238,51 @@ async def test_tournaments_and_announcements_are_made_and_ended(site):
     assert [each.text for each in await operator.notifications.announcements()] == ["<b>Back</b> at six"]
     await change(row(page, "<b>Back</b> at six"), "Withdraw")
     assert await operator.notifications.announcements() == []
+
+
+async def test_a_parked_event_is_sent_again_and_the_launch_checks_are_listed(site):
+    outbox = site.world.settings.data / "table.sqlite"
+    columns = "id, consumer, event, created_at, due_at, sends, failures, parked, error"
+
+    def run(statement):
+        with closing(sqlite3.connect(outbox, timeout=30)) as db, db:
+            return db.execute(statement).fetchall()
+
+    event = "'left:t:0:lobby', 'lobby', x'1200', 1, 1e18, 5, 5, 1, 'it broke'"
+    await asyncio.to_thread(run, f"INSERT INTO outbox ({columns}) VALUES ({event})")
+    page = await open_console(site, Role.OPERATOR, "ana")
+    await expect(fact(page, "Table")).to_have_text("Parked events")
+    await go_to(page, "Health")
+    await change(row(page, "it broke"), "Retry")
+    assert await asyncio.to_thread(run, "SELECT id FROM outbox WHERE parked") == []
+    await expect(fact(page, "Table")).to_have_text("Serving")
+
+    await go_to(page, "Launch checks")
+    await expect(row(page, "no_tls")).to_contain_text("Fails")
+
+
+async def test_a_webhook_skips_an_entry_and_a_log_is_pruned(site, tmp_path):
+    players = await site.world.guests(2)
+    table, _ = await played(players, "brisca")
+    operator = site.world.operator()
+    page = await open_console(site, Role.OPERATOR, "ana")
+    await go_to(page, "Webhooks")
+    await expect(row(page, "shop")).to_contain_text("Failed")
+    await change(row(page, "shop"), "Send now", {"Go on after entry": "1"})
+    listed = await operator.call(
+        WebhookServiceStub(operator.channel("lobby")).ListWebhooks, ListWebhooksRequest()
+    )
+    assert listed.webhooks[0].position == 1
+
+    async def has_a_period_to_prune():
+        await site.world.export(tmp_path / str(next(periods)))
+        return (await operator.retention()).prunable_through
+
+    periods = itertools.count()
+    await eventually(has_a_period_to_prune)
+    await go_to(page, "Retention")
+    await change(page, "Prune logs", {"Last period to prune": "1"})
+    assert (await operator.retention()).pruned_through == 1
+    await page.goto(f"/console/matches/{table.id}")
+    await expect(region(page, "Seats").get_by_role("link")).to_have_count(2)
+    await expect(page.get_by_text("the export of period 1")).to_be_visible()

@@ -38,9 +38,9 @@ export function Staff() {
       </Panel>
       <Panel title={tokens.adding()} about={tokens.onlyByCommand()}>
         <p>{tokens.byLink()}</p>
-        <code class="command">tapete admin console --for marta --role support</code>
+        <code class="command">tapete admin console --role support --name marta</code>
         <p>{tokens.byToken()}</p>
-        <code class="command">tapete admin staff add shop --role back_end</code>
+        <code class="command">tapete admin staff add back-end --name shop --why "The shop"</code>
       </Panel>
     </Screen>
   );

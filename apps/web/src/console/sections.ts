@@ -16,6 +16,7 @@ import { Games } from "./running/Games";
 import { Health, LaunchChecks } from "./running/Health";
 import { Maintenance } from "./running/Maintenance";
 import { Pools } from "./running/Pools";
+import { Retention } from "./running/Retention";
 import { Settings } from "./running/Settings";
 import { Tournament, Tournaments } from "./running/Tournaments";
 import { Webhooks } from "./running/Webhooks";
@@ -68,6 +69,7 @@ export const GROUPS: { title?: keyof typeof menu; sections: Section[] }[] = [
       section("maintenance", { "": Maintenance }, ["operator"]),
       section("checks", { "": LaunchChecks }, ["operator"]),
       section("webhooks", { "": Webhooks }, ["operator"]),
+      section("retention", { "": Retention }, ["operator"]),
       section("staff", { "": Staff }, ["operator"]),
     ],
   },

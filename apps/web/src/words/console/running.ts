@@ -137,3 +137,28 @@ export const hooks = phrases({
   after: ["Go on after entry", "Seguir tras la entrada"],
   afterHint: ["Without it, after {position}.", "Si no, tras la {position}."],
 });
+
+export const pruning = phrases({
+  about: [
+    "Each match's log is kept until you prune the period that it was exported in. Balances, results and later exports stay right.",
+    "El registro de cada partida se guarda hasta que purgas el periodo en el que se exportó. Los saldos, los resultados y las exportaciones posteriores no cambian.",
+  ],
+  periods: ["Exported periods", "Periodos exportados"],
+  pruned: ["Pruned", "Purgados"],
+  prunable: ["Can be pruned now", "Se pueden purgar ya"],
+  upTo: ["{period, plural, =0 {None} other {Up to #}}", "{period, plural, =0 {Ninguno} other {Hasta el #}}"],
+  matches: ["Matches in those", "Partidas que contienen"],
+  deleting: ["Pruned logs are still being deleted.", "Aún se están borrando los registros purgados."],
+  /** By the numbers of `Retention.Obstacle`. */
+  obstacle: [
+    "Period {period} cannot be pruned yet{obstacle, plural, =1 {: it and the next must first be exported} =2 {: the last export, or the next, carries some of its matches} =3 {: a service has older events to deliver} =4 {: a service did not answer} =5 {: the upgrade is not finished} other {}}.",
+    "El periodo {period} aún no se puede purgar{obstacle, plural, =1 {: antes hay que exportarlo, y también el siguiente} =2 {: la última exportación, o la próxima, arrastra partidas suyas} =3 {: un servicio tiene eventos antiguos por entregar} =4 {: un servicio no ha respondido} =5 {: la actualización no ha terminado} other {}}.",
+  ],
+  prune: ["Prune logs", "Purgar registros"],
+  pruneSays: [
+    "The logs of that period and all before it are deleted for good. Their matches can then be replayed and audited only from your exports, so check that you have those safe.",
+    "Los registros de ese periodo y de todos los anteriores se borran para siempre. Sus partidas solo se podrán repetir y auditar con tus exportaciones, así que comprueba que las tienes a salvo.",
+  ],
+  through: ["Last period to prune", "Último periodo que purgar"],
+  atMost: ["{prunableThrough} at most", "Como mucho, el {prunableThrough}"],
+});
