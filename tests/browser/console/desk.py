@@ -11,7 +11,7 @@ from tests.browser.site import DESK, PHONE, button, check_screen
 
 async def link_for(site, role, name):
     """The path that `tapete admin console` prints."""
-    token = site.world.tokens.issue(role, name, 3600, token_id=secrets.token_hex(8))
+    token = site.world.tokens.issue(role, name, 7 * 86_400, token_id=secrets.token_hex(8))
     operator = site.world.operator()
     request = AddStaffTokenRequest(token=token, why="New at the desk", as_link=True)
     added = await operator.call(StaffServiceStub(operator.channel("lobby")).AddStaffToken, request)

@@ -3,8 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
+from tapete_client import TapeteError
 from tapete_runtime.auth.tokens import Role
-from testkit.harness import refusal
+from testkit.harness import eventually
 from tests.browser.console.desk import change, go_to, link_for, open_console, row
 from tests.browser.site import DESK, button, check_screen
 
@@ -18,6 +19,21 @@ def site_settings():
 
 def heading(page):
     return page.get_by_role("heading", level=1)
+
+
+async def client_of(site, page):
+    """One with the page's token."""
+    client = site.world.client()
+    client.token = await page.evaluate("sessionStorage['tapete-console:1:token']")
+    return client
+
+
+async def is_refused(client):
+    try:
+        await client.games()
+    except TapeteError as error:
+        return error.reason == "TOKEN_INVALID"
+    return False
 
 
 async def test_a_link_signs_in_once_and_new_tabs_follow_until_signing_out(site):
@@ -44,13 +60,12 @@ async def test_a_link_signs_in_once_and_new_tabs_follow_until_signing_out(site):
     tab = await page.context.new_page()
     await tab.goto("/console/pairs")
     await expect(tab.get_by_text("No pair stands out.")).to_be_visible()
-    copy = site.world.client()
-    copy.token = await tab.evaluate("sessionStorage['tapete-console:1:token']")
+    copy = await client_of(site, tab)
     await button(tab, "Menu").click()
     await button(tab, "Sign out").click()
     for each in (tab, page):
         await expect(heading(each)).to_have_text("Sign in to the console")
-    assert (await refusal(copy.inspect_player(player.player_id)))[0] == "UNAUTHENTICATED"
+    await eventually(lambda: is_refused(copy))
 
 
 async def test_a_pasted_token_signs_in_or_is_told_why_not(site):
@@ -76,10 +91,12 @@ async def test_a_pasted_token_signs_in_or_is_told_why_not(site):
 
 async def test_an_operator_revokes_a_token_and_its_holder_is_signed_out(site):
     leaver = await open_console(site, Role.SUPPORT, "pablo")
+    copy = await client_of(site, leaver)
     page = await open_console(site, Role.OPERATOR, "ana")
     await go_to(page, "Staff")
     await change(row(page, "pablo"), "Revoke")
     await expect(row(page, "pablo")).to_contain_text("Revoked")
     await expect(row(page, "Yours")).to_contain_text("ana")
+    await eventually(lambda: is_refused(copy))
     await leaver.reload()
     await expect(leaver.get_by_text("That token has been revoked")).to_be_visible()

@@ -43,7 +43,7 @@ export function Changes() {
 interface Props {
   filter: { text?: string; who?: string; target?: string; fromMs?: bigint; beforeMs?: bigint };
   empty: string;
-  atOnce?: number;
+  atFirst?: number;
 }
 
 export function ChangeList({ filter, ...rest }: Props) {

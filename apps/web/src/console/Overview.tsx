@@ -61,7 +61,7 @@ export function Overview() {
         </Loaded>
       </Panel>
       <Panel title={cheating.openReports()}>
-        <ReportList state="open" atOnce={5} />
+        <ReportList state="open" atFirst={5} />
       </Panel>
     </Screen>
   );

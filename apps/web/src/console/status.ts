@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { type GetStatusResponse, LobbyAdminService } from "@tapete/sdk/protos/v1/lobby_admin";
+import { useEffect } from "preact/hooks";
 import { offers } from "../session/offers";
 import { useLive, useRead } from "./parts/reading";
 import { client, hasRole } from "./session";
@@ -10,10 +11,12 @@ import { client, hasRole } from "./session";
 export const status = signal<GetStatusResponse>();
 
 export function useStatus(): void {
-  useLive(async () => {
-    const asked = hasRole("auditor") ? undefined : client.call(LobbyAdminService.method.getStatus, {});
-    status.value = await asked?.catch(() => undefined);
-  });
+  const { value } = useLive(async () =>
+    hasRole("auditor") ? undefined : client.call(LobbyAdminService.method.getStatus, {}),
+  );
+  useEffect(() => {
+    status.value = value;
+  }, [value]);
   useRead(async () => {
     offers.value = await client.games();
   });

@@ -5,13 +5,15 @@ import { common } from "../words/common";
 import { CallButton } from "./CallButton";
 import { Loaded, useLoad } from "./Loaded";
 
+const AT_ONCE = 25;
+
 interface Props<Item> {
   open(): AsyncIterable<Item>;
   /** It starts again when one of these changes. */
   keys?: unknown[];
   /** So it does when this changes, but its items stay until the new ones have come. */
   version?: unknown;
-  atOnce?: number;
+  atFirst?: number;
   empty: string;
   children(items: Item[]): ComponentChildren;
 }
@@ -21,7 +23,14 @@ interface Listed<Item> {
   more?(): Promise<void>;
 }
 
-export function LongList<Item>({ open, keys = [], version, atOnce = 25, empty, children }: Props<Item>) {
+export function LongList<Item>({
+  open,
+  keys = [],
+  version,
+  atFirst = AT_ONCE,
+  empty,
+  children,
+}: Props<Item>) {
   const listed = useLoad<Listed<Item>>(
     async (_, show) => {
       // A stream that has failed cannot go on, so it is opened again and read up to where it was.
@@ -38,10 +47,10 @@ export function LongList<Item>({ open, keys = [], version, atOnce = 25, empty, c
         }
         show({
           items: items.slice(0, count),
-          more: items.length > count ? () => readUpTo(count + atOnce) : undefined,
+          more: items.length > count ? () => readUpTo(count + AT_ONCE) : undefined,
         });
       };
-      return readUpTo(atOnce);
+      return readUpTo(atFirst);
     },
     keys,
     version,

@@ -24,12 +24,12 @@ export function Pairs() {
   );
 }
 
-export function PairList({ playerId, atOnce }: { playerId?: string; atOnce?: number }) {
+export function PairList({ playerId, atFirst }: { playerId?: string; atFirst?: number }) {
   return (
     <PagedTable
       open={() => itemsOf(client.pages(method.listPairs, { playerId }), "pairs")}
       keys={[playerId]}
-      atOnce={atOnce}
+      atFirst={atFirst}
       empty={playerId ? cheating.noOwnPairs() : cheating.noPairs()}
       columns={[
         [cheating.giver(), ({ giverId, giverName }) => <PlayerLink id={giverId} name={giverName} />],

@@ -47,17 +47,17 @@ export function Reports() {
 export function ReportList({
   state,
   playerId,
-  atOnce,
+  atFirst,
 }: {
   state?: keyof typeof STATES;
   playerId?: string;
-  atOnce?: number;
+  atFirst?: number;
 }) {
   return (
     <PagedTable
       open={() => reports(client, { state: state && STATES[state], playerId })}
       keys={[state, playerId]}
-      atOnce={atOnce}
+      atFirst={atFirst}
       empty={cheating.noReports({ state: state ?? "" })}
       columns={[
         [shared.when(), ({ createdMs }) => at(createdMs)],

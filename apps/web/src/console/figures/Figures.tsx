@@ -22,6 +22,8 @@ import { Winners } from "./Winners";
 
 const USUAL_DAYS = 30;
 const SPANS = [7, USUAL_DAYS, 90, 365];
+/** Most games have none of these, and then have no chart of them. */
+const RARE: Measure[] = ["forfeits", "toPools", "owedToPools"];
 
 export function Figures() {
   const { query } = useLocation();
@@ -60,12 +62,14 @@ export function Figures() {
             <>
               {all.catchingUp && <p class="callout">{figures.catchingUp()}</p>}
               <div class="charts">
-                {measures.map((measure) => (
-                  <Chart key={measure} days={days} measure={measure} />
-                ))}
+                {measures
+                  .filter((each) => !(game && RARE.includes(each)) || days.some((day) => day[each]))
+                  .map((measure) => (
+                    <Chart key={measure} days={days} measure={measure} />
+                  ))}
               </div>
               {!game && <ByGame all={all} file={`games_${from}_${to}`} urlOf={(game) => urlWith({ game })} />}
-              <Winners game={game} lastDay={to} />
+              <Winners game={game} lastDay={days.at(-1)?.day ?? to} />
               <Panel
                 title={figures.byDay()}
                 about={game ? figures.aboutGame() : figures.aboutDays()}

@@ -44,7 +44,7 @@ export function Winners({ game, lastDay }: { game: string; lastDay: string }) {
               yield* winners;
             }}
             keys={[winners]}
-            atOnce={10}
+            atFirst={10}
             empty={figures.noWinners()}
             columns={[
               [

@@ -53,6 +53,7 @@ export function LiveMatch({ id, live: { update, fault } }: { id: string; live: I
             <Table
               rows={info.seats}
               columns={[
+                [match.seat(), (seat) => info.seats.indexOf(seat) + 1],
                 [shared.player(), ({ playerId }) => <PlayerLink id={playerId} />, "prose"],
                 [shared.state(), presenceOf],
               ]}

@@ -4,11 +4,10 @@ import "./match.css";
 import { TapeteError } from "@tapete/sdk";
 import { RecordService } from "@tapete/sdk/protos/v1/records";
 import { TableService } from "@tapete/sdk/protos/v1/table";
-import { useRef } from "preact/hooks";
 import { Loaded } from "../../ui/Loaded";
 import { shared } from "../../words/console/parts";
 import { Screen } from "../parts/layout";
-import { useLive } from "../parts/reading";
+import { useAgain, useRead } from "../parts/reading";
 import { client } from "../session";
 import { EndedMatch } from "./EndedMatch";
 import { LiveMatch } from "./LiveMatch";
@@ -25,14 +24,9 @@ async function find(tableId: string) {
 }
 
 export default function Match({ id }: { id: string }) {
-  const last = useRef<Awaited<ReturnType<typeof find>>>(undefined);
-  const found = useLive(
-    async () => (last.current?.ended?.tableId === id ? last.current : find(id)),
-    [id],
-    LOOK_AGAIN_MS,
-  );
-  last.current = found.value;
+  const found = useRead(() => find(id), [id]);
   const { ended, live } = found.value ?? {};
+  useAgain(found, live && LOOK_AGAIN_MS);
   if (ended) return <EndedMatch key={id} ended={ended} />;
   if (live) return <LiveMatch key={id} id={id} live={live} />;
   return (

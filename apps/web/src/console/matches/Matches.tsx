@@ -30,7 +30,7 @@ export function Matches() {
       <Panel title={match.live()}>
         <PagedTable
           open={() => itemsOf(client.pages(TableService.method.listLiveTables, {}), "tables")}
-          atOnce={8}
+          atFirst={8}
           empty={match.noneLive()}
           columns={[
             [match.began(), ({ openedMs }) => at(openedMs)],
@@ -53,6 +53,13 @@ export function Matches() {
 const playersOf = (seats: MatchEnded["seats"]) =>
   seats.length > 0 && <PlayerLinks ids={seats.map(({ playerId }) => playerId)} />;
 
+/** A seat that has left can still come first, but its prize goes to those who stayed. */
+function winnersOf({ kind, seats }: MatchEnded) {
+  if (kind !== EndKind.FINISHED) return tag(match.voided());
+  const winners = seats.filter(({ winner }) => winner);
+  return [playersOf(winners), " ", seats.some(({ forfeit }) => forfeit) && tag(match.forfeited())];
+}
+
 export const ENDED_COLUMNS: Column<MatchEnded>[] = [
   [match.ended(), ({ endedMs }) => at(endedMs)],
   [
@@ -60,11 +67,6 @@ export const ENDED_COLUMNS: Column<MatchEnded>[] = [
     (each) => [matchLink(each.tableId, gameName(each.game)), " ", each.private && tag(match.private())],
   ],
   [menu.players(), ({ seats }) => playersOf(seats), "prose"],
-  [
-    match.wonBy(),
-    ({ kind, seats }) =>
-      kind === EndKind.FINISHED ? playersOf(seats.filter(({ winner }) => winner)) : tag(match.voided()),
-    "prose",
-  ],
+  [match.wonBy(), winnersOf, "prose"],
   [shared.stake(), ({ stake }) => number(stake), "figure"],
 ];

@@ -37,7 +37,8 @@ export function Seats({ ended: { tableId, seats, stake, inPairs } }: { ended: Ma
       <Table
         rows={seats}
         columns={[
-          [shared.player(), about, "prose"],
+          [match.seat(), (seat) => seats.indexOf(seat) + 1],
+          [shared.player(), about],
           [match.score(), ({ score }) => number(score), "figure"],
           stake > 0 && [shared.net(), ({ paid, forfeit, held }) => gain(paid + forfeit - held), "figure"],
           losses.length > 0 && [
@@ -80,7 +81,7 @@ function Refund({ tableId, loss, leftToday }: { tableId: string; loss: Loss; lef
       isForSupport
       label={match.refund()}
       subject={name}
-      says={match.refundSays({ name, amount })}
+      says={[match.refundSays({ name, amount }), leftToday && match.leftToday({ leftToday })].join(" ")}
       whyHint={changing.ledgerHint()}
       make={async ({ why }) => {
         const { balance } = await client.call(method.refundSeat, { tableId, playerId, why });

@@ -56,7 +56,7 @@ export function LoadedTable<Row>({ from, ...rest }: Props<Row> & { from: Load<Ro
 interface ListProps<Row> extends Required<Props<Row>> {
   open(): AsyncIterable<Row>;
   keys?: unknown[];
-  atOnce?: number;
+  atFirst?: number;
 }
 
 /** Of rows that are fetched a few at a time. */

@@ -35,7 +35,13 @@ export function PlayerLinks({ ids }: { ids: string[] }) {
 }
 
 export function matchLink(tableId: string, text = shortId(tableId)) {
-  return tableId && <a href={`/console/matches/${tableId}`}>{text}</a>;
+  return (
+    tableId && (
+      <a class="unbroken" href={`/console/matches/${tableId}`}>
+        {text}
+      </a>
+    )
+  );
 }
 
 /** For a field's `choices`, in the order of their names. */

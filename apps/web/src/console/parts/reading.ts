@@ -1,7 +1,7 @@
 /** Reading what a screen shows, and reading it again after each change that is made here. */
 
 import { signal } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { type Load, useLoad } from "../../ui/Loaded";
 
 const LIVE_MS = 10_000;
@@ -14,19 +14,24 @@ export function useRead<Value>(read: Read<Value>, keys: unknown[] = []): Load<Va
   return useLoad(read, keys, changesMade.value);
 }
 
-/** The same, and again a while after each answer, for as long as the tab is in view. */
-export function useLive<Value>(read: Read<Value>, keys: unknown[] = [], everyMs = LIVE_MS): Load<Value> {
-  const [answers, setAnswers] = useState(0);
-  const load = useRead((stop) => read(stop).finally(() => setAnswers((count) => count + 1)), keys);
+/** The same, and again every few seconds. */
+export function useLive<Value>(read: Read<Value>, keys: unknown[] = []): Load<Value> {
+  const load = useRead(read, keys);
+  useAgain(load, LIVE_MS);
+  return load;
+}
+
+/** Reloads a while after each answer, unless the tab is out of view. With no `afterMs` it does not. */
+export function useAgain({ value, problem, reload }: Load<unknown>, afterMs?: number): void {
   useEffect(() => {
+    if (!afterMs || (value === undefined && !problem)) return;
     const timer = setInterval(() => {
       if (document.hidden) return;
       clearInterval(timer);
-      load.reload();
-    }, everyMs);
+      reload();
+    }, afterMs);
     return () => clearInterval(timer);
-  }, [answers]);
-  return load;
+  }, [value, problem, afterMs]);
 }
 
 /** The items of every page of a list. */

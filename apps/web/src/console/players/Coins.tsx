@@ -42,12 +42,12 @@ export function Coins({ id, name }: { id: string; name: string }) {
   );
 }
 
-export function Statement({ id, atOnce }: { id: string; atOnce: number }) {
+export function Statement({ id, atFirst }: { id: string; atFirst: number }) {
   return (
     <PagedTable
       open={() => statement(client, id)}
       keys={[id]}
-      atOnce={atOnce}
+      atFirst={atFirst}
       empty={wallet.noLines()}
       columns={[
         [shared.when(), ({ timeMs }) => at(timeMs)],

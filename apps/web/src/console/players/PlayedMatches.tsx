@@ -12,12 +12,12 @@ import { matchLink, PlayerLinks } from "../parts/links";
 import { PagedTable } from "../parts/Table";
 import { client } from "../session";
 
-export function PlayedMatches({ id, atOnce }: { id: string; atOnce: number }) {
+export function PlayedMatches({ id, atFirst }: { id: string; atFirst: number }) {
   return (
     <PagedTable
       open={() => matches(client, id)}
       keys={[id]}
-      atOnce={atOnce}
+      atFirst={atFirst}
       empty={player.noMatches()}
       columns={[
         [match.ended(), ({ endedMs }) => at(endedMs)],

@@ -20,7 +20,7 @@ import { Limits } from "./Limits";
 import { PlayedMatches } from "./PlayedMatches";
 import { standingOf } from "./Players";
 
-const AT_ONCE = 6;
+const AT_FIRST = 6;
 
 export function Player({ id }: { id: string }) {
   const found = useRead(() => inspectPlayer(client, id), [id]);
@@ -49,19 +49,19 @@ export function Player({ id }: { id: string }) {
         <Limits id={id} />
       </div>
       <Panel title={menu.matches()}>
-        <PlayedMatches id={id} atOnce={AT_ONCE} />
+        <PlayedMatches id={id} atFirst={AT_FIRST} />
       </Panel>
       <Panel title={player.statement()}>
-        <Statement id={id} atOnce={AT_ONCE} />
+        <Statement id={id} atFirst={AT_FIRST} />
       </Panel>
       <Panel title={player.reports()}>
-        <ReportList playerId={id} atOnce={AT_ONCE} />
+        <ReportList playerId={id} atFirst={AT_FIRST} />
       </Panel>
       <Panel title={player.changes()}>
-        <ChangeList filter={{ target: id }} empty={player.noChanges()} atOnce={AT_ONCE} />
+        <ChangeList filter={{ target: id }} empty={player.noChanges()} atFirst={AT_FIRST} />
       </Panel>
       <Panel title={menu.pairs()} about={cheating.ownPairs()}>
-        <PairList playerId={id} atOnce={AT_ONCE} />
+        <PairList playerId={id} atFirst={AT_FIRST} />
       </Panel>
     </Screen>
   );

@@ -78,7 +78,7 @@ function Parked({ service }: { service: Service }) {
       </header>
       <PagedTable
         open={() => itemsOf(client.pages(method.listParkedEvents, { service }, { service }), "events")}
-        atOnce={10}
+        atFirst={10}
         empty={health.noneParked()}
         columns={[
           [shared.when(), ({ createdMs }) => at(createdMs)],

@@ -54,7 +54,7 @@ export function Tournaments() {
   const listed = (over: boolean, empty: string) => (
     <PagedTable
       open={() => tournaments(client, { over })}
-      atOnce={10}
+      atFirst={10}
       empty={empty}
       columns={[
         [shared.name(), ({ id, terms }) => named(id, terms), "prose"],

@@ -83,7 +83,7 @@ export const record = phrases({
   madeBy: ["Made by (whole name)", "Hecho por (nombre entero)"],
   who: ["Who", "Quién"],
   what: ["What", "Qué"],
-  target: ["To", "A"],
+  target: ["Made to", "Sobre"],
   none: ["Nothing has been changed yet.", "Aún no se ha cambiado nada."],
   noneFound: ["No change matches that.", "Ningún cambio coincide."],
 });

@@ -15,7 +15,7 @@ export const player = phrases({
   suspended: ["Suspended", "Suspendida"],
   deleted: ["Deleted", "Eliminada"],
   suspendedUntil: ["Suspended until", "Suspendida hasta"],
-  untilReinstated: ["Reinstated by an operator", "Que un operador la readmita"],
+  untilReinstated: ["Further notice", "Nuevo aviso"],
   joined: ["Joined", "Alta"],
   lastMatch: ["Last match", "Última partida"],
   whereNow: ["Now", "Ahora"],

@@ -16,7 +16,7 @@ export const settings = phrases({
     "Ninguno las tiene. Elige un juego arriba para dárselas.",
   ],
   asForAll: ["{value} (as for all games)", "{value} (como en todos)"],
-  startedWith: ["From {value}", "Antes: {value}"],
+  startedWith: ["Started with {value}", "Arrancó con {value}"],
   isNow: ["Now: {value}.", "Ahora: {value}."],
   reset: ["Reset", "Restablecer"],
   resetSays: [
@@ -56,8 +56,8 @@ export const settingMeanings = phrases<keyof typeof settingNames>({
   ],
   rake: ["The house's part of each pot.", "La parte de lo apostado que se queda la casa."],
   share: [
-    "The part of each pot that goes to its game's jackpot.",
-    "La parte de lo apostado que va al bote del juego.",
+    "The part of each pot that goes to its game's jackpot, if it has one.",
+    "La parte de lo apostado que va al bote del juego, si lo tiene.",
   ],
   starting_grant: ["What a new player is given.", "Lo que recibe un jugador nuevo."],
   daily_grant: [

@@ -55,7 +55,10 @@ export const holding = phrases({
   fewest: ["Fewest entrants", "Mínimo de inscritos"],
   fewestHint: ["With fewer it is called off.", "Con menos, se cancela."],
   most: ["Most entrants", "Máximo de inscritos"],
-  mostHint: ["A knockout needs this, or a time to start.", "Una eliminatoria necesita esto, o una hora de inicio."],
+  mostHint: [
+    "A knockout needs this, or a time to start.",
+    "Una eliminatoria necesita esto, o una hora de inicio.",
+  ],
   added: ["Added by the house", "Añade la casa"],
   rakeHint: ["By default, the game's.", "Por defecto, la del juego."],
   prizesHint: [
