@@ -179,7 +179,7 @@ async def test_terms_games_pools_and_maintenance_are_changed(site):
     await change(row(page, "Daily coins"), "Change", {"Daily coins": "750"})
     assert (await player.grants()).daily_grant == 750
     await page.get_by_label("Settings for").select_option(label="Tute")
-    await expect(row(page, "Rake")).to_contain_text("5% (as for all games)")
+    await expect(row(page, "Rake")).to_contain_text("5%As for all games")
     await change(row(page, "Rake"), "Change", {"Rake": "2,5 %"})
     dialog = await propose(row(page, "Stakes"), "Change", {"Stakes": "0, 1,500"})
     await expect(dialog.get_by_role("alert")).to_contain_text("could be one number or several")
@@ -227,7 +227,9 @@ async def test_tournaments_and_announcements_are_made_and_ended(site):
 
     await go_to(page, "Tournaments")
     terms = {"Game": "Brisca", "Kind": "Arena", "Minutes that it runs": "30", "Minutes between": "1440"}
-    await change(page, "Create schedule", terms | {re.compile("^Starts"): f"{time.gmtime().tm_year + 1}-01-15T20:00"})
+    await change(
+        page, "Create schedule", terms | {re.compile("^Starts"): f"{time.gmtime().tm_year + 1}-01-15T20:00"}
+    )
     (daily,) = await operator.tournaments.schedules()
     assert (daily.every_seconds, daily.terms.seconds) == (86_400, 1800)
     await change(row(page, "Every day"), "Stop")

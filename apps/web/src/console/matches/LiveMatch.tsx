@@ -54,7 +54,7 @@ export function LiveMatch({ id, live: { update, fault } }: { id: string; live: I
               rows={info.seats}
               columns={[
                 [match.seat(), (seat) => info.seats.indexOf(seat) + 1],
-                [shared.player(), ({ playerId }) => <PlayerLink id={playerId} />, "prose"],
+                [shared.player(), ({ playerId }) => <PlayerLink id={playerId} />],
                 [shared.state(), presenceOf],
               ]}
             />

@@ -22,16 +22,12 @@ export function Seats({ ended: { tableId, seats, stake, inPairs } }: { ended: Ma
   const found = useLive(() => client.call(method.listLosses, { tableId }), [tableId]);
   const { losses = [], leftToday } = found.value ?? {};
   const lossOf = ({ playerId }: SeatResult) => losses.find((loss) => loss.playerId === playerId);
-  const partnerOf = (seat: SeatResult) => seats[(seats.indexOf(seat) + 2) % 4]?.playerId ?? "";
-  const about = (seat: SeatResult) => {
-    const partner = inPairs && partnerOf(seat);
-    return [
-      <PlayerLink key="name" id={seat.playerId} />,
-      seat.winner && [" ", tag(match.winner(), "good")],
-      (seat.left || seat.away) && [" ", tag(seat.left ? match.left() : match.away(), "bad")],
-      partner && note(match.partner({ name: nameOr(names.get(partner), partner) })),
-    ];
-  };
+  const about = (seat: SeatResult) => [
+    <PlayerLink key="name" id={seat.playerId} />,
+    seat.winner && [" ", tag(match.winner(), "good")],
+    (seat.left || seat.away) && [" ", tag(seat.left ? match.left() : match.away(), "bad")],
+    inPairs && note(match.partner({ seat: ((seats.indexOf(seat) + 2) % 4) + 1 })),
+  ];
   return (
     <Panel title={match.seats()}>
       <Table

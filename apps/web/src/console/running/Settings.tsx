@@ -53,6 +53,11 @@ export function Settings() {
 
 const fullName = ({ game, label }: Setting) => (game ? `${gameName(game)} · ${label}` : label);
 
+function inForce(setting: Setting) {
+  const general = setting.value === "null" && setting.general;
+  return [<b key="value">{shown(setting, general || setting.value)}</b>, general && note(settings.notOwn())];
+}
+
 function columns(isMixed: boolean): Columns<Setting> {
   const named = (each: Setting) => [
     <b key="name" title={each.name}>
@@ -67,7 +72,7 @@ function columns(isMixed: boolean): Columns<Setting> {
     ];
   return [
     [settings.setting(), named, "prose"],
-    [settings.value(), (each) => <b>{shown(each, each.value)}</b>],
+    [settings.value(), inForce],
     [settings.changed(), changed],
     hasRole("operator") && [shared.actions(), (each) => <Editor setting={each} />, "actions"],
   ];

@@ -26,7 +26,7 @@ export const figures = phrases({
   byDay: ["By day", "Por día"],
   aboutDays: [
     "The house's result is its rake and banked games, less what it paid into pools, prizes, rewards and refunds. Coins issued are grants and credits, less debits.",
-    "El resultado de la casa es su comisión y sus juegos con banca, menos lo que puso en botes, premios, recompensas y reembolsos. Las monedas emitidas son regalos y abonos, menos cargos.",
+    "El resultado de la casa es su comisión y sus juegos con banca, menos lo que puso en botes, premios, recompensas y reembolsos. Las monedas emitidas son regalos y abonos, menos descuentos.",
   ],
   aboutGame: [
     "Stakes are prizes, forfeits, what went to pools and the house's result, which includes the rake.",

@@ -25,7 +25,7 @@ export const match = phrases({
   seat: ["No.", "N.º"],
   score: ["Score", "Puntos"],
   winner: ["Won", "Ganó"],
-  partner: ["With {name}", "Con {name}"],
+  partner: ["Partner of no. {seat}", "Pareja del n.º {seat}"],
   present: ["At the table", "En la mesa"],
   notReady: ["Not here yet", "Aún no ha llegado"],
   away: ["Away", "Ausente"],
@@ -47,19 +47,19 @@ export const match = phrases({
     "La partida se detiene ahora, sin ganador, y se devuelven todas las apuestas. No se puede deshacer.",
   ],
   voidHint: ["The players are shown this.", "Los jugadores lo verán."],
-  refund: ["Refund", "Reembolsar"],
+  refund: ["Refund", "Devolver"],
   refundSays: [
     "The house gives {name} back the {amount, plural, one {# coin} other {# coins}} lost in this match. It can be done only once, and the winners keep their prizes.",
     "La casa devuelve a {name} lo que perdió en esta partida: {amount, plural, one {# moneda} other {# monedas}}. Solo se puede hacer una vez, y los ganadores conservan sus premios.",
   ],
-  refunded: ["Refunded", "Reembolsado"],
+  refunded: ["Refunded", "Devuelto"],
   wasRefunded: [
     "{who} refunded {amount, number} to {name} on {when}: {why}",
-    "{who} reembolsó {amount, number} a {name} el {when}: {why}",
+    "{who} devolvió {amount, number} a {name} el {when}: {why}",
   ],
   leftToday: [
     "You can still refund {leftToday, plural, one {# coin} other {# coins}} today (UTC).",
-    "Hoy (UTC) aún puedes reembolsar {leftToday, plural, one {# moneda} other {# monedas}}.",
+    "Hoy (UTC) aún puedes devolver {leftToday, plural, one {# moneda} other {# monedas}}.",
   ],
   overLimit: ["Over your total: ask an operator", "Supera tu total: pídelo a un operador"],
 });

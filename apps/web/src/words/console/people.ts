@@ -43,9 +43,9 @@ export const changing = phrases({
   credit: ["Credit", "Abonar"],
   creditSays: [
     "New coins are added to their balance, and they are told. To give back what they lost in a match, open that match and refund it instead.",
-    "Se añaden monedas nuevas a su saldo, y se le avisa. Para devolver lo que perdió en una partida, abre esa partida y reembólsala.",
+    "Se añaden monedas nuevas a su saldo, y se le avisa. Para devolver lo que perdió en una partida, hazlo desde esa partida.",
   ],
-  debit: ["Debit", "Cargar"],
+  debit: ["Debit", "Descontar"],
   debitSays: [
     "The coins are taken from their balance. Those that are at stake cannot be taken.",
     "Se quitan las monedas de su saldo. No se pueden quitar las que están en juego.",

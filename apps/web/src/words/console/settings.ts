@@ -16,6 +16,7 @@ export const settings = phrases({
     "Ninguno las tiene. Elige un juego arriba para dárselas.",
   ],
   asForAll: ["{value} (as for all games)", "{value} (como en todos)"],
+  notOwn: ["As for all games", "Como en todos los juegos"],
   startedWith: ["Started with {value}", "Arrancó con {value}"],
   isNow: ["Now: {value}.", "Ahora: {value}."],
   reset: ["Reset", "Restablecer"],
