@@ -16,6 +16,14 @@ def key_id(public: bytes) -> str:
     return hashlib.sha256(public).hexdigest()[:16]
 
 
+def is_signature(public: bytes, message: bytes, signature: bytes) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(public).verify(signature, message)
+    except (ValueError, InvalidSignature):
+        return False
+    return True
+
+
 class Signer:
     def __init__(self, private: bytes) -> None:
         self._key = Ed25519PrivateKey.from_private_bytes(private)
@@ -23,7 +31,10 @@ class Signer:
         self.id = key_id(self.public)
 
     def sign(self, statement: Any) -> str:
-        return self._key.sign(canonical(statement)).hex()
+        return self.sign_bytes(canonical(statement)).hex()
+
+    def sign_bytes(self, message: bytes) -> bytes:
+        return self._key.sign(message)
 
 
 class PublicKeys:
@@ -35,10 +46,9 @@ class PublicKeys:
     def signed(self, key: str, statement: Any, signature: str) -> bool:
         try:
             raw = bytes.fromhex(signature)
-            Ed25519PublicKey.from_public_bytes(self.by_id[key]).verify(raw, canonical(statement))
-        except (KeyError, ValueError, InvalidSignature):
+            return raw.hex() == signature and is_signature(self.by_id[key], canonical(statement), raw)
+        except (KeyError, ValueError):
             return False
-        return raw.hex() == signature
 
     def document(self) -> "KeyList":
         return KeyList(format=1, keys=[key.hex() for key in self.by_id.values()])
