@@ -5,7 +5,7 @@ import gc
 import os
 
 from tapete_cli import admin, catalogue, demo, export, play, replay, run
-from tapete_commands import audit
+from tapete_commands import audit, public_log
 from tapete_commands.running import new_app, run_app
 
 app = new_app("Card, board and bingo games for coins, with every move logged and every payout checkable.")
@@ -18,6 +18,8 @@ app.command()(catalogue.simulate)
 app.command()(export.export)
 app.command()(audit.audit)
 app.command()(replay.replay)
+app.command()(public_log.witness)
+app.command()(public_log.proof)
 app.add_typer(admin.app, name="admin")
 
 

@@ -14,8 +14,11 @@ from tapete_audit.checks.ledger import Ledger
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.checks.numbering import Numbering
 from tapete_audit.checks.parallel_replay import checked_stretches
+from tapete_audit.checks.public_log.leaves import PublicLog
+from tapete_audit.checks.public_log.witnessing import Checkpoints
 from tapete_audit.checks.upgrade import Upgrade
-from tapete_audit.findings import Findings
+from tapete_audit.findings import Findings, UnusableInput
+from tapete_audit.reading import evidence
 from tapete_audit.reading.exports import Export, PartFile, keys_listed_in, open_exports, require_distinct
 from tapete_audit.report import rows
 from tapete_audit.report.figures import Figures
@@ -33,19 +36,25 @@ def audit(
     *,
     seals: Paths = (),
     earlier: Paths = (),
+    checkpoints: Paths = (),
+    witnesses: Paths = (),
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
 ) -> Report:
     """Check one export, or several periods in a row. Raises UnusableInput for input that cannot be judged.
 
     `keys` are the public keys or the files that list them; with none, the export's own are used. `seals` are
-    players' seal files, and `earlier` older copies of these periods. With `jobs` above 1, large exports are
-    replayed in spawned processes. `progress` is told the lines done and their total.
+    players' seal files, and `earlier` older copies of these periods. `checkpoints` are files or folders with
+    checkpoints of the public log, and `witnesses` the keys of those whose cosignatures count. With `jobs` above 1,
+    large exports are replayed in spawned processes. `progress` is told the lines done and their total.
     """
-    given = (
-        keys if keys is None or isinstance(keys, PublicKeys) else outside_evidence.read_keys(map(Path, keys))
-    )
-    kept_seals = outside_evidence.read_seals(map(Path, seals))
+    given = keys if keys is None or isinstance(keys, PublicKeys) else evidence.read_keys(map(Path, keys))
+    kept_seals = evidence.read_seals(map(Path, seals))
+    seen, cosigners = evidence.read_checkpoints(map(Path, checkpoints)), evidence.read_witnesses(witnesses)
+    if cosigners and not seen:
+        raise UnusableInput(
+            "A witness's key is of use only with its checkpoints. Give them with --checkpoint."
+        )
     exports = open_exports(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     require_distinct(exports)
     copies = open_exports(map(Path, earlier))
@@ -53,6 +62,7 @@ def audit(
         outside_evidence.check_copy(copy, exports, given)
 
     run = _Audit(exports, given or keys_listed_in(exports), jobs, progress)
+    run.checkpoints.take(seen, run.keys, cosigners)
     seals_checked = set()
     for periods in _unbroken(exports, run.findings):
         match_index = run.check(periods)
@@ -62,6 +72,7 @@ def audit(
     for export in exports:
         for copy in copies:
             outside_evidence.compare_with_copy(export, copy, run.findings)
+    run.checkpoints.finish()
     return run.report(keys_given=given is not None, seals=len(kept_seals), seals_checked=len(seals_checked))
 
 
@@ -82,6 +93,7 @@ class _Audit:
     def __init__(self, exports: Sequence[Export], keys: PublicKeys, jobs: int, progress: Progress) -> None:
         self.keys, self._jobs, self._progress = keys, jobs, progress
         self.findings, self._figures = Findings(), Figures()
+        self.checkpoints = Checkpoints(self.findings)
         self._periods: list[rows.Period] = []
         self._in_flight: Counter[str] = Counter()
         self._balances: Counter[str] = Counter()
@@ -95,15 +107,19 @@ class _Audit:
         journal = Journal(findings, match_index, upgrade, figures)
         ledger = Ledger(findings, match_index, journal, upgrade, figures)
         numbering = Numbering(findings, match_index, journal, ledger)
+        public_log = PublicLog(findings, self.checkpoints)
         for before, export in zip([None, *periods], periods, strict=False):
             match_index.close_period()
             check_headers(export, before, findings)
-            self._read_logs(export.tables, match_index)
+            public_log.open_period(export, before)
+            self._read_logs(export.tables, match_index, public_log)
+            public_log.check_matches(match_index.live)
             knows_opening = before is not None or export.period == 1
             for reader, part in ((journal, export.jackpots), (ledger, export.ledger)):
                 reader.read(part, knows_opening=knows_opening)
                 self._advance(part)
             upgrade.check(export)
+            public_log.close_period()
             # A match can be in flight twice over: to the wallet, and from there to the jackpot service.
             is_past_settled = (
                 first.period == 1 or export.ledger.header.cut_at - match_index.since > 2 * IN_FLIGHT_MS
@@ -120,7 +136,7 @@ class _Audit:
         self._balances = ledger.bookkeeping.balances
         return match_index
 
-    def _read_logs(self, part: PartFile, match_index: MatchIndex) -> None:
+    def _read_logs(self, part: PartFile, match_index: MatchIndex, public_log: PublicLog) -> None:
         for stretch in checked_stretches(part, self.keys, self._jobs):
             part.digest.add_canonical(stretch.canonical, stretch.records)
             for finding in stretch.findings:
@@ -132,6 +148,8 @@ class _Audit:
                 result = MatchEnded.FromString(match.result)
                 if match_index.add_finished(part, match, result):
                     self._figures.add_match(result, match.conduct, is_whole=match.is_whole)
+                    public_log.add_match(result.table_id, match)
+            public_log.add_records(stretch.logged)
             self._progress(self._lines_done + stretch.last_line, self._lines)
         match_index.check_none_dropped()
         self._advance(part)
@@ -215,7 +233,7 @@ class _Audit:
             ),
             (left_out, f"Left out of the list: {counted(left_out, 'finding')}."),
         )
-        return [note for applies, note in notes if applies]
+        return [note for applies, note in notes if applies] + self.checkpoints.notes()
 
 
 _IN_FLIGHT = {

@@ -46,10 +46,14 @@ async def verify(client: Connection, table: Table, keys: Iterable[bytes] | None 
     Pass the operator's published public keys. Without them, the server is asked for its own.
     """
     if keys is None:
-        keys = [key.key for key in (await client.call(client.table.ListKeys, pb.ListKeysRequest())).keys]
+        keys = await keys_of_server(client)
     async with aclosing(client.once(client.table.GetLog, pb.GetLogRequest(table_id=table.id))) as responses:
         lines = b"".join([response.lines async for response in responses])
     return check_log(table, lines, keys)
+
+
+async def keys_of_server(client: Connection) -> list[bytes]:
+    return [key.key for key in (await client.call(client.table.ListKeys, pb.ListKeysRequest())).keys]
 
 
 def check_log(table: Table, lines: bytes, keys: Iterable[bytes]) -> Verified:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_commands.output import Failure, Json, print_json, print_table, progress, say, sentence_for
-from tapete_commands.running import new_app, run_app
+from tapete_commands.public_log import Witnesses
+from tapete_commands.running import run_alone
 
 if TYPE_CHECKING:
     from tapete_audit import Report
@@ -42,6 +43,13 @@ def audit(
     earlier: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="An earlier copy of a period. Can be repeated.")
     ] = None,
+    checkpoint: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH", help="Checkpoints of the public log, or a witness's folder. Can be repeated."
+        ),
+    ] = None,
+    witness: Witnesses = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the report as one HTML file.")
     ] = None,
@@ -65,6 +73,8 @@ def audit(
                 key or None,
                 seals=seal or (),
                 earlier=earlier or (),
+                checkpoints=checkpoint or (),
+                witnesses=witness or (),
                 jobs=jobs or _cores(),
                 progress=lambda done, total: show(f"Checked {done:,} of {total:,} lines"),
             )
@@ -83,9 +93,7 @@ def audit(
 
 def main() -> None:
     """`tapete-audit`."""
-    app = new_app()
-    app.command()(audit)
-    run_app(app)
+    run_alone(audit)
 
 
 def _cores() -> int:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -16,6 +17,13 @@ def new_app(description: str | None = None) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+
+
+def run_alone(command: Callable[..., None]) -> None:
+    """One of `tapete`'s commands, as a program of its own."""
+    app = new_app()
+    app.command()(command)
+    run_app(app)
 
 
 def run_app(app: typer.Typer) -> None:

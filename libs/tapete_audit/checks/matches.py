@@ -15,16 +15,19 @@ from tapete_log import entries as kinds
 from tapete_log.entries import Entry, entry_of
 from tapete_log.export_format import LiveMatch, MatchStart
 from tapete_log.faults import UNKNOWN_GAME, LogFault
+from tapete_log.record import Record
 from tapete_log.replay import logged_opening, replay_steps
 from tapete_log.results import match_ended
 from tapete_log.signing import PublicKeys, Seal
 from tapete_log.table_log import TableLog
 from tapete_log.tournaments.tables import table_terms, tournament_of
+from tapete_log.transparency import leaves
 
-_KINDS: dict[str, type[LiveMatch | MatchStart | Seal]] = {
+_KINDS: dict[str, type[Record]] = {
     "live": LiveMatch,
     "match": MatchStart,
     "seal": Seal,
+    **leaves.RECORDS,
 }
 
 
@@ -50,6 +53,17 @@ class Replayed(NamedTuple):
     conduct: Conduct
     terms: dict[str, Any] | None
     """Of a tournament's table that was opened."""
+    opening_entry: bytes
+    """What the public log must have for its opening, if anything."""
+    seal_entry: bytes
+
+
+class Logged(NamedTuple):
+    """A record of the public log."""
+
+    place: Place
+    fields: Fields
+    entry: bytes
 
 
 class Stretch(NamedTuple):
@@ -58,6 +72,7 @@ class Stretch(NamedTuple):
     last_line: int
     live: list[tuple[Place, LiveMatch]]
     matches: list[Replayed]
+    logged: list[Logged]
     findings: list[Finding]
     findings_left_out: int
 
@@ -65,21 +80,30 @@ class Stretch(NamedTuple):
 def check_stretch(file: str, lines: Sequence[Line], public_keys: Sequence[bytes]) -> Stretch:
     findings, keys = Findings(), PublicKeys(public_keys)
     forms: list[bytes] = []
-    live, matches = [], []
+    live, matches, logged = [], [], []
     for found in logs_in(file, lines, forms, findings):
         if isinstance(found, Log):
             matches.append(_check(found, keys, findings))
+        elif isinstance(found, Logged):
+            logged.append(found)
         else:
             live.append(found)
     return Stretch(
-        b"".join(forms), len(forms), lines[-1][0], live, matches, findings.in_order(), findings.left_out
+        b"".join(forms),
+        len(forms),
+        lines[-1][0],
+        live,
+        matches,
+        logged,
+        findings.in_order(),
+        findings.left_out,
     )
 
 
 def logs_in(
     file: str, lines: Sequence[Line], forms: list[bytes], findings: Findings
-) -> Iterator[Log | tuple[Place, LiveMatch]]:
-    """The finished and the live matches. Adds each record's canonical form to `forms`."""
+) -> Iterator[Log | Logged | tuple[Place, LiveMatch]]:
+    """The finished and the live matches, and the public log. Adds each record's canonical form to `forms`."""
     log: Log | None = None
     for line, text in lines:
         if log and not log.seal and (plain := plain_entry(text)):
@@ -103,6 +127,8 @@ def logs_in(
             if log:
                 yield log
             log = Log(Place(file, line), record)
+        else:
+            yield Logged(Place(file, line), fields, leaves.entry_for_form(form))
     if log:
         yield log
 
@@ -133,7 +159,19 @@ def _check(log: Log, keys: PublicKeys, findings: Findings) -> Replayed:
     terms = None
     if state and state.last.kind != kinds.ABORT and tournament_of(log.start.table):
         terms = table_terms(state.opening) | {"stake": state.opening.stake, "private": state.opening.private}
-    return Replayed(log.place, log.start.carried, last_hash, packed, result is not None, conduct, terms)
+    is_whole = result is not None
+    return Replayed(
+        log.place, log.start.carried, last_hash, packed, is_whole, conduct, terms, *_entries_for(log)
+    )
+
+
+def _entries_for(log: Log) -> tuple[bytes, bytes]:
+    if not log.entries:
+        return b"", b""
+    table, last = log.start.table, log.entries[-1]
+    opening = leaves.opening_leaf(table, log.entries[0])
+    seal = leaves.seal_leaf(table, last.seq, last.at, last.hash)
+    return leaves.entry_for(opening) if opening else b"", leaves.entry_for(seal)
 
 
 def _replay(log: Log, findings: Findings) -> TableLog | None:

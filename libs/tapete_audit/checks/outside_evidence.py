@@ -1,62 +1,16 @@
-"""Evidence from outside an export: public keys, players' seals, and earlier copies of a period."""
+"""Holding exports to evidence from outside: players' seals, and earlier copies of a period."""
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from pathlib import Path
 
-from pydantic import ValidationError
-
-from tapete_audit.checks.carry_over import R, check_follows
+from tapete_audit.checks.carry_over import check_follows
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.findings import Findings, Place, UnusableInput
-from tapete_audit.limits import CLOCK_SKEW_MS, LARGEST_DOCUMENT, MIB
+from tapete_audit.limits import CLOCK_SKEW_MS
 from tapete_audit.reading.exports import Export, PartFile, keys_listed_in
 from tapete_audit.reading.parsing import BadRecord, parse
 from tapete_log.export_format import IN_FLIGHT_MS
-from tapete_log.record import first_problem
-from tapete_log.signing import KeyList, PublicKeys, Seal, SealList
-
-_KEY_BYTES = 32
-
-
-def read_keys(paths: Iterable[Path]) -> PublicKeys:
-    keys = []
-    for path in paths:
-        listed = _read(path, KeyList, "a list of public keys, as `tapete admin keys public` prints").keys
-        try:
-            raw = [bytes.fromhex(key) for key in listed]
-        except ValueError:
-            raw = []
-        if {len(key) for key in raw} != {_KEY_BYTES}:
-            raise UnusableInput(f"{path} must list one or more keys, each of {2 * _KEY_BYTES} hex digits.")
-        keys += raw
-    return PublicKeys(keys)
-
-
-def read_seals(paths: Iterable[Path]) -> list[tuple[Place, Seal]]:
-    what = "a list of seals, as the SDK saves"
-    return [(Place(str(path), 1), seal) for path in paths for seal in _read(path, SealList, what).seals]
-
-
-def _read(path: Path, kind: type[R], what: str) -> R:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_DOCUMENT + 1)
-        if len(content) > LARGEST_DOCUMENT:
-            raise UnusableInput(f"{path} is larger than the limit of {LARGEST_DOCUMENT // MIB} MiB.")
-        fields = json.loads(content)
-        if isinstance(fields, dict) and type(version := fields.get("format")) is int and version > 1:
-            raise UnusableInput(
-                f"{path} is in format {version}, and this reads format 1. Use a newer Tapete."
-            )
-        return kind.model_validate(fields)
-    except OSError as error:
-        raise UnusableInput(f"Cannot read {path}: {error.strerror}.") from None
-    except ValidationError as error:
-        raise UnusableInput(f"{path} is not {what}: {first_problem(error)}") from None
-    except (ValueError, RecursionError) as error:
-        raise UnusableInput(f"{path} is not {what}: it is not JSON ({error}).") from None
+from tapete_log.signing import PublicKeys, Seal
 
 
 def check_seal(

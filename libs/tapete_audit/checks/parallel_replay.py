@@ -14,6 +14,7 @@ from tapete_audit.reading.exports import PartFile
 from tapete_audit.reading.parsing import BadRecord, parse
 from tapete_audit.reading.sources import Line
 from tapete_log.signing import PublicKeys
+from tapete_log.transparency.leaves import RECORDS
 
 _STRETCH = MIB // 2
 _LINES_WORTH_A_PROCESS = 20_000
@@ -41,7 +42,7 @@ def stretches_of(part: PartFile) -> Iterator[list[Line]]:
     size = 0
     for line in part.body():
         if size > _STRETCH:
-            if _starts_a_match(line):
+            if _is_of_no_log(line):
                 yield lines
                 lines, size = [], 0
             elif size > LONGEST_LOG:
@@ -53,7 +54,7 @@ def stretches_of(part: PartFile) -> Iterator[list[Line]]:
         yield lines
 
 
-def _starts_a_match(line: Line) -> bool:
+def _is_of_no_log(line: Line) -> bool:
     with suppress(BadRecord, UnusableInput):  # whoever checks the stretch reports these
-        return '"entry"' not in line[1] and parse(line[1], "", 0)[0]["type"] in ("match", "live")
+        return '"entry"' not in line[1] and parse(line[1], "", 0)[0]["type"] in ("match", "live", *RECORDS)
     return False

@@ -1,7 +1,7 @@
 """An export's signed files: the header, the signature, and the records between them."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path
@@ -34,6 +34,8 @@ class PartFile:
         self.digest = Digest()
         """Whoever checks the body adds its records."""
         self.digest.add_canonical(header_form, 1)
+        self.on_record: Callable[[Place, int, bytes], None] | None = None
+        """Is given each of the period's own records as it is read: its position, and its canonical form."""
 
     def body(self) -> Iterator[Line]:
         """The lines between header and signature."""
@@ -72,7 +74,10 @@ class PartFile:
             try:
                 fields, form = parse(text, self.name, line)
                 self.digest.add_canonical(form, 1)
-                yield Place(self.name, line), record_of(fields, kinds)
+                place, record = Place(self.name, line), record_of(fields, kinds)
+                if self.on_record and fields.get("position", 0) > self.header.opened_position:
+                    self.on_record(place, fields["position"], form)
+                yield place, record
             except BadRecord as problem:
                 findings.add("bad_record", Place(self.name, line), str(problem))
 

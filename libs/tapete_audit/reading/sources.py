@@ -84,7 +84,7 @@ def _in_zip(path: Path) -> dict[PurePosixPath, Source]:
 def lines_of(source: Source) -> Iterator[Line]:
     """Each line that is not blank, with its number."""
     number, rest = 1, ""
-    for block in _blocks(source):
+    for block in blocks_of(source):
         *lines, rest = pieces = (rest + block).split("\n")
         if len(pieces[0]) > LONGEST_LINE:
             limit = f"the limit of {LONGEST_LINE:,} characters"
@@ -95,7 +95,8 @@ def lines_of(source: Source) -> Iterator[Line]:
         yield number, rest
 
 
-def _blocks(source: Source) -> Iterator[str]:
+def blocks_of(source: Source) -> Iterator[str]:
+    """Its text, however it is packed or encoded."""
     try:
         with ExitStack() as stack:
             stream: IO[bytes] = stack.enter_context(source.path.open("rb"))

@@ -17,6 +17,18 @@ class Period:
 
 
 @dataclass
+class Witnessed:
+    """One witness's first and last cosignature on one origin of the public log, and how many leaves it saw."""
+
+    witness: str
+    key: str
+    origin: str
+    first_at: int
+    last_at: int
+    leaves: int
+
+
+@dataclass
 class CoinFlow:
     """What one kind of transfer did to each group of accounts. Every row sums to zero."""
 

@@ -23,6 +23,8 @@ _NOTE = re.compile(
 )
 _KEY = re.compile(rf"({NAME})\+[0-9a-f]{{8}}\+([A-Za-z0-9+/]{{44}})")
 _TIME_BYTES = 8
+_YEAR_9000 = 221_845_392_000
+"""A later time could not be printed."""
 
 
 def text_of(raw: bytes) -> str:
@@ -35,19 +37,19 @@ class VerifierKey(NamedTuple):
     public: bytes
 
     @classmethod
-    def parse(cls, text: str) -> Self:
-        """Raises ValueError."""
-        if found := _KEY.fullmatch(text := text.strip()):
-            raw = b64decode(found[2])
-            if str(key := cls(found[1], raw[:1], raw[1:])) == text and key.kind in (LOG, WITNESS):
-                return key
-        raise ValueError(f"{text!r:.120} is not an Ed25519 verifier key, which is written NAME+ID+KEY.")
+    def of_log(cls, text: str) -> Self:
+        return cls._parse(text, LOG, "a log's")
 
     @classmethod
     def of_witness(cls, text: str) -> Self:
-        if (key := cls.parse(text)).kind != WITNESS:
-            raise ValueError(f"The key of {key.name} is a log's, and not a witness's.")
-        return key
+        return cls._parse(text, WITNESS, "a witness's")
+
+    @classmethod
+    def _parse(cls, text: str, kind: bytes, whose: str) -> Self:
+        found = _KEY.fullmatch(text := text.strip())
+        if found and str(key := cls(found[1], kind, b64decode(found[2])[1:])) == text:
+            return key
+        raise ValueError(f"{text!r:.120} is not {whose} Ed25519 key, which is written NAME+ID+KEY.")
 
     @property
     def id(self) -> bytes:
@@ -93,11 +95,11 @@ class Checkpoint(NamedTuple):
         return self.parse(f"{self}{lines}")
 
     def is_signed_by(self, keys: PublicKeys) -> bool:
-        return any(
-            is_signature(public, self.body.encode(), signature)
-            for public in keys.by_id.values()
-            for signature in self._signatures_of(VerifierKey(self.origin, LOG, public))
-        )
+        return any(self._lines_by(keys))
+
+    def with_only(self, keys: PublicKeys) -> "Checkpoint":
+        """Without the lines that anyone could have added."""
+        return self._replace(signatures="".join(dict.fromkeys(self._lines_by(keys))))
 
     def cosignature(self, name: str, signer: Signer, seconds: int) -> str:
         signature = seconds.to_bytes(_TIME_BYTES) + signer.sign_bytes(self._cosigned(seconds))
@@ -107,9 +109,16 @@ class Checkpoint(NamedTuple):
         """When the witness cosigned it, in seconds since 1970, and its line."""
         for signature in self._signatures_of(witness):
             seconds = int.from_bytes(signature[:_TIME_BYTES])
-            if is_signature(witness.public, self._cosigned(seconds), signature[_TIME_BYTES:]):
+            is_good = is_signature(witness.public, self._cosigned(seconds), signature[_TIME_BYTES:])
+            if is_good and seconds < _YEAR_9000:
                 return seconds, witness.line(signature)
         return None
+
+    def _lines_by(self, keys: PublicKeys) -> Iterator[str]:
+        for key in (VerifierKey(self.origin, LOG, public) for public in keys.by_id.values()):
+            for signature in self._signatures_of(key):
+                if is_signature(key.public, self.body.encode(), signature):
+                    yield key.line(signature)
 
     def _cosigned(self, seconds: int) -> bytes:
         return f"cosignature/v1\ntime {seconds}\n{self.body}".encode()

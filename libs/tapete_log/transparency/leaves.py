@@ -40,6 +40,7 @@ class RestoreLeaf(Record):
     origin: str
     size: int
     root: str
+    salt: str
 
 
 class OpeningLeaf(Record):
@@ -73,6 +74,14 @@ class SegmentLeaf(Record):
     salt: str
 
 
+class CutLeaf(Record):
+    """The last leaf of an export period."""
+
+    type: Literal["cut_leaf"] = "cut_leaf"
+    period: int
+    salt: str
+
+
 class TreeStart(Record):
     """No leaf: in an export, it says where in which tree the leaves that follow it are."""
 
@@ -81,14 +90,11 @@ class TreeStart(Record):
     size: Size
     edge: list[HexHash]
     """As in `GrowingTree`, for the `size` leaves that are left out."""
-    carried: Size
-    """So many of those that follow belong to earlier periods."""
 
 
-Leaf = StartLeaf | RestoreLeaf | OpeningLeaf | SealLeaf | SegmentLeaf
-RECORDS: dict[str, type[Leaf | TreeStart]] = {
+RECORDS: dict[str, type[Record]] = {
     kind.model_fields["type"].default: kind
-    for kind in (StartLeaf, RestoreLeaf, OpeningLeaf, SealLeaf, SegmentLeaf, TreeStart)
+    for kind in (StartLeaf, RestoreLeaf, OpeningLeaf, SealLeaf, SegmentLeaf, CutLeaf, TreeStart)
 }
 
 

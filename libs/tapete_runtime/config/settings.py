@@ -13,6 +13,7 @@ from pydantic import (
 from tapete_rpc.client_level import CLIENT_LEVEL
 from tapete_runtime.config.accounts import Names, SignIn
 from tapete_runtime.config.economy import GameSettings, Jackpots, Money
+from tapete_runtime.config.public_log import PublicLog
 from tapete_runtime.config.values import (
     UNGROUPED,
     Count,
@@ -177,6 +178,7 @@ class Settings(Section):
     names: Names = Names()
     tls: Tls = Tls()
     web: Web = Web()
+    public_log: PublicLog = PublicLog()
     games: dict[str, GameSettings] = {}
 
     @field_validator("log_level", "log_format", mode="before")

@@ -1,0 +1,138 @@
+"""Asking a witness to cosign each checkpoint, as c2sp.org/tlog-witness has it. Nothing else waits for one."""
+
+import asyncio
+import ssl
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cache
+from http import HTTPStatus
+from urllib.parse import SplitResult
+
+import h11
+import structlog
+
+from tapete_log.transparency.merkle import consistency_spans
+from tapete_log.transparency.proofs import WitnessRequest
+from tapete_runtime.clock import now_ms
+from tapete_runtime.config.public_log import ListedWitness
+from tapete_runtime.db.statements import AnyRow
+from tapete_runtime.events.alarm import Alarm
+from tapete_runtime.service import ServiceRuntime
+from tapete_table import metrics
+from tapete_table.storage.schema import cosignatures
+from tapete_table.transparency.publisher import Publisher, cosigned
+from tapete_table.transparency.sequencer import Sequencer
+from tapete_table.transparency.store import Tree, hashes_of, last_tree
+
+_ASKING_SECONDS = 5
+_RETRY_MS = 2000
+_LARGEST_ANSWER = 100_000
+
+_log = structlog.get_logger()
+_tls = cache(ssl.create_default_context)
+
+
+class _NotCosigned(Exception):
+    def __init__(self, sentence: str, *, is_fork: bool = False) -> None:
+        super().__init__(sentence)
+        self.is_fork = is_fork
+
+
+class WitnessClient:
+    def __init__(
+        self, runtime: ServiceRuntime, listed: str, sequencer: Sequencer, publisher: Publisher
+    ) -> None:
+        self.alarm = Alarm(interval=1)
+        self._db, self._sequencer, self._publisher = runtime.db, sequencer, publisher
+        self._url, self._key = ListedWitness.parse(listed)
+        self._problem = ""
+        sequencer.listeners.append(self.alarm)
+
+    async def ask_witness(self) -> None:
+        """Whatever a witness does, this job does not fail, since that would make the service unhealthy."""
+        await (
+            self._sequencer.log_matches()
+        )  # the audit takes a match that is logged long after this as backdated
+        problem, is_fork = "", False
+        try:
+            said = await self._ask(None)
+            if said is not None and await self._ask(said) is not None:
+                self.alarm.ring()  # another replica is asking too
+        except (_NotCosigned, OSError, ValueError, h11.ProtocolError) as error:
+            problem, is_fork = str(error) or repr(error), isinstance(error, _NotCosigned) and error.is_fork
+            self.alarm.set(now_ms() + _RETRY_MS)
+        if problem and problem != self._problem:
+            report = _log.error if is_fork else _log.warning
+            report("a witness has not cosigned", witness=self._key.name, problem=problem[:300])
+        self._problem = problem
+        metrics.WITNESS_FAILING.labels(self._key.name).set(bool(problem))
+        metrics.WITNESS_DISAGREES.labels(self._key.name).set(is_fork)
+
+    async def _ask(self, said: int | None) -> int | None:
+        """Gives the size that the witness says it has, if that is not the one which it was asked from."""
+        prepared = await self._request(said)
+        if prepared is None:
+            return None
+        tree, request = prepared
+        status, text = await _post(self._url, str(request).encode())
+        if status == HTTPStatus.CONFLICT and 0 <= int(text) != request.old_size:
+            return int(text)
+        if status in (HTTPStatus.CONFLICT, HTTPStatus.UNPROCESSABLE_ENTITY):
+            raise _NotCosigned("It has seen a checkpoint that this log does not extend.", is_fork=True)
+        if status != HTTPStatus.OK:
+            raise _NotCosigned(f"It answered {status}: {text.strip()}")
+        if not (
+            found := request.checkpoint._replace(signatures="").with_lines(text).cosignature_by(self._key)
+        ):
+            raise _NotCosigned("Its answer is not signed by the key in public_log.witnesses.")
+        await self._save(tree, found[1])
+        return None
+
+    async def _request(self, said: int | None) -> tuple[Tree, WitnessRequest] | None:
+        async with self._db.read() as connection:
+            tree = await last_tree(connection)
+            if not (tree and tree.is_public):
+                return None
+            saved = self._size_in(await cosigned(connection, tree))
+            if (said or 0) > tree.size:
+                raise _NotCosigned("It has seen more leaves than this log has.", is_fork=True)
+            if saved >= tree.size:
+                return None
+            old = saved if said is None else said
+            hashes = await hashes_of(connection, tree, consistency_spans(old, tree.size))
+            checkpoint = await self._publisher.checkpoint(connection, tree, tree.size)
+        return tree, WitnessRequest(old, hashes, checkpoint)
+
+    async def _save(self, tree: Tree, line: str) -> None:
+        row = {"tree": tree.number, "witness": str(self._key), "size": tree.size, "line": line}
+        async with self._db.write() as connection:
+            if self._size_in(await cosigned(connection, tree)) < tree.size:
+                await connection.upsert(cosignatures, [row])
+
+    def _size_in(self, rows: Sequence[AnyRow]) -> int:
+        return next((row.size for row in rows if row.witness == str(self._key)), 0)
+
+
+async def _post(url: SplitResult, body: bytes) -> tuple[int, str]:
+    """On the event loop: a thread that a slow witness held would be missed by the database's name look-ups."""
+    is_tls, client = url.scheme == "https", h11.Connection(h11.CLIENT)
+    headers = [("host", url.netloc), ("content-length", str(len(body))), ("connection", "close")]
+    request = h11.Request(method="POST", target=f"{url.path.rstrip('/')}/add-checkpoint", headers=headers)
+    async with asyncio.timeout(_ASKING_SECONDS):
+        port = url.port or (443 if is_tls else 80)
+        reader, writer = await asyncio.open_connection(url.hostname, port, ssl=_tls() if is_tls else None)
+        with closing(writer):
+            writer.write(client.send(request) + body)
+            status, answer, received = 0, b"", 0
+            while not isinstance(event := client.next_event(), h11.EndOfMessage):
+                if isinstance(event, h11.Response):
+                    status = event.status_code
+                elif isinstance(event, h11.Data):
+                    answer += event.data
+                elif event is h11.NEED_DATA:
+                    client.receive_data(data := await reader.read(_LARGEST_ANSWER))
+                    if (received := received + len(data)) > _LARGEST_ANSWER:
+                        raise _NotCosigned(f"Its answer is longer than {_LARGEST_ANSWER:,} bytes.")
+                elif not isinstance(event, h11.InformationalResponse):
+                    raise _NotCosigned("It closed the connection.")
+    return status, answer.decode(errors="replace")
