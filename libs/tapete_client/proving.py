@@ -1,7 +1,6 @@
 """A player's proof that a match is in the public log, and that the log has only grown."""
 
 import asyncio
-import re
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import NamedTuple
 
 from tapete.v1.public_log_pb2 import GetProofRequest
 from tapete.v1.public_log_pb2_grpc import PublicLogServiceStub
-
 from tapete_client.connection import Connection
 from tapete_client.table import Table
 from tapete_client.verifying import Unverified, keys_of_server
@@ -117,4 +115,4 @@ def _check_is_of(table: Table, seal_hash: bytes, proof: Proof) -> None:
 
 def _as_written(text: str) -> str:
     """An editor may have added a BOM, other line endings, or spaces."""
-    return re.sub(r"[ \t]*(\r\n?|\n)", "\n", text.removeprefix("\ufeff").strip()) + "\n"
+    return "".join(f"{line.strip()}\n" for line in text.removeprefix("\ufeff").strip().splitlines())

@@ -11,6 +11,7 @@ from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.schema import changes, outbox
 from tapete_runtime.export.outstanding import outstanding
 from tapete_runtime.export.periods import period_numbered
+from tapete_runtime.export.segments import segments_after
 from tapete_runtime.rpc.access import Caller, allow
 from tapete_runtime.rpc.fields import check_batch, checked_why, page_of, page_size, place_in
 from tapete_runtime.service import ServiceRuntime
@@ -97,7 +98,16 @@ class OperationsApi:
             period = await period_numbered(connection, request.number)
         if period is None:
             return pb.GetPeriodResponse()
-        return pb.GetPeriodResponse(whole=bool(period.digest), carry_since_ms=period.passed_on)
+        return pb.GetPeriodResponse(
+            whole=bool(period.digest),
+            carry_since_ms=period.passed_on,
+            digest=period.digest,
+            position=period.position,
+        )
+
+    @allow(Role.OPERATOR, Role.AUDITOR)
+    async def list_segments(self, request: pb.ListSegmentsRequest, caller: Caller) -> pb.ListSegmentsResponse:
+        return await segments_after(self._runtime(request.service), request.after_position)
 
     @allow(Role.OPERATOR, Role.AUDITOR)
     async def get_outstanding(

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import InitVar, dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import ServiceDescriptor
 from sqlalchemy import Executable
@@ -21,6 +22,16 @@ from tapete_runtime.events.outbox import Outbox
 from tapete_runtime.jobs import Job
 from tapete_runtime.restore_steps import RestoreSteps
 from tapete_runtime.rpc.service_client import ServiceClient
+
+
+class PublicFile(NamedTuple):
+    content: bytes
+    content_type: str
+    cache_seconds: int
+
+
+FileSource = Callable[[str], Awaitable[PublicFile | None]]
+"""Given the rest of a path. It may raise a TapeteError."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,8 @@ class ServiceRuntime:
     """Set as the process begins to stop. A stream that would go on for ever then ends with UNAVAILABLE."""
     deployed: frozenset[str] = frozenset(SERVICES)
     """The services that there are to call: all four, but for an embedded process that runs only some."""
+    is_after_restore: bool = False
+    """This process is `tapete admin restored`."""
     upgrade: Upgrade = field(init=False)
     outbox: Outbox = field(init=False)
     hints: Hints = field(init=False)
@@ -59,6 +72,10 @@ class ServiceRuntime:
     consumer: Consumer | None = None
     oldest_cause: Callable[[Connection, int], Awaitable[int | None]] | None = None
     """Gives the time of the oldest thing that its records after a position refer to, which exports must carry."""
+    records_after: Callable[[int], Awaitable[list[dict[str, Any]]]] | None = None
+    """Gives a page of its records after a position, as exports have them."""
+    files: dict[str, FileSource] = field(default_factory=dict)
+    """What it serves on the web port to anyone, by how the path begins."""
     jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
 

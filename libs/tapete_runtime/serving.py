@@ -112,6 +112,7 @@ async def running(
                 web.number,
                 stopping,
                 deployed,
+                after_restore,
             )
             await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 
@@ -128,7 +129,8 @@ async def running(
         await checks.start()
         _add_apis(server, dispatcher, apis, checks)
         await server.start()
-        web.start(dispatcher, [method for api in apis for method in methods_of(*api)], _GRACE_SECONDS)
+        files = {path: source for runtime in runtimes.values() for path, source in runtime.files.items()}
+        web.start(dispatcher, [method for api in apis for method in methods_of(*api)], files, _GRACE_SECONDS)
         jobs = [
             asyncio.create_task(job.run())
             for job in (

@@ -78,6 +78,9 @@ class JournalPart:
             async for row in rows:
                 yield json.loads(row.record)
 
+    async def records_after(self, position: int) -> list[dict[str, Any]]:
+        return [json.loads(row.record) for row in await _OWN.page(self._db, position, cut=2**62)]
+
     async def oldest_cause(self, header: Header) -> int | None:
         async with self._db.read() as connection:
             return await oldest_cause(connection, header.opened_position, header.cut_position)

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from tapete.v1 import jackpot_pb2
 from tapete_jackpot.api import JackpotApi
-from tapete_jackpot.export import oldest_cause
+from tapete_jackpot.export import JournalPart, oldest_cause
 from tapete_jackpot.jackpots import Jackpots
 from tapete_jackpot.metrics import measure
 from tapete_jackpot.schema import journal
@@ -22,6 +22,7 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.upgrade.steps.append(jackpots.finish_upgrade)
     runtime.serve(jackpot_pb2.DESCRIPTOR.services_by_name["JackpotService"], JackpotApi(runtime, jackpots))
     runtime.oldest_cause = oldest_cause
+    runtime.records_after = JournalPart(runtime.db).records_after
     runtime.consumer = jackpots.consume
     runtime.every(5, measure_pools)
 

@@ -28,3 +28,13 @@ FORWARDED = Counter(
     "Streams passed on to their table's owner: by `link`, or `alone`.",
     ["way"],
 )
+LEAVES = Counter("tapete_table_log_leaves", "Leaves that this replica has added to the public log.")
+LOG_CAUGHT_UP = Gauge(
+    "tapete_table_log_caught_up_time_seconds",
+    "When this replica last found all of `matches`, `ledger` or `jackpots` in the public log.",
+    ["source"],
+)
+WITNESS_FAILING = Gauge("tapete_table_witness_failing", "1 while a witness does not cosign.", ["witness"])
+WITNESS_DISAGREES = Gauge(
+    "tapete_table_witness_disagrees", "1 while a witness has seen what the log does not extend.", ["witness"]
+)

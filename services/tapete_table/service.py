@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from tapete.v1 import table_pb2
+from tapete.v1 import public_log_pb2, table_pb2
 from tapete_rules.catalogue import PLUG_INS
+from tapete_runtime.export.exporter import Exporter
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_table.after_restore import AFTER_RESTORE
+from tapete_table.api.public_log import PublicLogApi
 from tapete_table.api.table import TableApi
 from tapete_table.cluster.balancer import LEAST_REST_SECONDS, RENEW_SECONDS, ShardBalancer
 from tapete_table.cluster.forwarding import Forwarding
@@ -13,6 +15,11 @@ from tapete_table.retention.pruner import Pruner
 from tapete_table.storage.log_store import LATEST_TIMES, LogStore
 from tapete_table.streams.names import DisplayNames
 from tapete_table.streams.people import LOOK_SECONDS, NAMES_SECONDS, People
+from tapete_table.transparency.export import LoggedTablesPart
+from tapete_table.transparency.origins import begin_tree_after_restore
+from tapete_table.transparency.publisher import Publisher
+from tapete_table.transparency.sequencer import SEGMENT_SECONDS, Sequencer
+from tapete_table.transparency.witnesses import WitnessClient
 
 _HEARTBEAT_SECONDS = 2.5
 _CLOCK_SECONDS = 0.25
@@ -23,14 +30,16 @@ async def start(runtime: ServiceRuntime) -> None:
         PLUG_INS
     )  # a replica that only forwards a plug-in's match needs its messages too, to write them as JSON
     store = LogStore(runtime.db)
-    balancer = ShardBalancer(runtime, store)
+    sequencer = await _start_public_log(runtime, store)
+    exporter = Exporter(runtime, LoggedTablesPart(runtime.db, store, sequencer), sequencer.catch_up)
+    balancer = ShardBalancer(runtime, store, sequencer.queued)
     forwarding = Forwarding(runtime, balancer)
     people = People(DisplayNames(runtime.service_client))
     pruner = Pruner(runtime)
     await balancer.start()
     runtime.serve(
         table_pb2.DESCRIPTOR.services_by_name["TableService"],
-        TableApi(runtime, store, balancer.registry, forwarding, people, pruner),
+        TableApi(runtime, store, balancer.registry, forwarding, people, pruner, exporter),
     )
     runtime.every(RENEW_SECONDS, balancer.renew)
     runtime.every(LEAST_REST_SECONDS, balancer.keep_balance)
@@ -42,6 +51,23 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(NAMES_SECONDS, people.renew_names)
     runtime.when(pruner.ordered, pruner.delete_pruned_entries)
     runtime.before_stop += [balancer.resign, forwarding.stop]
+
+
+async def _start_public_log(runtime: ServiceRuntime, store: LogStore) -> Sequencer:
+    sequencer, publisher = Sequencer(runtime, store), Publisher(runtime)
+    if runtime.is_after_restore:
+        await begin_tree_after_restore(runtime)
+        return sequencer
+    runtime.serve(
+        public_log_pb2.DESCRIPTOR.services_by_name["PublicLogService"], PublicLogApi(store, publisher)
+    )
+    runtime.files["/log/"] = publisher.file
+    runtime.when(sequencer.queued, sequencer.log_matches)
+    runtime.every(SEGMENT_SECONDS, sequencer.log_records)
+    for listed in runtime.settings.public_log.witnesses:
+        witness = WitnessClient(runtime, listed, sequencer, publisher)
+        runtime.when(witness.alarm, witness.ask_witness)
+    return sequencer
 
 
 SERVICE = Service(

@@ -72,14 +72,19 @@ class LedgerPart:
             async for row in _STEPS.rows(db, 0, tournament=tournament, then=then):
                 yield _step(row)
         async for row in _TRANSFERS.rows(db, then, cut=header.cut_position):
-            if row.kind == "terms":
-                yield (await self._terms_at(row.position))[0]
-            else:
-                yield _step(row) if row.kind == "tournament" else _transfer(row)
+            yield await self._record(row)
+
+    async def records_after(self, position: int) -> list[dict[str, Any]]:
+        return [await self._record(row) for row in await _TRANSFERS.page(self._db, position, cut=2**62)]
 
     async def oldest_cause(self, header: Header) -> int | None:
         async with self._db.read() as connection:
             return await oldest_cause(connection, header.opened_position, header.cut_position)
+
+    async def _record(self, row: AnyRow) -> dict[str, Any]:
+        if row.kind == "terms":
+            return (await self._terms_at(row.position))[0]
+        return _step(row) if row.kind == "tournament" else _transfer(row)
 
     async def _terms_at(self, position: int) -> list[dict[str, Any]]:
         async with self._db.read() as connection:

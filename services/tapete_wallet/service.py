@@ -9,7 +9,7 @@ from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import is_finished
 from tapete_runtime.service import Service, ServiceRuntime
 from tapete_wallet.api import WalletApi
-from tapete_wallet.export import oldest_cause
+from tapete_wallet.export import LedgerPart, oldest_cause
 from tapete_wallet.ledger import Ledger
 from tapete_wallet.metrics import LedgerGauges
 from tapete_wallet.orders.grants import SetTerms
@@ -28,6 +28,7 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.upgrade.steps.append(take_terms)
     runtime.serve(wallet_pb2.DESCRIPTOR.services_by_name["WalletService"], WalletApi(runtime, ledger))
     runtime.oldest_cause = oldest_cause
+    runtime.records_after = LedgerPart(runtime.db).records_after
     runtime.consumer = ledger.consume
     runtime.every(5, gauges.measure)
     runtime.every(5, gauges.recount)

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/v1/operations.proto\x12\ttapete.v1\"Q\n\x17ListParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x18ListParkedEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.tapete.v1.ParkedEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x0bParkedEvent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\r\n\x05\x65rror\x18\x04 \x01(\t\"E\n\x18RetryParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\",\n\x19RetryParkedEventsResponse\x12\x0f\n\x07retried\x18\x01 \x01(\x05\"L\n\x12ListChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Z\n\x13ListChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8d\x01\n\x0eOperatorChange\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t\x12\x0e\n\x06source\x18\x06 \x01(\t\x12\x0e\n\x06number\x18\x07 \x01(\x03\x12\x10\n\x08table_id\x18\x08 \x01(\t\"$\n\x11GetUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"<\n\x12GetUpgradeResponse\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x14\n\x0cold_replicas\x18\x02 \x01(\x08\"4\n\x14\x46inishUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"(\n\x15\x46inishUpgradeResponse\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\"3\n\x10GetPeriodRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\":\n\x11GetPeriodResponse\x12\r\n\x05whole\x18\x01 \x01(\x08\x12\x16\n\x0e\x63\x61rry_since_ms\x18\x02 \x01(\x03\">\n\x15GetOutstandingRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x14\n\x0c\x61\x66ter_period\x18\x02 \x01(\x03\"M\n\x16GetOutstandingResponse\x12\x1a\n\x12undelivered_events\x18\x01 \x01(\x08\x12\x17\n\x0foldest_cause_ms\x18\x02 \x01(\x03\"]\n\x0c\x43hangeFilter\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x0f\n\x07\x66rom_ms\x18\x04 \x01(\x03\x12\x11\n\tbefore_ms\x18\x05 \x01(\x03\"\x8c\x01\n\x12\x46indChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\'\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x17.tapete.v1.ChangeFilter\x12)\n\x06\x62\x65\x66ore\x18\x03 \x01(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x11\n\tpage_size\x18\x04 \x01(\x05\"A\n\x13\x46indChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\"#\n\x10GetHealthRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"$\n\x11GetHealthResponse\x12\x0f\n\x07problem\x18\x01 \x01(\t\"&\n\x13ListSettingsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"@\n\x14ListSettingsResponse\x12(\n\x08settings\x18\x01 \x03(\x0b\x32\x16.tapete.v1.LiveSetting\"}\n\x0bLiveSetting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\x14\n\x0cstarted_with\x18\x03 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x12\n\nchanged_ms\x18\x05 \x01(\x03\x12\x12\n\nchanged_by\x18\x06 \x01(\t\"`\n\x14\x43hangeSettingRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\x05value\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0b\n\x03why\x18\x04 \x01(\tB\x08\n\x06_value\"@\n\x15\x43hangeSettingResponse\x12\'\n\x07setting\x18\x01 \x01(\x0b\x32\x16.tapete.v1.LiveSetting2\x97\x07\n\x11OperationsService\x12[\n\x10ListParkedEvents\x12\".tapete.v1.ListParkedEventsRequest\x1a#.tapete.v1.ListParkedEventsResponse\x12^\n\x11RetryParkedEvents\x12#.tapete.v1.RetryParkedEventsRequest\x1a$.tapete.v1.RetryParkedEventsResponse\x12L\n\x0bListChanges\x12\x1d.tapete.v1.ListChangesRequest\x1a\x1e.tapete.v1.ListChangesResponse\x12I\n\nGetUpgrade\x12\x1c.tapete.v1.GetUpgradeRequest\x1a\x1d.tapete.v1.GetUpgradeResponse\x12R\n\rFinishUpgrade\x12\x1f.tapete.v1.FinishUpgradeRequest\x1a .tapete.v1.FinishUpgradeResponse\x12\x46\n\tGetPeriod\x12\x1b.tapete.v1.GetPeriodRequest\x1a\x1c.tapete.v1.GetPeriodResponse\x12U\n\x0eGetOutstanding\x12 .tapete.v1.GetOutstandingRequest\x1a!.tapete.v1.GetOutstandingResponse\x12L\n\x0b\x46indChanges\x12\x1d.tapete.v1.FindChangesRequest\x1a\x1e.tapete.v1.FindChangesResponse\x12\x46\n\tGetHealth\x12\x1b.tapete.v1.GetHealthRequest\x1a\x1c.tapete.v1.GetHealthResponse\x12O\n\x0cListSettings\x12\x1e.tapete.v1.ListSettingsRequest\x1a\x1f.tapete.v1.ListSettingsResponse\x12R\n\rChangeSetting\x12\x1f.tapete.v1.ChangeSettingRequest\x1a .tapete.v1.ChangeSettingResponseB7\n\rdev.tapete.v1B\x0fOperationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1atapete/v1/operations.proto\x12\ttapete.v1\"Q\n\x17ListParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x18ListParkedEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.tapete.v1.ParkedEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x0bParkedEvent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x63onsumer\x18\x02 \x01(\t\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\r\n\x05\x65rror\x18\x04 \x01(\t\"E\n\x18RetryParkedEventsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x0b\n\x03why\x18\x03 \x01(\t\",\n\x19RetryParkedEventsResponse\x12\x0f\n\x07retried\x18\x01 \x01(\x05\"L\n\x12ListChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"Z\n\x13ListChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x8d\x01\n\x0eOperatorChange\x12\x0f\n\x07time_ms\x18\x01 \x01(\x03\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\x0b\n\x03why\x18\x05 \x01(\t\x12\x0e\n\x06source\x18\x06 \x01(\t\x12\x0e\n\x06number\x18\x07 \x01(\x03\x12\x10\n\x08table_id\x18\x08 \x01(\t\"$\n\x11GetUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"<\n\x12GetUpgradeResponse\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x14\n\x0cold_replicas\x18\x02 \x01(\x08\"4\n\x14\x46inishUpgradeRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"(\n\x15\x46inishUpgradeResponse\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\"3\n\x10GetPeriodRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\"\\\n\x11GetPeriodResponse\x12\r\n\x05whole\x18\x01 \x01(\x08\x12\x16\n\x0e\x63\x61rry_since_ms\x18\x02 \x01(\x03\x12\x0e\n\x06\x64igest\x18\x03 \x01(\t\x12\x10\n\x08position\x18\x04 \x01(\x03\">\n\x13ListSegmentsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_position\x18\x02 \x01(\x03\"J\n\x14ListSegmentsResponse\x12$\n\x08segments\x18\x01 \x03(\x0b\x32\x12.tapete.v1.Segment\x12\x0c\n\x04more\x18\x02 \x01(\x08\";\n\x07Segment\x12\x0e\n\x06period\x18\x01 \x01(\x03\x12\x10\n\x08position\x18\x02 \x01(\x03\x12\x0e\n\x06\x64igest\x18\x03 \x01(\t\">\n\x15GetOutstandingRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x14\n\x0c\x61\x66ter_period\x18\x02 \x01(\x03\"M\n\x16GetOutstandingResponse\x12\x1a\n\x12undelivered_events\x18\x01 \x01(\x08\x12\x17\n\x0foldest_cause_ms\x18\x02 \x01(\x03\"]\n\x0c\x43hangeFilter\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0b\n\x03who\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x0f\n\x07\x66rom_ms\x18\x04 \x01(\x03\x12\x11\n\tbefore_ms\x18\x05 \x01(\x03\"\x8c\x01\n\x12\x46indChangesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\'\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x17.tapete.v1.ChangeFilter\x12)\n\x06\x62\x65\x66ore\x18\x03 \x01(\x0b\x32\x19.tapete.v1.OperatorChange\x12\x11\n\tpage_size\x18\x04 \x01(\x05\"A\n\x13\x46indChangesResponse\x12*\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x19.tapete.v1.OperatorChange\"#\n\x10GetHealthRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"$\n\x11GetHealthResponse\x12\x0f\n\x07problem\x18\x01 \x01(\t\"&\n\x13ListSettingsRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\"@\n\x14ListSettingsResponse\x12(\n\x08settings\x18\x01 \x03(\x0b\x32\x16.tapete.v1.LiveSetting\"}\n\x0bLiveSetting\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\x14\n\x0cstarted_with\x18\x03 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x12\n\nchanged_ms\x18\x05 \x01(\x03\x12\x12\n\nchanged_by\x18\x06 \x01(\t\"`\n\x14\x43hangeSettingRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\x05value\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x0b\n\x03why\x18\x04 \x01(\tB\x08\n\x06_value\"@\n\x15\x43hangeSettingResponse\x12\'\n\x07setting\x18\x01 \x01(\x0b\x32\x16.tapete.v1.LiveSetting2\xe8\x07\n\x11OperationsService\x12[\n\x10ListParkedEvents\x12\".tapete.v1.ListParkedEventsRequest\x1a#.tapete.v1.ListParkedEventsResponse\x12^\n\x11RetryParkedEvents\x12#.tapete.v1.RetryParkedEventsRequest\x1a$.tapete.v1.RetryParkedEventsResponse\x12L\n\x0bListChanges\x12\x1d.tapete.v1.ListChangesRequest\x1a\x1e.tapete.v1.ListChangesResponse\x12I\n\nGetUpgrade\x12\x1c.tapete.v1.GetUpgradeRequest\x1a\x1d.tapete.v1.GetUpgradeResponse\x12R\n\rFinishUpgrade\x12\x1f.tapete.v1.FinishUpgradeRequest\x1a .tapete.v1.FinishUpgradeResponse\x12\x46\n\tGetPeriod\x12\x1b.tapete.v1.GetPeriodRequest\x1a\x1c.tapete.v1.GetPeriodResponse\x12O\n\x0cListSegments\x12\x1e.tapete.v1.ListSegmentsRequest\x1a\x1f.tapete.v1.ListSegmentsResponse\x12U\n\x0eGetOutstanding\x12 .tapete.v1.GetOutstandingRequest\x1a!.tapete.v1.GetOutstandingResponse\x12L\n\x0b\x46indChanges\x12\x1d.tapete.v1.FindChangesRequest\x1a\x1e.tapete.v1.FindChangesResponse\x12\x46\n\tGetHealth\x12\x1b.tapete.v1.GetHealthRequest\x1a\x1c.tapete.v1.GetHealthResponse\x12O\n\x0cListSettings\x12\x1e.tapete.v1.ListSettingsRequest\x1a\x1f.tapete.v1.ListSettingsResponse\x12R\n\rChangeSetting\x12\x1f.tapete.v1.ChangeSettingRequest\x1a .tapete.v1.ChangeSettingResponseB7\n\rdev.tapete.v1B\x0fOperationsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -59,31 +59,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETPERIODREQUEST']._serialized_start=924
   _globals['_GETPERIODREQUEST']._serialized_end=975
   _globals['_GETPERIODRESPONSE']._serialized_start=977
-  _globals['_GETPERIODRESPONSE']._serialized_end=1035
-  _globals['_GETOUTSTANDINGREQUEST']._serialized_start=1037
-  _globals['_GETOUTSTANDINGREQUEST']._serialized_end=1099
-  _globals['_GETOUTSTANDINGRESPONSE']._serialized_start=1101
-  _globals['_GETOUTSTANDINGRESPONSE']._serialized_end=1178
-  _globals['_CHANGEFILTER']._serialized_start=1180
-  _globals['_CHANGEFILTER']._serialized_end=1273
-  _globals['_FINDCHANGESREQUEST']._serialized_start=1276
-  _globals['_FINDCHANGESREQUEST']._serialized_end=1416
-  _globals['_FINDCHANGESRESPONSE']._serialized_start=1418
-  _globals['_FINDCHANGESRESPONSE']._serialized_end=1483
-  _globals['_GETHEALTHREQUEST']._serialized_start=1485
-  _globals['_GETHEALTHREQUEST']._serialized_end=1520
-  _globals['_GETHEALTHRESPONSE']._serialized_start=1522
-  _globals['_GETHEALTHRESPONSE']._serialized_end=1558
-  _globals['_LISTSETTINGSREQUEST']._serialized_start=1560
-  _globals['_LISTSETTINGSREQUEST']._serialized_end=1598
-  _globals['_LISTSETTINGSRESPONSE']._serialized_start=1600
-  _globals['_LISTSETTINGSRESPONSE']._serialized_end=1664
-  _globals['_LIVESETTING']._serialized_start=1666
-  _globals['_LIVESETTING']._serialized_end=1791
-  _globals['_CHANGESETTINGREQUEST']._serialized_start=1793
-  _globals['_CHANGESETTINGREQUEST']._serialized_end=1889
-  _globals['_CHANGESETTINGRESPONSE']._serialized_start=1891
-  _globals['_CHANGESETTINGRESPONSE']._serialized_end=1955
-  _globals['_OPERATIONSSERVICE']._serialized_start=1958
-  _globals['_OPERATIONSSERVICE']._serialized_end=2877
+  _globals['_GETPERIODRESPONSE']._serialized_end=1069
+  _globals['_LISTSEGMENTSREQUEST']._serialized_start=1071
+  _globals['_LISTSEGMENTSREQUEST']._serialized_end=1133
+  _globals['_LISTSEGMENTSRESPONSE']._serialized_start=1135
+  _globals['_LISTSEGMENTSRESPONSE']._serialized_end=1209
+  _globals['_SEGMENT']._serialized_start=1211
+  _globals['_SEGMENT']._serialized_end=1270
+  _globals['_GETOUTSTANDINGREQUEST']._serialized_start=1272
+  _globals['_GETOUTSTANDINGREQUEST']._serialized_end=1334
+  _globals['_GETOUTSTANDINGRESPONSE']._serialized_start=1336
+  _globals['_GETOUTSTANDINGRESPONSE']._serialized_end=1413
+  _globals['_CHANGEFILTER']._serialized_start=1415
+  _globals['_CHANGEFILTER']._serialized_end=1508
+  _globals['_FINDCHANGESREQUEST']._serialized_start=1511
+  _globals['_FINDCHANGESREQUEST']._serialized_end=1651
+  _globals['_FINDCHANGESRESPONSE']._serialized_start=1653
+  _globals['_FINDCHANGESRESPONSE']._serialized_end=1718
+  _globals['_GETHEALTHREQUEST']._serialized_start=1720
+  _globals['_GETHEALTHREQUEST']._serialized_end=1755
+  _globals['_GETHEALTHRESPONSE']._serialized_start=1757
+  _globals['_GETHEALTHRESPONSE']._serialized_end=1793
+  _globals['_LISTSETTINGSREQUEST']._serialized_start=1795
+  _globals['_LISTSETTINGSREQUEST']._serialized_end=1833
+  _globals['_LISTSETTINGSRESPONSE']._serialized_start=1835
+  _globals['_LISTSETTINGSRESPONSE']._serialized_end=1899
+  _globals['_LIVESETTING']._serialized_start=1901
+  _globals['_LIVESETTING']._serialized_end=2026
+  _globals['_CHANGESETTINGREQUEST']._serialized_start=2028
+  _globals['_CHANGESETTINGREQUEST']._serialized_end=2124
+  _globals['_CHANGESETTINGRESPONSE']._serialized_start=2126
+  _globals['_CHANGESETTINGRESPONSE']._serialized_end=2190
+  _globals['_OPERATIONSSERVICE']._serialized_start=2193
+  _globals['_OPERATIONSSERVICE']._serialized_end=3193
 # @@protoc_insertion_point(module_scope)

@@ -66,6 +66,11 @@ class OperationsServiceStub:
                 request_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
                 response_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
                 _registered_method=True)
+        self.ListSegments = channel.unary_unary(
+                '/tapete.v1.OperationsService/ListSegments',
+                request_serializer=tapete_dot_v1_dot_operations__pb2.ListSegmentsRequest.SerializeToString,
+                response_deserializer=tapete_dot_v1_dot_operations__pb2.ListSegmentsResponse.FromString,
+                _registered_method=True)
         self.GetOutstanding = channel.unary_unary(
                 '/tapete.v1.OperationsService/GetOutstanding',
                 request_serializer=tapete_dot_v1_dot_operations__pb2.GetOutstandingRequest.SerializeToString,
@@ -142,6 +147,14 @@ class OperationsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListSegments(self, request, context):
+        """The digests of the ledger's or the journal's records after a position. The table service puts them in the
+        public log. Roles: operator, auditor.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetOutstanding(self, request, context):
         """What a service has under way that later periods will show. The table service asks before it prunes logs.
         Roles: operator, auditor.
@@ -213,6 +226,11 @@ def add_OperationsServiceServicer_to_server(servicer, server):
                     servicer.GetPeriod,
                     request_deserializer=tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.FromString,
                     response_serializer=tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.SerializeToString,
+            ),
+            'ListSegments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSegments,
+                    request_deserializer=tapete_dot_v1_dot_operations__pb2.ListSegmentsRequest.FromString,
+                    response_serializer=tapete_dot_v1_dot_operations__pb2.ListSegmentsResponse.SerializeToString,
             ),
             'GetOutstanding': grpc.unary_unary_rpc_method_handler(
                     servicer.GetOutstanding,
@@ -404,6 +422,33 @@ class OperationsService:
             '/tapete.v1.OperationsService/GetPeriod',
             tapete_dot_v1_dot_operations__pb2.GetPeriodRequest.SerializeToString,
             tapete_dot_v1_dot_operations__pb2.GetPeriodResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSegments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tapete.v1.OperationsService/ListSegments',
+            tapete_dot_v1_dot_operations__pb2.ListSegmentsRequest.SerializeToString,
+            tapete_dot_v1_dot_operations__pb2.ListSegmentsResponse.FromString,
             options,
             channel_credentials,
             insecure,

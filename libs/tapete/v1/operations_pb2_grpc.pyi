@@ -33,6 +33,10 @@ class OperationsServiceStub:
     """
     GetPeriod: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetPeriodRequest, _operations_pb2.GetPeriodResponse]
     """How far a service has got with its part of an export period. Roles: operator, auditor."""
+    ListSegments: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListSegmentsRequest, _operations_pb2.ListSegmentsResponse]
+    """The digests of the ledger's or the journal's records after a position. The table service puts them in the
+    public log. Roles: operator, auditor.
+    """
     GetOutstanding: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetOutstandingRequest, _operations_pb2.GetOutstandingResponse]
     """What a service has under way that later periods will show. The table service asks before it prunes logs.
     Roles: operator, auditor.
@@ -107,6 +111,16 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_operations_pb2.GetPeriodRequest, _abc.Awaitable[_operations_pb2.GetPeriodResponse]],
     ) -> _abc.Awaitable[_operations_pb2.GetPeriodResponse]:
         """How far a service has got with its part of an export period. Roles: operator, auditor."""
+
+    @_abc_1.abstractmethod
+    def ListSegments(
+        self,
+        request: _operations_pb2.ListSegmentsRequest,
+        context: _aio.ServicerContext[_operations_pb2.ListSegmentsRequest, _abc.Awaitable[_operations_pb2.ListSegmentsResponse]],
+    ) -> _abc.Awaitable[_operations_pb2.ListSegmentsResponse]:
+        """The digests of the ledger's or the journal's records after a position. The table service puts them in the
+        public log. Roles: operator, auditor.
+        """
 
     @_abc_1.abstractmethod
     def GetOutstanding(

@@ -1,7 +1,7 @@
 """Cutting a service's part of an export period, and streaming it, signed."""
 
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -45,7 +45,14 @@ class PartSource(Protocol):
 
 
 class Exporter:
-    def __init__(self, runtime: ServiceRuntime, source: PartSource) -> None:
+    def __init__(
+        self,
+        runtime: ServiceRuntime,
+        source: PartSource,
+        before_cut: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        """`before_cut` is run once it is the part's turn, ahead of each write of the cut."""
+        self._before_cut = before_cut
         self._runtime = runtime
         self._db = runtime.db
         self._source = source
@@ -72,6 +79,22 @@ class Exporter:
         lines += line_of(digest.signed(keys.signer, keys.public).model_dump())
         yield ExportChunk(lines=bytes(lines), carry_since_ms=passed_on)
 
+    async def digest_of(self, number: int) -> str:
+        """Of a period that has been cut, whether or not anyone has taken it to its end."""
+        async with self._db.read() as connection:
+            before = await period_numbered(connection, number - 1)
+            period = await period_numbered(connection, number)
+        assert period, "It has been cut."
+        if period.digest:
+            return str(period.digest)
+        digest, header, pacer = Digest(), self._header(period, before), Pacer()
+        digest.add(header.model_dump())
+        async for record in self._source.records(header, period.carry_since):
+            digest.add(record)
+            if pacer.is_due:
+                await pacer.rest()
+        return digest.hex()
+
     @contextmanager
     def _counted(self, caller: Caller) -> Iterator[None]:
         who = caller.role, caller.id
@@ -93,17 +116,19 @@ class Exporter:
             if caller.role is Role.AUDITOR:
                 await self._check_allowance(asked.number)
             period = await self._cut(asked.number, await self._turns.carry_since(self._source.part, asked))
-        header = Header(
+        return self._header(period, before), period
+
+    def _header(self, period: AnyRow, before: AnyRow | None) -> Header:
+        return Header(
             format=period.format,
             part=self._source.part,
-            period=asked.number,
+            period=period.number,
             opened_at=before.cut_at if before else 0,
             cut_at=period.cut_at,
             opened_position=before.position if before else 0,
             cut_position=period.position,
             previous=before.digest if before else "",
         )
-        return header, period
 
     async def _check_allowance(self, number: int) -> None:
         """Each cut is stored for good."""
@@ -116,6 +141,8 @@ class Exporter:
     async def _cut(self, number: int, carry_since: int) -> AnyRow:
         pacer = Pacer()
         while True:
+            if self._before_cut:
+                await self._before_cut()
             async with self._db.write() as connection:
                 if period := await period_numbered(connection, number):
                     return period

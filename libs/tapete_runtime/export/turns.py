@@ -4,7 +4,7 @@ The audit rests on the order of the cuts: ledger, jackpots, tables, and only the
 for good, so the caller's word is not taken for it.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
 from grpc import StatusCode
@@ -21,6 +21,8 @@ from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.export.periods import not_next
 from tapete_runtime.service import ServiceRuntime
+
+Response = TypeVar("Response")
 
 _SERVICE_OF: dict[Part, str] = {"ledger": "wallet", "jackpots": "jackpot", "tables": "table"}
 _PART_BEFORE: dict[Part, Part] = {"jackpots": "ledger", "tables": "jackpots"}
@@ -39,10 +41,11 @@ class Turns:
             await self._check_last_period_is_whole(asked.number)
             return 0
         before = _PART_BEFORE[part]
-        if (service := _SERVICE_OF[before]) not in self._runtime.deployed:
+        if not self.is_deployed(before):
             return asked.carry_since_ms
+        service = _SERVICE_OF[before]
         try:
-            stub = OperationsServiceStub(self._channel(service))
+            stub = self._operations(service)
             request = operations_pb2.GetPeriodRequest(service=service, number=asked.number)
             found = await stub.GetPeriod(request, metadata=self._metadata(service), timeout=_ASKING_SECONDS)
         except grpc.aio.AioRpcError as failure:
@@ -58,12 +61,27 @@ class Turns:
 
     async def outstanding(self, service: str, after_period: int) -> operations_pb2.GetOutstandingResponse:
         request = operations_pb2.GetOutstandingRequest(service=service, after_period=after_period)
+        return await self._ask(self._operations(service).GetOutstanding, request)
+
+    def is_deployed(self, part: Part) -> bool:
+        return _SERVICE_OF[part] in self._runtime.deployed
+
+    async def period(self, part: Part, number: int) -> operations_pb2.GetPeriodResponse:
+        request = operations_pb2.GetPeriodRequest(service=_SERVICE_OF[part], number=number)
+        return await self._ask(self._operations(request.service).GetPeriod, request)
+
+    async def segments(self, part: Part, after: int) -> operations_pb2.ListSegmentsResponse:
+        request = operations_pb2.ListSegmentsRequest(service=_SERVICE_OF[part], after_position=after)
+        return await self._ask(self._operations(request.service).ListSegments, request)
+
+    async def _ask(self, method: "grpc.aio.UnaryUnaryMultiCallable[Any, Response]", request: Any) -> Response:
         try:
-            return await OperationsServiceStub(self._channel(service)).GetOutstanding(
-                request, metadata=self._metadata(service), timeout=_SEARCHING_SECONDS
-            )
+            return await method(request, metadata=self._metadata(request.service), timeout=_SEARCHING_SECONDS)
         except grpc.aio.AioRpcError as failure:
-            raise _unanswered(service, failure) from None
+            raise _unanswered(request.service, failure) from None
+
+    def _operations(self, service: str) -> OperationsServiceStub:
+        return OperationsServiceStub(self._channel(service))
 
     async def _read_through(self, part: Part, asked: ExportPeriod) -> int:
         """A replica of 0.1.0 tells what a part passes on only at the part's end. This cuts it, if need be."""
@@ -114,7 +132,5 @@ def _unanswered(service: str, failure: grpc.aio.AioRpcError) -> TapeteError:
     error = TapeteError.of(failure)
     if not (error.is_from_grpc or error.code is StatusCode.UNAUTHENTICATED):
         return error
-    sentence = (
-        f"A period cannot be cut while the {service} service does not answer at its `{service}_address`."
-    )
+    sentence = f"The {service} service does not answer at its `{service}_address`."
     return unavailable("SERVICE_UNAVAILABLE", sentence, 0.25)

@@ -3,13 +3,14 @@
 import asyncio
 import importlib
 import socket
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import structlog
 
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
 from tapete_runtime.rpc.ports import bind_beside
+from tapete_runtime.service import FileSource
 
 WEB_OFFSET = 100
 
@@ -25,13 +26,15 @@ class WebPort:
         self._closing = asyncio.Event()
         self._serving: asyncio.Task[None] | None = None
 
-    def start(self, dispatcher: Dispatcher, methods: Sequence[Method], grace: float) -> None:
+    def start(
+        self, dispatcher: Dispatcher, methods: Sequence[Method], files: Mapping[str, FileSource], grace: float
+    ) -> None:
         """`grace` is the seconds that calls are given to end when it stops."""
         loop = asyncio.get_running_loop()
 
         def on_first_connection() -> None:
             loop.remove_reader(self._listener.fileno())
-            self._serving = loop.create_task(self._serve(dispatcher, methods, grace))
+            self._serving = loop.create_task(self._serve(dispatcher, methods, files, grace))
 
         loop.add_reader(self._listener.fileno(), on_first_connection)
 
@@ -43,11 +46,13 @@ class WebPort:
             asyncio.get_running_loop().remove_reader(self._listener.fileno())
         self._listener.close()
 
-    async def _serve(self, dispatcher: Dispatcher, methods: Sequence[Method], grace: float) -> None:
+    async def _serve(
+        self, dispatcher: Dispatcher, methods: Sequence[Method], files: Mapping[str, FileSource], grace: float
+    ) -> None:
         try:
             # In a thread, since loading it would stall every table for a fifth of a second.
             module = await asyncio.to_thread(importlib.import_module, "tapete_runtime.web.server")
-            server = module.WebServer(self._settings, dispatcher, methods)
+            server = module.WebServer(self._settings, dispatcher, methods, files)
             await server.serve_until(self._listener, self._closing, grace)
         except Exception:
             _log.exception("the port for browsers has failed")

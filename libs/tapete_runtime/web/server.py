@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,9 +18,11 @@ from tapete_runtime.config.settings import Settings
 from tapete_runtime.limits.metering import metered
 from tapete_runtime.rpc.addresses import headers_of, peer_of
 from tapete_runtime.rpc.dispatcher import Dispatcher, Method
+from tapete_runtime.service import FileSource
 from tapete_runtime.web.connections import IDLE_SECONDS, WebConnections
 from tapete_runtime.web.handlers import ADMITTED, WebApis
 from tapete_runtime.web.pages import Pages
+from tapete_runtime.web.public_files import public_file
 from tapete_runtime.web.socket import SocketContext
 
 _log = structlog.get_logger()
@@ -31,7 +33,14 @@ _CLOSE = (b"connection", b"close")
 
 
 class WebServer(uvicorn.Server):
-    def __init__(self, settings: Settings, dispatcher: Dispatcher, methods: Sequence[Method]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        dispatcher: Dispatcher,
+        methods: Sequence[Method],
+        files: Mapping[str, FileSource],
+    ) -> None:
+        self._files = files
         self._apis = WebApis(dispatcher, methods)
         self._pages = Pages(settings.web)
         self._dispatcher = dispatcher
@@ -106,6 +115,8 @@ class WebServer(uvicorn.Server):
                 await self._apis(scope, receive, send)
             elif isinstance(refusal := ADMITTED.get(), TapeteError):
                 await PlainTextResponse(refusal.sentence, 429, {"retry-after": "1"})(scope, receive, send)
+            elif file := await public_file(self._files, scope["path"]):
+                await file(scope, receive, send)
             else:
                 await self._pages.response(scope["path"], Headers(scope=scope))(scope, receive, send)
         except Exception as error:

@@ -4,7 +4,6 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from functools import cached_property
 
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.events_pb2 import SeatLeft
@@ -28,7 +27,7 @@ from tapete_table.match.house import Act
 from tapete_table.match.recovery import recover
 from tapete_table.match.registry import MatchRegistry, State
 from tapete_table.retention.pruner import Pruner
-from tapete_table.storage.export import TablesPart, check_unpruned
+from tapete_table.storage.export import check_unpruned
 from tapete_table.storage.log_store import LogStore, StoredLog
 from tapete_table.streams.people import People
 from tapete_table.streams.subscriber import Subscriber
@@ -43,9 +42,11 @@ class TableApi(PlayApi):
         forwarding: Forwarding,
         people: People,
         pruner: Pruner,
+        exporter: Exporter,
     ) -> None:
         super().__init__(runtime, store, registry, forwarding, people)
         self._pruner = pruner
+        self._exporter = exporter
 
     @allow(Role.SERVICE)
     async def open(self, request: pb.OpenRequest, caller: Caller) -> pb.OpenResponse:
@@ -139,10 +140,6 @@ class TableApi(PlayApi):
             raise invalid("through_period", "Periods count from 1.")
         await self._pruner.order(request.through_period, caller.id, checked_why(request.why))
         return pb.PruneLogsResponse(retention=await self._pruner.retention())
-
-    @cached_property
-    def _exporter(self) -> Exporter:
-        return Exporter(self._runtime, TablesPart(self._runtime.db, self._store))
 
     async def _open_or_abort(
         self, plans: Sequence[pb.TablePlan], caller: Caller, *, abort: bool

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from tapete_rpc.errors import TapeteError
 from tapete_rpc.shards import SHARDS
+from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.service import ServiceRuntime
 from tapete_table.match.registry import MatchRegistry
 from tapete_table.shards import table_moving
@@ -25,8 +26,8 @@ _RESIGNING_SECONDS = 3
 
 
 class ShardBalancer:
-    def __init__(self, runtime: ServiceRuntime, store: LogStore) -> None:
-        self.registry = MatchRegistry(runtime, store, self.is_fresh)
+    def __init__(self, runtime: ServiceRuntime, store: LogStore, to_log: Alarm) -> None:
+        self.registry = MatchRegistry(runtime, store, to_log, self.is_fresh)
         self.on_move: Callable[[ClusterState, ClusterState], None] = lambda before, after: None
         self.me = uuid.uuid4().hex
         self._store = LeaseStore(runtime.db, self.me, runtime.address)

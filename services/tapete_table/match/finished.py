@@ -16,7 +16,9 @@ from tapete_table.storage.log_store import LogStore, StoredLog
 _KEPT = 32
 
 
-async def permitted_head(store: LogStore, table: str, caller: Caller, *, spectate: bool = False) -> StoredLog:
+async def permitted_head(
+    store: LogStore, table: str, caller: Caller, *, spectate: bool = False, may_be_pruned: bool = False
+) -> StoredLog:
     """The start of a stored log, if its opening lets the caller in and it is not pruned. No more of it is read."""
     stored = await store.head(table)
     if stored is None:
@@ -30,7 +32,7 @@ async def permitted_head(store: LogStore, table: str, caller: Caller, *, spectat
             raise errors.private_table()
         if not spectate and all(seat.player != caller.id for seat in opening.seats):
             raise errors.not_seated()
-    if stored.pruned_in:
+    if stored.pruned_in and not may_be_pruned:
         raise errors.log_pruned(stored.pruned_in)
     return stored
 

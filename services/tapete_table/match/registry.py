@@ -17,6 +17,7 @@ from tapete_rpc.errors import TapeteError
 from tapete_rpc.shards import shard_of
 from tapete_runtime.batching import Batcher
 from tapete_runtime.clock import last_leap, now_ms
+from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.limits.slicing import slices
 from tapete_runtime.rpc.access import Caller
 from tapete_runtime.service import ServiceRuntime
@@ -41,12 +42,14 @@ State: TypeAlias = pb.OpenState.ValueType
 
 
 class MatchRegistry:
-    def __init__(self, runtime: ServiceRuntime, store: LogStore, may_time_out: Callable[[], bool]) -> None:
+    def __init__(
+        self, runtime: ServiceRuntime, store: LogStore, to_log: Alarm, may_time_out: Callable[[], bool]
+    ) -> None:
         self.leases: dict[int, ShardLease] = {}
         self.runners: dict[str, MatchRunner] = {}
         self._store = store
         self._most = runtime.settings.limits.live_tables
-        self._writer = LogWriter(runtime.db, runtime.outbox, self.lose)
+        self._writer = LogWriter(runtime.db, runtime.outbox, to_log, self.lose)
         self._context = RunnerContext(
             self._writer,
             runtime.tokens.keys,

@@ -14,14 +14,18 @@ from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_runtime.export.periods import period_numbered
 from tapete_table import errors
 from tapete_table.storage.log_store import LogStore, StoredLog
-from tapete_table.storage.schema import live_at_cut, matches, pruning
+from tapete_table.storage.schema import OPENING, SEAL, is_unlogged, live_at_cut, matches, pruning
 
 MATCHES_A_WRITE = 500
 _ENTRIES_AT_ONCE = 500
 _OPENINGS_AT_ONCE = 100
 
 _PRUNED_THROUGH = sa.select(pruning.c.through)
-_is_due = sa.and_(matches.c.period == 0, matches.c.ended_at > 0)
+_is_due = sa.and_(matches.c.period == 0, matches.c.ended_at > 0, ~is_unlogged(SEAL))
+_LIVE = sa.union(
+    sa.select(matches.c.id).where(matches.c.ended_at == 0, ~is_unlogged(OPENING)),
+    sa.select(matches.c.id).where(is_unlogged(SEAL), ~is_unlogged(OPENING)),
+).subquery()
 _TAKE_ALL = matches.update().where(_is_due).values(period=sa.bindparam("cut"))
 _some_due = sa.select(matches.c.id).where(_is_due).order_by(matches.c.id).limit(sa.bindparam("most"))
 _TAKE_SOME = matches.update().where(matches.c.id.in_(_some_due)).values(period=sa.bindparam("cut"))
@@ -76,11 +80,11 @@ class TablesPart:
         """What has ended already belongs to the period whenever it is cut, so that is marked a slice at a time.
 
         Then come the live ones, and only then the last that ended. One that ends between those two statements is
-        thus in both, and never in neither.
+        thus in both, and never in neither. A match has opened or ended only once the public log has taken note.
         """
         if await connection.run(_TAKE_SOME, cut=period, most=MATCHES_A_WRITE) == MATCHES_A_WRITE:
             return None
-        live = sa.select(sa.literal(period, sa.BigInteger), matches.c.id).where(matches.c.ended_at == 0)
+        live = sa.select(sa.literal(period, sa.BigInteger), _LIVE.c.id)
         await connection.run(live_at_cut.insert().from_select(["period", "table_id"], live))
         await connection.run(_TAKE_ALL, cut=period)
         return 0

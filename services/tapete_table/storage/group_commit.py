@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.schema import outbox
 from tapete_runtime.db.statements import among, as_json
-from tapete_table.storage.schema import entries, matches, shards
+from tapete_table.storage.schema import entries, matches, shards, unlogged
 
 # One statement, so that a frozen process cannot be left holding its locks. A takeover raises the epoch, which
 # waits for these share locks: so the new owner's replay sees all that the old one ever commits.
@@ -29,6 +29,10 @@ WITH held AS (
     FROM json_populate_recordset(NULL::{schema}.matches, %s::json)
     WHERE shard IN (SELECT id FROM held)
     ON CONFLICT (id) DO UPDATE SET ended_at = EXCLUDED.ended_at, seal = EXCLUDED.seal
+), queued AS (
+    INSERT INTO {schema}.unlogged (kind, table_id)
+    SELECT kind, table_id FROM json_to_recordset(%s::json) AS r(shard int, kind text, table_id text)
+    WHERE shard IN (SELECT id FROM held)
 ), told AS (
     INSERT INTO {schema}.outbox (id, consumer, event, created_at, due_at, sends, failures, parked, error)
     SELECT id, consumer, event, created_at, 0, 0, 0, false, '' FROM json_to_recordset(%s::json) AS r(
@@ -47,6 +51,7 @@ class Group:
     epochs: dict[int, int] = field(default_factory=dict)
     entries: list[dict[str, Any]] = field(default_factory=list)
     matches: dict[str, dict[str, Any]] = field(default_factory=dict)
+    unlogged: list[dict[str, Any]] = field(default_factory=list)
     events: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -54,7 +59,7 @@ async def commit(db: Database, group: Group) -> set[int]:
     """Gives the shards whose rows were stored. If it raises, all or none may have been."""
     if db.is_postgres:
         epochs = [{"id": shard, "epoch": epoch} for shard, epoch in group.epochs.items()]
-        rows = tuple(map(as_json, (epochs, group.entries, list(group.matches.values()), group.events)))
+        rows = map(as_json, (epochs, group.entries, [*group.matches.values()], group.unlogged, group.events))
         async with db.read() as connection:
             return {shard for (shard,) in await connection.sql(_POSTGRES.format(schema=db.schema), *rows)}
     async with db.write() as connection:
@@ -62,6 +67,7 @@ async def commit(db: Database, group: Group) -> set[int]:
         held = {shard for shard, epoch in stored if group.epochs[shard] == epoch}
         await connection.insert(entries, _of_shards(held, group.entries, entries))
         await connection.upsert(matches, _of_shards(held, list(group.matches.values()), matches))
+        await connection.insert(unlogged, _of_shards(held, group.unlogged, unlogged))
         await connection.insert(outbox, _of_shards(held, group.events, outbox))
     return held
 

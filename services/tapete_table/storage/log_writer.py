@@ -11,11 +11,13 @@ from tapete_log.entries import Entry
 from tapete_log.table_log import TableLog
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.statements import Rows
+from tapete_runtime.events.alarm import Alarm
 from tapete_runtime.events.outbox import Outbox
 from tapete_table import metrics
 from tapete_table.shards import ShardLease
 from tapete_table.storage.group_commit import Group, commit
 from tapete_table.storage.log_store import entry_row
+from tapete_table.storage.schema import OPENING, SEAL
 
 _log = structlog.get_logger()
 _COMMIT_SECONDS = 10
@@ -34,9 +36,13 @@ class Writing(Protocol):
 
 class LogWriter:
     def __init__(
-        self, db: Database, outbox: Outbox, on_lost: Callable[[Collection[ShardLease]], None]
+        self, db: Database, outbox: Outbox, to_log: Alarm, on_lost: Callable[[Collection[ShardLease]], None]
     ) -> None:
-        """`on_lost` is given the leases whose entries were refused, or may or may not have been stored."""
+        """`on_lost` is given the leases whose entries were refused, or may or may not have been stored.
+
+        `to_log` is rung when an opening or a seal waits for the public log.
+        """
+        self._to_log = to_log
         self._db = db
         self._outbox = outbox
         self._on_lost = on_lost
@@ -73,6 +79,8 @@ class LogWriter:
                 "seal": seal,
                 "period": 0,
             }
+            kinds = [OPENING] * (entry.seq == 1) + [SEAL] * bool(seal)
+            group.unlogged += [{"shard": shard, "kind": kind, "table_id": log.table} for kind in kinds]
         if events:
             group.events += [{**event, "shard": shard} for event in events]
         self._reached[runner] = entry.seq
@@ -104,6 +112,8 @@ class LogWriter:
                 self._confirm(runner, seq)
         if whole.events:
             self._outbox.wake()
+        if whole.unlogged:
+            self._to_log.ring()
         waited = time.monotonic() - oldest
         if waited > _BEHIND_SECONDS:
             self._behind_until = time.monotonic() + _BEHIND_FOR_SECONDS
@@ -128,5 +138,6 @@ def _joined(groups: dict[ShardLease, Group]) -> Group:
             whole.epochs[lease.shard] = lease.epoch
             whole.entries += group.entries
             whole.matches |= group.matches
+            whole.unlogged += group.unlogged
             whole.events += group.events
     return whole

@@ -1,6 +1,18 @@
 """The table service's SQL schema."""
 
-from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ColumnElement,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    exists,
+)
 
 from tapete_runtime.db.schema import BYTEWISE_TEXT
 
@@ -50,6 +62,60 @@ pruning = Table(
     Column("through", BigInteger, nullable=False),
     Column("done", BigInteger, nullable=False),
     Column("last_table", Text, nullable=False),
+)
+
+OPENING, SEAL = "opening", "seal"
+
+# Those of the two that wait for the public log. A table of its own, so that the log locks no row that a move needs.
+unlogged = Table(
+    "unlogged",
+    metadata,
+    Column("kind", BYTEWISE_TEXT, primary_key=True),
+    Column("table_id", BYTEWISE_TEXT, primary_key=True),
+)
+
+
+def is_unlogged(kind: str) -> ColumnElement[bool]:
+    """Of a row of `matches`."""
+    return exists().where(unlogged.c.kind == kind, unlogged.c.table_id == matches.c.id)
+
+
+# One for each origin of the public log. Only the last grows.
+trees = Table(
+    "trees",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("origin", Text, nullable=False),
+    Column("first", BigInteger, nullable=False),  # the position of its first leaf
+    Column("size", BigInteger, nullable=False),
+    Column("is_public", Boolean, nullable=False),  # not until all history before the log has its leaves
+    Column("ledger", BigInteger, nullable=False),  # the last position of each that is logged
+    Column("jackpots", BigInteger, nullable=False),
+)
+
+leaves = Table(
+    "leaves",
+    metadata,
+    Column("position", BigInteger, primary_key=True, autoincrement=False),  # from 0, through all the trees
+    Column("subject", BYTEWISE_TEXT, nullable=False, index=True),  # a table's id, or `period N`
+    Column("record", Text, nullable=False),
+)
+
+tiles = Table(
+    "tiles",
+    metadata,
+    Column("id", Text, primary_key=True),  # TREE/LEVEL/NUMBER
+    Column("hashes", LargeBinary, nullable=False),
+)
+
+# Each witness's latest.
+cosignatures = Table(
+    "cosignatures",
+    metadata,
+    Column("tree", Integer, primary_key=True),
+    Column("witness", Text, primary_key=True),  # its key
+    Column("line", Text, nullable=False),
+    Column("size", BigInteger, nullable=False),
 )
 
 shards = Table(

@@ -24,13 +24,11 @@ _OLDEST_OF_LIVE = sa.select(sa.func.min(leaves.c.position)).where(leaves.c.subje
 
 
 class LoggedTablesPart(TablesPart):
+    """`Sequencer.catch_up` must come before a cut, to log the ledger, the journal and the matches that they pay."""
+
     def __init__(self, db: Database, store: LogStore, sequencer: Sequencer) -> None:
         super().__init__(db, store)
         self._sequencer = sequencer
-
-    async def prepare(self) -> None:
-        """The ledger and the journal have been cut. So their records are all logged, and the matches that they pay."""
-        await self._sequencer.catch_up()
 
     async def cut(self, connection: Connection, period: int) -> int | None:
         if not await is_finished(connection):

@@ -3,6 +3,7 @@
 Any replica may do it. Each reads outside a write, and inside it keeps only what no other has logged meanwhile.
 """
 
+import asyncio
 import json
 from collections.abc import Sequence
 
@@ -47,7 +48,8 @@ class Sequencer:
         """Each is rung when this replica has a new checkpoint."""
         self._runtime, self._db, self._store = runtime, runtime.db, store
         self._turns = Turns(runtime)
-        self._has_begun = False
+        self._has_begun = self._is_public = False
+        self._beginning = asyncio.Lock()
         for source in ("matches", *filter(self._turns.is_deployed, SEGMENT_PARTS)):
             metrics.LOG_CAUGHT_UP.labels(source).set_to_current_time()
 
@@ -85,12 +87,13 @@ class Sequencer:
         connection.after_commit += [alarm.ring for alarm in self.listeners]
 
     async def _begun(self) -> bool:
-        if not self._has_begun and self._runtime.upgrade.finished_at is not None:
-            async with self._db.read() as connection:
-                tree = await last_tree(connection)
-            if tree is None:
-                await begin_first_tree(self._runtime)
-            self._has_begun, self._is_public = True, bool(tree and tree.is_public)
+        async with self._beginning:
+            if not self._has_begun and self._runtime.upgrade.finished_at is not None:
+                async with self._db.read() as connection:
+                    tree = await last_tree(connection)
+                if tree is None:
+                    await begin_first_tree(self._runtime)
+                self._has_begun, self._is_public = True, bool(tree and tree.is_public)
         return self._has_begun
 
     async def _log_some_matches(self) -> int:

@@ -44,8 +44,12 @@ export function matchSeed(secret: string, table: string, seeds: string[]): strin
 
 export function isSignedBy(seal: Seal, keys: Iterable<Uint8Array>): boolean {
   const key = [...keys].find((each) => bytesToHex(sha256(each)).slice(0, 16) === seal.key);
-  if (key?.length !== 32 || !/^[0-9a-f]{128}$/.test(seal.signature)) return false;
-  hashes.sha512 ??= sha512;
+  if (!key || !/^[0-9a-f]{128}$/.test(seal.signature)) return false;
   const signed = canonical(["tapete/seal/1", seal.table, seal.seq, seal.at, seal.hash]);
-  return verify(hexToBytes(seal.signature), signed, key, { zip215: false });
+  return isSignature(key, signed, hexToBytes(seal.signature));
+}
+
+export function isSignature(key: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean {
+  hashes.sha512 ??= sha512;
+  return key.length === 32 && signature.length === 64 && verify(signature, message, key, { zip215: false });
 }

@@ -36,8 +36,13 @@ export async function verify(
   table: Witnessed,
   keys?: Iterable<Uint8Array>,
 ): Promise<Verified> {
-  const trusted = keys ?? (await client.call(TableService.method.listKeys, {})).keys.map(({ key }) => key);
+  const trusted = keys ?? (await keysOfServer(client));
   return checkMatch(table, await fetchLog(client, table.id), trusted);
+}
+
+/** The public keys that the server gives as the operator's. */
+export async function keysOfServer(client: Client): Promise<Uint8Array[]> {
+  return (await client.call(TableService.method.listKeys, {})).keys.map(({ key }) => key);
 }
 
 /** A finished match's log and seal, as JSON Lines. */

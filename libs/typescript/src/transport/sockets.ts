@@ -58,6 +58,7 @@ export class Sockets {
 
 /** The lobby also serves accounts, records and every other service that has no process of its own. */
 export function serviceOf(method: DescMethod): Service {
+  if (method.parent.typeName === "tapete.v1.PublicLogService") return "table";
   const services = Object.keys(SERVICES) as Service[];
   return services.find((service) => SERVICES[service] === method.parent.typeName) ?? "lobby";
 }
