@@ -27,7 +27,43 @@ export const fairness = phrases({
     "The signature is by a key that this server gives as the operator's.",
     "La firma es de una clave que este servidor presenta como la del operador.",
   ],
+  bothLogged: [
+    "The start and the end of the match are in the operator's public log, where a later change would show.",
+    "El inicio y el final de la partida están en el registro público del operador, donde un cambio posterior se notaría.",
+  ],
+  sealLogged: [
+    "The match is in the operator's public log, where a later change would show.",
+    "La partida está en el registro público del operador, donde un cambio posterior se notaría.",
+  ],
+  onlyGrown: [
+    "Nothing in the public log has been changed or removed since this device last looked.",
+    "Nada del registro público se ha cambiado ni quitado desde la última vez que este dispositivo lo consultó.",
+  ],
   notProved: ["It has not shown:", "No ha demostrado:"],
+  asking: [
+    "That the match is in the public log. Asking for the proof…",
+    "Que la partida esté en el registro público. Pidiendo la prueba…",
+  ],
+  noProof: [
+    "That the match is in the public log. The server has given no proof yet.",
+    "Que la partida esté en el registro público. El servidor aún no ha dado la prueba.",
+  ],
+  tooOld: [
+    "That the match is in the public log. It was played before the log began.",
+    "Que la partida esté en el registro público. Se jugó antes de que este existiera.",
+  ],
+  restored: [
+    "That the public log has kept all it had. The server was restored from a backup between this match and the last that this device checked.",
+    "Que el registro público conserve todo lo que tenía. El servidor se restauró de una copia entre esta partida y la última que comprobó este dispositivo.",
+  ],
+  cosigned: [
+    "That everyone is shown the same public log. It is also signed by {names}: with their keys, you can check that from the saved proof.",
+    "Que todos vean el mismo registro público. También lleva la firma de {names}: con sus claves puedes comprobarlo en la prueba guardada.",
+  ],
+  notCosigned: [
+    "That everyone is shown the same public log. No outside witness has signed it yet.",
+    "Que todos vean el mismo registro público. Aún no lo ha firmado ningún testigo externo.",
+  ],
   notSeen: [
     "That the record is what you saw. Only the device that saw the match end can tell.",
     "Que el registro sea lo que viste. Solo puede saberlo el dispositivo que vio terminar la partida.",
@@ -49,4 +85,6 @@ export const fairness = phrases({
     "El registro de esta partida no supera la comprobación. Guárdalo y avisa al operador.",
   ],
   save: ["Save the record", "Guardar el registro"],
+  saveProof: ["Save the proof", "Guardar la prueba"],
+  saveCheckpoint: ["Save what this device saw before", "Guardar lo que este dispositivo vio antes"],
 });

@@ -6,6 +6,14 @@
  */
 
 export { type CheckedLog, checkLog } from "./log.js";
-export { checkMatch, fetchLog, keysOfServer, sealOf, type Verified, verify, type Witnessed } from "./match.js";
-export { checkProof, type Proved, type ProveOptions, prove } from "./public-log/proofs.js";
+export {
+  checkMatch,
+  fetchLog,
+  keysOfServer,
+  sealOf,
+  type Verified,
+  verify,
+  type Witnessed,
+} from "./match.js";
+export { checkProof, isCheckpoint, type Proved, type ProveOptions, prove } from "./public-log/proofs.js";
 export { type Entry, type Seal, Unverified } from "./records.js";

@@ -1,17 +1,17 @@
 /** The fairness check of a finished match, in plain words: what it proved, and what it did not. */
 
 import "./Fairness.css";
-import { checkLog, fetchLog, Unverified } from "@tapete/sdk/checking";
-import { TableService } from "@tapete/sdk/protos/v1/table";
+import { checkLog, fetchLog, keysOfServer, Unverified } from "@tapete/sdk/checking";
 import { useState } from "preact/hooks";
 import { client } from "../../session/client";
 import { Dialog } from "../../ui/Dialog";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { saveFile } from "../../ui/save-file";
 import { fairness } from "../../words/fairness";
+import { type InPublicLog, inPublicLog, keptCheckpoint } from "./public-log";
 import { witnessed } from "./witness";
 
-type Verdict = { log: string } & ({ proved: string[]; unproved: string[] } | { problem: string });
+type Verdict = { log: string; evidence?: string } & InPublicLog;
 
 export function FairnessButton({ tableId }: { tableId: string }) {
   const [isOpen, setIsOpen] = useState(false);
@@ -31,8 +31,14 @@ export function FairnessButton({ tableId }: { tableId: string }) {
 
 function Fairness({ tableId }: { tableId: string }) {
   const items = (sentences: string[]) => sentences.map((each) => <li key={each}>{each}</li>);
+  const saver = (label: string, text: string | undefined, name: string) =>
+    text && (
+      <button type="button" class="button" onClick={() => saveFile(new Blob([text]), name)}>
+        {label}
+      </button>
+    );
   return (
-    <Loaded from={useLoad(() => judge(tableId), [tableId])}>
+    <Loaded from={useLoad<Verdict>((_, show) => judge(tableId, show), [tableId])}>
       {(verdict) => (
         <>
           {"problem" in verdict ? (
@@ -52,31 +58,28 @@ function Fairness({ tableId }: { tableId: string }) {
               </ul>
             </>
           )}
-          <button
-            type="button"
-            class="button"
-            onClick={() => saveFile(new Blob([verdict.log]), `${tableId}.jsonl`)}
-          >
-            {fairness.save()}
-          </button>
+          <div class="savers">
+            {saver(fairness.save(), verdict.log, `${tableId}.jsonl`)}
+            {"proof" in verdict && saver(fairness.saveProof(), verdict.proof, `${tableId}.tlog-proof`)}
+            {saver(fairness.saveCheckpoint(), verdict.evidence, "checkpoint.txt")}
+          </div>
         </>
       )}
     </Loaded>
   );
 }
 
-async function judge(tableId: string): Promise<Verdict> {
-  const [log, { keys }, seen] = await Promise.all([
+/** The public log can be some seconds behind a match, so all else is shown first. */
+async function judge(tableId: string, show: (verdict: Verdict) => void): Promise<Verdict> {
+  const [log, keys, seen] = await Promise.all([
     fetchLog(client, tableId),
-    client.call(TableService.method.listKeys, {}),
+    keysOfServer(client),
     witnessed(tableId),
   ]);
   if (seen && "problem" in seen) return { log, ...seen };
   try {
-    const { seal, entries } = checkLog(
-      log,
-      keys.map(({ key }) => key),
-    );
+    const checked = checkLog(log, keys);
+    const { seal, entries } = checked;
     if (seal.table !== tableId || (seen && seen.hash !== seal.hash)) {
       return { log, problem: "The log is not the one that this match ended with." };
     }
@@ -94,7 +97,15 @@ async function judge(tableId: string): Promise<Verdict> {
       fairness.peeking(),
     ];
     const said = (all: (string | false | undefined)[]) => all.filter((each) => typeof each === "string");
-    return { log, proved: said(proved), unproved: said(unproved) };
+    show({ log, proved: said(proved), unproved: [fairness.asking(), ...said(unproved)] });
+    const logged = await inPublicLog(checked, keys);
+    if ("problem" in logged) return { log, ...logged, evidence: keptCheckpoint() };
+    return {
+      log,
+      ...logged,
+      proved: [...said(proved), ...logged.proved],
+      unproved: [...logged.unproved, ...said(unproved)],
+    };
   } catch (error) {
     if (error instanceof Unverified) return { log, problem: error.message };
     throw error;

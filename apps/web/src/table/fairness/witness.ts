@@ -11,7 +11,23 @@ const KEY = "tapete-web:1:witnessed";
 const MOST_KEPT = 200;
 
 const underWay = new Map<string, Promise<void>>();
-const kept = (): [string, Witnessed][] => JSON.parse(deviceStore.getItem(KEY) ?? "[]");
+
+/** Whatever in the store is damaged is left out. */
+function kept(): [string, Witnessed][] {
+  try {
+    return JSON.parse(deviceStore.getItem(KEY) ?? "[]").filter(isVerdict);
+  } catch {
+    return [];
+  }
+}
+
+function isVerdict(entry: unknown): boolean {
+  const [id, verdict] = Array.isArray(entry) ? entry : [];
+  const { hash, receipts, usedOwnSeed, problem } = verdict ?? {};
+  const isPass =
+    /^[0-9a-f]{64}$/.test(hash) && Number.isInteger(receipts) && typeof usedOwnSeed === "boolean";
+  return typeof id === "string" && (problem === undefined ? isPass : typeof problem === "string");
+}
 
 /** For a seat's table that has ended. If the log cannot be fetched, nothing is kept. */
 export function witness(table: Table): void {

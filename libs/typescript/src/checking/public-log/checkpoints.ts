@@ -40,7 +40,8 @@ export function readCheckpoint(text: string): Checkpoint | undefined {
 
 /** Throws a TypeError unless it is written as `tapete witness` prints it. */
 export function readWitnessKey(text: string): Key {
-  const [, name = "", id, raw = ""] = /^([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/.exec(text.trim()) ?? [];
+  const [, name = "", id, raw = ""] =
+    /^([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/.exec(text.trim()) ?? [];
   const key = { name, raw: base64Decode(raw) };
   if (key.raw[0] === WITNESS && idOf(key) === id) return key;
   throw new TypeError(`"${text}" is not a witness's Ed25519 key, which is written NAME+ID+KEY.`);

@@ -58,7 +58,10 @@ interface Proof {
   opening: Proof | undefined;
 }
 
-const PROOF = new RegExp(`^c2sp\\.org/tlog-proof@v1\\nextra (\\S+)\\nindex ${SIZE}\\n((?:${HASH}\\n){0,63})\\n(.*)$`, "s");
+const PROOF = new RegExp(
+  `^c2sp\\.org/tlog-proof@v1\\nextra (\\S+)\\nindex ${SIZE}\\n((?:${HASH}\\n){0,63})\\n(.*)$`,
+  "s",
+);
 const [ASK_AGAIN_MS, MOST_ASKS] = [500, 60];
 
 /** Fetches and checks the proof for a match that this client saw end, or whose log it has checked. Throws Unverified. */
@@ -81,7 +84,10 @@ export async function prove(
       checkIsOf(known, proof);
       if (last && last.origin !== proved.origin) return { ...proved, isNewOrigin: true };
       if (last && !isConsistent(last, proof.checkpoint, response.consistency.map(bytesToHex))) {
-        throw new Unverified("forked_log", "The public log does not extend the checkpoint that this client kept.");
+        throw new Unverified(
+          "forked_log",
+          "The public log does not extend the checkpoint that this client kept.",
+        );
       }
       return proved;
     }
@@ -103,7 +109,10 @@ export function checkProof(saved: string, keys: Iterable<Uint8Array>, witnesses:
     }
   }
   const { origin, size, body, signatures } = checkpoint;
-  if (opening?.checkpoint.origin === origin && (opening.checkpoint.body !== body || opening.index > proof.index)) {
+  if (
+    opening?.checkpoint.origin === origin &&
+    (opening.checkpoint.body !== body || opening.index > proof.index)
+  ) {
     throw new Unverified("not_logged", "The opening does not come before the seal in one checkpoint.");
   }
   const times = witnesses.map(readWitnessKey).map((key): [string, number] => {
@@ -124,6 +133,11 @@ export function checkProof(saved: string, keys: Iterable<Uint8Array>, witnesses:
     text,
     isNewOrigin: false,
   };
+}
+
+/** Whether a kept text can be passed as `since`. It checks no signature. */
+export function isCheckpoint(text: string): boolean {
+  return readCheckpoint(asWritten(text)) !== undefined;
 }
 
 function knownOf(match: Witnessed | CheckedLog) {
@@ -167,7 +181,10 @@ function readProof(text: string, type = "seal_leaf"): Proof {
   } catch {
     // Whatever is wrong with it, the answer is the same.
   }
-  throw new Unverified("bad_record", "It is not a whole proof of a match in the format c2sp.org/tlog-proof@v1.");
+  throw new Unverified(
+    "bad_record",
+    "It is not a whole proof of a match in the format c2sp.org/tlog-proof@v1.",
+  );
 }
 
 /** An editor may have added a BOM, other line endings, or spaces. */
