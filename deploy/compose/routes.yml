@@ -1,10 +1,12 @@
 # The gateway's routes, as a Go template. A call goes to the service that its path or its `tapete-service` header
-# names, and any other to the lobby. gRPC goes to that service's gRPC port, and the rest, WebSockets too, to its web port.
+# names, the public log to the table service, and any other to the lobby.
+# gRPC goes to that service's gRPC port, and the rest, WebSockets too, to its web port.
 {{ $grpc := "HeaderRegexp(`Content-Type`, `^application/grpc([+;].*)?$`)" }}
 http:
   routers:
 {{ range $service := list "table" "wallet" "jackpot" }}
-{{ $named := printf "(PathPrefix(`/tapete.v1.%sService/`) || Header(`tapete-service`, `%s`))" (title $service) $service }}
+{{ $log := ternary " || PathPrefix(`/tapete.v1.PublicLogService/`) || PathPrefix(`/log/`)" "" (eq $service "table") }}
+{{ $named := printf "(PathPrefix(`/tapete.v1.%sService/`) || Header(`tapete-service`, `%s`)%s)" (title $service) $service $log }}
     {{ $service }}:
       rule: '{{ $named }} && {{ $grpc }}'
       priority: 5

@@ -197,6 +197,7 @@ class _Audit:
             grant_terms=figures.grant_terms,
             grants=list(figures.grants.values()),
             tournaments=list(figures.tournaments.values()),
+            witnessed=list(self.checkpoints.witnessed.values()),
         )
 
     def _notes(

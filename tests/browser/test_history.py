@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.async_api import expect
 
+from tapete_client import check_proof
 from testkit.harness import played, settled
 from tests.browser.site import button, check_screen
 
@@ -77,13 +78,37 @@ async def test_the_fairness_check_says_what_it_proved_and_catches_a_changed_log(
     await expect(page.get_by_role("list", name="not shown")).to_contain_text(
         "That the record is what you saw."
     )
+    await expect(page.get_by_role("list", name="has checked")).to_contain_text("in the operator's public log")
+    await expect(page.get_by_role("list", name="not shown")).to_contain_text("No outside witness")
     await check_screen(page, "fairness")
+    async with page.expect_download() as saving:
+        await button(page, "Save the proof").click()
+    proof = (await (await saving.value).path()).read_text()
+    proved = check_proof(proof, site.world.tokens.keys.public.by_id.values())
+    assert proved.seal_hash == table.ending.seal.hash.hex()
     async with page.expect_download() as saving:
         await button(page, "Save the record").click()
     lines = (await (await saving.value).path()).read_text().splitlines()
     assert json.loads(lines[-1])["hash"] == table.ending.seal.hash.hex()
 
+    async def check_again(**stored):
+        await button(page, "Close").click()
+        for name, text in stored.items():
+            await page.evaluate("([key, text]) => localStorage.setItem(key, text)", [f"tapete-web:1:{name}", text])
+        await button(page, "Was it fair?").click()
+
+    for damaged in ('[["cut off', "7", json.dumps([None, [table.id, None], [table.id, {"hash": 5}]])):
+        await check_again(witnessed=damaged)
+        await expect(page.get_by_text("Nothing in the public log has been changed")).to_be_visible()
+    await check_again(checkpoint="damaged")
+    await expect(button(page, "Save the proof")).to_be_visible()
+    await check_again(checkpoint=proved.checkpoint.replace(proved.origin, "tapete/before"))
+    await expect(page.get_by_role("list", name="not shown")).to_contain_text("restored from a backup")
+    await check_again(checkpoint=proved.checkpoint.replace(proved.checkpoint.split()[2], "A" * 43 + "="))
+    await expect(page.get_by_role("alert")).to_contain_text("does not extend the checkpoint")
+    await expect(button(page, "Save what this device saw before")).to_be_visible()
+    await check_screen(page, "fairness-fork", axe=False)
+
     forge = True
-    await button(page, "Close").click()
-    await button(page, "Was it fair?").click()
+    await check_again(checkpoint="")
     await expect(page.get_by_text("does not pass the check")).to_be_visible()

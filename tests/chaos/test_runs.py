@@ -34,6 +34,8 @@ def test_a_short_run_loses_nothing(tmp_path):
     assert (
         min(figures[name] for name in ("knockouts", "arenas", "cancellations", "withdrawals", "top_ups")) > 0
     )
+    assert [figures[name] for name in ("forks", "missing_leaves", "unwitnessed_leaves")] == [0] * 3
+    assert min(figures[name] for name in ("witness_kills", "checkpoints_served")) > 0
     assert (figures["seed"], figures["faults"]) == (1, 13)
     assert min(figures["confirmed_moves"], figures["jackpots_paid"], figures["exports"] - 1) > 0
     assert 0 < figures["confirmed_moves_by_socket"] < figures["confirmed_moves"]

@@ -200,3 +200,33 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "A table replica cannot reach another's web port."}
+
+  - interval: 1m # one replica that keeps up is enough
+    input_series:
+      - {series: 'tapete_table_log_caught_up_time_seconds{source="ledger", instance="a"}', values: 0+60x10 600x20}
+      - {series: 'tapete_table_log_caught_up_time_seconds{source="ledger", instance="b"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: TapetePublicLogBehind, eval_time: 14m}
+      - alertname: TapetePublicLogBehind
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: warning, source: ledger}
+            exp_annotations: {summary: "The public log has not caught up with the ledger for five minutes."}
+
+  - interval: 1m
+    input_series:
+      - {series: 'tapete_table_witness_failing{witness="w"}', values: 1x10 0 1x40}
+      - {series: 'tapete_table_witness_disagrees{witness="w"}', values: 0x40 1x10}
+    alert_rule_test:
+      - {alertname: TapeteWitnessFailing, eval_time: 35m}
+      - {alertname: TapeteLogForked, eval_time: 35m}
+      - alertname: TapeteWitnessFailing
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: {severity: warning, witness: w}
+            exp_annotations: {summary: "The witness w has cosigned nothing for half an hour."}
+      - alertname: TapeteLogForked
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: {severity: critical, witness: w}
+            exp_annotations: {summary: "The witness w has seen a checkpoint that the public log does not extend."}

@@ -33,10 +33,10 @@ OPEN_TO = {
         DeleteAccount GetRank GetStatistics ListMatches GetPlayLimits DownloadOwnData
         GetProfile GetProfiles""",
     "player operator service": "GetBalance ListStatement ListStreaks",
-    "player auditor operator": "GetLog Replay",
+    "player auditor operator": "GetLog Replay GetProof",
     "auditor operator": """
         ReadFeed WatchFeed ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod
-        GetOutstanding""",
+        GetOutstanding ListSegments""",
     "operator": """
         InspectPlayer SuspendPlayer ReinstatePlayer PauseGame ResumeGame RebuildLeaderboards CloseRestoredTickets
         ListReports GetReport CloseReport

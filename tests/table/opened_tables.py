@@ -100,5 +100,5 @@ async def inspected(system, planned):
 
 
 def registry_of(system):
-    ((_, api),) = system.server.runtimes["table"].apis
+    (api,) = (api for service, api in system.server.runtimes["table"].apis if service.name == "TableService")
     return api._registry

@@ -13,6 +13,8 @@ import pytest
 from tapete_runtime.auth.tokens import Role
 from testkit.processes import Deployment
 from testkit.servers import NotInstalled
+from tapete_witness.witness import Witness
+from tests import witnesses
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = {
@@ -34,11 +36,15 @@ def built():
 def server(built, tmp_path_factory):
     folder = tmp_path_factory.mktemp("typescript")
     deployment = Deployment(folder, {**SETTINGS, "data": folder / "data"}, replicas=0)
-    try:
-        deployment.start()
-        yield deployment
-    finally:
-        deployment.stop()
+    witness = Witness(folder / "witness", "auditor.example", deployment.tokens.keys.public, print)
+    with witnesses.serving(witness) as listening:
+        deployment.witness = str(witness.key)
+        deployment.all[0].settings["public_log"] = {"witnesses": [f"{listening.url}#{witness.key}"]}
+        try:
+            deployment.start()
+            yield deployment
+        finally:
+            deployment.stop()
 
 
 @contextmanager
@@ -65,6 +71,8 @@ def run(server):
                 case ["restart"]:
                     server.stop()
                     server.start()
+                case ["witness"]:
+                    answer = server.witness
                 case ["token", role, name, seconds]:
                     answer = server.tokens.issue(Role(role), name, int(seconds))
             self.send_response(200)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from testkit.simulated_deployment import SimulatedDeployment
+from testkit.simulated_log import SimulatedLog
 
 TARGET_MOVES_PER_S = 20_000
 TARGET_MIB = 300
@@ -36,7 +37,7 @@ def write_export(folder: Path, moves: int) -> Path:
     players = [rng.randbytes(16).hex() for _ in range(PLAYERS)]
     for _ in range(moves // 40):
         deployment.play("brisca", rng.sample(players, 4)).match = None
-    return deployment.export(folder)
+    return SimulatedLog().add_period(deployment.export(folder))
 
 
 def peaks_of(pid: int) -> dict[int, int]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from chaos.checks.exports import Exports
 from chaos.checks.final_state import FinalState, read_final_state
 from chaos.checks.history import History
+from chaos.checks.public_log import PublicLogWatch
 from chaos.checks.tournaments import TournamentVerdict
 from chaos.checks.verdict import Verdict
 from chaos.clients.crowd import EXTRA_PLAYERS, GRANT, SETTINGS, Crowd
@@ -23,7 +24,7 @@ from chaos.faults.injector import FaultInjector
 from chaos.outcome import Outcome, percentile
 from chaos.pests.trial import PestTrial
 from chaos.waiting import comes_true
-from tapete_audit import audit
+from tapete_audit import Report, audit
 from testkit.processes import TAPETE
 
 _REPLICAS = {"lobby": 2, "table": 3, "wallet": 2, "jackpot": 2}
@@ -54,6 +55,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     ):
         crowd = Crowd((system.addresses, system.socket_addresses), plan.clients, plan.seed)
         injector, exports = FaultInjector(system, crowd, say), Exports(operator, folder)
+        watch = PublicLogWatch(system, folder)
         async with asyncio.TaskGroup() as group:
             await comes_true(system.is_balanced, 30)
             lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
@@ -67,6 +69,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
                 if not plan.pests:
                     await pestering.aclose()
                 exporting = group.create_task(exports.take_until(crowd.stopping))
+                group.create_task(watch.collect_until(crowd.stopping))
                 rounds = _rounds(plan, system)
                 while (to_inject := plan.faults - injector.injected.total()) > 0:
                     await injector.inject(next(rounds)[:to_inject])
@@ -86,7 +89,10 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             injector.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
         say("auditing")
-        figures, problems = _judge(plan, system, crowd, injector, final, exports.taken)
+        keys, seen = system.deployment.tokens.keys.public, await watch.evidence(_PATIENCE)
+        report = audit(exports.taken, keys, checkpoints=seen, witnesses=[str(system.witness.key)])
+        logged = await watch.figures(report)
+        figures, problems = _judge(plan, system, crowd, injector, final, exports.taken, report, logged)
         if pests is None:
             return Outcome(figures, problems)
         misses = list(pests.misses(crowd.timed_moves))
@@ -104,7 +110,14 @@ def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:
 
 
 def _judge(
-    plan: Plan, system: Cluster, crowd: Crowd, injector: FaultInjector, final: FinalState, exports: list[Path]
+    plan: Plan,
+    system: Cluster,
+    crowd: Crowd,
+    injector: FaultInjector,
+    final: FinalState,
+    exports: list[Path],
+    report: Report,
+    logged: dict[str, int],
 ) -> Outcome:
     gains = {
         player: each.available + each.held + each.entered - GRANT for player, each in final.balances.items()
@@ -112,7 +125,6 @@ def _judge(
     history, records = History(exports), [player.record for player in crowd.players]
     tournaments = TournamentVerdict(history, records, final.tournaments)
     verdict = Verdict(history, records, gains, tournaments.owed)
-    report = audit(exports, system.deployment.tokens.keys.public)
     findings = [
         *map(str, report.findings),
         *(
@@ -126,6 +138,8 @@ def _judge(
         *(f"Table {table} did not resume in time." for table in crowd.resume_timer.never_resumed),
         *system.complaints(),
     ]
+    if (behind := logged["unwitnessed_leaves"]) and not plan.sabotage:
+        findings.append(f"{behind} leaves were not both exported and witnessed at the end.")
     holds = [
         f"{player} still has {each.held} coins held, and {each.entered} entered."
         for player, each in final.balances.items()
@@ -162,6 +176,7 @@ def _judge(
         "takeover_p99_s": percentile(kills, 99),
         "handovers": len(stops),
         "handover_p99_s": percentile(stops, 99),
+        **logged,
     }
     stuck = [f"Table {table} was still in play at the end." for table in final.stuck_matches]
     stuck += [f"Tournament {name} was not over at the end." for name in final.stuck_tournaments]

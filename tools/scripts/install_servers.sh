@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
 # Installs PostgreSQL and NATS from Debian's packages if they are missing, and any other PROGRAM named, from the
-# package of the same name.
+# package of the same name. A library of Go is named by its package.
 set -euo pipefail
 
 missing=()
 for program in nats-server "$@"; do
-  PATH="$PATH:/usr/sbin" command -v "$program" >/dev/null || missing+=("$program")
+  case $program in
+    golang-*) dpkg -s "$program" &>/dev/null ;;
+    *) PATH="$PATH:/usr/sbin" command -v "$program" >/dev/null ;;
+  esac || missing+=("$program")
 done
 compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null || missing+=(postgresql)
 ((${#missing[@]})) || exit 0

@@ -64,6 +64,7 @@ class Report:
     grant_terms: list[rows.GrantTerms] = field(default_factory=list)
     grants: list[rows.Grants] = field(default_factory=list)
     tournaments: list[rows.Tournament] = field(default_factory=list)
+    witnessed: list[rows.Witnessed] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -106,6 +107,11 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
         Finding,
     ),
     "periods": ("Periods", "Times are those of the ledger's cuts.", rows.Period),
+    "witnessed": (
+        "Witnesses",
+        "From when, and up to when, each saw the public log. None of the leaves that it saw has changed.",
+        rows.Witnessed,
+    ),
     "coin_flow": (
         "Coin flow",
         "What each kind of transfer did to each group of accounts. Every row sums to zero across the accounts.",

@@ -72,6 +72,7 @@ CHECKS = (
         "In games that are staked in public, a ranked win takes a stake.",
     ),
     Check("old_clients_allowed", safeguards.old_clients_allowed, "Only apps of this release may join."),
+    Check("no_witness", safeguards.no_witness, "A witness is asked to cosign the public log."),
 )
 
 

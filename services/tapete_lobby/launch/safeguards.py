@@ -45,6 +45,14 @@ def too_many_guests(deployment: Deployment) -> Iterator[Fault]:
         )
 
 
+def no_witness(deployment: Deployment) -> Iterator[Fault]:
+    if not deployment.settings.public_log.witnesses:
+        yield Fault(
+            "Nobody outside vouches for the public log, so no audit can show that history was not rewritten. Have "
+            "an auditor run `tapete witness`, and list it in public_log.witnesses."
+        )
+
+
 def streak_needs_one_opponent(deployment: Deployment) -> Iterator[Fault]:
     offers = deployment.staked(JackpotKind.STREAK)
     if offers and deployment.settings.jackpots.streak_opponents == 1:

@@ -13,6 +13,7 @@ from tapete_rules import GAMES, JackpotKind, new_match
 from tapete_runtime.config.settings import Settings
 from tests.docs.pages import page, rows
 from tests.log.tournaments.cups import ARENA, terms
+from tests.witnesses import LISTED_WITNESS
 
 ACCOUNTS = {"jwks_url": "https://accounts.example/keys", "issuer": "us", "audience": "tapete"}
 SAFE = {
@@ -20,6 +21,7 @@ SAFE = {
     "jackpots": {"streak_opponents": 3, "guests_may_win": False},
     "limits": {"oldest_client": 2, "guests_per_hour": 30},
     "sign_in": ACCOUNTS,
+    "public_log": {"witnesses": [LISTED_WITNESS]},
     "tls": {"certificate": "tls.crt", "key": "tls.key"},
     "games": {"bingo75": {"options": {"jackpot_call": 59}}},
 }
@@ -62,6 +64,7 @@ def test_the_defaults_cost_the_house_nothing_but_are_not_fit_for_strangers():
         ("guests_win_jackpots", ""),
         ("free_wins_are_ranked", ""),
         ("old_clients_allowed", ""),
+        ("no_witness", ""),
     ]
 
 
@@ -182,6 +185,7 @@ def test_a_pot_under_20_coins_pays_no_rake():
         ({}, {"games": {"tute": {"stakes": [0, 100]}}}, "free_wins_are_ranked", "In tute"),
         ({}, {"games": {"mus": {"clock_percent": 49}}}, "clocks_too_short", "In mus"),
         ({}, {"limits": {"oldest_client": 1}}, "old_clients_allowed", "limits.oldest_client"),
+        ({}, {"public_log": {"witnesses": []}}, "no_witness", "public_log.witnesses"),
         ({}, {"tls": NO_TLS, "limits": {"trusted_proxies": 1}}, "no_tls", "tls.certificate"),
         ({"proxy_has_tls": True}, {"tls": NO_TLS}, "proxy_not_trusted", "limits.trusted_proxies"),
         ({"proxies": 2}, {"limits": {"trusted_proxies": 1}}, "proxy_not_trusted", "share one"),

@@ -14,6 +14,7 @@ import psycopg
 
 from chaos.deployment.links import Link, Network, network
 from chaos.deployment.steps import Step
+from chaos.deployment.witness import WitnessProcess
 from tapete_client import Addresses, Client
 from tapete_rpc.shards import SHARDS
 from tapete_runtime.auth.tokens import Role
@@ -97,6 +98,7 @@ class Cluster:
     replicas: dict[str, Replica]
     addresses: Addresses
     socket_addresses: Addresses
+    witness: WitnessProcess
 
     def of(self, service: str) -> list[Replica]:
         return [replica for replica in self.replicas.values() if replica.service == service]
@@ -105,7 +107,7 @@ class Cluster:
         return Client(self.addresses, token=self.deployment.tokens.issue(Role.OPERATOR, "chaos", 86_400))
 
     def complaints(self) -> list[str]:
-        return [complaint for replica in self.replicas.values() for complaint in replica.complaints()]
+        return [line for each in (*self.replicas.values(), self.witness) for line in each.complaints()]
 
     async def shards_of(self) -> dict[Replica, set[int]]:
         rows = await self.query(_OWNERS)
@@ -147,6 +149,7 @@ async def cluster(
         links = await stack.enter_async_context(network())
         stores = {"database_url": postgres.url, "nats_url": nats.url}
         deployment = Deployment(folder, {**settings, **stores}, dict(counts), program)
+        witness = WitnessProcess(folder, deployment.tokens.keys.public)
         replicas = [
             Replica(f"{service}-{number}", service, process)
             for service, processes in deployment.processes.items()
@@ -173,9 +176,12 @@ async def cluster(
                 ),
                 "nats_url": f"nats://{replica.links['nats'].address}",
                 "metrics_port": free_port(),
+                "public_log": {"witnesses": [witness.listed]},
                 **{f"{service}_address": address for service, address in listed.items()},
             }
         stack.callback(deployment.stop)
+        stack.callback(witness.process.stop)
+        witness.process.launch()
         await asyncio.to_thread(deployment.start)
         yield Cluster(
             postgres,
@@ -185,4 +191,5 @@ async def cluster(
             {each.name: each for each in replicas},
             Addresses(**listed),
             Addresses(**{service: ",".join(urls) for service, urls in sockets.items()}),
+            witness,
         )

@@ -38,6 +38,8 @@ class FaultInjector:
         async with asyncio.TaskGroup() as group:
             for fault in faults:
                 group.create_task(self._inject(fault))
+            if len(faults) > 1:  # in every storm, as its first fault strikes
+                group.create_task(self._cluster.witness.kill(faults[0].after, 1))
         if not await comes_true(self._cluster.is_balanced, 30):
             self.problems.append("The shards were not evenly spread 30 s after a round of faults.")
 

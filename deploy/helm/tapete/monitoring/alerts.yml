@@ -117,6 +117,26 @@ groups:
         annotations:
           summary: A table replica cannot reach another's web port.
 
+      - alert: TapetePublicLogBehind
+        expr: time() - max by (source) (tapete_table_log_caught_up_time_seconds) > 300
+        labels: {severity: warning}
+        annotations:
+          summary: The public log has not caught up with the {{ $labels.source }} for five minutes.
+
+      - alert: TapeteWitnessFailing
+        expr: max by (witness) (tapete_table_witness_failing) == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: The witness {{ $labels.witness }} has cosigned nothing for half an hour.
+
+      - alert: TapeteLogForked
+        expr: max by (witness) (tapete_table_witness_disagrees) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The witness {{ $labels.witness }} has seen a checkpoint that the public log does not extend.
+
       - alert: TapeteQueuesSlow
         expr: |
           histogram_quantile(0.5, sum by (game, le) (rate(tapete_queue_wait_seconds_bucket[15m]))) > 60

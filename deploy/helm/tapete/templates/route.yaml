@@ -21,11 +21,19 @@ spec:
         - path: {type: PathPrefix, value: {{ $path }}}
           headers: [{name: content-type, value: {{ . }}}]
         - headers: [{name: content-type, value: {{ . }}}, {name: tapete-service, value: {{ $service }}}]
+        {{- if eq $service "table" }}
+        - path: {type: PathPrefix, value: /tapete.v1.PublicLogService}
+          headers: [{name: content-type, value: {{ . }}}]
+        {{- end }}
         {{- end }}
     - backendRefs: [{name: {{ $backend }}, port: 7500}]
       timeouts: {request: 0s}
       matches:
         - path: {type: PathPrefix, value: {{ $path }}}
         - headers: [{name: tapete-service, value: {{ $service }}}]
+        {{- if eq $service "table" }}
+        - path: {type: PathPrefix, value: /tapete.v1.PublicLogService}
+        - path: {type: PathPrefix, value: /log}
+        {{- end }}
     {{- end }}
 {{- end }}
