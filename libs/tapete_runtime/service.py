@@ -12,6 +12,7 @@ from sqlalchemy import Executable
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.database import Database
+from tapete_runtime.db.operator_changes import ChangeSource, recorded_changes
 from tapete_runtime.db.statements import Connection
 from tapete_runtime.db.upgrade import Upgrade
 from tapete_runtime.events.alarm import Alarm
@@ -20,6 +21,7 @@ from tapete_runtime.events.consumer import Consumer
 from tapete_runtime.events.hints import Hints
 from tapete_runtime.events.outbox import Outbox
 from tapete_runtime.jobs import Job
+from tapete_runtime.live_settings import LiveSettings
 from tapete_runtime.restore_steps import RestoreSteps
 from tapete_runtime.rpc.service_client import ServiceClient
 
@@ -70,6 +72,8 @@ class ServiceRuntime:
     hints: Hints = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
     consumer: Consumer | None = None
+    live_settings: LiveSettings | None = None
+    change_sources: list[ChangeSource] = field(default_factory=lambda: [recorded_changes])
     oldest_cause: Callable[[Connection, int], Awaitable[int | None]] | None = None
     """Gives the time of the oldest thing that its records after a position refer to, which exports must carry."""
     records_after: Callable[[int], Awaitable[list[dict[str, Any]]]] | None = None
@@ -78,6 +82,8 @@ class ServiceRuntime:
     """What it serves on the web port to anyone, by how the path begins."""
     jobs: list[Job] = field(default_factory=list)
     before_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    after_stop: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    """Once its calls and jobs have ended."""
 
     def __post_init__(self, bus: Bus) -> None:
         self.upgrade = Upgrade(self.db)

@@ -57,16 +57,23 @@ def read_witnesses(given: Iterable[str | os.PathLike[str]]) -> list[VerifierKey]
     return list(dict.fromkeys(keys))
 
 
-def read_checkpoints(paths: Iterable[Path]) -> list[tuple[Place, Checkpoint]]:
-    """Each path is any text that has some, such as a player's proof, or a folder whose `.txt` files do."""
-    found: list[tuple[Place, Checkpoint]] = []
+def checkpoint_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder, such as a witness's, stands for the `.txt` files in it."""
+    files = []
     for path in paths:
-        before = len(found)
-        for file in sorted(path.rglob("*.txt")) if path.is_dir() else [path]:
-            text = read_text(file, LARGEST_CHECKPOINT_FILE)
-            found += [(Place(str(file), line), checkpoint) for line, checkpoint in checkpoints_in(text)]
-        if len(found) == before:
-            raise UnusableInput(f"{path} holds no signed checkpoint, as `/log/checkpoint` serves.")
+        if not (inside := sorted(path.rglob("*.txt")) if path.is_dir() else [path]):
+            raise UnusableInput(f"{path} has no .txt file, in which a witness keeps its checkpoints.")
+        files += inside
+    return files
+
+
+def read_checkpoints(files: Iterable[Path]) -> list[tuple[Place, Checkpoint]]:
+    """Each is any text that has some, such as a player's proof."""
+    found = []
+    for file in files:
+        if not (inside := list(checkpoints_in(read_text(file, LARGEST_CHECKPOINT_FILE)))):
+            raise UnusableInput(f"{file} holds no signed checkpoint, as `/log/checkpoint` serves.")
+        found += [(Place(str(file), line), checkpoint) for line, checkpoint in inside]
     return found
 
 

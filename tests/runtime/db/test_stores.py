@@ -34,6 +34,11 @@ def _unsynced_sqlite():
 
 
 @pytest.fixture
+def _reused_postgres():
+    """Nor this, since so is what becomes of a connection."""
+
+
+@pytest.fixture
 async def opened(settings):
     """Opens a service's store, migrated, as one more replica would."""
     settings.data.mkdir()
@@ -146,6 +151,19 @@ async def test_rows_come_back_as_they_went_in(opened):
         assert by_number == [(1, -(2**63), ""), (2**62, 0, text)]
         assert await connection.value(chosen.where(among(periods.c.digest, "these")), these=[text]) == 2**62
         assert await connection.rows(chosen.where(among(periods.c.digest, "these")), these=[]) == []
+
+
+async def test_booleans_come_back_as_booleans_each_time_that_a_statement_is_run(opened):
+    db, stores = await opened(), shared.known_stores
+    async with db.write() as connection:
+        await connection.insert(stores, [{"service": "table", "id": "a", "is_own": True}])
+        chosen = sa.select(stores.c.is_own, (stores.c.id == "b").label("is_b"))
+        flipped = stores.update().values(is_own=~stores.c.is_own).returning(stores.c.is_own)
+        for expected in (True, False):
+            row = await connection.row(chosen)
+            assert row.is_own is expected
+            assert row.is_b is False
+            assert await connection.value(flipped) is (not expected)
 
 
 async def test_a_log_cannot_be_changed_and_commits_wait_for_the_disk(opened):
