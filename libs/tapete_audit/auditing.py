@@ -55,7 +55,9 @@ def audit(
     kept_seals = evidence.read_seals(noting("seals", seals))
     seen = evidence.read_checkpoints(noting("checkpoints", evidence.checkpoint_files(map(Path, checkpoints))))
     if (cosigners := evidence.read_witnesses(witnesses)) and not seen:
-        raise UnusableInput("A witness's key is of use only with its checkpoints. Give them with --checkpoint.")
+        raise UnusableInput(
+            "A witness's key is of use only with its checkpoints. Give them with --checkpoint."
+        )
     exports = open_exports(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     require_distinct(exports)
     copies = open_exports(map(Path, earlier))
@@ -212,6 +214,8 @@ class _Audit:
             trusted_keys=figures.provenance.keys(self.keys),
             inputs=figures.provenance.inputs,
             files=figures.provenance.files(),
+            has_public_log=bool(self.checkpoints.ends),
+            checkpoints_checked=self.checkpoints.compared,
             witnessed=list(self.checkpoints.witnessed.values()),
         )
 

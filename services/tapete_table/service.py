@@ -19,7 +19,6 @@ from tapete_table.transparency.export import LoggedTablesPart
 from tapete_table.transparency.origins import begin_tree_after_restore
 from tapete_table.transparency.publisher import Publisher
 from tapete_table.transparency.sequencer import SEGMENT_SECONDS, Sequencer
-from tapete_table.transparency.witnesses import WitnessClient
 
 _HEARTBEAT_SECONDS = 2.5
 _CLOCK_SECONDS = 0.25
@@ -30,7 +29,7 @@ async def start(runtime: ServiceRuntime) -> None:
         PLUG_INS
     )  # a replica that only forwards a plug-in's match needs its messages too, to write them as JSON
     store = LogStore(runtime.db)
-    sequencer = await _start_public_log(runtime, store)
+    sequencer = Sequencer(runtime, store)
     exporter = Exporter(runtime, LoggedTablesPart(runtime.db, store, sequencer), sequencer.catch_up)
     balancer = ShardBalancer(runtime, store, sequencer.queued)
     forwarding = Forwarding(runtime, balancer)
@@ -51,13 +50,14 @@ async def start(runtime: ServiceRuntime) -> None:
     runtime.every(NAMES_SECONDS, people.renew_names)
     runtime.when(pruner.ordered, pruner.delete_pruned_entries)
     runtime.before_stop += [balancer.resign, forwarding.stop]
-
-
-async def _start_public_log(runtime: ServiceRuntime, store: LogStore) -> Sequencer:
-    sequencer, publisher = Sequencer(runtime, store), Publisher(runtime)
     if runtime.is_after_restore:
         await begin_tree_after_restore(runtime)
-        return sequencer
+    else:
+        _start_public_log(runtime, store, sequencer)
+
+
+def _start_public_log(runtime: ServiceRuntime, store: LogStore, sequencer: Sequencer) -> None:
+    publisher = Publisher(runtime)
     runtime.serve(
         public_log_pb2.DESCRIPTOR.services_by_name["PublicLogService"], PublicLogApi(store, publisher)
     )
@@ -65,9 +65,10 @@ async def _start_public_log(runtime: ServiceRuntime, store: LogStore) -> Sequenc
     runtime.when(sequencer.queued, sequencer.log_matches)
     runtime.every(SEGMENT_SECONDS, sequencer.log_records)
     for listed in runtime.settings.public_log.witnesses:
+        from tapete_table.transparency.witnesses import WitnessClient  # its HTTP client is slow to load
+
         witness = WitnessClient(runtime, listed, sequencer, publisher)
         runtime.when(witness.alarm, witness.ask_witness)
-    return sequencer
 
 
 SERVICE = Service(

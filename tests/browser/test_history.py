@@ -94,7 +94,9 @@ async def test_the_fairness_check_says_what_it_proved_and_catches_a_changed_log(
     async def check_again(**stored):
         await button(page, "Close").click()
         for name, text in stored.items():
-            await page.evaluate("([key, text]) => localStorage.setItem(key, text)", [f"tapete-web:1:{name}", text])
+            await page.evaluate(
+                "([key, text]) => localStorage.setItem(key, text)", [f"tapete-web:1:{name}", text]
+            )
         await button(page, "Was it fair?").click()
 
     for damaged in ('[["cut off', "7", json.dumps([None, [table.id, None], [table.id, {"hash": 5}]])):

@@ -127,6 +127,8 @@ async def test_the_light_one_plays_against_a_server_and_audits_its_export(light,
         await system.operator().export(tmp_path / "export")
     assert sum(paid) == 380
     report = json.loads(run(light.bin / "tapete-audit", tmp_path / "export", "--json"))
+    run(light.bin / "python", "-c", "import tapete_witness.server, tapete_commands.public_log")
+    assert (light.bin / "tapete-witness").exists()
     assert (report["matches"], report["findings"]) == (1, [])
 
 

@@ -100,5 +100,4 @@ async def inspected(system, planned):
 
 
 def registry_of(system):
-    (api,) = (api for service, api in system.server.runtimes["table"].apis if service.name == "TableService")
-    return api._registry
+    return system.server.runtimes["table"].apis[0][1]._registry

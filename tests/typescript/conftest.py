@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from tapete_runtime.auth.tokens import Role
+from tapete_witness.witness import Witness
 from testkit.processes import Deployment
 from testkit.servers import NotInstalled
-from tapete_witness.witness import Witness
 from tests import witnesses
 
 ROOT = Path(__file__).parents[2]

@@ -109,6 +109,20 @@ CHECKS = (
         "There were none.",
     ),
     Check(
+        "Public log",
+        "Every match, transfer and entry of the journal has its leaf, and every leaf its records.",
+        "not_logged rewritten_records rewritten_match rewritten_period dropped_match forked_log",
+        lambda report: report.has_public_log,
+        "These periods do not have it.",
+    ),
+    Check(
+        "Checkpoints",
+        "The public log has all that it had at each checkpoint that was given, unchanged.",
+        "forked_log lost_leaves backdated bad_checkpoint no_checkpoint",
+        lambda report: report.checkpoints_checked,
+        "No checkpoint of these periods was given.",
+    ),
+    Check(
         "Players' seals",
         "Each match whose seal a player kept is there, unchanged.",
         "bad_seal rewritten_match dropped_match",

@@ -77,6 +77,9 @@ class Report:
     manual_changes: list[rows.ManualChange] = field(default_factory=list)
     unusual_terms: list[rows.UnusualTerm] = field(default_factory=list)
     pools_reconciled: bool = False
+    has_public_log: bool = False
+    checkpoints_checked: int = 0
+    witnessed: list[rows.Witnessed] = field(default_factory=list)
     trusted_keys: list[rows.TrustedKey] = field(default_factory=list)
     inputs: list[rows.Input] = field(default_factory=list)
     files: list[rows.File] = field(default_factory=list, compare=False)
@@ -96,7 +99,6 @@ class Report:
         if self.findings or not self.unusual_terms:
             return self.verdict
         return f"{counted(len(self.unusual_terms), 'unusual term')}, no findings"
-    witnessed: list[rows.Witnessed] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:

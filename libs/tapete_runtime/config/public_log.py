@@ -1,7 +1,7 @@
 """The settings of the public log."""
 
 from typing import Annotated, NamedTuple, Self
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
@@ -10,7 +10,7 @@ from tapete_runtime.config.values import LISTED, Section
 
 
 class ListedWitness(NamedTuple):
-    url: SplitResult
+    url: str
     key: VerifierKey
 
     @classmethod
@@ -20,7 +20,7 @@ class ListedWitness(NamedTuple):
         is_plain = address.isascii() and " " not in address.strip() and not (url.query or url.username)
         if not (url.scheme in ("http", "https") and url.hostname and url.port != 0 and is_plain and key):
             raise ValueError("write a witness as `tapete witness` prints it: https://HOST:PORT#KEY")
-        return cls(url, VerifierKey.of_witness(key))
+        return cls(url.geturl().rstrip("/"), VerifierKey.of_witness(key))
 
 
 def _checked_witnesses(listed: list[str]) -> list[str]:

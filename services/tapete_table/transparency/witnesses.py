@@ -1,14 +1,10 @@
 """Asking a witness to cosign each checkpoint, as c2sp.org/tlog-witness has it. Nothing else waits for one."""
 
 import asyncio
-import ssl
 from collections.abc import Sequence
-from contextlib import closing
-from functools import cache
 from http import HTTPStatus
-from urllib.parse import SplitResult
 
-import h11
+import httpx
 import structlog
 
 from tapete_log.transparency.merkle import consistency_spans
@@ -27,9 +23,9 @@ from tapete_table.transparency.store import Tree, hashes_of, last_tree
 _ASKING_SECONDS = 5
 _RETRY_MS = 2000
 _LARGEST_ANSWER = 100_000
+_HEADERS = {"user-agent": "Tapete", "accept-encoding": "identity", "connection": "close"}
 
 _log = structlog.get_logger()
-_tls = cache(ssl.create_default_context)
 
 
 class _NotCosigned(Exception):
@@ -44,7 +40,9 @@ class WitnessClient:
     ) -> None:
         self.alarm = Alarm(interval=1)
         self._db, self._sequencer, self._publisher = runtime.db, sequencer, publisher
-        self._url, self._key = ListedWitness.parse(listed)
+        prefix, self._key = ListedWitness.parse(listed)
+        self._url = f"{prefix}/add-checkpoint"
+        self._http = httpx.AsyncClient(timeout=None, headers=_HEADERS)
         self._problem = ""
         sequencer.listeners.append(self.alarm)
 
@@ -58,7 +56,7 @@ class WitnessClient:
             said = await self._ask(None)
             if said is not None and await self._ask(said) is not None:
                 self.alarm.ring()  # another replica is asking too
-        except (_NotCosigned, OSError, ValueError, h11.ProtocolError) as error:
+        except (_NotCosigned, TimeoutError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
             problem, is_fork = str(error) or repr(error), isinstance(error, _NotCosigned) and error.is_fork
             self.alarm.set(now_ms() + _RETRY_MS)
         if problem and problem != self._problem:
@@ -74,7 +72,7 @@ class WitnessClient:
         if prepared is None:
             return None
         tree, request = prepared
-        status, text = await _post(self._url, str(request).encode())
+        status, text = await self._post(str(request))
         if status == HTTPStatus.CONFLICT and 0 <= int(text) != request.old_size:
             return int(text)
         if status in (HTTPStatus.CONFLICT, HTTPStatus.UNPROCESSABLE_ENTITY):
@@ -112,27 +110,14 @@ class WitnessClient:
     def _size_in(self, rows: Sequence[AnyRow]) -> int:
         return next((row.size for row in rows if row.witness == str(self._key)), 0)
 
-
-async def _post(url: SplitResult, body: bytes) -> tuple[int, str]:
-    """On the event loop: a thread that a slow witness held would be missed by the database's name look-ups."""
-    is_tls, client = url.scheme == "https", h11.Connection(h11.CLIENT)
-    headers = [("host", url.netloc), ("content-length", str(len(body))), ("connection", "close")]
-    request = h11.Request(method="POST", target=f"{url.path.rstrip('/')}/add-checkpoint", headers=headers)
-    async with asyncio.timeout(_ASKING_SECONDS):
-        port = url.port or (443 if is_tls else 80)
-        reader, writer = await asyncio.open_connection(url.hostname, port, ssl=_tls() if is_tls else None)
-        with closing(writer):
-            writer.write(client.send(request) + body)
-            status, answer, received = 0, b"", 0
-            while not isinstance(event := client.next_event(), h11.EndOfMessage):
-                if isinstance(event, h11.Response):
-                    status = event.status_code
-                elif isinstance(event, h11.Data):
-                    answer += event.data
-                elif event is h11.NEED_DATA:
-                    client.receive_data(data := await reader.read(_LARGEST_ANSWER))
-                    if (received := received + len(data)) > _LARGEST_ANSWER:
-                        raise _NotCosigned(f"Its answer is longer than {_LARGEST_ANSWER:,} bytes.")
-                elif not isinstance(event, h11.InformationalResponse):
-                    raise _NotCosigned("It closed the connection.")
-    return status, answer.decode(errors="replace")
+    async def _post(self, body: str) -> tuple[int, str]:
+        """The answer is read raw, so that no packed one can grow past the limit."""
+        answer = b""
+        async with (
+            asyncio.timeout(_ASKING_SECONDS),
+            self._http.stream("POST", self._url, content=body) as response,
+        ):
+            async for piece in response.aiter_raw():
+                if len(answer := answer + piece) > _LARGEST_ANSWER:
+                    raise _NotCosigned(f"Its answer is longer than {_LARGEST_ANSWER:,} bytes.")
+        return response.status_code, answer.decode(errors="replace")

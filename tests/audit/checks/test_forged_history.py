@@ -306,7 +306,13 @@ def test_every_field_of_every_kind_of_record(tmp_path):
                         change(record, path)
                         found = codes(source.findings(**evidence))
                         record.update(before)
-                        if not found & {*OF_THE_LEAVES, "forked_log", "lost_leaves", "no_checkpoint", "bad_record"}:
+                        if not found & {
+                            *OF_THE_LEAVES,
+                            "forked_log",
+                            "lost_leaves",
+                            "no_checkpoint",
+                            "bad_record",
+                        }:
                             missed.append((kind, path, found))
         shutil.rmtree(true)
     assert missed == []

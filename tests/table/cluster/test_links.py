@@ -29,7 +29,7 @@ async def two_replicas(store, **settings):
 
 
 def link_from(system, owner):
-    ((_, api),) = system.server.runtimes["table"].apis
+    api = system.server.runtimes["table"].apis[0][1]
     return api._forwarding.links.to(owner.address)
 
 

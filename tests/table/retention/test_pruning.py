@@ -147,7 +147,7 @@ async def test_each_reader_of_a_pruned_log_stays_right_or_names_its_period(sqlit
             await take_logs(system, period)
 
         # The order arrives once a log and an export have each begun to read.
-        ((_, api),) = system.server.runtimes["table"].apis
+        api = system.server.runtimes["table"].apis[0][1]
         head = await api._store.head(planned.table_id)
         real_logs = log_store.LogStore.logs
 

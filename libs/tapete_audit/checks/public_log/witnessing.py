@@ -25,9 +25,9 @@ class Checkpoints:
         self._findings = findings
         self._waiting: defaultdict[str, dict[int, list[_Kept]]] = defaultdict(dict)
         """By origin and size: those that no tree has reached."""
-        self._agreed = self._compared = 0
+        self._agreed = self.compared = 0
         self._forked: set[str] = set()
-        self._ends: dict[str, tuple[int, PartFile]] = {}
+        self.ends: dict[str, tuple[int, PartFile]] = {}
         """By origin: its size at the last cut that it reached."""
         self._restores: dict[str, tuple[int, str, int]] = {}
         """By the origin that each ended: its size then, the next origin, and the time."""
@@ -54,7 +54,7 @@ class Checkpoints:
     def compare(self, origin: str, tree: GrowingTree, place: Place) -> None:
         """`place` has the tree's last leaf. Only an origin's first difference is told, as the rest follow from it."""
         for kept in self._waiting[origin].pop(tree.size, ()):
-            self._compared += 1
+            self.compared += 1
             if kept.root == tree.root:
                 self._agree(origin, tree.size, kept)
             elif origin not in self._forked:
@@ -65,7 +65,7 @@ class Checkpoints:
                 )
 
     def note_cut(self, origin: str, size: int, tables: PartFile) -> None:
-        self._ends[origin] = size, tables
+        self.ends[origin] = size, tables
         self._spans.append((tables.header.opened_at, tables.header.cut_at))
 
     def note_restore(self, origin: str, size: int, new_origin: str, at: int) -> None:
@@ -89,7 +89,7 @@ class Checkpoints:
         }
         for size, kept, (held, sentence) in lost.values():
             self._findings.add("lost_leaves", kept.place, sentence, expected=size, found=held)
-        if left and not (self._compared or lost):
+        if left and not (self.compared or lost):
             sentence = (
                 "No checkpoint is of the leaves that these exports hold. Either they are not of this history, "
                 "or the checkpoints are all from before or after their periods."
@@ -103,14 +103,14 @@ class Checkpoints:
             for origin, (size, new_origin, at) in self._restores.items()
         ]
         if self._unlogged:
-            held = "Its first leaf vouches for them." if self._ends else "A rewritten history would not show."
+            held = "Its first leaf vouches for them." if self.ends else "A rewritten history would not show."
             notes.append(f"The public log is not in {counted(self._unlogged, 'period')}. {held}")
         notes += [
             f"{row.witness} witnessed {row.origin} from {utc(row.first_at)} to {utc(row.last_at)} UTC, "
             f"when it had {counted(row.leaves, 'leaf', 'leaves')}. Later ones rest on the operator's word."
             for row in self.witnessed.values()
         ]
-        if self._ends and not self.witnessed:
+        if self.ends and not self.witnessed:
             notes.append("No witness vouches for this history. Give one's --checkpoint and --witness.")
         if self._agreed:
             notes.append(f"The public log agrees with {counted(self._agreed, 'checkpoint')}.")
@@ -139,8 +139,8 @@ class Checkpoints:
             )
         if at is None:
             return None
-        if origin in self._ends:
-            held, tables = self._ends[origin]
+        if origin in self.ends:
+            held, tables = self.ends[origin]
             is_lost = size > held and at + WITNESS_SKEW_MS < tables.header.cut_at
             return (
                 (held, f"A witness saw more leaves before the cut than {tables.name} has.")
