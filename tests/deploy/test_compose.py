@@ -133,7 +133,7 @@ async def every_query_has_its_metrics(stack, players):
     """Some series begin again with a replica's first match, so play goes on until every panel has a line."""
     panels = [query.replace("$__rate_interval", "1m") for query in dashboard_queries()]
     named = {name for alert in alerts() for name in re.findall(r"\btapete_\w+", alert["expr"])}
-    missing = [*panels, *named]
+    missing = [*panels, *(name for name in named if "_witness_" not in name)]  # none is listed here
     async with Crowd(players[:4], pause=0) as crowd:
         for _ in range(60):
             await crowd.made_moves(20)
@@ -148,6 +148,11 @@ async def every_query_has_its_metrics(stack, players):
 
 
 def operators_reach_each_service_through_the_gateway(stack, system):
+    assert stack["gateway"].ask("GET", "/log/checkpoint")[1].startswith(b"tapete/")
+    no_token = stack["gateway"].ask(
+        "POST", "/tapete.v1.PublicLogService/GetProof", b"{}", {"content-type": "application/json"}
+    )
+    assert no_token[0] == 401
     gateway = f"--address={system.address}"
     stack["admin"].run("set-pool", "bingo90", "100", "--start=5000", "--why=a feast day", gateway)
     (change,) = json.loads(stack["admin"].run("changes", "--json", gateway))

@@ -51,11 +51,6 @@ class Keys:
         return file != before
 
     @property
-    def signers(self) -> list[Signer]:
-        """Of every generation, oldest first."""
-        return [signer for signer, _ in self._signers]
-
-    @property
     def signer(self) -> Signer:
         """Of the newest generation that has begun. Its id names the token secret too."""
         usable = [(signer, each) for signer, each in self.generations if each.token_secret]

@@ -64,7 +64,8 @@ class Publisher:
     async def checkpoint(self, connection: Connection, tree: Tree, size: int) -> Checkpoint:
         """With the cosignatures that it has. Ed25519 gives every replica the same bytes, so none is stored."""
         (root,) = await hashes_of(connection, tree, [(0, size)])
-        signed = Checkpoint.signed(tree.origin, size, root, self._keys.signers[-MOST_SIGNATURES:])
+        signers = [signer for signer, _ in self._keys.generations[-MOST_SIGNATURES:]]
+        signed = Checkpoint.signed(tree.origin, size, root, signers)
         return signed.with_lines(
             "".join(row.line for row in await cosigned(connection, tree) if row.size == size)
         )

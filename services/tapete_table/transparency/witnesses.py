@@ -48,9 +48,8 @@ class WitnessClient:
 
     async def ask_witness(self) -> None:
         """Whatever a witness does, this job does not fail, since that would make the service unhealthy."""
-        await (
-            self._sequencer.log_matches()
-        )  # the audit takes a match that is logged long after this as backdated
+        # First, since the audit takes a match that is logged long after a cosignature as backdated.
+        await self._sequencer.log_matches()
         problem, is_fork = "", False
         try:
             said = await self._ask(None)

@@ -6,7 +6,9 @@ from hashlib import sha256
 import pytest
 
 from tapete_log.transparency import merkle, tiles
+from tapete_log.transparency.leaves import entry_for, seal_leaf
 from tapete_log.transparency.tiles import ENTRIES, Tile
+from tests.docs.pages import page
 
 ENTRY = [sha256(b"%d" % number).digest() for number in range(70_000)]
 
@@ -97,3 +99,12 @@ def test_a_tile_has_one_path():
         "0/000/",
     ):
         assert tiles.tile_at(f"tile/{wrong}") is None
+
+
+def test_a_seals_entry_is_as_the_format_page_says():
+    last = "12d8e0aec03a49f3820de573d4c9ebac040de6412bf8e259860d6f658a12dd46"
+    by_hand = sha256(
+        f"tapete/leaf/1d2:ati1750000002000e4:hash64:{last}3:seqi5e5:table2:t14:type9:seal_leafe".encode()
+    )
+    assert entry_for(seal_leaf("t1", 5, 1_750_000_002_000, last)) == by_hand.digest()
+    assert by_hand.hexdigest() in page("log-format.md")
