@@ -253,7 +253,7 @@ class _Audit:
             ),
             (left_out, f"Left out of the list: {counted(left_out, 'finding')}."),
         )
-        return [note for applies, note in notes if applies] + self.checkpoints.notes()
+        return self.checkpoints.notes() + [note for applies, note in notes if applies]
 
 
 _IN_FLIGHT = {

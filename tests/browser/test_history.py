@@ -107,7 +107,7 @@ async def test_the_fairness_check_says_what_it_proved_and_catches_a_changed_log(
     await check_again(checkpoint=proved.checkpoint.replace(proved.origin, "tapete/before"))
     await expect(page.get_by_role("list", name="not shown")).to_contain_text("restored from a backup")
     await check_again(checkpoint=proved.checkpoint.replace(proved.checkpoint.split()[2], "A" * 43 + "="))
-    await expect(page.get_by_role("alert")).to_contain_text("does not extend the checkpoint")
+    await expect(page.get_by_text("does not extend the checkpoint")).to_be_visible()
     await expect(button(page, "Save what this device saw before")).to_be_visible()
     await check_screen(page, "fairness-fork", axe=False)
 

@@ -36,7 +36,8 @@ def daily(forgery, day, **changes):
 def test_honest_grants_are_listed_with_their_terms(tmp_path):
     folders = two_periods(tmp_path)
     report = audit(folders, KEYS)
-    assert report.findings == report.notes == audit(folders[1], KEYS).findings == []
+    assert report.findings == audit(folders[1], KEYS).findings == []
+    assert not [note for note in report.notes if "grant" in note]
     assert [(row.starting_grant, row.daily_grant) for row in report.grant_terms] == [
         (100_000, 500),
         (200_000, 1000),

@@ -40,7 +40,14 @@ def test_it_names_each_input_and_what_each_key_signed(deployment, tmp_path):
         rows.TrustedKey(SIGNER.id, SIGNER.public.hex(), ends[0], deployment.now, files=3, seals=2),
         rows.TrustedKey(unused.id, unused.public.hex()),
     ]
-    assert results(report, "not made") == {"Continuity", "Tournaments", "Players' seals", "Earlier copies"}
+    assert results(report, "not made") == {
+        "Continuity",
+        "Tournaments",
+        "Public log",
+        "Checkpoints",
+        "Players' seals",
+        "Earlier copies",
+    }
 
     zipped = shutil.make_archive(tmp_path / "packed", "zip", folder)
     assert audit(zipped, [keys]).document() == report.document()

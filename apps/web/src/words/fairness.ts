@@ -84,6 +84,10 @@ export const fairness = phrases({
     "The record of this match does not pass the check. Save it, and tell the operator.",
     "El registro de esta partida no supera la comprobación. Guárdalo y avisa al operador.",
   ],
+  logFailed: [
+    "The operator's public log does not pass the check. Save the evidence below, and show it to an auditor.",
+    "El registro público del operador no supera la comprobación. Guarda las pruebas de abajo y enséñaselas a un auditor.",
+  ],
   save: ["Save the record", "Guardar el registro"],
   saveProof: ["Save the proof", "Guardar la prueba"],
   saveCheckpoint: ["Save what this device saw before", "Guardar lo que este dispositivo vio antes"],

@@ -43,7 +43,7 @@ function Fairness({ tableId }: { tableId: string }) {
         <>
           {"problem" in verdict ? (
             <div role="alert">
-              <p class="loss">{fairness.failed()}</p>
+              <p class="loss">{"evidence" in verdict ? fairness.logFailed() : fairness.failed()}</p>
               <p lang="en">{verdict.problem}</p>
             </div>
           ) : (
