@@ -33,9 +33,10 @@ OPEN_TO = {
     "player operator": "DeleteAccount DownloadOwnData",
     "player operator support": "GetRank GetStatistics ListMatches GetPlayLimits GetProfile GetProfiles",
     "player operator support service": "GetBalance ListStatement ListStreaks",
-    "player auditor operator support": "GetLog Replay",
+    "player auditor operator support": "GetLog Replay GetProof",
     "auditor operator": """
-        ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod GetOutstanding""",
+        ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod GetOutstanding
+        ListSegments""",
     "auditor operator back_end": "ReadFeed WatchFeed",
     "auditor operator support": "GetOwnToken SignOut SearchChanges",
     "operator back_end": "Adjust AdjustMany",

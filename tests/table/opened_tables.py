@@ -100,5 +100,4 @@ async def inspected(system, planned):
 
 
 def registry_of(system):
-    ((_, api),) = system.server.runtimes["table"].apis
-    return api._registry
+    return system.server.runtimes["table"].apis[0][1]._registry

@@ -77,6 +77,9 @@ class Report:
     manual_changes: list[rows.ManualChange] = field(default_factory=list)
     unusual_terms: list[rows.UnusualTerm] = field(default_factory=list)
     pools_reconciled: bool = False
+    has_public_log: bool = False
+    checkpoints_checked: int = 0
+    witnessed: list[rows.Witnessed] = field(default_factory=list)
     trusted_keys: list[rows.TrustedKey] = field(default_factory=list)
     inputs: list[rows.Input] = field(default_factory=list)
     files: list[rows.File] = field(default_factory=list, compare=False)
@@ -176,6 +179,11 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
         rows.ManualChange,
     ),
     "periods": ("Periods", "Times are those of the ledger's cuts.", rows.Period),
+    "witnessed": (
+        "Witnesses",
+        "From when, and up to when, each saw the public log. None of the leaves that it saw has changed.",
+        rows.Witnessed,
+    ),
     "coin_flow": (
         "Coin flow",
         "What each kind of transfer did to each group of accounts. Every row sums to zero across the accounts.",
