@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from testkit.harness import eventually, played, settled
 from tapete_client import check_proof
+from testkit.harness import eventually, played, settled
 from tests.browser.site import button, check_screen
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")

@@ -1,6 +1,7 @@
 """Filling the lobby's and the wallet's stores as a month of play would, in minutes.
 
-The results are made up. The wallet's own orders pay them, and the lobby's own projections count them. No match has a log.
+The results are made up. The wallet's own orders pay them, and the lobby's own projections count them.
+No match has a log.
 """
 
 import random
