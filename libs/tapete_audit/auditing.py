@@ -9,9 +9,9 @@ from pathlib import Path
 from tapete.v1.events_pb2 import MatchEnded
 from tapete_audit.checks import outside_evidence
 from tapete_audit.checks.carry_over import check_headers
-from tapete_audit.checks.dues import Dues
+from tapete_audit.checks.coins.dues import Dues
+from tapete_audit.checks.coins.ledger import Ledger
 from tapete_audit.checks.journal import Journal
-from tapete_audit.checks.ledger import Ledger
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.checks.numbering import Numbering
 from tapete_audit.checks.parallel_replay import checked_stretches

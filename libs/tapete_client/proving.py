@@ -55,8 +55,9 @@ async def prove(
     if table.ending is None:
         raise ValueError("This client has not seen the match end, so it has no seal.")
     keys, witnesses = list(await keys_of_server(client) if keys is None else keys), list(witnesses)
-    last = Checkpoint.parse(_as_written(since)) if since else None
-    request = GetProofRequest(table_id=table.id, origin=last and last.origin, size=last and last.size)
+    request = GetProofRequest(table_id=table.id)
+    if last := Checkpoint.parse(_as_written(since)) if since else None:
+        request.origin, request.size = last.origin, last.size
     stub, deadline = PublicLogServiceStub(client.channel("table")), time.monotonic() + client.patience
     while True:
         response = await client.call(stub.GetProof, request)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from tapete_audit.checks.coins.ledger import Ledger
 from tapete_audit.checks.journal import Journal
-from tapete_audit.checks.ledger import Ledger
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import CLOCK_SKEW_MS

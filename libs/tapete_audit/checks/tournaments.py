@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from tapete_audit.checks.bookkeeping import Bookkeeping
 from tapete_audit.checks.carry_over import carried_in
+from tapete_audit.checks.coins.bookkeeping import Bookkeeping
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.checks.tournament_logs import TournamentLogs
 from tapete_audit.findings import Findings, Place

@@ -17,7 +17,7 @@ def write_csv(report: Report, folder: Path) -> None:
         write_sheet(folder / f"{name}.csv", table.columns, table.cells())
 
 
-def write_sheet(path: Path, columns: Iterable[str], rows: Iterable[Iterable[str | int]]) -> None:
+def write_sheet(path: Path, columns: Iterable[str], rows: Iterable[Iterable[str | float]]) -> None:
     """The BOM makes Excel read it as UTF-8."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         # With all text quoted, a spreadsheet that splits at semicolons cannot start a cell inside it.

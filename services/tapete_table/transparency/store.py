@@ -62,7 +62,7 @@ async def append(connection: Connection, tree: Tree, records: Sequence[Fields]) 
     rows = [
         {
             "position": position,
-            "subject": _subject(record.get("table", record.get("period", 0))),
+            "subject": _subject(record["table"] if "table" in record else record.get("period", 0)),
             "record": as_json(record),
         }
         for position, record in enumerate(records, tree.first + tree.size)

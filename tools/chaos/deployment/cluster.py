@@ -107,7 +107,8 @@ class Cluster:
         return Client(self.addresses, token=self.deployment.tokens.issue(Role.OPERATOR, "chaos", 86_400))
 
     def complaints(self) -> list[str]:
-        return [line for each in (*self.replicas.values(), self.witness) for line in each.complaints()]
+        of_replicas = [line for replica in self.replicas.values() for line in replica.complaints()]
+        return [*of_replicas, *self.witness.complaints()]
 
     async def shards_of(self) -> dict[Replica, set[int]]:
         rows = await self.query(_OWNERS)

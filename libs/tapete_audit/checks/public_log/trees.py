@@ -106,7 +106,7 @@ class Trees:
     def _check_start(self, leaf: Logged) -> None:
         logged = leaf.fields["digests"]
         parts = zip(PARTS, self._export, strict=True)
-        found = {name: part.header.previous for name, part in parts if name in logged}
+        found: dict[str, str] = {name: part.header.previous for name, part in parts if name in logged}
         sentence = "The periods before the public log are not those that its first leaf commits to."
         self._findings.add_difference("rewritten_period", leaf.place, sentence, logged, found)
 

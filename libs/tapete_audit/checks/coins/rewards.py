@@ -7,8 +7,8 @@ the audit works out, and a top-up later, but never more or sooner.
 from collections import defaultdict
 from collections.abc import Mapping
 
-from tapete_audit.checks.bookkeeping import Bookkeeping, only_player, postings
-from tapete_audit.checks.grants import Grants
+from tapete_audit.checks.coins.bookkeeping import Bookkeeping, only_player, postings
+from tapete_audit.checks.coins.grants import Grants
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.findings import Place
 from tapete_audit.limits import CLOCK_SKEW_MS

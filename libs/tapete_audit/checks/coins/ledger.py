@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from operator import attrgetter
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED, MatchEnded, SeatResult
-from tapete_audit.checks.bookkeeping import Bookkeeping, postings
 from tapete_audit.checks.carry_over import carried_in, check_marked
-from tapete_audit.checks.grants import Grants
+from tapete_audit.checks.coins.bookkeeping import Bookkeeping, postings
+from tapete_audit.checks.coins.grants import Grants
+from tapete_audit.checks.coins.refunds import Refunds
+from tapete_audit.checks.coins.rewards import Rewards
 from tapete_audit.checks.journal import Journal
 from tapete_audit.checks.match_index import Finished, MatchIndex
-from tapete_audit.checks.refunds import Refunds
-from tapete_audit.checks.rewards import Rewards
 from tapete_audit.checks.tournaments import Tournaments
 from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings, Place

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
-from tapete_audit.checks.bookkeeping import Bookkeeping, only_player
 from tapete_audit.checks.carry_over import carried_in
+from tapete_audit.checks.coins.bookkeeping import Bookkeeping, only_player
 from tapete_audit.checks.upgrade import Upgrade
 from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import CLOCK_SKEW_MS

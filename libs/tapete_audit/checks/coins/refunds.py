@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 
 from tapete.v1.events_pb2 import MatchEnded
-from tapete_audit.checks.bookkeeping import Bookkeeping, only_player, postings
+from tapete_audit.checks.coins.bookkeeping import Bookkeeping, only_player, postings
 from tapete_audit.checks.match_index import MatchIndex
 from tapete_audit.findings import Place
 from tapete_audit.report.figures import Figures

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from tapete.v1.events_pb2 import END_KIND_ABORTED, MatchEnded
+from tapete_audit.checks.coins.ledger import Ledger
 from tapete_audit.checks.journal import Journal
-from tapete_audit.checks.ledger import Ledger
 from tapete_audit.checks.match_index import Finished, MatchIndex
 from tapete_audit.findings import Findings
 from tapete_audit.limits import CLOCK_SKEW_MS

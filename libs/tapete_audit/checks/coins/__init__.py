@@ -1,0 +1,1 @@
+"""The ledger: its own rules, and the cause of each transfer."""
