@@ -15,28 +15,47 @@ x-image: &image
 
 x-settings: &settings
   TAPETE_CONFIG: /deploy/tapete.toml
-  TAPETE_KEYS: /secrets/tapete/keys.json
-  TAPETE_DATABASE_URL: postgresql://tapete@postgres:5432/tapete
-  PGPASSFILE: /secrets/tapete/pgpass
-  TAPETE_NATS_URL: nats://nats:4222
   TAPETE_LOBBY_ADDRESS: lobby:7401
   TAPETE_TABLE_ADDRESS: table:7402
   TAPETE_WALLET_ADDRESS: wallet:7403
   TAPETE_JACKPOT_ADDRESS: jackpot:7404
   TAPETE_LIMITS__TRUSTED_PROXIES: ${TRUSTED_PROXIES:-1}
 
+# Each mounts a volume of its own on /secrets/service: see docs/security.md.
 x-service: &service
   <<: *image
   restart: unless-stopped
   stop_grace_period: 20s
-  environment: *settings
+  environment:
+    <<: *settings
+    TAPETE_KEYS: /secrets/service/keys.json
+    TAPETE_DATABASE_URL_FILE: /secrets/service/database-url
+    TAPETE_NATS_URL_FILE: /secrets/service/nats-url
   networks: [front, stores]
-  volumes:
-    - ./deploy/compose:/deploy:ro
-    - tapete-secrets:/secrets/tapete:ro
   depends_on:
     migrate: {condition: service_completed_successfully}
     nats: {condition: service_healthy}
+
+# Commands that run with every secret, and then end.
+x-operator: &operator
+  <<: *image
+  environment:
+    <<: *settings
+    TAPETE_KEYS: /secrets/tapete/keys.json
+    TAPETE_DATABASE_URL: postgresql://tapete@postgres:5432/tapete
+    PGPASSFILE: /secrets/tapete/pgpass
+    TAPETE_NATS_URL_FILE: /secrets/tapete/nats-url
+    TAPETE_WEB__URL: ${PUBLIC_URL:-http://127.0.0.1:7400}
+    USER: ${USER:-operator} # the name recorded with each change
+  networks: [front, stores]
+  volumes:
+    - ./deploy/compose:/deploy:ro
+    - backups:/backups
+    - tapete-secrets:/secrets/tapete
+    - lobby-secrets:/secrets/tapete/lobby
+    - table-secrets:/secrets/tapete/table
+    - wallet-secrets:/secrets/tapete/wallet
+    - jackpot-secrets:/secrets/tapete/jackpot
 
 x-health: &health
   interval: 30s
@@ -48,12 +67,17 @@ services:
   secrets:
     <<: *image
     build: .
-    entrypoint: [python, /deploy/make_secrets.py, /secrets]
+    entrypoint: [python, /deploy/make_secrets.py, /secrets, "nats:4222"]
     network_mode: none
     volumes:
       - ./deploy/compose:/deploy:ro
       - tapete-secrets:/secrets/tapete
+      - lobby-secrets:/secrets/tapete/lobby
+      - table-secrets:/secrets/tapete/table
+      - wallet-secrets:/secrets/tapete/wallet
+      - jackpot-secrets:/secrets/tapete/jackpot
       - postgres-secrets:/secrets/postgres
+      - nats-secrets:/secrets/nats
       - grafana-secrets:/secrets/grafana
 
   postgres:
@@ -79,24 +103,27 @@ services:
     <<: *locked
     image: nats:2.11.8-alpine
     restart: unless-stopped
-    command: [--jetstream, --store_dir=/data, --http_port=8222]
+    command: [--config=/secrets/nats/nats.conf, --addr=0.0.0.0, --jetstream, --store_dir=/data, --http_port=8222]
     networks: [stores]
     volumes:
       - nats:/data
+      - nats-secrets:/secrets/nats:ro
     healthcheck:
       <<: *health
       test: [CMD, wget, -q, --spider, "http://127.0.0.1:8222/healthz"]
+    depends_on:
+      secrets: {condition: service_completed_successfully}
 
   migrate:
-    <<: *service
-    restart: "no"
-    command: [admin, migrate]
+    <<: *operator
+    command: [admin, migrate, --roles=/secrets/tapete]
     depends_on:
       postgres: {condition: service_healthy}
 
   lobby:
     <<: *service
     command: [serve, lobby]
+    volumes: ["./deploy/compose:/deploy:ro", "lobby-secrets:/secrets/service:ro"]
     healthcheck:
       <<: *health
       test: [CMD, tapete, admin, health, lobby, "--address=127.0.0.1:7401"]
@@ -104,6 +131,7 @@ services:
   table:
     <<: *service
     command: [serve, table]
+    volumes: ["./deploy/compose:/deploy:ro", "table-secrets:/secrets/service:ro"]
     scale: ${TABLE_REPLICAS:-2}
     healthcheck:
       <<: *health
@@ -112,6 +140,7 @@ services:
   wallet:
     <<: *service
     command: [serve, wallet]
+    volumes: ["./deploy/compose:/deploy:ro", "wallet-secrets:/secrets/service:ro"]
     healthcheck:
       <<: *health
       test: [CMD, tapete, admin, health, wallet, "--address=127.0.0.1:7403"]
@@ -119,26 +148,18 @@ services:
   jackpot:
     <<: *service
     command: [serve, jackpot]
+    volumes: ["./deploy/compose:/deploy:ro", "jackpot-secrets:/secrets/service:ro"]
     healthcheck:
       <<: *health
       test: [CMD, tapete, admin, health, jackpot, "--address=127.0.0.1:7404"]
 
   # docker compose run --rm admin COMMAND
   admin:
-    <<: *service
+    <<: *operator
     profiles: [admin]
-    restart: "no"
     entrypoint: [tapete, admin]
     command: [--help]
     working_dir: /backups
-    environment:
-      <<: *settings
-      TAPETE_WEB__URL: ${PUBLIC_URL:-http://127.0.0.1:7400}
-      USER: ${USER:-operator} # the name recorded with each change
-    volumes:
-      - ./deploy/compose:/deploy:ro
-      - tapete-secrets:/secrets/tapete
-      - backups:/backups
     depends_on:
       postgres: {condition: service_healthy}
       nats: {condition: service_healthy}
@@ -231,7 +252,7 @@ services:
 
 networks:
   front:
-  stores: # whoever can publish to NATS can have the wallet pay, so only the services are here
+  stores:
     internal: true
 
 volumes:
@@ -241,5 +262,10 @@ volumes:
   grafana:
   backups:
   tapete-secrets:
+  lobby-secrets:
+  table-secrets:
+  wallet-secrets:
+  jackpot-secrets:
+  nats-secrets:
   postgres-secrets:
   grafana-secrets:

@@ -65,7 +65,7 @@ def proof(
 
     try:
         text, keys, witnesses = read_text(file), read_keys(key), read_witnesses(witness or ())
-        proved = check_proof(text, keys.by_id.values(), map(str, witnesses))
+        proved = check_proof(text, keys.signing("tables").by_id.values(), map(str, witnesses))
     except UnusableInput as error:
         raise Failure(str(error), 2) from None
     except Unverified as error:

@@ -191,7 +191,7 @@ class Digest:
         return self._hash.hexdigest()
 
     def signed(self, signer: Signer, keys: PublicKeys) -> Signature:
-        listed = keys.document().keys
+        listed = [key.hex() for key in keys.by_id.values()]
         signature = signer.sign(_statement(self.records, self.hex(), listed))
         return Signature(
             records=self.records, digest=self.hex(), keys=listed, key=signer.id, signature=signature

@@ -11,6 +11,9 @@ from tapete_log.canonical import canonical
 from tapete_log.entries import Entry
 from tapete_log.record import Record
 
+Purpose = Literal["any", "tables", "ledger", "jackpots"]
+"""The part of an export that a key signs. That of the tables also signs seals and the public log."""
+
 
 def key_id(public: bytes) -> str:
     return hashlib.sha256(public).hexdigest()[:16]
@@ -40,8 +43,19 @@ class Signer:
 class PublicKeys:
     """A set of keys to check signatures by, each found by the id that derives from it."""
 
-    def __init__(self, keys: Iterable[bytes]) -> None:
+    def __init__(self, keys: Iterable[bytes], purposes: Mapping[bytes, Purpose] | None = None) -> None:
+        """A key with no purpose may sign anything."""
         self.by_id: Mapping[str, bytes] = {key_id(key): key for key in keys}
+        self._purposes = dict(purposes or {})
+
+    def purpose_of(self, key: bytes) -> Purpose:
+        return self._purposes.get(key, "any")
+
+    def signing(self, purpose: Purpose) -> "PublicKeys":
+        """Those that may."""
+        if not self._purposes:
+            return self
+        return PublicKeys(key for key in self.by_id.values() if self.purpose_of(key) in (purpose, "any"))
 
     def signed(self, key: str, statement: Any, signature: str) -> bool:
         try:
@@ -50,8 +64,12 @@ class PublicKeys:
         except (KeyError, ValueError):
             return False
 
-    def document(self) -> "KeyList":
-        return KeyList(format=1, keys=[key.hex() for key in self.by_id.values()])
+    def document(self) -> "KeyList | PurposeList":
+        """In format 1 while that can hold it."""
+        listed = [PublishedKey(key=key.hex(), purpose=self.purpose_of(key)) for key in self.by_id.values()]
+        if all(each.purpose == "any" for each in listed):
+            return KeyList(format=1, keys=[each.key for each in listed])
+        return PurposeList(format=2, keys=listed)
 
 
 class KeyList(Record):
@@ -59,6 +77,24 @@ class KeyList(Record):
 
     format: Literal[1]
     keys: list[str]
+
+    def purposes(self) -> list[tuple[str, Purpose]]:
+        return [(key, "any") for key in self.keys]
+
+
+class PublishedKey(Record):
+    key: str
+    purpose: Purpose
+
+
+class PurposeList(Record):
+    """The same file, once each service has a key of its own."""
+
+    format: Literal[2]
+    keys: list[PublishedKey]
+
+    def purposes(self) -> list[tuple[str, Purpose]]:
+        return [(each.key, each.purpose) for each in self.keys]
 
 
 class Seal(Record):
@@ -71,7 +107,8 @@ class Seal(Record):
     signature: str
 
     def is_signed_by(self, keys: PublicKeys) -> bool:
-        return keys.signed(self.key, _statement(self.table, self.seq, self.at, self.hash), self.signature)
+        statement = _statement(self.table, self.seq, self.at, self.hash)
+        return keys.signing("tables").signed(self.key, statement, self.signature)
 
     def is_on(self, table: str, last: Entry) -> bool:
         return (self.table, self.seq, self.at, self.hash) == (table, last.seq, last.at, last.hash)

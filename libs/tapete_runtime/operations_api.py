@@ -75,7 +75,7 @@ class OperationsApi:
         listed = [shown_change(row, request.service) for row in rows]
         return pb.ListChangesResponse(changes=listed, next_page_token=token)
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def find_changes(self, request: pb.FindChangesRequest, caller: Caller) -> pb.FindChangesResponse:
         runtime, request.page_size = self._runtime(request.service), page_size(request.page_size)
         check_filter(request.filter)
@@ -89,7 +89,7 @@ class OperationsApi:
     async def get_health(self, request: pb.GetHealthRequest, caller: Caller) -> pb.GetHealthResponse:
         return pb.GetHealthResponse(problem=self._problem_of(self._runtime(request.service).db.service))
 
-    @allow(*STAFF, Role.SERVICE)
+    @allow(*STAFF, "lobby")
     async def list_settings(self, request: pb.ListSettingsRequest, caller: Caller) -> pb.ListSettingsResponse:
         live = self._runtime(request.service).live_settings
         return pb.ListSettingsResponse(settings=await live.listed() if live else [])
@@ -124,7 +124,7 @@ class OperationsApi:
         upgrade = self._runtime(request.service).upgrade
         return pb.FinishUpgradeResponse(changed=await upgrade.finish(caller.id, checked_why(request.why)))
 
-    @allow(Role.OPERATOR, Role.AUDITOR)
+    @allow(Role.OPERATOR, Role.AUDITOR, "jackpot", "table")
     async def get_period(self, request: pb.GetPeriodRequest, caller: Caller) -> pb.GetPeriodResponse:
         async with self._runtime(request.service).db.read() as connection:
             period = await period_numbered(connection, request.number)
@@ -137,11 +137,11 @@ class OperationsApi:
             position=period.position,
         )
 
-    @allow(Role.OPERATOR, Role.AUDITOR)
+    @allow(Role.OPERATOR, Role.AUDITOR, "table")
     async def list_segments(self, request: pb.ListSegmentsRequest, caller: Caller) -> pb.ListSegmentsResponse:
         return await segments_after(self._runtime(request.service), request.after_position)
 
-    @allow(Role.OPERATOR, Role.AUDITOR)
+    @allow(Role.OPERATOR, Role.AUDITOR, "table")
     async def get_outstanding(
         self, request: pb.GetOutstandingRequest, caller: Caller
     ) -> pb.GetOutstandingResponse:

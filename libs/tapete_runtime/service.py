@@ -20,6 +20,7 @@ from tapete_runtime.events.bus import Bus
 from tapete_runtime.events.consumer import Consumer
 from tapete_runtime.events.hints import Hints
 from tapete_runtime.events.outbox import Outbox
+from tapete_runtime.events.senders import Senders
 from tapete_runtime.jobs import Job
 from tapete_runtime.live_settings import LiveSettings
 from tapete_runtime.restore_steps import RestoreSteps
@@ -67,7 +68,10 @@ class ServiceRuntime:
     """The services that there are to call: all four, but for an embedded process that runs only some."""
     is_after_restore: bool = False
     """This process is `tapete admin restored`."""
+    is_embedded: bool = False
+    """It shares this process with the other services."""
     upgrade: Upgrade = field(init=False)
+    senders: Senders = field(init=False)
     outbox: Outbox = field(init=False)
     hints: Hints = field(init=False)
     apis: list[tuple[ServiceDescriptor, object]] = field(default_factory=list)
@@ -87,7 +91,8 @@ class ServiceRuntime:
 
     def __post_init__(self, bus: Bus) -> None:
         self.upgrade = Upgrade(self.db)
-        self.outbox = Outbox(self.db, bus)
+        self.senders = Senders(self.db.service, self.tokens, self.upgrade)
+        self.outbox = Outbox(self.db, bus, self.senders)
         self.hints = Hints(self.db.service, bus, self.upgrade)
 
     def serve(self, service: ServiceDescriptor, api: object) -> None:

@@ -15,7 +15,8 @@ from grpc_reflection.v1alpha import reflection
 from tapete.v1 import operations_pb2
 from tapete.v1.events_pb2 import DomainEvent
 from tapete_rpc.errors import TapeteError
-from tapete_runtime.auth.keys import Keys, create_keys
+from tapete_runtime.auth.key_file import create_keys
+from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.log_output import write_kept_lines
@@ -82,8 +83,6 @@ async def running(
         addresses = {name: settings.address_of(name) for name in SERVICES} | {
             each.name: own for each in services
         }
-        service_client = ServiceClient(settings, tokens, addresses)
-        stack.push_async_callback(service_client.close)
         bus = bus or (NatsBus(settings.nats_url, settings.namespace) if settings.nats_url else LocalBus())
         advertised, stopping = (
             ports.host_and_port(ports.advertised_host(settings), port),
@@ -103,6 +102,8 @@ async def running(
         for service in services:
             db = Database(settings, service.name)
             stack.push_async_callback(db.close)
+            service_client = ServiceClient(service.name, settings, tokens, addresses)
+            stack.push_async_callback(service_client.close)
             runtime = runtimes[service.name] = ServiceRuntime(
                 settings,
                 db,
@@ -114,12 +115,14 @@ async def running(
                 stopping,
                 deployed,
                 after_restore,
+                embedded,
             )
             await _start(service, runtime, bus, embedded=embedded, after_restore=after_restore)
 
-        barred, first = BarredPlayers(service_client), runtimes[services[0].name]
+        first = runtimes[services[0].name]
+        barred = BarredPlayers(first.service_client)
         dispatcher = other_calls.dispatcher = Dispatcher(
-            tokens, settings.limits, barred, NamedTokens(service_client)
+            tokens, settings.limits, barred, NamedTokens(first.service_client)
         )
         dispatcher.keep_watch(first.every)
         if "lobby" in deployed:
@@ -178,7 +181,9 @@ async def _prepare(
                 )
         create_keys(settings.keys_file)
         _log.info("made new keys", file=str(settings.keys_file))
-    return Tokens(Keys(settings.keys_file))
+    keys = Keys(settings.keys_file)
+    keys.require([service.name for service in services])
+    return Tokens(keys)
 
 
 async def _start(
@@ -197,7 +202,7 @@ async def _start(
             await runtime.upgrade.finish("tapete up", "It has no other replicas.")
     bus.attach(
         service.name,
-        partial(consume, runtime.consumer or _expect_no_events),
+        partial(consume, runtime.consumer or _expect_no_events, runtime.senders),
         runtime.outbox.take_receipt,
         runtime.hints.take,
     )

@@ -46,7 +46,7 @@ class JackpotApi:
             async for pools in changes:
                 yield pb.WatchPoolsResponse(pools=pools)
 
-    @allow(Role.PLAYER, *STAFF, Role.SERVICE)
+    @allow(Role.PLAYER, *STAFF, "lobby")
     async def list_streaks(self, request: pb.ListStreaksRequest, caller: Caller) -> pb.ListStreaksResponse:
         player, wanted = caller.player(request.player_id), _seats_wanted(request)
         async with self._runtime.db.read() as connection:
@@ -73,7 +73,7 @@ class JackpotApi:
             pool=_shown(await self._jackpots.set_pool(name, start, ceiling, caller.id, why))
         )
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def open_pools(self, request: pb.OpenPoolsRequest, caller: Caller) -> pb.OpenPoolsResponse:
         check_batch("stakes", request.stakes, 1000)
         if not all(0 <= stake <= HIGHEST_STAKE for stake in request.stakes):

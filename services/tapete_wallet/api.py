@@ -49,7 +49,7 @@ class WalletApi(StaffApi):
         self._exporter = Exporter(runtime, LedgerPart(runtime.db))
         self._balances = ValueStreams(runtime, store.LAST_POSITION, _balances_of)
 
-    @allow(Role.PLAYER, *STAFF, Role.SERVICE)
+    @allow(Role.PLAYER, *STAFF, "lobby")
     async def get_balance(self, request: pb.GetBalanceRequest, caller: Caller) -> pb.GetBalanceResponse:
         return pb.GetBalanceResponse(balance=await self._balance(caller.player(request.player_id), caller))
 
@@ -61,7 +61,7 @@ class WalletApi(StaffApi):
             async for balance in balances:
                 yield pb.WatchBalanceResponse(balance=balance)
 
-    @allow(Role.PLAYER, *STAFF, Role.SERVICE)
+    @allow(Role.PLAYER, *STAFF, "lobby")
     async def list_statement(
         self, request: pb.ListStatementRequest, caller: Caller
     ) -> pb.ListStatementResponse:
@@ -119,7 +119,7 @@ class WalletApi(StaffApi):
         )
         return pb.AdjustManyResponse(results=results)
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def open_account(self, request: pb.OpenAccountRequest, caller: Caller) -> pb.OpenAccountResponse:
         player = checked_id("player_id", request.player_id)
         check_batch("earlier_player_ids", request.earlier_player_ids, MOST_EARLIER_PLAYERS)
@@ -129,7 +129,7 @@ class WalletApi(StaffApi):
         )
         return pb.OpenAccountResponse()
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def set_bars(self, request: pb.SetBarsRequest, caller: Caller) -> pb.SetBarsResponse:
         check_batch("bars", request.bars, LARGEST_BATCH)
         await self._ledger.do_all(
@@ -140,18 +140,18 @@ class WalletApi(StaffApi):
         )
         return pb.SetBarsResponse()
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def hold(self, request: pb.HoldRequest, caller: Caller) -> pb.HoldResponse:
         check_batch("stakes", request.stakes, LARGEST_BATCH)
         return pb.HoldResponse(results=await self._results(request.stakes, _hold))
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def release(self, request: pb.ReleaseRequest, caller: Caller) -> pb.ReleaseResponse:
         check_batch("hold_ids", request.hold_ids, LARGEST_BATCH)
         await self._ledger.do_all([ReleaseHold(checked_id("hold_ids", hold)) for hold in request.hold_ids])
         return pb.ReleaseResponse()
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def record_tournament(
         self, request: pb.RecordTournamentRequest, caller: Caller
     ) -> pb.RecordTournamentResponse:
@@ -161,14 +161,14 @@ class WalletApi(StaffApi):
         await self._ledger.do_all([_record_step(tournament, seq, text) for seq, text in numbered])
         return pb.RecordTournamentResponse()
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def read_play_limits(
         self, request: pb.ReadPlayLimitsRequest, caller: Caller
     ) -> pb.ReadPlayLimitsResponse:
         limits = await self._limits(checked_id("player_id", request.player_id))
         return pb.ReadPlayLimitsResponse(limits=limits.shown(), passed=limits.passed_by(0))
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def change_play_limits(
         self, request: pb.ChangePlayLimitsRequest, caller: Caller
     ) -> pb.ChangePlayLimitsResponse:

@@ -10,7 +10,8 @@ import pytest
 
 from tapete_cli.main import main
 from tapete_rules.pieces.cards import SPANISH
-from tapete_runtime.auth.keys import Keys, create_keys
+from tapete_runtime.auth.key_file import create_keys
+from tapete_runtime.auth.keys import Keys
 from testkit.export_writer import KEYS
 from tests.audit.histories import hostile_export, won_by
 
@@ -157,7 +158,7 @@ def test_writing_the_public_keys_never_overwrites_a_file(tapete, deployment, tmp
     assert (refused.code, private.read_bytes()) == (2, secret)
     assert "exists already" in refused.err
     assert tapete("admin", "keys", "public", "--data", tmp_path, "--out", tmp_path / "public.json").code == 0
-    deployment.writer.signer = keys.signer
+    deployment.writer.signer = keys.signer("table")
     assert (
         tapete("audit", deployment.export(tmp_path / "export"), "--key", tmp_path / "public.json").code == 0
     )

@@ -24,7 +24,7 @@ async def test_an_honest_match_verifies_but_only_with_the_operators_key(system):
     table, *_ = await played(players, "brisca", 100)
     verified = await verify(players[0], table)
     assert (verified.used_own_seed, verified.unconfirmed, verified.receipts >= 40) == (True, [], True)
-    assert await verify(players[0], table, [system.tokens.keys.signer.public]) == verified
+    assert await verify(players[0], table, [system.tokens.keys.signer("table").public]) == verified
     with pytest.raises(Unverified, match="not sealed by any of the operator's keys"):
         await verify(players[0], table, [b"x" * 32])
     elsewhere = await verify(players[0], await players[0].resume(table.id))
@@ -56,7 +56,9 @@ async def test_each_kind_of_tampering_has_its_own_code(system):
     responses = players[0].once(players[0].table.GetLog, GetLogRequest(table_id=table.id))
     lines = b"".join([response.lines async for response in responses])
 
-    def refusal(told, lines=lines, public=(keys.signer.public,)):
+    published = list(keys.public.by_id.values())
+
+    def refusal(told, lines=lines, public=published):
         with pytest.raises(Unverified) as unverified:
             check_log(told, lines, public)
         return unverified.value.code
@@ -70,7 +72,7 @@ async def test_each_kind_of_tampering_has_its_own_code(system):
         """Another log for the table, which replays and is sealed with the real key."""
         log = TableLog(table.id, secret, opening.model_copy(update={"commitment": commitment_to(secret)}), 1)
         log.append(2, "void", data={"by": "olga", "why": "never played"})
-        return b"".join(map(line_of, log_records(log, signer=keys.signer)))
+        return b"".join(map(line_of, log_records(log, signer=keys.signer("table"))))
 
     opening = logged_opening(entry_of(json.loads(lines.splitlines()[1])))
     assert refusal(table, rewritten(b"s" * 32, opening)) == "wrong_commitment"
@@ -90,4 +92,6 @@ async def test_each_kind_of_tampering_has_its_own_code(system):
     assert refusal(announced) == "wrong_outcome"
     announced.latest.ending.seal.time_ms += 1
     assert refusal(announced) == "rewritten_match"
-    assert check_log(told(confirmed={}), lines, [keys.signer.public]).unconfirmed == sorted(table.confirmed)
+    assert check_log(told(confirmed={}), lines, [keys.signer("table").public]).unconfirmed == sorted(
+        table.confirmed
+    )

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 from tapete_cli.wiring import service
 from tapete_rpc.shards import shard_of
-from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.auth.key_file import create_keys
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.serving import running
 from testkit.harness import GRPC, SOCKET, Clients, EmbeddedClients, eventually

@@ -15,11 +15,17 @@ from testkit.servers import NotInstalled
 ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy/helm/tapete"
 _CONDA = 'PATH="$(tools/scripts/conda_tool.sh docker-compose kubernetes-helm traefik=3.0.0):$PATH"'
-_HOW_TO_GET = {"prometheus": "apt-get install prometheus", "promtool": "apt-get install prometheus"}
+_HOW_TO_GET = {
+    "micromamba": "it fetches programs from conda-forge.",
+    **dict.fromkeys(["prometheus", "promtool"], "apt-get install prometheus"),
+    **dict.fromkeys(
+        ["etcd", "kube-apiserver"], 'PATH="$(tools/scripts/conda_tool.sh etcd kubernetes-server):$PATH"'
+    ),
+}
 
 
 def program(name):
-    if found := shutil.which(name):
+    if found := shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"):
         return found
     raise NotInstalled(f"{name} is not installed: {_HOW_TO_GET.get(name, _CONDA)}")
 

@@ -20,7 +20,7 @@ import psycopg
 import yaml
 
 from tapete_runtime.config.settings import SERVICE_PORTS, SERVICES
-from testkit.servers import Nats, NotInstalled, Postgres, wait_until
+from testkit.servers import NotInstalled, Postgres, wait_until
 from tests.deploy.files import (
     ROOT,
     compose_services,
@@ -31,8 +31,13 @@ from tests.deploy.files import (
     require_sound_traefik,
 )
 
-PORTS = {**SERVICE_PORTS, "replicas": 7000, "gateway": 7400, "prometheus": 9090}
-_ENTRYPOINTS = {"tapete": "tapete", "traefik": "traefik", "prom/prometheus": "prometheus"}
+PORTS = {**SERVICE_PORTS, "replicas": 7000, "gateway": 7400, "prometheus": 9090, "nats": 4222}
+_ENTRYPOINTS = {
+    "tapete": "tapete",
+    "traefik": "traefik",
+    "prom/prometheus": "prometheus",
+    "nats": "nats-server",
+}
 
 
 class Container:
@@ -44,7 +49,8 @@ class Container:
         for volume in self._chosen.get("volumes", []):
             mount = self.root / volume["target"].lstrip("/")
             mount.parent.mkdir(parents=True, exist_ok=True)
-            mount.symlink_to(stack.volume(volume["source"]))
+            if not mount.exists():  # inside another volume, where an earlier container has put it
+                mount.symlink_to(stack.volume(volume["source"]))
 
     def run(self, *arguments):
         """As `docker compose run`."""
@@ -142,15 +148,15 @@ def compose_up(folder, settings):
         raise NotInstalled("This needs Linux, where every 127.x.y.z is an address of the machine.")
     require_sound_traefik()
     with ExitStack() as ending:
-        postgres, nats = ending.enter_context(Postgres()), ending.enter_context(Nats())
-        stack = Stack(folder, {"postgres:5432": postgres, "nats:4222": nats})
+        postgres = ending.enter_context(Postgres())
+        stack = Stack(folder, {"postgres:5432": postgres})
         with (stack.files / "compose/tapete.toml").open("a") as file:
             file.write(settings)
         _scrape_without_dns(stack)
         stack["secrets"].run()
         _set_up_as_its_image_would(postgres, Container(stack, "postgres", ""), stack.services["postgres"])
         stack["migrate"].run()
-        for names in (("prometheus", "replicas", *SERVICES), ("gateway",)):
+        for names in (("nats", "prometheus", "replicas", *SERVICES), ("gateway",)):
             for container in stack.replicas(*names):
                 ending.callback(container.kill)
                 container.launch()

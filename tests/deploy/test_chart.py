@@ -15,6 +15,11 @@ from tests.deploy.files import CHART, ROOT, alerts, image_settings, installed, o
 EVERYTHING = (
     "--set=tls.secretName=certificate,monitoring.enabled=true,route.enabled=true,route.parentRefs[0].name=public",
     f"--set-file=settings={ROOT / 'deploy/compose/tapete.toml'}",
+    "--set=authority.configMapName=private-ca,services.wallet.secretName=wallet,admin.replicas=1",
+    '--set-json=extraEnv=[{"name": "TZ", "value": "UTC"}]',
+    '--set-json=services.lobby.extraEnv=[{"name": "TAPETE_LOG_LEVEL", "value": "debug"}]',
+    '--set-json=extraVolumes=[{"name": "words", "configMap": {"name": "words"}}]',
+    '--set-json=extraVolumeMounts=[{"name": "words", "mountPath": "/words"}]',
 )
 
 
@@ -46,6 +51,7 @@ def test_it_lints_and_its_objects_are_valid(tmp_path, values, custom):
         ("services.table.replica=3", "replica"),
         ("route.enabled=true", "parentRefs"),
         ("services.table.replicas=9", "maxReplicas"),
+        ("authority.secretName=a,authority.configMapName=b", "not both"),
     ],
 )
 def test_a_wrong_value_is_refused_by_name(value, said):
@@ -109,6 +115,26 @@ def test_the_route_picks_a_backend_by_the_gateway_apis_precedence(path, headers,
         and all(headers.get(header["name"]) == header["value"] for header in match.get("headers", []))
     ]
     assert min(fitting)[-1] == {"name": f"tapete-{backend[0]}", "port": backend[1]}
+
+
+def test_each_pod_gets_its_own_secret_and_what_the_operator_adds():
+    made = objects(*EVERYTHING)
+    for kind, name in [("Job", "migrate"), *(("Deployment", name) for name in ("admin", *SERVICES))]:
+        pod = made[kind, f"tapete-{name}"]["spec"]["template"]["spec"]
+        volumes, (container,) = {each["name"]: each for each in pod["volumes"]}, pod["containers"]
+        variables = {each["name"]: each.get("value") or each["valueFrom"] for each in container["env"]}
+        named = {variables[f"TAPETE_{each}_URL"]["secretKeyRef"]["name"] for each in ("DATABASE", "NATS")}
+        assert (
+            named == {volumes["keys"]["secret"]["secretName"]} == {"wallet" if name == "wallet" else "tapete"}
+        )
+        assert (
+            {mount["name"] for mount in container["volumeMounts"]} == volumes.keys() > {"words", "authority"}
+        )
+        assert (variables["TZ"], "TAPETE_LOG_LEVEL" in variables) == ("UTC", name == "lobby")
+        trusting = {variables[each] for each in ("SSL_CERT_FILE", "PGSSLROOTCERT", "TAPETE_TLS__AUTHORITY")}
+        assert trusting == {"/authority/ca.crt"}
+    protocols = [port["appProtocol"] for port in made["Service", "tapete-table"]["spec"]["ports"]]
+    assert protocols == ["kubernetes.io/h2c", "https"]
 
 
 def test_table_replicas_may_reach_each_others_grpc_and_web_ports():

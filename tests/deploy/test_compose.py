@@ -8,11 +8,14 @@ from contextlib import AsyncExitStack
 from urllib.parse import urlencode
 
 import grpc
+import psycopg
 
 from tapete.v1.jackpot_pb2 import ListPoolsRequest
+from tapete.v1.lobby_admin_pb2 import ListLaunchChecksRequest
 from tapete.v1.table_pb2 import ListKeysRequest
 from tapete.v1.wallet_pb2 import WatchBalanceRequest
 from tapete_audit import audit
+from tapete_cli.admin.operator_command import lobby_admin
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.settings import SERVICES
@@ -44,6 +47,13 @@ def test_images_have_exact_versions_and_only_loopback_is_published():
     )
 
 
+def test_a_container_that_keeps_running_has_no_secrets_but_its_own():
+    for name, service in compose_services().items():
+        held = {each["source"] for each in service.get("volumes", []) if each["source"].endswith("-secrets")}
+        if service.get("restart"):
+            assert held <= {f"{name}-secrets"}, name
+
+
 async def test_the_deployment_plays_is_watched_and_restarts_under_load(tmp_path):
     """One test, because starting it all is what takes the time."""
     async with AsyncExitStack() as ending:
@@ -71,12 +81,33 @@ async def test_the_deployment_plays_is_watched_and_restarts_under_load(tmp_path)
         no_move_or_turn_was_lost(crowd, await system.export(tmp_path / "export"), keys)
         await eventually(lambda: services_that_logged(stack, crowd.tables[0].id) == set(SERVICES))
         await every_query_has_its_metrics(stack, players)
-        for name in ("table", "gateway", "prometheus"):
+        for name in ("table", "gateway", "prometheus", "nats"):
             stack[name].check_health()
         operators_reach_each_service_through_the_gateway(stack, system)
         stack["secrets"].run()
+        stack["migrate"].run()
         assert not keys.reload()
+        await nats_needs_its_password(stack)
+        await each_service_has_its_own_key_and_role(stack, system)
         await the_gateway_speaks_tls_as_the_docs_say(stack, system, players[0], tmp_path)
+
+
+async def nats_needs_its_password(stack):
+    reader, writer = await asyncio.open_connection(stack["nats"].address, PORTS["nats"])
+    writer.write(b"CONNECT {}\r\nPING\r\n")
+    assert b"Authorization Violation" in await reader.read()
+    writer.close()
+
+
+async def each_service_has_its_own_key_and_role(stack, system):
+    for service in SERVICES:
+        own = stack.volume(f"{service}-secrets")
+        assert Keys(own / "keys.json").file.holder == service
+        with psycopg.connect((own / "database-url").read_text()) as connection:
+            assert connection.info.user == f"tapete_{service}"
+    operator = system.operator()
+    checks = (await operator.call(lobby_admin(operator).ListLaunchChecks, ListLaunchChecksRequest())).checks
+    assert [each.ok for each in checks if each.code == "keys_are_shared"] == [True]
 
 
 async def browsers_call_the_same_port(system, player):

@@ -1,13 +1,19 @@
-"""The Dockerfile's build stage, run in a clean folder."""
+"""The Dockerfile's build stage, run in a clean folder, and the PostgreSQL client that it installs."""
 
 import os
+import re
 import shutil
 import sys
+import uuid
 from pathlib import Path
 
+import psycopg
+
+from tapete_runtime.backup.folder import restore_backup, take_backup
 from testkit.processes import Process, command
 from tests.browser.served import check_serves_the_client
-from tests.deploy.files import ROOT, image_stages, output_of
+from tests.deploy.files import ROOT, image_stages, output_of, program
+from tests.security.split_deployment import prepared
 
 
 def copy_context(folder):
@@ -53,3 +59,18 @@ def test_the_install_steps_give_a_tapete_that_serves_and_writes_only_to_its_data
     finally:
         server.stop()
     assert files_in(kept) == before
+
+
+async def test_its_postgresql_client_backs_up_and_restores_an_older_server(
+    tmp_path, server_urls, monkeypatch
+):
+    (version,) = re.findall(r"postgresql-client-(\d+)", (ROOT / "Dockerfile").read_text())
+    program("micromamba")
+    client = output_of(ROOT / "tools/scripts/conda_tool.sh", f"postgresql={version}").strip()
+    monkeypatch.setenv("PATH", f"{client}:{os.environ['PATH']}")
+    settings = await prepared(tmp_path, server_urls, f"t{uuid.uuid4().hex}")
+    take_backup(settings, tmp_path / "backup")
+    restore_backup(settings, tmp_path / "backup", "ana", "a drill", replace=True)
+    with psycopg.connect(settings.database_url) as connection:
+        changes = connection.execute(f"SELECT why FROM {settings.namespace}_wallet.changes").fetchall()
+    assert changes == [("a drill",)]

@@ -11,7 +11,8 @@ from structlog.testing import capture_logs
 
 from tapete.v1 import jackpot_pb2, table_pb2, wallet_pb2
 from tapete_client.connection import read
-from tapete_runtime.auth.keys import Keys, create_keys, rotate_keys
+from tapete_runtime.auth.key_file import create_keys, rotate_keys
+from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.log_output import configure_logs
 from tapete_runtime.config.settings import Settings
@@ -141,7 +142,7 @@ async def test_a_wrong_lobby_address_is_named_once_and_fails_no_job(sqlite_store
     create_keys(tmp_path / "other.json")
     async with tapete(sqlite_store, services=["lobby", "wallet"]) as system:
         calls = ServiceClient(
-            system.settings, Tokens(Keys(tmp_path / "other.json")), {"lobby": system.address}
+            "wallet", system.settings, Tokens(Keys(tmp_path / "other.json")), {"lobby": system.address}
         )
         barred = BarredPlayers(calls)
         configure_logs(Settings(log_level="warning"))

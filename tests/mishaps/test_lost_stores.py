@@ -9,7 +9,7 @@ import pytest
 
 from tapete_cli.wiring import service
 from tapete_runtime import store_set
-from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.auth.key_file import create_keys
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.store_set import prepare_stores

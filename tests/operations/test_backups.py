@@ -18,7 +18,7 @@ from tapete.v1.operations_pb2_grpc import OperationsServiceStub
 from tapete_audit import audit
 from tapete_cli.admin.play.matches import live_tables
 from tapete_cli.admin.system.after_restore import clear_up
-from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.auth.key_file import create_keys
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.backup.folder import restore_backup, stores_of, take_backup
 from tapete_runtime.backup.sqlite_stores import SqliteStores

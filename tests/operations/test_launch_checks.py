@@ -10,7 +10,7 @@ from tapete.v1.jackpot_pb2 import SetPoolRequest
 from tapete.v1.lobby_admin_pb2 import ListLaunchChecksRequest
 from tapete_cli.main import app
 from tapete_client import tournament_terms
-from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.auth.key_file import create_keys
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.db.schema import oldest_reader
 from testkit.harness import tapete

@@ -34,9 +34,8 @@ OPEN_TO = {
     "player operator support": "GetRank GetStatistics ListMatches GetPlayLimits GetProfile GetProfiles",
     "player operator support service": "GetBalance ListStatement ListStreaks",
     "player auditor operator support": "GetLog Replay GetProof",
-    "auditor operator": """
-        ListChanges GetLastPeriod ExportLogs ExportLedger ExportJournal GetUpgrade GetPeriod GetOutstanding
-        ListSegments""",
+    "auditor operator": "ListChanges ExportLogs ExportLedger ExportJournal GetUpgrade",
+    "auditor operator service": "GetLastPeriod GetPeriod GetOutstanding ListSegments",
     "auditor operator back_end": "ReadFeed WatchFeed",
     "auditor operator support": "GetOwnToken SignOut SearchChanges",
     "operator back_end": "Adjust AdjustMany",

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from tapete_cli.main import app
 from tapete_cli.wiring import service
 from tapete_client import Addresses, TapeteError
-from tapete_runtime.auth.keys import create_keys
+from tapete_runtime.auth.key_file import create_keys
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.serving import running

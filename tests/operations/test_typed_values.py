@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 from tapete_cli.main import app
 from tapete_client import Client
 from tapete_commands.output import sentence_for
-from tapete_runtime.auth.keys import Keys, create_keys, read_key_file
+from tapete_runtime.auth.key_file import create_keys, read_key_file
+from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.game_names import game_id

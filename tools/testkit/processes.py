@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from tapete_client import Addresses
-from tapete_runtime.auth.keys import Keys, create_keys
+from tapete_runtime.auth.key_file import create_keys
+from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.config.sources import variable_of

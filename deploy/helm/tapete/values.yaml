@@ -6,7 +6,8 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# Your Secret, with the keys `database-url`, `nats-url` and `keys.json`.
+# Your Secret, with the keys `database-url`, `nats-url` and `keys.json`. Migrations and the admin pod use it, and so
+# does each service that has no `secretName` of its own.
 secretName: tapete
 
 # The text of a settings file: --set-file settings=tapete.toml. A change restarts the replicas one by one.
@@ -19,32 +20,59 @@ settingsSecretName: ""
 trustedProxies: 1
 
 tls:
-  # A Secret with `tls.crt`, `tls.key` and `ca.crt`. With it, the services speak only TLS, to each other too.
+  # A Secret with `tls.crt` and `tls.key`, and `ca.crt` unless you give `authority`. With it, the services speak only
+  # TLS, to each other too.
   secretName: ""
   # A name that the certificate has. Replicas are called by address, so they all answer to this one.
   serverName: tapete
+  # Of the gRPC port, under TLS. With `https`, Envoy Gateway would speak HTTP/1.1 to it. Traefik needs `https`.
+  grpcAppProtocol: kubernetes.io/h2c
+
+# A ConfigMap or a Secret whose `ca.crt` has your private authority's certificates. They are trusted, beside the public
+# ones, for NATS, sign-in providers, webhooks and witnesses. For PostgreSQL and the other services they alone are.
+authority:
+  configMapName: ""
+  secretName: ""
 
 # A replica is one process, and uses about one core at most. With autoscaling, `replicas` is the fewest.
+# `secretName` is the service's own Secret, with the same three keys: see docs/security.md. `extraEnv` is for it alone.
 services:
   lobby:
+    secretName: ""
+    extraEnv: []
     replicas: 2
     autoscaling: {enabled: false, maxReplicas: 4, cpuPercent: 70}
     resources: {requests: {cpu: 500m, memory: 256Mi}, limits: {memory: 1Gi}}
   table:
+    secretName: ""
+    extraEnv: []
     replicas: 2
     autoscaling: {enabled: true, maxReplicas: 8, cpuPercent: 60}
     resources: {requests: {cpu: "1", memory: 512Mi}, limits: {memory: 2Gi}}
   wallet:
+    secretName: ""
+    extraEnv: []
     replicas: 2
     autoscaling: {enabled: false, maxReplicas: 4, cpuPercent: 70}
     resources: {requests: {cpu: 250m, memory: 256Mi}, limits: {memory: 1Gi}}
   jackpot:
+    secretName: ""
+    extraEnv: []
     replicas: 2
     autoscaling: {enabled: false, maxReplicas: 4, cpuPercent: 70}
     resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}
 
+# A pod with the operator's Secret, in which to run `tapete admin`.
+admin:
+  replicas: 0
+
 # Seconds for which a replica that is told to stop goes on serving, while the gateway learns of it.
 drainSeconds: 5
+
+# For every pod, as a pod's own `env`, `volumes` and `volumeMounts` are written.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
 
 nodeSelector: {}
 tolerations: []

@@ -500,8 +500,11 @@ class Delivery(_message.Message):
     PRODUCER_FIELD_NUMBER: _builtins.int
     CONSUMER_FIELD_NUMBER: _builtins.int
     ENVELOPES_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
     producer: _builtins.str
     consumer: _builtins.str
+    token: _builtins.str
+    """The producer's, and good for this delivery alone. Release 0.1.0 sends none."""
     @_builtins.property
     def envelopes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Envelope]: ...
     def __init__(
@@ -510,10 +513,11 @@ class Delivery(_message.Message):
         producer: _builtins.str = ...,
         consumer: _builtins.str = ...,
         envelopes: _abc.Iterable[Global___Envelope] | None = ...,
+        token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consumer", b"consumer", "envelopes", b"envelopes", "producer", b"producer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consumer", b"consumer", "envelopes", b"envelopes", "producer", b"producer", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -573,7 +577,10 @@ class DeliveryReceipt(_message.Message):
     PRODUCER_FIELD_NUMBER: _builtins.int
     DONE_FIELD_NUMBER: _builtins.int
     FAILED_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
     producer: _builtins.str
+    token: _builtins.str
+    """The consumer's, and good for this receipt alone. Release 0.1.0 sends none."""
     @_builtins.property
     def done(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -586,10 +593,11 @@ class DeliveryReceipt(_message.Message):
         producer: _builtins.str = ...,
         done: _abc.Iterable[_builtins.str] | None = ...,
         failed: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "failed", b"failed", "producer", b"producer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "failed", b"failed", "producer", b"producer", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,7 +22,7 @@ _LINES_WORTH_A_PROCESS = 20_000
 
 def checked_stretches(part: PartFile, keys: PublicKeys, jobs: int) -> Iterator[Stretch]:
     """In the file's order. Only a few are ever in memory."""
-    public = list(keys.by_id.values())
+    public = list(keys.signing("tables").by_id.values())
     jobs = min(jobs, part.bottom.line // _LINES_WORTH_A_PROCESS)
     if jobs < 2:
         yield from (check_stretch(part.name, lines, public) for lines in stretches_of(part))

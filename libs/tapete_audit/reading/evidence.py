@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,37 +14,42 @@ from tapete_audit.findings import Place, UnusableInput
 from tapete_audit.limits import LARGEST_CHECKPOINT_FILE, LARGEST_DOCUMENT, MIB
 from tapete_audit.reading.sources import Source, blocks_of
 from tapete_log.record import Record, first_problem
-from tapete_log.signing import KeyList, PublicKeys, Seal, SealList
+from tapete_log.signing import KeyList, PublicKeys, Purpose, PurposeList, Seal, SealList
 from tapete_log.transparency.checkpoints import Checkpoint, VerifierKey, checkpoints_in
 
 R = TypeVar("R", bound=Record)
 
 _KEY_BYTES = 32
+_KEY_LISTS: list[type[KeyList | PurposeList]] = [KeyList, PurposeList]
 _VERIFIER_KEY_FIRST = re.compile(r"\s*[^\s{+]+\+")
 
 
 def read_keys(paths: Iterable[Path]) -> PublicKeys:
     """Each file is what `tapete admin keys public` prints, or what `/log/key` serves."""
-    keys = []
-    for path in paths:
-        text = read_text(path)
-        if _VERIFIER_KEY_FIRST.match(text):
-            keys += [key.public for key in _verifier_keys(path, text, VerifierKey.of_log)]
-            continue
-        listed = _parse(path, text, KeyList, "a list of public keys, as `tapete admin keys public` prints")
-        try:
-            raw = [bytes.fromhex(key) for key in listed.keys]
-        except ValueError:
-            raw = []
-        if {len(key) for key in raw} != {_KEY_BYTES}:
-            raise UnusableInput(f"{path} must list one or more keys, each of {2 * _KEY_BYTES} hex digits.")
-        keys += raw
-    return PublicKeys(keys)
+    listed = [each for path in paths for each in _keys_in(path)]
+    return PublicKeys(
+        (key for key, _ in listed), {key: purpose for key, purpose in listed if purpose != "any"}
+    )
+
+
+def _keys_in(path: Path) -> list[tuple[bytes, Purpose]]:
+    text = read_text(path)
+    if _VERIFIER_KEY_FIRST.match(text):
+        return [(key.public, "any") for key in _verifier_keys(path, text, VerifierKey.of_log)]
+    what = "a list of public keys, as `tapete admin keys public` prints"
+    keys: list[tuple[bytes, Purpose]] = []
+    with suppress(ValueError):
+        keys = [
+            (bytes.fromhex(key), purpose) for key, purpose in _parse(path, text, _KEY_LISTS, what).purposes()
+        ]
+    if {len(key) for key, _ in keys} != {_KEY_BYTES}:
+        raise UnusableInput(f"{path} must list one or more keys, each of {2 * _KEY_BYTES} hex digits.")
+    return keys
 
 
 def read_seals(paths: Iterable[Path]) -> list[tuple[Place, Seal]]:
     what = "a list of seals, as the SDK saves"
-    lists = ((path, _parse(path, read_text(path), SealList, what)) for path in paths)
+    lists = ((path, _parse(path, read_text(path), [SealList], what)) for path in paths)
     return [(Place(str(path), 1), seal) for path, listed in lists for seal in listed.seals]
 
 
@@ -93,14 +99,19 @@ def _verifier_keys(source: object, text: str, parse: Callable[[str], VerifierKey
         raise UnusableInput(f"{source}: {error}") from None
 
 
-def _parse(path: Path, text: str, kind: type[R], what: str) -> R:
+def _parse(path: Path, text: str, formats: Sequence[type[R]], what: str) -> R:
+    """`formats` are the first, the second and so on."""
     try:
         fields = json.loads(text)
-        if isinstance(fields, dict) and type(version := fields.get("format")) is int and version > 1:
+        version = fields.get("format") if isinstance(fields, dict) else None
+        if type(version) is not int or version < 1:
+            version = 1
+        if version > len(formats):
+            known = " and ".join(str(number + 1) for number in range(len(formats)))
             raise UnusableInput(
-                f"{path} is in format {version}, and this reads format 1. Use a newer Tapete."
+                f"{path} is in format {version}, and this reads format {known}. Use a newer Tapete."
             )
-        return kind.model_validate(fields)
+        return formats[version - 1].model_validate(fields)
     except ValidationError as error:
         raise UnusableInput(f"{path} is not {what}: {first_problem(error)}") from None
     except (ValueError, RecursionError) as error:

@@ -63,8 +63,9 @@ class PartFile:
             {"records": self.digest.records, "digest": self.digest.hex()},
             {"records": self.signature.records, "digest": self.signature.digest},
         )
+        keys = keys.signing(self.header.part)
         if not self.signature.is_signed_by(keys):
-            sentence = "The file is not signed by any of the keys."
+            sentence = "The file is not signed by any of the keys that may sign it."
             findings.add(
                 "bad_signature", self.bottom, sentence, expected=[*keys.by_id], found=self.signature.key
             )

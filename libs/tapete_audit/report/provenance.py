@@ -43,7 +43,8 @@ class Provenance:
 
     def keys(self, trusted: PublicKeys) -> list[rows.TrustedKey]:
         for key, public in trusted.by_id.items():
-            self._uses.setdefault(key, rows.TrustedKey(key)).public_key = public.hex()
+            row = self._uses.setdefault(key, rows.TrustedKey(key))
+            row.public_key, row.purpose = public.hex(), trusted.purpose_of(public)
         return [self._uses[key] for key in trusted.by_id]
 
     def files(self) -> list[rows.File]:

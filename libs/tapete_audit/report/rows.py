@@ -233,6 +233,7 @@ class File:
 class TrustedKey:
     key: str
     public_key: str = ""
+    purpose: str = "any"
     first_signed_at: int = 0
     last_signed_at: int = 0
     files: int = 0

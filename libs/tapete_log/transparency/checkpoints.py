@@ -115,7 +115,9 @@ class Checkpoint(NamedTuple):
         return None
 
     def _lines_by(self, keys: PublicKeys) -> Iterator[str]:
-        for key in (VerifierKey(self.origin, LOG, public) for public in keys.by_id.values()):
+        for key in (
+            VerifierKey(self.origin, LOG, public) for public in keys.signing("tables").by_id.values()
+        ):
             for signature in self._signatures_of(key):
                 if is_signature(key.public, self.body.encode(), signature):
                     yield key.line(signature)

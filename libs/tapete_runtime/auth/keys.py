@@ -1,112 +1,117 @@
-"""The deployment's secrets: one key for tokens and one for seals, in each generation."""
+"""The keys of a process: what it can sign with, and what it checks others by."""
 
-import json
-import os
-import secrets
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import NamedTuple, TypeVar
 
-from pydantic import Field, ValidationError
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from tapete_log.record import Record, first_problem
-from tapete_log.signing import PublicKeys, Signer
+from tapete_log.signing import PublicKeys, Purpose, Signer
+from tapete_runtime.auth.key_file import OPERATOR, SHARED, Generation, KeyFile, read_key_file
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.errors import SetupError
 
+Value = TypeVar("Value")
 
-class Generation(Record):
+PURPOSES: dict[str, Purpose] = {SHARED: "any", "table": "tables", "wallet": "ledger", "jackpot": "jackpots"}
+"""Of the keys that sign records, and so are published."""
+
+
+class TokenKey(NamedTuple):
+    id: str
+    holder: str
     signs_from: int
-    """A new generation waits, so that every replica knows it before any uses it."""
-    token_secret: str = Field(pattern="^([0-9a-f]{64})?$", repr=False)
-    """Emptied to revoke every token that it signed."""
-    seal_secret: str = Field(pattern="^[0-9a-f]{64}$", repr=False)
-    made_at: int = 0
-    who: str = ""
-    why: str = ""
+    secret: bytes
+    """Empty if this process can only check with it."""
+    checking: bytes | Ed25519PublicKey
 
+    @property
+    def algorithm(self) -> str:
+        return "HS256" if self.holder == SHARED else "EdDSA"
 
-class KeyFile(Record):
-    format: Literal[1]
-    generations: Annotated[list[Generation], Field(min_length=1)]
+    @property
+    def signing(self) -> bytes | Ed25519PrivateKey:
+        return self.secret if self.holder == SHARED else Ed25519PrivateKey.from_private_bytes(self.secret)
 
 
 class Keys:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._file: KeyFile | None = None
+        self._state: object = None
         self.reload()
 
     def reload(self) -> bool:
-        """Read the file again, and tell whether it has changed."""
-        file, before = read_key_file(self.path), self._file
-        if file != before:
-            self._file = file
-            self.generations = [(Signer(bytes.fromhex(each.seal_secret)), each) for each in file.generations]
-            self.public = PublicKeys(signer.public for signer, _ in self.generations)
-            self.token_secrets = {
-                signer.id: bytes.fromhex(each.token_secret)
-                for signer, each in self.generations
-                if each.token_secret
-            }
-        return file != before
+        """Read the file again, and tell whether it has changed, or some of its tokens have become void."""
+        file = read_key_file(self.path)
+        in_force = [each for each in file.generations if each.has_good_tokens]
+        if (file, in_force) == self._state:
+            return False
+        self._state = file, in_force
+        self.file: KeyFile = file
+        self.token_keys = {key.id: key for each in in_force for key in _token_keys(each)}
+        purposes = {
+            bytes.fromhex(key.public): PURPOSES[name]
+            for each in file.generations
+            for name, key in each.keys.items()
+            if name in PURPOSES
+        }
+        self.public = PublicKeys(purposes, purposes)
+        self._signers = [
+            (name, each.signs_from, Signer(bytes.fromhex(key.secret)))
+            for each in file.generations
+            for name, key in each.keys.items()
+            if key.secret
+        ]
+        return True
 
     @property
-    def signer(self) -> Signer:
-        """Of the newest generation that has begun. Its id names the token secret too."""
-        usable = [(signer, each) for signer, each in self.generations if each.token_secret]
-        begun = [signer for signer, each in usable if each.signs_from <= now_ms()]
-        return begun[-1] if begun else usable[0][0]
+    def shares_a_secret(self) -> bool:
+        """Whether every service can still make any token."""
+        return any(key.holder == SHARED for key in self.token_keys.values())
+
+    @property
+    def are_least(self) -> bool:
+        """Whether they can sign for one service alone."""
+        return self.file.holder != OPERATOR and not self.shares_a_secret
+
+    def require(self, holders: Sequence[str]) -> None:
+        """Refuse to run services on another's file."""
+        if self.file.holder != OPERATOR and (
+            others := [each for each in holders if each != self.file.holder]
+        ):
+            raise self._not_for(others[0])
+
+    def token_key(self, holder: str) -> TokenKey:
+        usable = [key for key in self.token_keys.values() if key.secret and key.holder in (holder, SHARED)]
+        if not usable:
+            raise self._not_for(holder)
+        return _in_use([(key.signs_from, key) for key in usable])
+
+    def signer(self, service: str) -> Signer:
+        """For its records: the table's seals, and each service's part of an export."""
+        return _in_use([(begins, each) for name, begins, each in self._signers if name in (service, SHARED)])
+
+    def signers(self, service: str) -> list[Signer]:
+        """Of every generation, the oldest first."""
+        return [each for name, _, each in self._signers if name in (service, SHARED)]
+
+    def _not_for(self, holder: str) -> SetupError:
+        return SetupError(
+            f"{self.path} is the {self.file.holder} service's key file, and lacks the {holder}'s key."
+            " Name the right file in TAPETE_KEYS."
+        )
 
 
-def read_key_file(path: Path) -> KeyFile:
-    try:
-        file = KeyFile.model_validate(json.loads(path.read_bytes()))
-    except OSError as error:
-        advice = "Make one with `tapete admin keys new FILE`, and name it in TAPETE_KEYS."
-        raise SetupError(f"Cannot read the keys in {path}: {error.strerror}. {advice}") from None
-    except ValueError as error:
-        cause = first_problem(error) if isinstance(error, ValidationError) else f"it is not JSON ({error})."
-        raise SetupError(
-            f"{path} is not a key file of format 1, as `tapete admin keys new` writes: {cause}"
-        ) from None
-    if not any(each.token_secret for each in file.generations):
-        raise SetupError(f"Every token secret in {path} is empty. Run `tapete admin keys rotate`.")
-    return file
+def _token_keys(generation: Generation) -> Iterator[TokenKey]:
+    for name, key in generation.keys.items():
+        if name != SHARED:
+            public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key.public))
+            yield TokenKey(key.id, name, generation.signs_from, bytes.fromhex(key.secret), public)
+        elif secret := bytes.fromhex(generation.token_secret):
+            yield TokenKey(key.id, name, generation.signs_from, secret, secret)
 
 
-def create_keys(path: Path, who: str = "") -> None:
-    if path.exists():
-        raise SetupError(f"{path} exists already. Use `tapete admin keys rotate` to add a key to it.")
-    _write(path, [_generation(0, who, "the first key")])
-
-
-def rotate_keys(
-    path: Path, *, after_s: float, revoke_tokens: bool = False, who: str = "", why: str = ""
-) -> None:
-    """Old seal keys stay for ever, since old logs need their public halves."""
-    kept = read_key_file(path).generations
-    if revoke_tokens:
-        kept = [each.model_copy(update={"token_secret": ""}) for each in kept]
-    _write(path, [*kept, _generation(now_ms() + round(after_s * 1000), who, why)])
-
-
-def _generation(signs_from: int, who: str, why: str) -> Generation:
-    return Generation(
-        signs_from=signs_from,
-        token_secret=secrets.token_hex(32),
-        seal_secret=secrets.token_hex(32),
-        made_at=now_ms(),
-        who=who,
-        why=why,
-    )
-
-
-def _write(path: Path, generations: list[Generation]) -> None:
-    """Whole or not at all, and readable by its owner alone."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(KeyFile(format=1, generations=generations).model_dump_json(indent=2) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+def _in_use(by_start: Sequence[tuple[int, Value]]) -> Value:
+    """The newest that has begun, or else the oldest."""
+    now = now_ms()
+    return next((each for begins, each in reversed(by_start) if begins <= now), by_start[0][1])

@@ -9,7 +9,8 @@ from contextlib import AbstractAsyncContextManager
 
 import nats
 
-from tapete_runtime.auth.keys import read_key_file
+from tapete_runtime.auth.key_file import OPERATOR
+from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.backup.folder import stores_of
 from tapete_runtime.config.errors import SetupError
@@ -39,7 +40,7 @@ async def run_restore_steps(
     stores = stores_of(settings)
     if not stores.exist():
         raise SetupError("There are no stores here. Run `tapete admin restore` first.")
-    read_key_file(settings.keys_file)  # or new keys would be made, and the old seals would fail
+    Keys(settings.keys_file).require([OPERATOR])  # or new keys would be made, and the old seals would fail
     with stores.to_ourselves():
         if settings.nats_url:
             await _forget_events(settings)

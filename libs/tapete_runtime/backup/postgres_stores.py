@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Final
 
@@ -15,8 +16,11 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
+from tapete_runtime.service_roles import grants_after_restore
 
 _DUMP = "postgresql.dump"
+_HEAD_LINES, _ONLY_FROM_17 = 30, b"SET transaction_timeout = 0;\n"
+"""Of all that pg_restore 17 writes, this one line keeps it from restoring into PostgreSQL 15 or 16."""
 _SCHEMAS = "SELECT nspname FROM pg_namespace WHERE nspname = ANY(%s)"
 _CONNECTED = (
     "SELECT DISTINCT split_part(application_name, '/', 1) FROM pg_stat_activity"
@@ -34,6 +38,7 @@ class PostgresStores:
     files = (_DUMP,)
 
     def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._schemas = [f"{settings.namespace}_{service}" for service in SERVICES]
         try:
             given = conninfo_to_dict(f"postgresql://{settings.database_url.partition('://')[2]}")
@@ -66,19 +71,27 @@ class PostgresStores:
         aside = {schema: f"{schema}_{stamp}" for schema in self._names(_SCHEMAS)}
         before = [_SET_ASIDE.format(*map(sql.Identifier, names)) for names in aside.items()]
         after = [_RECORD.format(schema=sql.Identifier(schema), **change) for schema in self._schemas]
+        with self.connected() as connection:
+            grants = grants_after_restore(connection, self._settings)
         options = ["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}"]
-        with self._running("psql", *self._target(), *options) as script:
+        reading = ["--no-owner", "--no-privileges", "--file=-", str(folder / _DUMP)]
+        with self._running("psql", *self._target(), *options) as (script, _):
             _send(script, sql.SQL("BEGIN;"), *before)
-            reading = ["--no-owner", "--no-privileges", "--file=-", str(folder / _DUMP)]
-            with self._running("pg_restore", *reading, output=script):
-                pass
-            _send(script, *after, sql.SQL("COMMIT;"))
+            with self._running("pg_restore", *reading) as (_, dumped):
+                script.writelines(line for line in islice(dumped, _HEAD_LINES) if line != _ONLY_FROM_17)
+                shutil.copyfileobj(dumped, script)
+            _send(script, *after, *grants, sql.SQL("COMMIT;"))
         return f"the schemas {', '.join(sorted(aside.values()))}" if aside else ""
 
     def _names(self, query: str) -> list[str]:
+        with self.connected() as connection:
+            return [name for (name,) in connection.execute(query.encode(), [self._schemas])]
+
+    @contextmanager
+    def connected(self) -> Iterator[psycopg.Connection]:
         try:
-            with psycopg.connect(**self._connection) as connection:
-                return [name for (name,) in connection.execute(query.encode(), [self._schemas])]
+            with psycopg.connect(**self._connection, autocommit=True) as connection:
+                yield connection
         except psycopg.OperationalError as error:
             raise SetupError(f"Cannot use the database: {str(error).splitlines()[0]}") from None
 
@@ -88,8 +101,8 @@ class PostgresStores:
         return ["--no-password", f"--dbname={make_conninfo(**public)}"]
 
     @contextmanager
-    def _running(self, program: str, *arguments: str, output: IO[bytes] | None = None) -> Iterator[IO[bytes]]:
-        """Gives the program's standard input."""
+    def _running(self, program: str, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """Gives the program's standard input and output."""
         if not shutil.which(program):
             raise SetupError(f"{program} is not on PATH. Install PostgreSQL's client, as new as the server.")
         password = {"PGPASSWORD": self._connection["password"]} if "password" in self._connection else {}
@@ -98,15 +111,17 @@ class PostgresStores:
                 [program, *arguments],
                 env=os.environ | password,
                 stdin=subprocess.PIPE,
-                stdout=output,
+                stdout=subprocess.PIPE,
                 stderr=errors,
             )
-            assert process.stdin is not None
+            assert process.stdin
+            assert process.stdout
             try:
-                yield process.stdin
+                yield process.stdin, process.stdout
             finally:
                 with suppress(BrokenPipeError):
                     process.stdin.close()
+                process.stdout.close()
                 # If psql gives up, whatever feeds it fails too. Its own complaint is the one to show.
                 if process.wait():
                     errors.seek(0)

@@ -143,12 +143,16 @@ class Settings(Section):
     """`postgresql://USER:PASSWORD@HOST/DATABASE`. Without it, SQLite under `data`."""
     nats_url: str = Field("", repr=False)
     """`nats://HOST:PORT`, or several with commas between. Without it, events stay in the process."""
+    database_url_file: Path | None = None
+    """A file that holds `database_url`, so that its password is in no variable."""
+    nats_url_file: Path | None = None
+    """A file that holds `nats_url`."""
     namespace: Annotated[str, Field(pattern="^[a-z][a-z0-9_]{0,39}$")] = "tapete"
     """Begins the names of schemas, streams and subjects, so that deployments can share servers."""
     data: Path = Path("tapete-data")
     """The folder of `tapete up`'s SQLite files and keys."""
     keys: Path | None = None
-    """The file that `tapete admin keys new` wrote. `tapete up` makes one under `data`."""
+    """The file that `tapete admin keys` wrote for the operator or this service. `tapete up` makes one under `data`."""
     host: str = "127.0.0.1"
     """The address to listen on."""
     port: Port | None = None

@@ -52,7 +52,7 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
         _with_game_ids(_from_file(config)) if config else {}, _with_game_ids(_from_environment())
     )
     values = _merged(values, {name: value for name, value in flags.items() if value is not None})
-    settings = _checked(values)
+    settings = _checked(values | _urls_in_files(_checked(values)))
     for address in {settings.address, *map(settings.address_of, SERVICES)}:
         try:
             check_address(address)
@@ -92,17 +92,34 @@ def _checked(values: dict[str, Any]) -> Settings:
         raise SetupError(" ".join(map(_sentence, error.errors()))) from None
 
 
+def _urls_in_files(settings: Settings) -> dict[str, str]:
+    urls = {}
+    for name in ("database_url", "nats_url"):
+        if path := getattr(settings, f"{name}_file"):
+            if getattr(settings, name):
+                raise SetupError(f"Both {name} and {name}_file are set. Keep one.")
+            urls[name] = _text_of(path).strip()
+            if not urls[name]:
+                raise SetupError(f"The setting {name}_file is wrong: {path} is empty.")
+    return urls
+
+
 def _from_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_text_of(path), parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"The settings file {path} is not valid TOML: {error}.") from None
+
+
+def _text_of(path: Path) -> str:
     try:
         raw = path.read_bytes()
         is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(raw.decode("utf-16" if is_wide else "utf-8-sig"), parse_float=Decimal)
+        return raw.decode("utf-16" if is_wide else "utf-8-sig")
     except OSError as error:
         raise SetupError(f"Cannot read the settings file {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SetupError(f"The settings file {path} is not UTF-8 text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"The settings file {path} is not valid TOML: {error}.") from None
 
 
 def _from_environment() -> dict[str, Any]:

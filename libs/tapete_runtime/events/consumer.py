@@ -7,6 +7,7 @@ from prometheus_client import Counter
 
 from tapete.v1.events_pb2 import Delivery, DeliveryReceipt, DomainEvent, Envelope
 from tapete_rpc.errors import TapeteError
+from tapete_runtime.events.senders import Senders, event_from
 
 Consumer = Callable[[Sequence[DomainEvent]], Awaitable[None]]
 """Commits all the events or none. It must take any event again, and in any order."""
@@ -15,18 +16,20 @@ _log = structlog.get_logger()
 _EVENTS = Counter("tapete_events_consumed", "Events handled, repeats included.", ["service", "result"])
 
 
-async def consume(consumer: Consumer, delivery: Delivery) -> DeliveryReceipt:
-    """Raises a passing error, which is no event's fault, and gives no receipt for it."""
+async def consume(consumer: Consumer, senders: Senders, delivery: Delivery) -> DeliveryReceipt:
+    """Raises, and gives no receipt, if the delivery is forged, or after a passing error, which is no event's fault."""
+    senders.check_delivery(delivery)
     receipt = DeliveryReceipt(producer=delivery.producer)
     await _try(consumer, delivery.envelopes[:], receipt)
     _EVENTS.labels(delivery.consumer, "done").inc(len(receipt.done))
     _EVENTS.labels(delivery.consumer, "failed").inc(len(receipt.failed))
+    senders.sign(receipt)
     return receipt
 
 
 async def _try(consumer: Consumer, envelopes: Sequence[Envelope], receipt: DeliveryReceipt) -> None:
     try:
-        await consumer([DomainEvent.FromString(envelope.event) for envelope in envelopes])
+        await consumer([event_from(receipt.producer, envelope.event) for envelope in envelopes])
     except Exception as error:
         if isinstance(error, TapeteError) and error.is_passing:
             raise

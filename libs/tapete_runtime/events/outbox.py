@@ -16,6 +16,7 @@ from tapete_runtime.db.schema import outbox
 from tapete_runtime.db.statements import AnyRow, Connection, Rows, among
 from tapete_runtime.events.alarm import POLL_S, Alarm
 from tapete_runtime.events.bus import Bus
+from tapete_runtime.events.senders import Senders
 
 MOST_FAILURES = 5
 _NEVER = 2**62
@@ -72,8 +73,9 @@ def outbox_rows(key: str, event: DomainEvent, *consumers: str) -> list[dict[str,
 
 
 class Outbox:
-    def __init__(self, db: Database, bus: Bus) -> None:
+    def __init__(self, db: Database, bus: Bus, senders: Senders) -> None:
         self._db = db
+        self._senders = senders
         self._bus = bus
         self._alarm = Alarm(_PAUSE_S, self._poll_s)
         self._busy_until = 0.0
@@ -91,8 +93,9 @@ class Outbox:
         self._alarm.ring()
 
     def take_receipt(self, receipt: DeliveryReceipt) -> None:
-        self._done.update(receipt.done)
-        self._failed.update(receipt.failed)
+        if self._senders.is_true_receipt(receipt):
+            self._done.update(receipt.done)
+            self._failed.update(receipt.failed)
 
     async def relay(self) -> None:
         """One round: note the receipts, send what is due, and wait for more."""
@@ -107,7 +110,7 @@ class Outbox:
         if claimed or failed or not self._bus.is_up:
             self._busy_until = time.monotonic() + _LONGEST_RESEND_MS / 1000
         self._measured.update(row.consumer for row in claimed)  # so that a healthy outbox shows as 0
-        sent = await asyncio.gather(*map(self._bus.send, self._deliveries(claimed)), return_exceptions=True)
+        sent = await asyncio.gather(*map(self._send, self._deliveries(claimed)), return_exceptions=True)
         for error in filter(None, sent):
             raise error
         if len(claimed) < _MOST_CLAIMED:
@@ -123,6 +126,10 @@ class Outbox:
             _PENDING.labels(self._db.service, consumer).set(count)
             _AGE.labels(self._db.service, consumer).set(max(0, now_ms() - oldest) / 1000)
         _PARKED.labels(self._db.service).set(sum(count for _, parked, count, _ in rows if parked))
+
+    async def _send(self, delivery: Delivery) -> None:
+        self._senders.sign(delivery)
+        await self._bus.send(delivery)
 
     def _poll_s(self) -> float:
         return _BUSY_POLL_S if self._done or self._failed or time.monotonic() < self._busy_until else POLL_S

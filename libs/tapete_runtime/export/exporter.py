@@ -76,7 +76,8 @@ class Exporter:
                     await pacer.rest()
             passed_on = await self._mark_whole(header, period, digest.hex())
         keys = self._runtime.tokens.keys
-        lines += line_of(digest.signed(keys.signer, keys.public).model_dump())
+        signature = digest.signed(keys.signer(self._db.service), keys.public.signing(header.part))
+        lines += line_of(signature.model_dump())
         yield ExportChunk(lines=bytes(lines), carry_since_ms=passed_on)
 
     async def digest_of(self, number: int) -> str:

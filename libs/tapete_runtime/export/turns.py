@@ -7,6 +7,7 @@ for good, so the caller's word is not taken for it.
 from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.message import Message
 from grpc import StatusCode
 
 from tapete.v1 import jackpot_pb2, operations_pb2, table_pb2, wallet_pb2
@@ -48,12 +49,13 @@ class Turns:
         try:
             stub = self._operations(service)
             request = operations_pb2.GetPeriodRequest(service=service, number=asked.number)
-            found = await stub.GetPeriod(request, metadata=self._metadata(service), timeout=_ASKING_SECONDS)
+            metadata = self._metadata(service, request)
+            found = await stub.GetPeriod(request, metadata=metadata, timeout=_ASKING_SECONDS)
         except grpc.aio.AioRpcError as failure:
             if failure.code() is not StatusCode.UNIMPLEMENTED:
                 raise _unanswered(service, failure) from None
         else:
-            if not found.whole:
+            if not (found.whole and (found.carry_since_ms or self._runtime.tokens.keys.shares_a_secret)):
                 sentence = f"Take the {before} of period {asked.number} to its end before the {part}."
                 raise TapeteError(StatusCode.FAILED_PRECONDITION, "PART_NOT_NEXT", sentence)
             if found.carry_since_ms:
@@ -77,7 +79,8 @@ class Turns:
 
     async def _ask(self, method: "grpc.aio.UnaryUnaryMultiCallable[Any, Response]", request: Any) -> Response:
         try:
-            return await method(request, metadata=self._metadata(request.service), timeout=_SEARCHING_SECONDS)
+            metadata = self._metadata(request.service, request)
+            return await method(request, metadata=metadata, timeout=_SEARCHING_SECONDS)
         except grpc.aio.AioRpcError as failure:
             raise _unanswered(request.service, failure) from None
 
@@ -88,7 +91,7 @@ class Turns:
         """A replica of 0.1.0 tells what a part passes on only at the part's end. This cuts it, if need be."""
         period = ExportPeriod(number=asked.number, carry_since_ms=await self.carry_since(part, asked))
         service, passed_on = _SERVICE_OF[part], 0
-        options: dict[str, Any] = {"metadata": self._metadata(service), "timeout": _READING_SECONDS}
+        options: dict[str, Any] = {"metadata": self._as_auditor(service), "timeout": _READING_SECONDS}
         channel = self._channel(service)
         call: Any = (
             WalletServiceStub(channel).ExportLedger(wallet_pb2.ExportLedgerRequest(period=period), **options)
@@ -109,9 +112,10 @@ class Turns:
     async def _check_last_period_is_whole(self, number: int) -> None:
         if number == 1 or "table" not in self._runtime.deployed:
             return
+        request = table_pb2.GetLastPeriodRequest()
         try:
             last = await TableServiceStub(self._channel("table")).GetLastPeriod(
-                table_pb2.GetLastPeriodRequest(), metadata=self._metadata("table"), timeout=_ASKING_SECONDS
+                request, metadata=self._metadata("table", request), timeout=_ASKING_SECONDS
             )
         except grpc.aio.AioRpcError as failure:
             raise _unanswered("table", failure) from None
@@ -121,8 +125,14 @@ class Turns:
     def _channel(self, service: str) -> grpc.aio.Channel:
         return self._runtime.service_client.channel(service)
 
-    def _metadata(self, service: str) -> Any:
-        """An auditor's, since 0.1.0 opens these calls to no service. The header is for a gateway."""
+    def _metadata(self, service: str, request: Message) -> Any:
+        """The second header is for a gateway."""
+        if self._runtime.upgrade.finished_at is None and self._runtime.tokens.keys.shares_a_secret:
+            return self._as_auditor(service)
+        return (*self._runtime.service_client.metadata(request), *routed(service))
+
+    def _as_auditor(self, service: str) -> Any:
+        """Release 0.1.0 opens these calls to no service."""
         token = self._runtime.tokens.issue(
             Role.AUDITOR, f"{self._runtime.db.service} service", _READING_SECONDS
         )

@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from grpc import StatusCode
 
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Identity, Role
+from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.limits.budget import OVERDRAFT, Budget
 from tapete_runtime.rpc.fields import checked_id
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+ServiceName = Literal["lobby", "table", "wallet", "jackpot"]
 
 ANY_ROLE = tuple(role for role in Role if role is not Role.BACK_END)
 """But for the operator's back end, which has only credits, debits and the feed."""
@@ -60,11 +62,13 @@ class Caller(NamedTuple):
         return self.id
 
 
-def allow(*roles: Role) -> Callable[[Method], Method]:
-    """Marks the method for an RPC. It takes the request and the Caller."""
+def allow(*callers: Role | ServiceName) -> Callable[[Method], Method]:
+    """Marks the method for an RPC. It takes the request and the Caller. `Role.SERVICE` stands for all four."""
+    services = frozenset(SERVICES if Role.SERVICE in callers else set(callers).intersection(SERVICES))
+    roles = frozenset(each if isinstance(each, Role) else Role.SERVICE for each in callers)
 
     def mark(method: Method) -> Method:
-        method.roles = frozenset(roles)  # type: ignore[attr-defined]
+        method.roles, method.services = roles, services  # type: ignore[attr-defined]
         return method
 
     return mark

@@ -16,8 +16,8 @@ from grpc import StatusCode
 from prometheus_client import Counter, Histogram
 
 from tapete_rpc.errors import TapeteError, unavailable
-from tapete_runtime.auth.tokens import Role, Tokens
-from tapete_runtime.config.settings import Limits
+from tapete_runtime.auth.tokens import Identity, Role, Tokens
+from tapete_runtime.config.settings import SERVICES, Limits
 from tapete_runtime.limits.budget import OVERDRAFT
 from tapete_runtime.limits.budgets import Budgets
 from tapete_runtime.limits.metering import metered
@@ -46,6 +46,7 @@ class Method:
         self.path = f"/{descriptor.containing_service.full_name}/{descriptor.name}"
         self.body: Any = getattr(api, re.sub(r"(?<=.)([A-Z])", r"_\1", descriptor.name).lower(), None)
         self.roles: frozenset[Role] | None = getattr(self.body, "roles", frozenset())
+        self.barred_services = frozenset(SERVICES) - getattr(self.body, "services", frozenset())
         self.is_own_match: Callable[[Any], bool] | None = getattr(self.body, "is_own_match", None)
         self.may_overdraw = self.is_own_match is not None
         self.request: type[Message] = message_factory.GetMessageClass(descriptor.input_type)
@@ -58,6 +59,11 @@ class Method:
             return self.request.FromString(raw)
         except DecodeError:
             raise self.unreadable() from None
+
+    def takes(self, service: Identity) -> bool:
+        """Release 0.1.0's services give no name. Only a shared secret can sign such a token."""
+        is_meant = service.only_for in ("", self.descriptor.input_type.name)
+        return is_meant and service.id not in self.barred_services
 
     def unreadable(self) -> TapeteError:
         sentence = f"The request is not a {self.request.DESCRIPTOR.full_name}."
@@ -135,6 +141,9 @@ class Dispatcher:
             raise refusal
         if caller.role not in method.roles:
             sentence = f"This method is not open to the role {caller.role}."
+            raise TapeteError(StatusCode.PERMISSION_DENIED, "WRONG_ROLE", sentence)
+        if caller.role is Role.SERVICE and caller.identity and not method.takes(caller.identity):
+            sentence = f"This method is not open to this token of the {caller.id} service."
             raise TapeteError(StatusCode.PERMISSION_DENIED, "WRONG_ROLE", sentence)
         if caller.role is Role.PLAYER and (wait := self._calls.wait_for(caller.id)):
             raise past_limit("calls_per_second", self._limits.calls_per_second, wait)

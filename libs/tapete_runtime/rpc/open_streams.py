@@ -135,7 +135,7 @@ class OpenStreams:
 
     def _check_rights(self) -> None:
         """A token that merely expires ends nothing: clients are promised that."""
-        bars_and_keys = self._barred.position, list(self._tokens.keys.token_secrets)
+        bars_and_keys = self._barred.position, list(self._tokens.keys.token_keys)
         streams = self._unchecked if bars_and_keys == self._checked_against else self._open
         signed_out = []
         for stream in streams:

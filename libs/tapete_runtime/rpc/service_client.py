@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.message import Message
 
 from tapete_rpc.channels import bearer, open_channel
 from tapete_rpc.errors import TapeteError
@@ -14,7 +15,7 @@ from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings, Tls
 from tapete_runtime.limits.metering import SERVICE_CALL, charge_running
 
-Request = TypeVar("Request")
+Request = TypeVar("Request", bound=Message)
 Response = TypeVar("Response")
 
 _TOKEN_SECONDS = 600
@@ -22,12 +23,15 @@ _TOKEN_RENEWAL_SECONDS = 5  # a revoked key is out of use this soon
 
 
 class ServiceClient:
-    def __init__(self, settings: Settings, tokens: Tokens, addresses: dict[str, str]) -> None:
+    def __init__(self, name: str, settings: Settings, tokens: Tokens, addresses: dict[str, str]) -> None:
+        """`name` is that of the service that calls."""
+        self._name = name
         self._tls = settings.tls
         self._tokens = tokens
         self._addresses = addresses
         self._channels: dict[str, grpc.aio.Channel] = {}
-        self._token, self._renew_at = "", 0.0
+        self._made: dict[str, tuple[str, float]] = {}
+        """For each kind of request, a token and when to renew it."""
 
     def channel(self, service: str) -> grpc.aio.Channel:
         return self.channel_to(self._addresses[service])
@@ -53,7 +57,7 @@ class ServiceClient:
         """Once, as a service. After a passing TapeteError it may or may not have been done."""
         charge_running(SERVICE_CALL)
         try:
-            return await method(request, metadata=self.metadata(), timeout=timeout)
+            return await method(request, metadata=self.metadata(request), timeout=timeout)
         except grpc.aio.AioRpcError as failure:
             error = TapeteError.of(failure)
         if (
@@ -66,12 +70,14 @@ class ServiceClient:
         for channel in self._channels.values():
             await channel.close()
 
-    def metadata(self) -> Any:
-        """The header with a service's token."""
-        if time.time() >= self._renew_at:  # by the clock that it expires by, which can be stepped
-            self._token = self._tokens.issue(Role.SERVICE, "service", _TOKEN_SECONDS)
-            self._renew_at = time.time() + _TOKEN_RENEWAL_SECONDS
-        return bearer(self._token)
+    def metadata(self, request: Message) -> Any:
+        """The header with this service's token, which is good for such requests alone."""
+        kind = request.DESCRIPTOR.name
+        token, renew_at = self._made.get(kind, ("", 0))
+        if time.time() >= renew_at:  # by the clock that it expires by, which can be stepped
+            token = self._tokens.issue(Role.SERVICE, self._name, _TOKEN_SECONDS, only_for=kind)
+            self._made[kind] = token, time.time() + _TOKEN_RENEWAL_SECONDS
+        return bearer(token)
 
 
 def client_tls(tls: Tls) -> grpc.ChannelCredentials | None:

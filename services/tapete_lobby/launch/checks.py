@@ -72,6 +72,12 @@ CHECKS = (
         "In games that are staked in public, a ranked win takes a stake.",
     ),
     Check("old_clients_allowed", safeguards.old_clients_allowed, "Only apps of this release may join."),
+    Check(
+        "keys_are_shared",
+        safeguards.keys_are_shared,
+        "The lobby holds no key but its own.",
+        lambda deployment: deployment.has_others_keys is not None,
+    ),
     Check("no_witness", safeguards.no_witness, "A witness is asked to cosign the public log."),
 )
 

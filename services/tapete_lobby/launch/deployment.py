@@ -28,6 +28,8 @@ class Deployment:
     proxies: int = 0
     """How many the operator's own call came through."""
     proxy_has_tls: bool = False
+    has_others_keys: bool | None = None
+    """Whether the lobby can sign for another service or for the staff. None if it shares its process with them."""
     tournaments: Mapping[str, TournamentTerms] | None = None
     """By id: those that are not over, and each schedule's latest. None if the lobby's store was not read."""
 

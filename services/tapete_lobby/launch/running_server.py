@@ -39,6 +39,7 @@ async def check_server(runtime: ServiceRuntime, caller: Caller) -> list[LaunchCh
         proxies=len(forwarded_for.split(",")) if forwarded_for else 0,
         proxy_has_tls=str(caller.headers.get("x-forwarded-proto", "")).startswith("https"),
         tournaments=tournaments,
+        has_others_keys=None if runtime.is_embedded else not runtime.tokens.keys.are_least,
     )
     return run_checks(deployment)
 

@@ -127,6 +127,14 @@ def upgrade_unfinished(deployment: Deployment) -> Iterator[Fault]:
         )
 
 
+def keys_are_shared(deployment: Deployment) -> Iterator[Fault]:
+    if deployment.has_others_keys:
+        yield Fault(
+            "The lobby can make an operator's token, and so can whoever breaks into it. Run `tapete admin keys "
+            "split`, and give each service its own file. The shared secret lasts for an hour after that."
+        )
+
+
 def old_clients_allowed(deployment: Deployment) -> Iterator[Fault]:
     if deployment.settings.limits.oldest_client < CLIENT_LEVEL:
         yield Fault(

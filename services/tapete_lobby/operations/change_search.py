@@ -34,12 +34,12 @@ async def search_changes(
 
 def _new_keys(keys: Keys) -> Iterator[OperatorChange]:
     """The first key was no change."""
-    for number, (signer, made) in enumerate(keys.generations[1:], 1):
+    for number, made in enumerate(keys.file.generations[1:], 1):
         yield OperatorChange(
             time_ms=made.made_at,
             who=made.who,
             action="rotate keys",
-            target=signer.id,
+            target=made.id,
             why=made.why,
             source="keys",
             number=number,

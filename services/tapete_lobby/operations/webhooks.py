@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import ssl
 import time
 from contextlib import suppress
 
@@ -65,7 +66,9 @@ class WebhookSender:
         self._db = db
         self._name = name
         self._webhook = webhook
-        self._http = httpx.AsyncClient(timeout=None, headers={"user-agent": "Tapete"})
+        self._http = httpx.AsyncClient(
+            timeout=None, headers={"user-agent": "Tapete"}, verify=ssl.create_default_context()
+        )
 
     async def begin(self) -> None:
         """A new webhook starts at the end of the feed."""

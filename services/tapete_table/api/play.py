@@ -108,7 +108,7 @@ class PlayApi:
 
     @allow(*ANY_ROLE)
     async def list_keys(self, request: pb.ListKeysRequest, caller: Caller) -> pb.ListKeysResponse:
-        keys = self._runtime.tokens.keys.public.by_id
+        keys = self._runtime.tokens.keys.public.signing("tables").by_id
         return pb.ListKeysResponse(keys=[pb.PublicKey(id=key_id, key=key) for key_id, key in keys.items()])
 
     async def _follow(

@@ -48,15 +48,15 @@ class TableApi(PlayApi):
         self._pruner = pruner
         self._exporter = exporter
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def open(self, request: pb.OpenRequest, caller: Caller) -> pb.OpenResponse:
         return pb.OpenResponse(states=await self._open_or_abort(request.plans, caller, abort=False))
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def abort(self, request: pb.AbortRequest, caller: Caller) -> pb.AbortResponse:
         return pb.AbortResponse(states=await self._open_or_abort(request.plans, caller, abort=True))
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def check_tables(self, request: pb.CheckTablesRequest, caller: Caller) -> pb.CheckTablesResponse:
         check_batch("table_ids", request.table_ids, 1000)
         ended = await self._store.have_ended([checked_id("table_ids", table) for table in request.table_ids])
@@ -71,7 +71,7 @@ class TableApi(PlayApi):
             unknown_table_ids=[table for table in request.table_ids if table not in ended],
         )
 
-    @allow(Role.SERVICE)
+    @allow("table")
     async def find_link(self, request: pb.FindLinkRequest, caller: Caller) -> pb.FindLinkResponse:
         return pb.FindLinkResponse(web_port=self._runtime.web_port)
 
@@ -115,7 +115,7 @@ class TableApi(PlayApi):
                 await record_change(connection, caller.id, "void", request.table_id, request.why)
         return pb.VoidResponse(ending=runner.ending())
 
-    @allow(Role.AUDITOR, Role.OPERATOR)
+    @allow(Role.AUDITOR, Role.OPERATOR, "wallet")
     async def get_last_period(
         self, request: pb.GetLastPeriodRequest, caller: Caller
     ) -> pb.GetLastPeriodResponse:

@@ -79,7 +79,7 @@ class Links:
         except TapeteError as error:
             return error
         options: dict[str, Any] = {
-            "additional_headers": [*self._service_client.metadata(), (FORWARDED, self._me)],
+            "additional_headers": [*self._service_client.metadata(FindLinkRequest()), (FORWARDED, self._me)],
             "proxy": None,
         }
         if self._tls.certificate:

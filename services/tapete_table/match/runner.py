@@ -254,7 +254,7 @@ class MatchRunner:
         if not entry.deadline and entry.kind == kinds.MOVE:
             self.moves_within_turns[entry.seat] += 1
         if entry.kind in kinds.LAST:
-            state.seal = seal(self._context.keys.signer, log.table, entry)
+            state.seal = seal(self._context.keys.signer("table"), log.table, entry)
         sealed = state.seal.model_dump_json() if state.seal else ""
         self._context.writer.add(self, entry, action_id, sealed, self._outgoing.of_last_entry(log))
         try:

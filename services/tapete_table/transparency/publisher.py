@@ -45,7 +45,7 @@ class Publisher:
             if path == "checkpoint":
                 return PublicFile(str(await self.checkpoint(connection, tree, tree.size)).encode(), _TEXT, 0)
             if path == "key":
-                keys = (VerifierKey(tree.origin, LOG, public) for public in self._keys.public.by_id.values())
+                keys = (VerifierKey(tree.origin, LOG, each.public) for each in self._keys.signers("table"))
                 return PublicFile("".join(f"{key}\n" for key in keys).encode(), _TEXT, 0)
             if named := tile_at(path):
                 tile, length = named[0], named[1] * HASH_BYTES
@@ -64,7 +64,7 @@ class Publisher:
     async def checkpoint(self, connection: Connection, tree: Tree, size: int) -> Checkpoint:
         """With the cosignatures that it has. Ed25519 gives every replica the same bytes, so none is stored."""
         (root,) = await hashes_of(connection, tree, [(0, size)])
-        signers = [signer for signer, _ in self._keys.generations[-MOST_SIGNATURES:]]
+        signers = self._keys.signers("table")[-MOST_SIGNATURES:]
         signed = Checkpoint.signed(tree.origin, size, root, signers)
         return signed.with_lines(
             "".join(row.line for row in await cosigned(connection, tree) if row.size == size)

@@ -1,6 +1,7 @@
 """Asking a witness to cosign each checkpoint, as c2sp.org/tlog-witness has it. Nothing else waits for one."""
 
 import asyncio
+import ssl
 from collections.abc import Sequence
 from http import HTTPStatus
 
@@ -42,7 +43,7 @@ class WitnessClient:
         self._db, self._sequencer, self._publisher = runtime.db, sequencer, publisher
         prefix, self._key = ListedWitness.parse(listed)
         self._url = f"{prefix}/add-checkpoint"
-        self._http = httpx.AsyncClient(timeout=None, headers=_HEADERS)
+        self._http = httpx.AsyncClient(timeout=None, headers=_HEADERS, verify=ssl.create_default_context())
         self._problem = ""
         sequencer.listeners.append(self.alarm)
 

@@ -45,7 +45,7 @@ class StaffApi:
                 listed.left_today = max(0, most - own.on(now_ms() // DAY_MS))
         return listed
 
-    @allow(Role.SERVICE)
+    @allow("lobby")
     async def list_day_totals(
         self, request: pb.ListDayTotalsRequest, caller: Caller
     ) -> pb.ListDayTotalsResponse:

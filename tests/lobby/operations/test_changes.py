@@ -1,6 +1,6 @@
 from tapete.v1.jackpot_pb2 import SetPoolRequest
 from tapete.v1.staff_pb2 import SearchChangesRequest
-from tapete_runtime.auth.keys import rotate_keys
+from tapete_runtime.auth.key_file import rotate_keys
 from tapete_runtime.auth.tokens import Role
 from tests.lobby.operations.desk import listed
 from tests.lobby.running_lobby import reason_of

@@ -1,6 +1,7 @@
 import pytest
 
-from tapete_runtime.auth.keys import Keys, create_keys
+from tapete_runtime.auth.key_file import create_keys
+from tapete_runtime.auth.keys import Keys
 from tapete_witness.witness import Witness
 from tests.witnesses import serving
 

@@ -17,7 +17,7 @@ from tapete_audit import audit
 from tapete_cli.admin.system.after_restore import clear_up
 from tapete_client import Unverified, check_proof, prove
 from tapete_log.transparency.leaves import RECORDS, entry_for
-from tapete_runtime.auth.keys import rotate_keys
+from tapete_runtime.auth.key_file import rotate_keys
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import Settings
 from tapete_table.transparency import sequencer

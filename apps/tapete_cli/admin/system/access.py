@@ -19,6 +19,12 @@ keys = typer.Typer(help="The keys that sign tokens, seals and exports.", no_args
 KeyFile = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help="By default, TAPETE_KEYS or the one under --data.")
 ]
+After = Annotated[
+    int,
+    typer.Option(
+        min=0, max=10**7, help="Seconds until it is used: every replica must have its file by then."
+    ),
+]
 Name = Annotated[str | None, typer.Option(help="Who it is for; recorded with each change.  [default: you]")]
 Hours = Annotated[float, typer.Option(min=0.001, max=24 * 3650, help="How long it lasts.")]
 
@@ -31,7 +37,7 @@ class StaffRole(StrEnum):
 @keys.command()
 def new(file: KeyFile = None, data: Data = None, config: Config = None) -> None:
     """Make a key file. Keep it secret, and back it up."""
-    from tapete_runtime.auth.keys import create_keys
+    from tapete_runtime.auth.key_file import create_keys
 
     path = settings_from(config, keys=file, data=data).keys_file
     create_keys(path, user_name())
@@ -42,12 +48,7 @@ def new(file: KeyFile = None, data: Data = None, config: Config = None) -> None:
 def rotate(
     why: Why,
     file: KeyFile = None,
-    after: Annotated[
-        int,
-        typer.Option(
-            min=0, max=10**7, help="Seconds until it is used: every replica must have the file by then."
-        ),
-    ] = 300,
+    after: After = 300,
     revoke_tokens: Annotated[
         bool, typer.Option("--revoke-tokens", help="Void every token so far, and use the new key at once.")
     ] = False,
@@ -55,11 +56,11 @@ def rotate(
     config: Config = None,
 ) -> None:
     """Add a new key. Running services notice the changed file, and old seals stay good."""
-    from tapete_runtime.auth.keys import rotate_keys
+    from tapete_runtime.auth.key_file import read_key_file, rotate_keys
     from tapete_runtime.rpc.fields import checked_why
 
     path = settings_from(config, keys=file, data=data).keys_file
-    rotate_keys(
+    rewritten = rotate_keys(
         path,
         after_s=0 if revoke_tokens else after,
         revoke_tokens=revoke_tokens,
@@ -67,32 +68,60 @@ def rotate(
         why=checked_why(why),
     )
     say(f"{path} has a new key. Give auditors the output of `tapete admin keys public`.")
+    if rewritten:
+        say(f"The services' files are new too: {', '.join(map(str, rewritten))}.")
+    elif read_key_file(path).is_split:
+        say("Now run `tapete admin keys split`, which writes each service's new file.")
+
+
+@keys.command()
+def split(
+    why: Why, file: KeyFile = None, after: After = 900, data: Data = None, config: Config = None
+) -> None:
+    """Give each service a key of its own, in SERVICE/keys.json beside the file. Keep the file for yourself.
+
+    Tokens made with the shared secret are void an hour after the new keys come into use, or with --after 0 at once.
+    Release 0.1.0 cannot read the new files. It is safe to repeat.
+    """
+    from tapete_runtime.auth.key_file import read_key_file, split_keys
+    from tapete_runtime.rpc.fields import checked_why
+
+    path = settings_from(config, keys=file, data=data).keys_file
+    written = split_keys(path, after_s=after, who=user_name(), why=checked_why(why))
+    say(f"The services' files are {', '.join(map(str, written))}.")
+    say(f"Each service must have its own by {moment(read_key_file(path).generations[-1].signs_from)}.")
+    say("Give auditors the output of `tapete admin keys public`, and the staff new tokens.")
 
 
 @keys.command("list")
 def list_keys(file: KeyFile = None, data: Data = None, config: Config = None, as_json: Json = False) -> None:
     """List the keys, and who added each and why. It shows no secret."""
-    from tapete_log.signing import Signer
-    from tapete_runtime.auth.keys import read_key_file
+    from tapete_runtime.auth.key_file import SHARED, read_key_file
 
     made = read_key_file(settings_from(config, keys=file, data=data).keys_file).generations
-    by_id = {Signer(bytes.fromhex(each.seal_secret)).id: each for each in made}
+    by_id = {each.id: each for each in made}
     if as_json:
         shown = {"made_at", "signs_from", "who", "why"}
         print_json(
             [
-                {"id": key, **each.model_dump(include=shown), "tokens_revoked": not each.token_secret}
+                {
+                    "id": key,
+                    **each.model_dump(include=shown),
+                    "tokens_revoked": not each.has_good_tokens,
+                    "holders": list(each.keys),
+                }
                 for key, each in by_id.items()
             ]
         )
         return
     print_table(
-        ["Key", "Signs from", "Tokens", "Who", "Why"],
+        ["Key", "Signs from", "Kind", "Tokens", "Who", "Why"],
         [
             (
                 key,
                 moment(max(each.signs_from, each.made_at)),
-                "good" if each.token_secret else "revoked",
+                "shared" if SHARED in each.keys else "split",
+                "good" if each.has_good_tokens else "revoked",
                 each.who,
                 each.why,
             )

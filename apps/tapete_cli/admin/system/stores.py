@@ -9,7 +9,7 @@ import typer
 
 from tapete_cli.admin.operator_command import Why
 from tapete_cli.options import Config, Data, run, settings_from, user_name
-from tapete_commands.output import Json, print_json, progress, say, warn
+from tapete_commands.output import Failure, Json, print_json, progress, say, warn
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
@@ -18,9 +18,32 @@ if TYPE_CHECKING:
 Folder = Annotated[Path, typer.Argument(metavar="DIR")]
 
 
-def migrate(data: Data = None, config: Config = None) -> None:
+def migrate(
+    roles: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Give each service a PostgreSQL role, and write its URL to DIR/SERVICE/database-url.",
+        ),
+    ] = None,
+    new_passwords: Annotated[
+        bool, typer.Option("--new-passwords", help="With --roles: change the passwords that they have.")
+    ] = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
     """Bring every service's schema up to this version. It is safe to repeat, and while older replicas run."""
-    run(_migrate(settings_from(config, data=data)))
+    settings = settings_from(config, data=data)
+    if (roles and not settings.database_url) or (new_passwords and not roles):
+        raise Failure("--roles needs the setting database_url, and --new-passwords needs --roles.", 2)
+    run(_migrate(settings))
+    if roles:
+        from tapete_runtime.backup.postgres_stores import PostgresStores
+        from tapete_runtime.service_roles import make_roles
+
+        with PostgresStores(settings).connected() as connection:
+            files = make_roles(connection, settings, roles, new_passwords=new_passwords)
+        say(f"Each service's database URL is in its file: {', '.join(map(str, files))}.")
 
 
 async def _migrate(settings: "Settings") -> None:

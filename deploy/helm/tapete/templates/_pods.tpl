@@ -14,7 +14,12 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
-{{/* What every pod has. It takes the chart's root, and the name of the ConfigMap of settings. */}}
+{{/* This and the next two take `root`, the chart's root, and `own`, a service's values if the pod is a service's. */}}
+{{- define "tapete.secret" -}}
+{{ dig "own" "secretName" "" . | default .root.Values.secretName | quote }}
+{{- end }}
+
+{{/* What every pod has. It also takes `settings`, the name of their ConfigMap. */}}
 {{- define "tapete.pod" -}}
 # Service links would add variables such as TAPETE_LOBBY_PORT, which are refused as misspelt settings.
 enableServiceLinks: false
@@ -33,18 +38,36 @@ volumes:
     configMap: {name: {{ .settings }}}
   - name: keys
     secret:
-      secretName: {{ .root.Values.secretName | quote }}
+      secretName: {{ include "tapete.secret" . }}
       defaultMode: 288 # 0440
       items: [{key: keys.json, path: keys.json}]
   {{- with .root.Values.tls.secretName }}
   - name: tls
     secret: {secretName: {{ quote . }}, defaultMode: 288}
   {{- end }}
+  {{- with .root.Values.authority }}
+  {{- if and .configMapName .secretName }}
+  {{- fail "Give authority.configMapName or authority.secretName, and not both." }}
+  {{- else if .configMapName }}
+  - name: authority
+    configMap: {name: {{ quote .configMapName }}, items: [{key: ca.crt, path: ca.crt}]}
+  {{- else if .secretName }}
+  - name: authority
+    secret: {secretName: {{ quote .secretName }}, items: [{key: ca.crt, path: ca.crt}]}
+  {{- end }}
+  {{- end }}
   - name: scratch
     emptyDir: {}
+  {{- range .root.Values.extraVolumes }}
+  - {{ toJson . }}
+  {{- end }}
 {{- end }}
 
 {{- define "tapete.container" -}}
+{{- $secret := include "tapete.secret" . }}
+{{- $ownEnv := dig "own" "extraEnv" list . }}
+{{- with $root := .root }}
+{{- $hasAuthority := or .Values.authority.configMapName .Values.authority.secretName -}}
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 terminationMessagePolicy: FallbackToLogsOnError
@@ -59,7 +82,13 @@ volumeMounts:
   {{- if .Values.tls.secretName }}
   - {name: tls, mountPath: /tls, readOnly: true}
   {{- end }}
+  {{- if $hasAuthority }}
+  - {name: authority, mountPath: /authority, readOnly: true}
+  {{- end }}
   - {name: scratch, mountPath: /data}
+  {{- range .Values.extraVolumeMounts }}
+  - {{ toJson . }}
+  {{- end }}
 {{- with .Values.settingsSecretName }}
 envFrom: [{secretRef: {name: {{ quote . }}}}]
 {{- end }}
@@ -67,9 +96,9 @@ env:
   - {name: TAPETE_CONFIG, value: /settings/tapete.toml}
   - {name: TAPETE_KEYS, value: /keys/keys.json}
   - name: TAPETE_DATABASE_URL
-    valueFrom: {secretKeyRef: {name: {{ quote .Values.secretName }}, key: database-url}}
+    valueFrom: {secretKeyRef: {name: {{ $secret }}, key: database-url}}
   - name: TAPETE_NATS_URL
-    valueFrom: {secretKeyRef: {name: {{ quote .Values.secretName }}, key: nats-url}}
+    valueFrom: {secretKeyRef: {name: {{ $secret }}, key: nats-url}}
   - name: TAPETE_ADVERTISE
     valueFrom: {fieldRef: {fieldPath: status.podIP}}
   - {name: TAPETE_PORT, value: "7400"}
@@ -77,14 +106,22 @@ env:
   - {name: TAPETE_METRICS_PORT, value: "7600"}
   - {name: TAPETE_LIMITS__TRUSTED_PROXIES, value: {{ quote .Values.trustedProxies }}}
   {{- range $service, $_ := .Values.services }}
-  - {name: TAPETE_{{ upper $service }}_ADDRESS, value: "{{ include "tapete.name" $ }}-{{ $service }}-replicas:7400"}
+  - {name: TAPETE_{{ upper $service }}_ADDRESS, value: "{{ include "tapete.name" $root }}-{{ $service }}-replicas:7400"}
   {{- end }}
   {{- if .Values.tls.secretName }}
   - {name: TAPETE_TLS__CERTIFICATE, value: /tls/tls.crt}
   - {name: TAPETE_TLS__KEY, value: /tls/tls.key}
-  - {name: TAPETE_TLS__AUTHORITY, value: /tls/ca.crt}
+  - {name: TAPETE_TLS__AUTHORITY, value: {{ if $hasAuthority }}/authority{{ else }}/tls{{ end }}/ca.crt}
   - {name: TAPETE_TLS__SERVER_NAME, value: {{ quote .Values.tls.serverName }}}
   {{- end }}
+  {{- if $hasAuthority }}
+  - {name: SSL_CERT_FILE, value: /authority/ca.crt}
+  - {name: PGSSLROOTCERT, value: /authority/ca.crt}
+  {{- end }}
+  {{- range concat .Values.extraEnv $ownEnv }}
+  - {{ toJson . }}
+  {{- end }}
+{{- end }}
 {{- end }}
 
 {{/*

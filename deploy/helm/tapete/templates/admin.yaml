@@ -1,11 +1,11 @@
-# A place to run `tapete admin` while no service runs, as a restore needs. Scale it to 1, and back afterwards.
+# A place to run `tapete admin` with the operator's secrets. Scale it to 1, and back afterwards.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: {{ include "tapete.name" . }}-admin
   labels: {{- include "tapete.labels" . | nindent 4 }}
 spec:
-  replicas: 0
+  replicas: {{ .Values.admin.replicas }}
   selector:
     matchLabels: {{- include "tapete.selector" . | nindent 6 }}
       app.kubernetes.io/component: admin
@@ -20,5 +20,5 @@ spec:
       containers:
         - name: admin
           command: [sleep, infinity]
-          {{- include "tapete.container" . | nindent 10 }}
+          {{- include "tapete.container" (dict "root" .) | nindent 10 }}
           resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 4Gi}}

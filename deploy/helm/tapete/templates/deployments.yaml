@@ -21,7 +21,7 @@ spec:
         app.kubernetes.io/component: {{ $service }}
       annotations: {{ merge (dict "checksum/settings" (sha256sum $.Values.settings)) $.Values.podAnnotations | toJson }}
     spec:
-      {{- include "tapete.pod" (dict "root" $ "settings" (include "tapete.name" $)) | nindent 6 }}
+      {{- include "tapete.pod" (dict "root" $ "own" $chosen "settings" (include "tapete.name" $)) | nindent 6 }}
       terminationGracePeriodSeconds: {{ add $.Values.drainSeconds 20 }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
@@ -33,7 +33,7 @@ spec:
       containers:
         - name: {{ $service }}
           args: [serve, {{ $service }}]
-          {{- include "tapete.container" $ | nindent 10 }}
+          {{- include "tapete.container" (dict "root" $ "own" $chosen) | nindent 10 }}
           ports:
             - {name: grpc, containerPort: 7400}
             - {name: web, containerPort: 7500}

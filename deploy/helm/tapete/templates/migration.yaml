@@ -31,5 +31,5 @@ spec:
       containers:
         - name: migrate
           args: [admin, migrate]
-          {{- include "tapete.container" . | nindent 10 }}
+          {{- include "tapete.container" (dict "root" .) | nindent 10 }}
           resources: {requests: {cpu: 100m, memory: 256Mi}, limits: {memory: 1Gi}}

@@ -82,7 +82,7 @@ class ChatApi:
         page, token = page_of([other for other in muted if other > after], size, lambda other: [other])
         return pb.ListMutedPlayersResponse(player_ids=page, next_page_token=token)
 
-    @allow(Role.SERVICE)
+    @allow("table")
     async def find_mutes(self, request: pb.FindMutesRequest, caller: Caller) -> pb.FindMutesResponse:
         check_batch("speaker_ids", request.speaker_ids, MOST_SPEAKERS)
         check_batch("listener_ids", request.listener_ids, MOST_LISTENERS)
