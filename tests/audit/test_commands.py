@@ -77,7 +77,7 @@ def test_a_changed_move_exits_1_and_says_where(tapete, export):
         ("--key", '{"format": 1, "generations": []}', "not a list of public keys"),
         ("--key", '{"format": 1, "keys": []}', "one or more keys"),
         ("--key", '{"format": 1, "keys": ["abc"]}', "64 hex digits"),
-        ("--key", '{"format": 2}', "newer Tapete"),
+        ("--key", '{"format": 3}', "newer Tapete"),
         ("--seal", '{"format": 1, "seals": [{}]}', "seals.0.table"),
         ("--seal", "[" * 9999, "it is not JSON"),
         ("--earlier", "", "neither a folder nor a whole zip"),

@@ -49,13 +49,15 @@ def cluster(tmp_path_factory):
             base_url=f"https://localhost:{port}", verify=trust, headers=headers, trust_env=False, timeout=30
         )
 
+        ending.enter_context(client)
+
         def is_ready():
             assert process.poll() is None, (folder / "log").read_text()[-3000:]
             with suppress(httpx.TransportError):
                 return client.get("/readyz").is_success
 
         wait_until(is_ready, "kube-apiserver", 120)
-        yield ending.enter_context(client)
+        yield client
 
 
 def create(cluster, namespace, made):

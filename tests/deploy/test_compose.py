@@ -164,7 +164,7 @@ async def every_query_has_its_metrics(stack, players):
     """Some series begin again with a replica's first match, so play goes on until every panel has a line."""
     panels = [query.replace("$__rate_interval", "1m") for query in dashboard_queries()]
     named = {name for alert in alerts() for name in re.findall(r"\btapete_\w+", alert["expr"])}
-    missing = [*panels, *(name for name in named if "_witness_" not in name)]  # none is listed here
+    missing = [*panels, *(name for name in named if not re.search("_witness_|_webhook_", name))]  # none is set
     async with Crowd(players[:4], pause=0) as crowd:
         for _ in range(60):
             await crowd.made_moves(20)

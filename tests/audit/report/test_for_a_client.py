@@ -37,7 +37,7 @@ def test_it_names_each_input_and_what_each_key_signed(deployment, tmp_path):
         str(path): hashlib.sha256(path.read_bytes()).hexdigest() for path in (keys, *parts.values())
     }
     assert report.trusted_keys == [
-        rows.TrustedKey(SIGNER.id, SIGNER.public.hex(), ends[0], deployment.now, files=3, seals=2),
+        rows.TrustedKey(SIGNER.id, SIGNER.public.hex(), "any", ends[0], deployment.now, files=3, seals=2),
         rows.TrustedKey(unused.id, unused.public.hex()),
     ]
     assert results(report, "not made") == {

@@ -40,7 +40,7 @@ def bingo60(call, **more):
 
 
 def test_safe_settings_pass_every_check():
-    results = run_checks(Deployment(Settings(**SAFE), pools=[], is_upgraded=True, tournaments={}))
+    results = run_checks(Deployment(Settings(**SAFE), pools=[], is_upgraded=True, has_others_keys=False, tournaments={}))
     assert [(each.code, each.ok) for each in results] == [(each.code, True) for each in CHECKS]
 
 
@@ -50,7 +50,12 @@ def test_what_only_a_server_knows_is_not_passed_unseen():
         "pool_stranded",
         "upgrade_unfinished",
         "guests_win_added_coins",
+        "keys_are_shared",
     }
+
+
+def test_a_lobby_with_more_than_its_own_key_is_told_to_split_them():
+    assert "keys split" in faults({"has_others_keys": True})["keys_are_shared", ""]
 
 
 def test_the_defaults_cost_the_house_nothing_but_are_not_fit_for_strangers():
