@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import lobby_pb2 as tapete_dot_v1_dot_lobby__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tapete/v1/accounts.proto\x12\ttapete.v1\x1a\x15tapete/v1/lobby.proto\"i\n\x07\x41\x63\x63ount\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x0e\n\x06linked\x18\x03 \x01(\x08\x12\x12\n\ncreated_ms\x18\x04 \x01(\x03\x12\x11\n\tsuspended\x18\x05 \x01(\x08\"#\n\x14SignInWithJwtRequest\x12\x0b\n\x03jwt\x18\x01 \x01(\t\"<\n\x15SignInWithJwtResponse\x12#\n\x07session\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Session\"!\n\x12LinkAccountRequest\x12\x0b\n\x03jwt\x18\x01 \x01(\t\":\n\x13LinkAccountResponse\x12#\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Account\"\x13\n\x11GetAccountRequest\"9\n\x12GetAccountResponse\x12#\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Account\"-\n\x15SetDisplayNameRequest\x12\x14\n\x0c\x64isplay_name\x18\x01 \x01(\t\"=\n\x16SetDisplayNameResponse\x12#\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Account\",\n\x16GetDisplayNamesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"\x9b\x01\n\x17GetDisplayNamesResponse\x12K\n\rdisplay_names\x18\x01 \x03(\x0b\x32\x34.tapete.v1.GetDisplayNamesResponse.DisplayNamesEntry\x1a\x33\n\x11\x44isplayNamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\'\n\x12\x42lockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x15\n\x13\x42lockPlayerResponse\")\n\x14UnblockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x17\n\x15UnblockPlayerResponse\"B\n\x19ListBlockedPlayersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x1aListBlockedPlayersResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x14\x44\x65leteAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse2\x87\x06\n\x0e\x41\x63\x63ountService\x12R\n\rSignInWithJwt\x12\x1f.tapete.v1.SignInWithJwtRequest\x1a .tapete.v1.SignInWithJwtResponse\x12L\n\x0bLinkAccount\x12\x1d.tapete.v1.LinkAccountRequest\x1a\x1e.tapete.v1.LinkAccountResponse\x12I\n\nGetAccount\x12\x1c.tapete.v1.GetAccountRequest\x1a\x1d.tapete.v1.GetAccountResponse\x12U\n\x0eSetDisplayName\x12 .tapete.v1.SetDisplayNameRequest\x1a!.tapete.v1.SetDisplayNameResponse\x12X\n\x0fGetDisplayNames\x12!.tapete.v1.GetDisplayNamesRequest\x1a\".tapete.v1.GetDisplayNamesResponse\x12L\n\x0b\x42lockPlayer\x12\x1d.tapete.v1.BlockPlayerRequest\x1a\x1e.tapete.v1.BlockPlayerResponse\x12R\n\rUnblockPlayer\x12\x1f.tapete.v1.UnblockPlayerRequest\x1a .tapete.v1.UnblockPlayerResponse\x12\x61\n\x12ListBlockedPlayers\x12$.tapete.v1.ListBlockedPlayersRequest\x1a%.tapete.v1.ListBlockedPlayersResponse\x12R\n\rDeleteAccount\x12\x1f.tapete.v1.DeleteAccountRequest\x1a .tapete.v1.DeleteAccountResponseB5\n\rdev.tapete.v1B\rAccountsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18tapete/v1/accounts.proto\x12\ttapete.v1\x1a\x15tapete/v1/lobby.proto\"\x85\x01\n\x07\x41\x63\x63ount\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x0e\n\x06linked\x18\x03 \x01(\x08\x12\x12\n\ncreated_ms\x18\x04 \x01(\x03\x12\x11\n\tsuspended\x18\x05 \x01(\x08\x12\x1a\n\x12suspended_until_ms\x18\x06 \x01(\x03\"#\n\x14SignInWithJwtRequest\x12\x0b\n\x03jwt\x18\x01 \x01(\t\"<\n\x15SignInWithJwtResponse\x12#\n\x07session\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Session\"!\n\x12LinkAccountRequest\x12\x0b\n\x03jwt\x18\x01 \x01(\t\":\n\x13LinkAccountResponse\x12#\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Account\"\x13\n\x11GetAccountRequest\"9\n\x12GetAccountResponse\x12#\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Account\"-\n\x15SetDisplayNameRequest\x12\x14\n\x0c\x64isplay_name\x18\x01 \x01(\t\"=\n\x16SetDisplayNameResponse\x12#\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x12.tapete.v1.Account\",\n\x16GetDisplayNamesRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"\x9b\x01\n\x17GetDisplayNamesResponse\x12K\n\rdisplay_names\x18\x01 \x03(\x0b\x32\x34.tapete.v1.GetDisplayNamesResponse.DisplayNamesEntry\x1a\x33\n\x11\x44isplayNamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\'\n\x12\x42lockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x15\n\x13\x42lockPlayerResponse\")\n\x14UnblockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x17\n\x15UnblockPlayerResponse\"B\n\x19ListBlockedPlayersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"I\n\x1aListBlockedPlayersResponse\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x14\x44\x65leteAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse2\x87\x06\n\x0e\x41\x63\x63ountService\x12R\n\rSignInWithJwt\x12\x1f.tapete.v1.SignInWithJwtRequest\x1a .tapete.v1.SignInWithJwtResponse\x12L\n\x0bLinkAccount\x12\x1d.tapete.v1.LinkAccountRequest\x1a\x1e.tapete.v1.LinkAccountResponse\x12I\n\nGetAccount\x12\x1c.tapete.v1.GetAccountRequest\x1a\x1d.tapete.v1.GetAccountResponse\x12U\n\x0eSetDisplayName\x12 .tapete.v1.SetDisplayNameRequest\x1a!.tapete.v1.SetDisplayNameResponse\x12X\n\x0fGetDisplayNames\x12!.tapete.v1.GetDisplayNamesRequest\x1a\".tapete.v1.GetDisplayNamesResponse\x12L\n\x0b\x42lockPlayer\x12\x1d.tapete.v1.BlockPlayerRequest\x1a\x1e.tapete.v1.BlockPlayerResponse\x12R\n\rUnblockPlayer\x12\x1f.tapete.v1.UnblockPlayerRequest\x1a .tapete.v1.UnblockPlayerResponse\x12\x61\n\x12ListBlockedPlayers\x12$.tapete.v1.ListBlockedPlayersRequest\x1a%.tapete.v1.ListBlockedPlayersResponse\x12R\n\rDeleteAccount\x12\x1f.tapete.v1.DeleteAccountRequest\x1a .tapete.v1.DeleteAccountResponseB5\n\rdev.tapete.v1B\rAccountsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,46 +35,46 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.tapete.v1B\rAccountsProtoP\001\252\002\tTapete.V1\272\002\006Tapete'
   _globals['_GETDISPLAYNAMESRESPONSE_DISPLAYNAMESENTRY']._loaded_options = None
   _globals['_GETDISPLAYNAMESRESPONSE_DISPLAYNAMESENTRY']._serialized_options = b'8\001'
-  _globals['_ACCOUNT']._serialized_start=62
-  _globals['_ACCOUNT']._serialized_end=167
-  _globals['_SIGNINWITHJWTREQUEST']._serialized_start=169
-  _globals['_SIGNINWITHJWTREQUEST']._serialized_end=204
-  _globals['_SIGNINWITHJWTRESPONSE']._serialized_start=206
-  _globals['_SIGNINWITHJWTRESPONSE']._serialized_end=266
-  _globals['_LINKACCOUNTREQUEST']._serialized_start=268
-  _globals['_LINKACCOUNTREQUEST']._serialized_end=301
-  _globals['_LINKACCOUNTRESPONSE']._serialized_start=303
-  _globals['_LINKACCOUNTRESPONSE']._serialized_end=361
-  _globals['_GETACCOUNTREQUEST']._serialized_start=363
-  _globals['_GETACCOUNTREQUEST']._serialized_end=382
-  _globals['_GETACCOUNTRESPONSE']._serialized_start=384
-  _globals['_GETACCOUNTRESPONSE']._serialized_end=441
-  _globals['_SETDISPLAYNAMEREQUEST']._serialized_start=443
-  _globals['_SETDISPLAYNAMEREQUEST']._serialized_end=488
-  _globals['_SETDISPLAYNAMERESPONSE']._serialized_start=490
-  _globals['_SETDISPLAYNAMERESPONSE']._serialized_end=551
-  _globals['_GETDISPLAYNAMESREQUEST']._serialized_start=553
-  _globals['_GETDISPLAYNAMESREQUEST']._serialized_end=597
-  _globals['_GETDISPLAYNAMESRESPONSE']._serialized_start=600
-  _globals['_GETDISPLAYNAMESRESPONSE']._serialized_end=755
-  _globals['_GETDISPLAYNAMESRESPONSE_DISPLAYNAMESENTRY']._serialized_start=704
-  _globals['_GETDISPLAYNAMESRESPONSE_DISPLAYNAMESENTRY']._serialized_end=755
-  _globals['_BLOCKPLAYERREQUEST']._serialized_start=757
-  _globals['_BLOCKPLAYERREQUEST']._serialized_end=796
-  _globals['_BLOCKPLAYERRESPONSE']._serialized_start=798
-  _globals['_BLOCKPLAYERRESPONSE']._serialized_end=819
-  _globals['_UNBLOCKPLAYERREQUEST']._serialized_start=821
-  _globals['_UNBLOCKPLAYERREQUEST']._serialized_end=862
-  _globals['_UNBLOCKPLAYERRESPONSE']._serialized_start=864
-  _globals['_UNBLOCKPLAYERRESPONSE']._serialized_end=887
-  _globals['_LISTBLOCKEDPLAYERSREQUEST']._serialized_start=889
-  _globals['_LISTBLOCKEDPLAYERSREQUEST']._serialized_end=955
-  _globals['_LISTBLOCKEDPLAYERSRESPONSE']._serialized_start=957
-  _globals['_LISTBLOCKEDPLAYERSRESPONSE']._serialized_end=1030
-  _globals['_DELETEACCOUNTREQUEST']._serialized_start=1032
-  _globals['_DELETEACCOUNTREQUEST']._serialized_end=1086
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=1088
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=1111
-  _globals['_ACCOUNTSERVICE']._serialized_start=1114
-  _globals['_ACCOUNTSERVICE']._serialized_end=1889
+  _globals['_ACCOUNT']._serialized_start=63
+  _globals['_ACCOUNT']._serialized_end=196
+  _globals['_SIGNINWITHJWTREQUEST']._serialized_start=198
+  _globals['_SIGNINWITHJWTREQUEST']._serialized_end=233
+  _globals['_SIGNINWITHJWTRESPONSE']._serialized_start=235
+  _globals['_SIGNINWITHJWTRESPONSE']._serialized_end=295
+  _globals['_LINKACCOUNTREQUEST']._serialized_start=297
+  _globals['_LINKACCOUNTREQUEST']._serialized_end=330
+  _globals['_LINKACCOUNTRESPONSE']._serialized_start=332
+  _globals['_LINKACCOUNTRESPONSE']._serialized_end=390
+  _globals['_GETACCOUNTREQUEST']._serialized_start=392
+  _globals['_GETACCOUNTREQUEST']._serialized_end=411
+  _globals['_GETACCOUNTRESPONSE']._serialized_start=413
+  _globals['_GETACCOUNTRESPONSE']._serialized_end=470
+  _globals['_SETDISPLAYNAMEREQUEST']._serialized_start=472
+  _globals['_SETDISPLAYNAMEREQUEST']._serialized_end=517
+  _globals['_SETDISPLAYNAMERESPONSE']._serialized_start=519
+  _globals['_SETDISPLAYNAMERESPONSE']._serialized_end=580
+  _globals['_GETDISPLAYNAMESREQUEST']._serialized_start=582
+  _globals['_GETDISPLAYNAMESREQUEST']._serialized_end=626
+  _globals['_GETDISPLAYNAMESRESPONSE']._serialized_start=629
+  _globals['_GETDISPLAYNAMESRESPONSE']._serialized_end=784
+  _globals['_GETDISPLAYNAMESRESPONSE_DISPLAYNAMESENTRY']._serialized_start=733
+  _globals['_GETDISPLAYNAMESRESPONSE_DISPLAYNAMESENTRY']._serialized_end=784
+  _globals['_BLOCKPLAYERREQUEST']._serialized_start=786
+  _globals['_BLOCKPLAYERREQUEST']._serialized_end=825
+  _globals['_BLOCKPLAYERRESPONSE']._serialized_start=827
+  _globals['_BLOCKPLAYERRESPONSE']._serialized_end=848
+  _globals['_UNBLOCKPLAYERREQUEST']._serialized_start=850
+  _globals['_UNBLOCKPLAYERREQUEST']._serialized_end=891
+  _globals['_UNBLOCKPLAYERRESPONSE']._serialized_start=893
+  _globals['_UNBLOCKPLAYERRESPONSE']._serialized_end=916
+  _globals['_LISTBLOCKEDPLAYERSREQUEST']._serialized_start=918
+  _globals['_LISTBLOCKEDPLAYERSREQUEST']._serialized_end=984
+  _globals['_LISTBLOCKEDPLAYERSRESPONSE']._serialized_start=986
+  _globals['_LISTBLOCKEDPLAYERSRESPONSE']._serialized_end=1059
+  _globals['_DELETEACCOUNTREQUEST']._serialized_start=1061
+  _globals['_DELETEACCOUNTREQUEST']._serialized_end=1115
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=1117
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=1140
+  _globals['_ACCOUNTSERVICE']._serialized_start=1143
+  _globals['_ACCOUNTSERVICE']._serialized_end=1918
 # @@protoc_insertion_point(module_scope)

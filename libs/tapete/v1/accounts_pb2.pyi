@@ -30,6 +30,7 @@ class Account(_message.Message):
     LINKED_FIELD_NUMBER: _builtins.int
     CREATED_MS_FIELD_NUMBER: _builtins.int
     SUSPENDED_FIELD_NUMBER: _builtins.int
+    SUSPENDED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     display_name: _builtins.str
     """Empty until one is set."""
@@ -37,6 +38,8 @@ class Account(_message.Message):
     """It is tied to an account in the operator's own sign-in service."""
     created_ms: _builtins.int
     suspended: _builtins.bool
+    suspended_until_ms: _builtins.int
+    """When the suspension ends by itself; 0 if it does not."""
     def __init__(
         self,
         *,
@@ -45,10 +48,11 @@ class Account(_message.Message):
         linked: _builtins.bool = ...,
         created_ms: _builtins.int = ...,
         suspended: _builtins.bool = ...,
+        suspended_until_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_ms", b"created_ms", "display_name", b"display_name", "linked", b"linked", "player_id", b"player_id", "suspended", b"suspended"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_ms", b"created_ms", "display_name", b"display_name", "linked", b"linked", "player_id", b"player_id", "suspended", b"suspended", "suspended_until_ms", b"suspended_until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

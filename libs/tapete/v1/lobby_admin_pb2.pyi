@@ -137,12 +137,9 @@ class InspectPlayerResponse(_message.Message):
     DELETED_FIELD_NUMBER: _builtins.int
     MATCH_NUMBER_FIELD_NUMBER: _builtins.int
     TICKETS_FIELD_NUMBER: _builtins.int
-    SUSPENDED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     deleted: _builtins.bool
     match_number: _builtins.int
     """The number of their last staked match."""
-    suspended_until_ms: _builtins.int
-    """When their suspension ends by itself; 0 if it does not."""
     @_builtins.property
     def account(self) -> _accounts_pb2.Account: ...
     @_builtins.property
@@ -156,11 +153,10 @@ class InspectPlayerResponse(_message.Message):
         deleted: _builtins.bool = ...,
         match_number: _builtins.int = ...,
         tickets: _abc.Iterable[_lobby_pb2.Ticket] | None = ...,
-        suspended_until_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "deleted", b"deleted", "match_number", b"match_number", "suspended_until_ms", b"suspended_until_ms", "tickets", b"tickets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "deleted", b"deleted", "match_number", b"match_number", "tickets", b"tickets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,12 +35,12 @@ def place_of(change: OperatorChange) -> tuple[int, str, int]:
     return change.time_ms, change.source, change.number
 
 
-def searching(table: sa.Table, number: sa.Column[int], *texts: str) -> sa.Select[*tuple[Any, ...]]:
+def searching(table: sa.Table, number: sa.Column[int], *texts: sa.ColumnElement[str]) -> sa.Select[*tuple[Any, ...]]:
     """Of a SQL table that has `at` and `who`, by all of a filter but its target. It takes `search_terms`."""
     at, who = table.c.at, sa.bindparam("by", type_=sa.Text)
     text: sa.ColumnElement[str] = table.c.who
-    for name in texts:
-        text = text + " " + table.c[name]
+    for more in texts:
+        text = text + " " + more
     before = (sa.bindparam(name, type_=sa.BigInteger) for name in ("before_at", "before_number"))
     return (
         sa.select(table)
@@ -76,7 +76,7 @@ def search_terms(request: FindChangesRequest, source: str) -> dict[str, Any]:
 
 
 _target = sa.bindparam("made_to", type_=sa.Text)
-_FOUND = searching(changes, changes.c.number, "action", "target", "why").where(
+_FOUND = searching(changes, changes.c.number, *changes.c["action", "target", "why"]).where(
     (_target == "") | (changes.c.target == _target)
 )
 

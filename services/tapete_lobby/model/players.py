@@ -78,6 +78,7 @@ class Player:
             linked=bool(self.subject_hash),
             created_ms=self.created_at,
             suspended=self.suspended,
+            suspended_until_ms=self.suspended_until or 0,
         )
 
 

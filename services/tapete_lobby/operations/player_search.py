@@ -105,6 +105,8 @@ async def _found(
     start, name = _START_OF_ID.search(text.lower()), folded(text)
     ids = {"low": start[1], "high": start[1] + "g"} if start else {"low": "", "high": ""}
     named = await uow.players.load(_BY_ID_OR_ACCOUNT, accounts=jwts.hashes_of(text), **ids)
+    if start and start.start():  # or `Ana 2026` would find strangers
+        named = [each for each in named if not (each.name and each.id.startswith(start[1]))]
     named.sort(key=lambda each: (each.folded_name, each.id))
     found = [(0, each) for each in named if [0, each.folded_name, each.id] > place]
     for rank, statement, more in ((1, _BEGINNING, {}), (2, _CONTAINING, {"part": containing(name)})):

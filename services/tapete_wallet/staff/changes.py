@@ -11,7 +11,9 @@ from tapete_runtime.db.statements import Connection
 from tapete_wallet.schema import BY_STAFF, lines, transfers
 
 _SOURCE = "ledger"
-_FOUND = searching(transfers, transfers.c.position, "kind", "key", "postings", "why").where(BY_STAFF)
+_TEXTS = *transfers.c["kind", "key", "postings", "why"], sa.literal_column("'coins'", sa.Text)
+"""They hold each word of the action that is shown."""
+_FOUND = searching(transfers, transfers.c.position, *_TEXTS).where(BY_STAFF)
 _OF_PLAYER = _FOUND.where(
     transfers.c.position.in_(sa.select(lines.c.position).where(lines.c.account == sa.bindparam("name")))
 )

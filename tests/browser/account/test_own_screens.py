@@ -1,6 +1,7 @@
 import json
 import re
 import time
+from datetime import datetime
 
 import pytest
 from playwright.async_api import expect
@@ -110,9 +111,14 @@ async def test_one_who_is_suspended_is_told_and_can_still_set_limits(site):
     ana, operator = await site.player(), site.world.operator()
     page = await site.open("/wallet", ana)
     await expect(link(page, re.compile("^Wallet: "))).to_be_visible()
-    await operator.suspend_player(ana.player_id, "a test")
+    until = datetime(datetime.now().year + 1, 3, 9, 18, 30)  # in the zone that the browser shares
+    await operator.suspend_player(ana.player_id, "a test", until_ms=int(until.timestamp() * 1000))
+    ends = f"The suspension ends on 9 Mar {until.year}, 18:30."
     await expect(heading(page, "Your account is suspended")).to_be_visible()
+    await expect(page.get_by_text(ends)).to_be_visible()
+    await expect((await site.open("/", ana)).get_by_text(ends)).to_be_visible()  # where they have no token
     await page.reload()
+    await expect(page.get_by_text(ends)).to_be_visible()
     await page.get_by_role("spinbutton", name="Most to lose").fill("0")
     await page.keyboard.press("Enter")
     await expect(page.get_by_text("Your limit is 0")).to_be_visible()

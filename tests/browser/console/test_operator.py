@@ -76,12 +76,12 @@ async def test_a_players_coins_name_and_standing_are_changed(site):
 
     before = time.time()
     await change(page, "Suspend", {"For how long": "7 days"})
-    ends = (await operator.inspect_player(player.player_id)).suspended_until_ms / 1000
+    ends = (await operator.inspect_player(player.player_id)).account.suspended_until_ms / 1000
     assert before - 1 <= ends - 7 * 86_400 <= time.time()
     await expect(fact(page, "Suspended until")).to_contain_text(re.compile(r"\d\d:\d\d [A-Z]{3}"))
     await change(page, "Change suspension", {"For how long": "For good"})
     found = await operator.inspect_player(player.player_id)
-    assert (found.account.suspended, found.suspended_until_ms) == (True, 0)
+    assert (found.account.suspended, found.account.suspended_until_ms) == (True, 0)
     await change(page, "Reinstate")
     assert not (await operator.inspect_player(player.player_id)).account.suspended
     await change(page, "Delete", why="Asked by letter")

@@ -32,7 +32,7 @@ async def test_the_changes_of_every_service_are_one_record_that_can_be_searched(
         await found(target=ana) == await found(ana) == ["suspend player", "debit 3 coins", "credit 7 coins"]
     )
     assert await found("GOODWILL") == ["suspend player", "credit 7 coins"]
-    assert await found("goodwill credit") == ["credit 7 coins"]
+    assert await found("goodwill credit") == await found("Credit 7 coins") == ["credit 7 coins"]
     assert await found(who="shop") == await found("gpa.1234") == ["debit 3 coins"]
     assert await found("Avería") == await found("%") == ["pause game"]
     assert await found("yearly", who="root") == ["rotate keys"]

@@ -41,7 +41,9 @@ async def test_players_are_found_as_they_would_be_typed(store):
         assert await found("nobody") == await found("\x00") == []
         assert sorted(await found("")) == sorted(NAMES)
         joan = guests[-1]
-        assert await found(joan.player_id) == await found(f"Guest {joan.player_id[:8].upper()}") == ["Joan"]
+        assert await found(joan.player_id) == await found(joan.player_id[:8].upper()) == ["Joan"]
+        assert await found(f"Ana {joan.player_id[:8]}") == []
+        assert await found(f"Guest {(await lobby.guest()).player_id[:8].upper()}") == [""]
         await change(lobby, joan, subject_hash=hashlib.sha256(b'["b", "auth0|77"]').hexdigest())
         assert await found("auth0|77") == ["Joan"]
         assert await reason_of(found("x" * 256)) == "text"
@@ -67,7 +69,7 @@ async def test_a_suspension_ends_by_itself_and_deleting_does_not_shed_it(server_
     for player in (ana, bea):
         await operator.suspend_player(player.player_id, "rude", until_ms=until)
     await operator.suspend_player(bea.player_id, "and a cheat")
-    assert (await operator.inspect_player(ana.player_id)).suspended_until_ms == until
+    assert (await ana.account()).suspended_until_ms == until
     await operator.delete_account(ana.player_id, "asked for it")
     refusal = await error_of(lobby.guest(secret))
     assert (refusal.reason, refusal.metadata["until_ms"]) == ("PLAYER_SUSPENDED", str(until))

@@ -74,7 +74,7 @@ async def player(
         )
         return
     account = found.account
-    standing = _standing(found) + (f" until {moment(until)}" if (until := found.suspended_until_ms) else "")
+    standing = _standing(found) + (f" until {moment(until)}" if (until := account.suspended_until_ms) else "")
     kind = "a linked account" if account.linked else "a guest"
     say(f"{account.display_name or 'No name'}: {kind}, made {moment(account.created_ms)}, {standing}.")
     entered = f", {balance.entered:,} entered in tournaments" if balance.entered else ""

@@ -1,7 +1,7 @@
 /** Signing in, and what every screen needs to know from then on. */
 
 import { signal } from "@preact/signals";
-import { account, balances, deleteAccount } from "@tapete/sdk";
+import { account, balances, deleteAccount, type TapeteError } from "@tapete/sdk";
 import type { Balance } from "@tapete/sdk/protos/v1/wallet";
 import { tellError } from "../ui/Toasts";
 import { client, keepFollowing } from "./client";
@@ -28,6 +28,8 @@ const LOCKOUTS: Record<string, Lockout> = {
 export const balance = signal<Balance>();
 /** Why the player cannot use the app. */
 export const lockout = signal<Lockout>();
+/** When their suspension ends by itself, or 0. */
+export const suspendedUntil = signal(0n);
 
 /** Tells whether there is a player who may have a seat. A suspended one can finish their match. */
 export async function signIn(): Promise<boolean> {
@@ -67,4 +69,10 @@ function lockOut(error: unknown): void {
   const found = LOCKOUTS[reasonOf(error)];
   if (!found) throw error;
   lockout.value = found;
+  if (found === "suspended") learnEndOfSuspension(error as TapeteError).catch(() => {});
+}
+
+/** A refused sign-in says when, but a stream that the suspension has ended does not. */
+async function learnEndOfSuspension({ metadata }: TapeteError): Promise<void> {
+  suspendedUntil.value = BigInt(metadata.until_ms ?? (await account(client)).suspendedUntilMs);
 }

@@ -58,7 +58,6 @@ class LobbyAdminApi:
             deleted=player.deleted,
             match_number=player.match_number,
             tickets=[ticket.shown() for ticket in await self.ticket_service.live_tickets(player.id)],
-            suspended_until_ms=player.suspended_until or 0,
         )
 
     @allow(Role.OPERATOR)

@@ -24,7 +24,7 @@ const AT_FIRST = 6;
 
 export function Player({ id }: { id: string }) {
   const found = useRead(() => inspectPlayer(client, id), [id]);
-  const { account, deleted = false, tickets = [], suspendedUntilMs = 0n } = found.value ?? {};
+  const { account, deleted = false, tickets = [] } = found.value ?? {};
   if (!account) {
     return (
       <Screen title={shared.player()}>
@@ -39,7 +39,7 @@ export function Player({ id }: { id: string }) {
         facts={[
           [shared.id(), <code key="id">{id}</code>],
           [player.account(), standingOf(account, deleted)],
-          [player.suspendedUntil(), account.suspended && (at(suspendedUntilMs) || player.untilReinstated())],
+          [player.suspendedUntil(), account.suspended && (at(account.suspendedUntilMs) || player.untilReinstated())],
           [player.joined(), at(account.createdMs)],
           [player.whereNow(), tickets.length ? tickets.map(placeOf) : player.nowhere()],
         ]}

@@ -1,11 +1,12 @@
 /** In place of every screen, for one who must sign in, is suspended, or has been deleted. */
 
 import { Page } from "../../frame/Page";
-import type { Lockout } from "../../session/account";
+import { type Lockout, suspendedUntil } from "../../session/account";
 import { client } from "../../session/client";
 import { keptSession } from "../../session/credentials";
 import { signOut, startAnew } from "../../session/sign-in";
 import { BRAND } from "../../ui/brand";
+import { time } from "../../words";
 import { common } from "../../words/common";
 import { signingIn } from "../../words/screens/signing-in";
 import { Limits } from "./Limits";
@@ -18,6 +19,11 @@ export default function LockedOut({ why }: { why: Lockout }) {
   const canSetLimits = why === "suspended" && client.token !== "";
   return (
     <Page title={signingIn[why]()} isBare>
+      {why === "suspended" && suspendedUntil.value > 0 && (
+        <p>
+          <b>{signingIn.suspendedUntil({ when: time(suspendedUntil.value) })}</b>
+        </p>
+      )}
       <p>{signingIn[`${why}Means`]()}</p>
       {mustSignIn && !BRAND.signInUrl && <p>{signingIn.noPage()}</p>}
       {why === "suspended" && player && <p class="muted">{signingIn.playerId({ id: player })}</p>}

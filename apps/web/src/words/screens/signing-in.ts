@@ -46,9 +46,10 @@ export const signingIn = phrases({
     "Abre este sitio desde aquel en el que tienes tu cuenta.",
   ],
   suspended: ["Your account is suspended", "Tu cuenta está suspendida"],
+  suspendedUntil: ["The suspension ends on {when}.", "La suspensión termina el {when}."],
   suspendedMeans: [
-    "The operator has suspended it, so you cannot start a match. Your coins are kept. If you think that this is a mistake, get in touch with them.",
-    "El operador la ha suspendido, así que no puedes empezar partidas. Tus monedas se conservan. Si crees que es un error, ponte en contacto con él.",
+    "The operator has suspended your account, so you cannot start a match. Your coins are kept. If you think that this is a mistake, get in touch with them.",
+    "El operador ha suspendido tu cuenta, así que no puedes empezar partidas. Tus monedas se conservan. Si crees que es un error, ponte en contacto con él.",
   ],
   deleted: ["Your account has been deleted", "Tu cuenta se ha eliminado"],
   deletedMeans: [
