@@ -18,6 +18,12 @@ def cosigned(checkpoint, at_ms):
     return checkpoint.with_lines(checkpoint.cosignature("auditor.example", COSIGNER, at_ms // 1000))
 
 
+def witnessed(folder, *checkpoints):
+    """The audit's options for these, each of which is a checkpoint and the time of its cosignature."""
+    (file := folder / "checkpoints.txt").write_text("\n".join(str(cosigned(*each)) for each in checkpoints))
+    return {"checkpoints": [file], "witnesses": [WITNESS_KEY]}
+
+
 @contextmanager
 def serving(witness, port=0):
     with WitnessServer(witness, "127.0.0.1", port) as server:

@@ -53,8 +53,8 @@ def audit(
     noting = figures.provenance.noting
     given = keys if keys is None or isinstance(keys, PublicKeys) else evidence.read_keys(noting("keys", keys))
     kept_seals = evidence.read_seals(noting("seals", seals))
-    seen = evidence.read_checkpoints(noting("checkpoints", evidence.checkpoint_files(map(Path, checkpoints))))
-    if (cosigners := evidence.read_witnesses(witnesses)) and not seen:
+    kept_files = list(noting("checkpoints", evidence.checkpoint_files(map(Path, checkpoints))))
+    if (cosigners := evidence.read_witnesses(witnesses)) and not kept_files:
         raise UnusableInput(
             "A witness's key is of use only with its checkpoints. Give them with --checkpoint."
         )
@@ -65,21 +65,23 @@ def audit(
         outside_evidence.check_copy(copy, exports, given)
 
     run = _Audit(exports, given or keys_listed_in(exports), jobs, progress, figures)
-    run.checkpoints.take(seen, run.keys, cosigners)
-    seals_checked = set()
+    proved = run.checkpoints.take(evidence.read_checkpoints(kept_files), run.keys, cosigners)
+    endings = [*outside_evidence.genuine_seals(kept_seals, run.keys, run.findings), *proved]
+    met = set()
     for periods in _unbroken(exports, run.findings):
         match_index = run.check(periods)
-        for index, (place, seal) in enumerate(kept_seals):
-            if outside_evidence.check_seal(place, seal, run.keys, match_index, periods[-1], run.findings):
-                seals_checked.add(index)
+        for kept in endings:
+            if outside_evidence.check_ending(kept, match_index, periods[-1], run.findings):
+                met.add(kept)
     for export in exports:
         for copy in copies:
             outside_evidence.compare_with_copy(export, copy, run.findings)
     for kind, each in ((rows.EXPORT, exports), (rows.EARLIER, copies)):
         for part in chain.from_iterable(each):
             figures.provenance.add_part(kind, part.source.path, part.header, part.digest, part.signature.key)
-    run.checkpoints.finish()
-    return run.report(keys_given=given is not None, seals=len(kept_seals), seals_checked=len(seals_checked))
+    run.checkpoints.finish(met_proofs={kept.place for kept in met})
+    count, unmet = len(kept_seals) + len(proved), sum(kept not in met for kept in endings)
+    return run.report(keys_given=given is not None, seals=count, seals_checked=count - unmet)
 
 
 def _unbroken(exports: Sequence[Export], findings: Findings) -> list[list[Export]]:
@@ -224,8 +226,10 @@ class _Audit:
     ) -> list[str]:
         due = ", ".join(counted(count, *_IN_FLIGHT[name]) for name, count in in_flight.items() if count)
         first, left_out = self._periods[0].period, self.findings.left_out
-        sizes = [row for row in self._figures.grants.values() if row.checked == "no"]
+        on_trust = [row for row in self._figures.grants.values() if row.checked == "no"]
+        sizes = [row for row in on_trust if row.kind != "refund"]
         unchecked = sum(row.count for row in sizes)
+        refunds = sum(row.count for row in on_trust) - unchecked
         notes = (
             (
                 not keys_given,
@@ -245,6 +249,7 @@ class _Audit:
                 len(sizes) > len({row.kind for row in sizes}),
                 "Those grants are not all of one size. Ask the operator when the settings changed.",
             ),
+            (refunds, f"Not checked, being for matches of earlier periods: {counted(refunds, 'refund')}."),
             (due, f"Left for the next export to show: {due}."),
             (seals_checked, f"Compared with {counted(seals_checked, 'seal')} kept by players."),
             (

@@ -47,6 +47,7 @@ class Witness:
             raise UnusableFolder(f"Cannot use {self._file}: {error}.") from None
         self._signer = Signer(secret)
         self.key = VerifierKey(name, WITNESS, self._signer.public)
+        (folder / "public-key").write_text(f"{self.key}\n", "utf-8")
 
     def latest(self) -> str:
         """The last checkpoint that it cosigned for each origin."""
@@ -58,26 +59,35 @@ class Witness:
             request = WitnessRequest.parse(body.decode())
         except ValueError as error:
             return Answer(HTTPStatus.BAD_REQUEST, f"{error}\n")
-        new = request.checkpoint
+        try:
+            return self._cosign(request)
+        except (OSError, sqlite3.Error) as error:
+            self._tell(f"Nothing is cosigned, since {self._folder} cannot be written: {error}.")
+            return Answer(HTTPStatus.SERVICE_UNAVAILABLE, "The witness cannot write to its folder.\n")
+
+    def _cosign(self, request: WitnessRequest) -> Answer:
+        new = request.checkpoint.with_only(self._keys)
         with self._transaction() as store:
             row = store.execute("SELECT note FROM latest WHERE origin = ?", [new.origin]).fetchone()
             last = Checkpoint.parse(row[0]) if row else None
-            if refusal := self._refusal(request, last):
+            if refusal := self._refusal(request._replace(checkpoint=new), last):
                 return refusal
             line = new.cosignature(self.key.name, self._signer, int(time.time()))
-            note = f"{new.with_only(self._keys)}{line}"
-            store.execute("INSERT OR REPLACE INTO latest VALUES (?, ?)", [new.origin, note])
+            if last is None or new.size > last.size:
+                # Before the commit, or after a crash the audit could lack a checkpoint that was cosigned.
+                day = time.strftime("%Y-%m-%d", time.gmtime())
+                _append(self._folder / "checkpoints" / f"{day}.txt", f"{new}{line}")
+                store.execute("INSERT OR REPLACE INTO latest VALUES (?, ?)", [new.origin, f"{new}{line}"])
         if last is None:
             self._tell(f"A new origin: {new.origin}. Any but the first means that the log was restored.")
-        if last is None or new.size > last.size:
-            _append(self._folder / "checkpoints" / f"{time.strftime('%Y-%m-%d', time.gmtime())}.txt", note)
         return Answer(HTTPStatus.OK, line)
 
     def _refusal(self, request: WitnessRequest, last: Checkpoint | None) -> Answer | None:
+        """The request has only the signatures that were found good."""
         new = request.checkpoint
         size, root = (last.size, last.root) if last else (0, EMPTY_ROOT)
         conflict = Answer(HTTPStatus.CONFLICT, f"{size}\n", SIZE_TYPE)
-        if not new.is_signed_by(self._keys):
+        if not new.signatures:
             status = HTTPStatus.FORBIDDEN if last else HTTPStatus.NOT_FOUND
             return Answer(status, "No key that this witness knows has signed it.\n")
         if request.old_size > new.size:
@@ -99,7 +109,7 @@ class Witness:
         stem = f"{kind}-{_digest(new.origin)}"
         file = folder / f"{stem}-{_digest(new.body)}.txt"
         if not file.exists() and len(list(folder.glob(f"{stem}-*"))) < MOST_FORKS:
-            _append(file, f"{last}\n{request._replace(checkpoint=new.with_only(self._keys))}")
+            _append(file, f"{last}\n{request}")
             self._tell(f"{what}. Both checkpoints are in {file}.")
 
     def _identity(self, name: str) -> tuple[str, bytes]:
@@ -107,6 +117,11 @@ class Witness:
             (version,) = store.execute("PRAGMA user_version").fetchone()
             if version > _FORMAT:
                 raise UnusableFolder(f"{self._file} is in format {version}. Use a newer Tapete.")
+            if not version and any(self._folder.glob("checkpoints/*.txt")):
+                raise UnusableFolder(
+                    f"{self._file} is lost, with the key that cosigned the checkpoints beside it."
+                    " Keep this folder for the audit, and begin a new one with --folder."
+                )
             if not version:
                 store.execute("CREATE TABLE identity (name TEXT NOT NULL, secret BLOB NOT NULL)")
                 store.execute("CREATE TABLE latest (origin TEXT PRIMARY KEY, note TEXT NOT NULL)")
@@ -126,10 +141,18 @@ class Witness:
 
 
 def _append(path: Path, text: str) -> None:
-    with path.open("ab") as file:
-        file.write(f"{text}\n".encode())
-        file.flush()
-        os.fsync(file.fileno())
+    """Whole or not at all: the audit would take half a checkpoint for a false one."""
+    with path.open("ab", buffering=0) as file:
+        before, content = file.tell(), f"{text}\n".encode()
+        try:
+            if file.write(content) != len(content):
+                raise OSError("the disk is full")
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(before)
+            if not before:
+                path.unlink()
+            raise
 
 
 def _digest(text: str) -> str:

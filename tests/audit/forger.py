@@ -8,6 +8,8 @@ from tapete_log.export_format import PARTS
 from tapete_log.signing import seal
 from testkit.export_writer import KEYS, SIGNER, write_part
 
+OF_THE_LEAVES = {"rewritten_match", "rewritten_records", "dropped_match", "not_logged"}
+
 
 def read_records(path):
     return [json.loads(line) for line in path.read_text().splitlines()]

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tapete_client import check_proof
+from tapete_log.transparency.checkpoints import checkpoints_in
 from testkit.harness import eventually, played, settled
 from tests.browser.site import button, check_screen
 
@@ -106,7 +107,14 @@ async def test_the_fairness_check_says_what_it_proved_and_catches_a_changed_log(
     await expect(button(page, "Save the proof")).to_be_visible()
     await check_again(checkpoint=proved.checkpoint.replace(proved.origin, "tapete/before"))
     await expect(page.get_by_role("list", name="not shown")).to_contain_text("restored from a backup")
-    await check_again(checkpoint=proved.checkpoint.replace(proved.checkpoint.split()[2], "A" * 43 + "="))
+    await check_again()
+    await expect(page.get_by_text("Nothing in the public log has been changed")).to_be_visible()
+    async with page.expect_download() as saving:
+        await button(page, "Save what this device saw before").click()
+    kept = checkpoints_in((await (await saving.value).path()).read_text())
+    assert [each.origin for _, each in kept] == [proved.origin, "tapete/before"]
+    forked = proved.checkpoint.replace(proved.checkpoint.split()[2], "A" * 43 + "=")
+    await check_again(checkpoint=f"{proved.checkpoint.replace(proved.origin, 'tapete/later')}\n\n{forked}")
     await expect(page.get_by_text("does not extend the checkpoint")).to_be_visible()
     await expect(button(page, "Save what this device saw before")).to_be_visible()
     await check_screen(page, "fairness-fork", axe=False)

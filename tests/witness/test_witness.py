@@ -1,10 +1,13 @@
 """The witness over HTTP, against the answers that c2sp.org/tlog-witness lays down."""
 
+import errno
+import os
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from tapete_audit.reading.evidence import read_witnesses
 from tapete_log.signing import Signer
 from tapete_log.transparency.checkpoints import Checkpoint, checkpoints_in
 from tapete_log.transparency.merkle import leaf_hash, root_of
@@ -89,3 +92,29 @@ def test_a_folder_that_is_damaged_or_newer_is_refused(tmp_path):
     (tmp_path / "witness.sqlite").write_text("not a database" * 100)
     with pytest.raises(UnusableFolder, match="not a database"):
         Witness(tmp_path, "w", KEYS, print)
+
+
+def test_a_folder_that_has_lost_its_key_is_refused(tmp_path):
+    witness = Witness(tmp_path, "w", KEYS, print)
+    assert read_witnesses([tmp_path / "public-key"]) == [witness.key]
+    witness.add_checkpoint(str(WitnessRequest(0, [], signed("a"))).encode())
+    (tmp_path / "witness.sqlite").unlink()
+    with pytest.raises(UnusableFolder, match="is lost"):
+        Witness(tmp_path, "w", KEYS, print)
+
+
+def test_what_it_cannot_keep_for_the_audit_it_does_not_cosign(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    told = []
+    with serving(Witness(tmp_path, "w", KEYS, told.append)) as server:
+        for old, checkpoint, added in ((0, signed("ab"), ""), (2, signed("abc"), "c")):
+            before = [file.read_text() for file in tmp_path.glob("checkpoints/*")]
+            with monkeypatch.context() as patch:
+                patch.setattr(os, "fsync", fail)
+                assert ask(server, old, checkpoint, added)[0] == 503
+            assert "No space left" in told[-1]
+            assert [file.read_text() for file in tmp_path.glob("checkpoints/*")] == before
+            assert ask(server, old, checkpoint, added)[0] == 200
+    assert kept(tmp_path, "checkpoints/*") == [signed("ab").body, signed("abc").body]

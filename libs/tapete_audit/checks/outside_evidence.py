@@ -1,7 +1,8 @@
-"""Holding exports to evidence from outside: players' seals, and earlier copies of a period."""
+"""Holding exports to evidence from outside: players' seals and proofs, and earlier copies of a period."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from tapete_audit.checks.carry_over import check_follows
 from tapete_audit.checks.match_index import MatchIndex
@@ -13,28 +14,43 @@ from tapete_log.export_format import IN_FLIGHT_MS
 from tapete_log.signing import PublicKeys, Seal
 
 
-def check_seal(
-    place: Place, seal: Seal, keys: PublicKeys, match_index: MatchIndex, last: Export, findings: Findings
-) -> bool:
-    """Against a run of periods that ends with `last`. Tells whether the seal is of their time."""
-    table, cut_at = seal.table, last.tables.header.cut_at
-    if not seal.is_signed_by(keys):
-        sentence = "The player's seal is not signed by any of the keys: it is not genuine, or they are not."
-        findings.add("bad_seal", place, sentence, table=table, expected=[*keys.by_id], found=seal.key)
-    elif table in match_index.last_hashes:
+class KeptEnding(NamedTuple):
+    """How a match ended, by the operator's own word: in a player's seal, or in a player's proof."""
+
+    place: Place
+    table: str
+    at: int
+    hash: str
+
+
+def genuine_seals(
+    seals: Iterable[tuple[Place, Seal]], keys: PublicKeys, findings: Findings
+) -> Iterator[KeptEnding]:
+    for place, seal in seals:
+        if seal.is_signed_by(keys):
+            yield KeptEnding(place, seal.table, seal.at, seal.hash)
+        else:
+            sentence = "The player's seal is not signed by any of the keys: it is not genuine, or they are not."
+            findings.add("bad_seal", place, sentence, table=seal.table, expected=[*keys.by_id], found=seal.key)
+
+
+def check_ending(kept: KeptEnding, match_index: MatchIndex, last: Export, findings: Findings) -> bool:
+    """Against a run of periods that ends with `last`. Tells whether the match is of their time."""
+    table, cut_at = kept.table, last.tables.header.cut_at
+    if table in match_index.last_hashes:
         logged_at, logged = match_index.last_hashes[table]
-        if logged != seal.hash:
-            sentence = f"The log is not the one whose seal is in {place.file}."
+        if logged != kept.hash:
+            sentence = f"The log is not the one whose seal is in {kept.place.file}."
             findings.add(
-                "rewritten_match", logged_at, sentence, table=table, expected=seal.hash, found=logged
+                "rewritten_match", logged_at, sentence, table=table, expected=kept.hash, found=logged
             )
     elif (
         match_index.since + CLOCK_SKEW_MS
-        < seal.at
+        < kept.at
         <= cut_at - (IN_FLIGHT_MS if table in match_index.live else 0)
     ):
         sentence = "The player holds the seal of a match that ended in these periods, and they lack its log."
-        findings.add("dropped_match", place, sentence, table=table)
+        findings.add("dropped_match", kept.place, sentence, table=table)
     else:
         return False
     return True

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from tapete_audit.reading.sources import Source, blocks_of
 from tapete_log.record import Record, first_problem
 from tapete_log.signing import KeyList, PublicKeys, Seal, SealList
 from tapete_log.transparency.checkpoints import Checkpoint, VerifierKey, checkpoints_in
+from tapete_log.transparency.proofs import PROOF_HEADING, Proof
 
 R = TypeVar("R", bound=Record)
 
@@ -58,23 +59,29 @@ def read_witnesses(given: Iterable[str | os.PathLike[str]]) -> list[VerifierKey]
 
 
 def checkpoint_files(paths: Iterable[Path]) -> list[Path]:
-    """A folder, such as a witness's, stands for the `.txt` files in it."""
+    """A folder stands for a witness's files and the proofs in it, but not for the hidden twins that macOS adds."""
     files = []
     for path in paths:
-        if not (inside := sorted(path.rglob("*.txt")) if path.is_dir() else [path]):
-            raise UnusableInput(f"{path} has no .txt file, in which a witness keeps its checkpoints.")
+        found = (file for file in path.rglob("[!.]*") if file.suffix.lower() in (".txt", ".tlog-proof"))
+        if not (inside := sorted(found) if path.is_dir() else [path]):
+            raise UnusableInput(f"{path} has no .txt file, in which a witness keeps checkpoints, and no proof.")
         files += inside
     return files
 
 
-def read_checkpoints(files: Iterable[Path]) -> list[tuple[Place, Checkpoint]]:
-    """Each is any text that has some, such as a player's proof."""
-    found = []
+def read_checkpoints(files: Iterable[Path]) -> Iterator[tuple[Place, Checkpoint | Proof]]:
+    """Each file is a player's proof, or any text that has checkpoints."""
     for file in files:
-        if not (inside := list(checkpoints_in(read_text(file, LARGEST_CHECKPOINT_FILE)))):
+        text = read_text(file, LARGEST_CHECKPOINT_FILE)
+        if text.lstrip().startswith(PROOF_HEADING):
+            try:
+                yield Place(str(file), 1), Proof.parse(f"{text.strip()}\n")
+            except ValueError as error:
+                raise UnusableInput(f"{file}: {error}") from None
+        elif inside := list(checkpoints_in(text)):
+            yield from ((Place(str(file), line), checkpoint) for line, checkpoint in inside)
+        else:
             raise UnusableInput(f"{file} holds no signed checkpoint, as `/log/checkpoint` serves.")
-        found += [(Place(str(file), line), checkpoint) for line, checkpoint in inside]
-    return found
 
 
 def read_text(path: Path, most: int = LARGEST_DOCUMENT) -> str:

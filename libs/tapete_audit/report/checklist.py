@@ -101,6 +101,7 @@ CHECKS = (
         "Each grant, reward and top-up keeps to the terms before it in the ledger, if there were any.",
         "unearned_grant unearned_reward wrong_terms",
     ),
+    Check("Refunds", "Each refund is what its player lost in a match that was paid.", "unearned_refund"),
     Check(
         "Tournaments",
         "Draws, pairings, results and prizes follow from the terms and the logs.",
@@ -124,7 +125,7 @@ CHECKS = (
     ),
     Check(
         "Players' seals",
-        "Each match whose seal a player kept is there, unchanged.",
+        "Each match whose seal or proof a player kept is there, unchanged.",
         "bad_seal rewritten_match dropped_match",
         lambda report: report.seals_checked,
         "No seals of these periods were given.",

@@ -11,8 +11,8 @@ from tapete_log.transparency.leaves import OpeningLeaf, SealLeaf, entry_for
 from tapete_log.transparency.merkle import is_included, leaf_hash
 
 _HASHES = rf"((?:{HASH}\n){{0,63}})\n(.*)"
-_HEADING = "c2sp.org/tlog-proof@v1"
-_PROOF = re.compile(rf"{re.escape(_HEADING)}\nextra ([A-Za-z0-9+/=]+)\nindex ({SIZE})\n{_HASHES}", re.DOTALL)
+PROOF_HEADING = "c2sp.org/tlog-proof@v1"
+_PROOF = re.compile(rf"{re.escape(PROOF_HEADING)}\nextra ([A-Za-z0-9+/=]+)\nindex ({SIZE})\n{_HASHES}", re.DOTALL)
 _REQUEST = re.compile(rf"old ({SIZE})\n{_HASHES}", re.DOTALL)
 
 
@@ -31,7 +31,7 @@ class Proof(NamedTuple):
     def parse(cls, text: str, kind: type[SealLeaf | OpeningLeaf] = SealLeaf) -> Self:
         """Raises ValueError."""
         if not (found := _PROOF.fullmatch(text)):
-            raise ValueError(f"It is not a whole proof in the format {_HEADING}.")
+            raise ValueError(f"It is not a whole proof in the format {PROOF_HEADING}.")
         try:
             extra = json.loads(b64decode(found[1]))
             leaf = kind.model_validate(extra["leaf"]).model_dump()
@@ -44,7 +44,7 @@ class Proof(NamedTuple):
     def __str__(self) -> str:
         extra = {"leaf": self.leaf} | ({"opening": str(self.opening)} if self.opening else {})
         packed = text_of(json.dumps(extra, separators=(",", ":")).encode())
-        return f"{_HEADING}\nextra {packed}\nindex {self.place}\n{_lines(self.hashes)}\n{self.checkpoint}"
+        return f"{PROOF_HEADING}\nextra {packed}\nindex {self.place}\n{_lines(self.hashes)}\n{self.checkpoint}"
 
     @property
     def leads_to_root(self) -> bool:

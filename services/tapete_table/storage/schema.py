@@ -115,7 +115,7 @@ cosignatures = Table(
     Column("tree", Integer, primary_key=True),
     Column("witness", Text, primary_key=True),  # its key
     Column("line", Text, nullable=False),
-    Column("size", BigInteger, nullable=False),
+    Column("size", BigInteger, primary_key=True),
 )
 
 shards = Table(

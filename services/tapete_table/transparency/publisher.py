@@ -101,7 +101,7 @@ class Publisher:
 
 
 async def cosigned(connection: Connection, tree: Tree) -> Sequence[AnyRow]:
-    """Each witness's latest."""
+    """Each witness's last few."""
     return await connection.rows(_COSIGNATURES, number=tree.number)
 
 

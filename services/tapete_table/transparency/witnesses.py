@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 import httpx
+import sqlalchemy as sa
 import structlog
 
 from tapete_log.transparency.merkle import consistency_spans
@@ -20,10 +21,18 @@ from tapete_table.transparency.publisher import Publisher, cosigned
 from tapete_table.transparency.sequencer import Sequencer
 from tapete_table.transparency.store import Tree, hashes_of, last_tree
 
+KEPT_COSIGNATURES = 16
+"""Of each witness. On a busy log a slow one is always behind a quick one, so their latest are never on one checkpoint."""
 _ASKING_SECONDS = 5
 _RETRY_MS = 2000
 _LARGEST_ANSWER = 100_000
 _HEADERS = {"user-agent": "Tapete", "accept-encoding": "identity", "connection": "close"}
+
+_FORGET = cosignatures.delete().where(
+    cosignatures.c.tree == sa.bindparam("number"),
+    cosignatures.c.witness == sa.bindparam("key"),
+    cosignatures.c.size <= sa.bindparam("last"),
+)
 
 _log = structlog.get_logger()
 
@@ -90,7 +99,7 @@ class WitnessClient:
             tree = await last_tree(connection)
             if not (tree and tree.is_public):
                 return None
-            saved = self._size_in(await cosigned(connection, tree))
+            saved = max(self._sizes_in(await cosigned(connection, tree)), default=0)
             if (said or 0) > tree.size:
                 raise _NotCosigned("It has seen more leaves than this log has.", is_fork=True)
             if saved >= tree.size:
@@ -103,11 +112,14 @@ class WitnessClient:
     async def _save(self, tree: Tree, line: str) -> None:
         row = {"tree": tree.number, "witness": str(self._key), "size": tree.size, "line": line}
         async with self._db.write() as connection:
-            if self._size_in(await cosigned(connection, tree)) < tree.size:
-                await connection.upsert(cosignatures, [row])
+            if tree.size not in (sizes := self._sizes_in(await cosigned(connection, tree))):
+                await connection.insert(cosignatures, [row])
+            if len(sizes) >= KEPT_COSIGNATURES:
+                last = sorted(sizes)[-KEPT_COSIGNATURES]
+                await connection.run(_FORGET, number=tree.number, key=str(self._key), last=last)
 
-    def _size_in(self, rows: Sequence[AnyRow]) -> int:
-        return next((row.size for row in rows if row.witness == str(self._key)), 0)
+    def _sizes_in(self, rows: Sequence[AnyRow]) -> list[int]:
+        return [row.size for row in rows if row.witness == str(self._key)]
 
     async def _post(self, body: str) -> tuple[int, str]:
         """The answer is read raw, so that no packed one can grow past the limit."""

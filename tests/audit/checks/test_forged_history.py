@@ -2,33 +2,23 @@
 
 import copy
 import hashlib
-import shutil
 from types import SimpleNamespace
 
 import pytest
 
 from tapete_audit import UnusableInput, audit
-from tapete_log import entries
-from tapete_log.export_format import PARTS, TransferKind
 from tapete_log.signing import Signer
 from tapete_log.transparency.checkpoints import Checkpoint
-from tapete_log.transparency.leaves import RECORDS, seal_leaf
+from tapete_log.transparency.leaves import RECORDS, entry_for, seal_leaf
+from tapete_log.transparency.merkle import inclusion_spans, leaf_hash, root_of
+from tapete_log.transparency.proofs import Proof
 from testkit import simulated_deployment
-from testkit.export_writer import KEYS
+from testkit.export_writer import KEYS, SIGNER
 from testkit.simulated_deployment import MINUTE, SimulatedDeployment
 from testkit.simulated_log import SimulatedLog
-from tests.audit.forger import Forgery, codes, only
-from tests.audit.histories import FOUR, a_bit_of_everything, won_by
-from tests.audit.tournament_histories import a_season
-from tests.witnesses import WITNESS_KEY, cosigned
-
-OF_THE_LEAVES = {"rewritten_match", "rewritten_records", "dropped_match", "not_logged"}
-
-
-def witnessed(folder, *checkpoints):
-    """The audit's options for these, each of which is a checkpoint and the time of its cosignature."""
-    (file := folder / "checkpoints.txt").write_text("\n".join(str(cosigned(*each)) for each in checkpoints))
-    return {"checkpoints": [file], "witnesses": [WITNESS_KEY]}
+from tests.audit.forger import OF_THE_LEAVES, Forgery, codes, only
+from tests.audit.histories import FOUR
+from tests.witnesses import WITNESS_KEY, witnessed
 
 
 def a_day(folder, forgery=""):
@@ -149,6 +139,47 @@ def test_a_checkpoint_that_the_operator_did_not_sign_and_files_that_are_none(day
             audit(day.folder, KEYS, **options)
 
 
+def test_two_roots_for_one_size_are_a_fork_even_past_the_exports_last_leaf(day, tmp_path):
+    forks = [(Checkpoint.signed(day.log.origin, 99, bytes([n] * 32), [SIGNER]), day.now) for n in (1, 2)]
+    assert audit(day.folder, KEYS, **witnessed(tmp_path, (day.checkpoint, day.now), forks[0])).findings == []
+    (finding,) = audit(day.folder, KEYS, **witnessed(tmp_path, (day.checkpoint, day.now), *forks)).findings
+    assert (finding.code, finding.line) == ("forked_log", 15)
+
+
+def proof_in(log, table):
+    (place,) = (
+        n for n, leaf in enumerate(log.leaves) if (leaf["type"], leaf.get("table")) == ("seal_leaf", table)
+    )
+    hashes = [leaf_hash(entry_for(leaf)) for leaf in log.leaves]
+    path = [root_of(hashes[start:end]) for start, end in inclusion_spans(place, len(hashes))]
+    return Proof(log.leaves[place], place, path, log.checkpoint())
+
+
+def test_a_players_proof_counts_though_no_export_has_its_checkpoint(day, tmp_path):
+    """An honest one is often fetched after the cut. A dishonest one can be of a log kept for that player alone."""
+
+    def report_with(proof):
+        (folder := tmp_path / "proofs").mkdir(exist_ok=True)
+        (folder / "match.tlog-proof").write_text(str(proof))
+        (folder / "._match.tlog-proof").write_bytes(b"\0\5\26\7")
+        return audit(day.folder, KEYS, checkpoints=[folder])
+
+    later = copy.deepcopy(day.log)
+    later.leaves.append(seal_leaf("t9", 50, day.now + MINUTE, ""))
+    report = report_with(proof := proof_in(later, "t1"))
+    assert (report.findings, report.seals_checked) == ([], 1)
+    assert codes(report_with(proof._replace(place=0)).findings) == {"bad_checkpoint", "no_checkpoint"}
+    assert codes(report_with(proof_in(later, "t9")).findings) == {"no_checkpoint"}
+    with pytest.raises(UnusableInput, match="not a whole proof"):
+        report_with(str(proof).replace("index", "xedni"))
+
+    private = SimulatedLog()
+    private.origin = "tapete/for-ana"
+    private.leaves.extend(seal_leaf(table, 50, day.now - 6 * MINUTE, "") for table in ("t1", "t8"))
+    assert codes(report_with(proof_in(private, "t1")).findings) == {"rewritten_match"}
+    assert codes(report_with(proof_in(private, "t8")).findings) == {"dropped_match"}
+
+
 @pytest.fixture
 def periods(tmp_path):
     """Three of a match each. The first is from before the log."""
@@ -189,6 +220,12 @@ def test_a_period_must_go_on_from_the_leaves_of_the_last(periods, tmp_path):
     assert codes(forgery.findings(*periods.folders[:2])) == {"forked_log"}
 
 
+def test_an_origin_that_was_witnessed_at_the_moment_of_a_cut_cannot_be_left_out(periods, tmp_path):
+    now, other = periods.deployment.now, Checkpoint.signed("tapete/other", 5, bytes(32), [SIGNER])
+    evidence = witnessed(tmp_path, (periods.log.checkpoint(), now), (other, now - 20 * MINUTE))
+    assert codes(audit(periods.folders, KEYS, **evidence).findings) == {"lost_leaves"}
+
+
 def test_claiming_a_restore_hides_no_witnessed_leaf(periods, tmp_path):
     log, deployment = periods.log, periods.deployment
     backed_up = log.checkpoint(), deployment.now
@@ -206,123 +243,3 @@ def test_claiming_a_restore_hides_no_witnessed_leaf(periods, tmp_path):
     forgery = Forgery(folders[-1], tmp_path / "forged")
     forgery.find("tables", type="restore_leaf")["size"] += 2
     assert codes(forgery.findings(*periods.folders)) == {"forked_log"}
-
-
-def with_short_logs():
-    deployment = SimulatedDeployment()
-    deployment.deliver(deployment.void(deployment.start(deployment.open("cinquillo", ["ana", "ben"]))))
-    for seat in deployment.deliver(deployment.open("cinquillo", ["ana", "ben"], abort=True)).opening.seats:
-        deployment.release(seat.hold)
-    deployment.claim_daily_grant("ana")
-    deployment.credit("ana", 5, by="olga")
-    deployment.open("cinquillo", ["ana", "ben"])
-    return deployment
-
-
-def with_absence():
-    deployment = SimulatedDeployment()
-    deployment.deliver(won_by(deployment, "ana", ["ana", "ben"], leaves=True))
-    log = deployment.start(deployment.open("brisca", FOUR))
-    while sum(entry.kind == "late" and entry.seat == 0 for entry in log.entries) < 3:
-        log.append(log.deadline, "late", *log.match.waiting_for())
-    deployment.now = log.last.at
-    log.append(deployment.now, "away", 0)
-    log.append(deployment.now, "back", 0)
-    deployment.deliver(deployment.void(log))
-    return deployment
-
-
-def with_a_jackpot_and_a_cash_out():
-    deployment = SimulatedDeployment()
-    a_bit_of_everything(deployment)
-    return deployment
-
-
-def with_tournaments():
-    club = a_season()
-    club.reward("ana", club.play_a_bot("ana", wins=True), 50)
-    club.leave_with("ben", 0)
-    club.top_up("ben", 1000)
-    return club
-
-
-def kind_of(record):
-    return record["type"], record.get("kind") or record.get("step", {}).get("kind")
-
-
-def fields_in(value, path=()):
-    """The path to each field. Of a list's items, only the first."""
-    inner = (
-        list(value.items())
-        if type(value) is dict
-        else list(enumerate(value))[:1]
-        if type(value) is list
-        else []
-    )
-    return [each for key, item in inner for each in fields_in(item, (*path, key))] or [path]
-
-
-def change(record, path):
-    for key in path[:-1]:
-        record = record[key]
-    value = record[path[-1]]
-    if path[-1] == "game":
-        record["game"] = "tute"  # the audit refuses to judge a game that it does not have
-    elif type(value) is str:
-        record[path[-1]] = value[:-1] + ("1" if value.endswith("0") else "0")
-    else:
-        record[path[-1]] = (
-            value + 1 if type(value) is int else {bool: not value, list: [0], dict: {"": 1}}[type(value)]
-        )
-
-
-OTHER_ENTRIES = ("open", "ready", "start", "away", "back", "left")
-REDONE = {"entry": ("seq", "hash"), "seal": ("table", "seq", "at", "hash", "key", "signature")}
-"""The forger works these out again from the rest, as it does each position."""
-
-
-def test_every_field_of_every_kind_of_record(tmp_path):
-    """Whatever else a change upsets, it must be found by the leaves, or be refused as no record at all."""
-    tried, missed = set(), []
-    for deployment in (
-        with_short_logs(),
-        with_absence(),
-        with_a_jackpot_and_a_cash_out(),
-        with_tournaments(),
-    ):
-        log = SimulatedLog()
-        true = log.add_period(deployment.export(tmp_path / "true"))
-        evidence = witnessed(tmp_path, (log.checkpoint(), deployment.now))
-        assert audit(true, KEYS, **evidence).findings == []
-        source = Forgery(true, tmp_path / "forged")
-        for part in PARTS:
-            for record in getattr(source, part)[1:]:
-                if (kind := kind_of(record)) in tried or kind[0] == "match":
-                    continue
-                tried.add(kind)
-                for path in fields_in(record):
-                    if path[0] not in ("type", "position", *REDONE.get(kind[0], ())):
-                        before = copy.deepcopy(record)
-                        change(record, path)
-                        found = codes(source.findings(**evidence))
-                        record.update(before)
-                        if not found & {
-                            *OF_THE_LEAVES,
-                            "forked_log",
-                            "lost_leaves",
-                            "no_checkpoint",
-                            "bad_record",
-                        }:
-                            missed.append((kind, path, found))
-        shutil.rmtree(true)
-    assert missed == []
-    assert {kind for type_, kind in tried if type_ == "entry"} == {
-        *entries.STEPS,
-        *entries.LAST,
-        *OTHER_ENTRIES,
-    }
-    assert {kind for type_, kind in tried if type_ == "transfer"} == set(TransferKind.__args__)
-    assert {type_ for type_, _ in tried} == {
-        *("transfer", "terms", "tournament", "arrival", "pool_entry", "rulings", "live", "entry", "seal"),
-        *RECORDS.keys() - {"restore_leaf"},
-    }

@@ -61,3 +61,6 @@ def test_the_amount_is_checked_only_with_the_period_that_paid_the_match(deployme
     alone = audit(second, KEYS)
     assert alone.findings == []
     assert [(each.kind, each.amount, each.checked) for each in alone.grants] == [("refund", 500, "no")]
+    assert [note for note in alone.notes if "refund" in note or "grant" in note] == [
+        "Not checked, being for matches of earlier periods: 1 refund."
+    ]

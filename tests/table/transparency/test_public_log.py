@@ -6,6 +6,7 @@ import shutil
 import socket
 import sqlite3
 from contextlib import closing
+from http import HTTPStatus
 
 import pytest
 from prometheus_client import REGISTRY
@@ -21,12 +22,14 @@ from tapete_runtime.auth.keys import rotate_keys
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import Settings
 from tapete_table.transparency import sequencer
+from tapete_table.transparency import witnesses as witnesses_module
+from tapete_witness.witness import Answer, Witness
 from testkit.harness import eventually, played, refusal, seated, settled, tapete
 from testkit.processes import command
 from tests.operations.release_data import RELEASES
 from tests.table.opened_tables import open_table, plan, table_service, void
 from tests.table.transparency.logs import checkpoint_of, cosigned_by, served, voided
-from tests.witnesses import WITNESS_KEY
+from tests.witnesses import WITNESS_KEY, serving
 
 
 def leaves_in(export):
@@ -145,6 +148,25 @@ async def test_a_silent_witness_delays_nothing_and_a_proof_checks_offline(
     done = await asyncio.to_thread(command, "proof", file, "--key", key_file, "--witness", witness.key)
     assert f"Table {table.id}: its opening and seal are in the log" in done.stdout, done.stderr
     assert "Witnessed by auditor.example" in done.stdout
+
+
+async def test_a_proof_has_a_slow_witness_though_a_quick_one_is_ahead(
+    sqlite_store, witness, keys, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(witnesses_module, "KEPT_COSIGNATURES", 2)
+    slow = Witness(tmp_path / "slow", "slow.example", keys.public, print)
+    with serving(slow) as server:
+        listed = [f"{server.url}#{slow.key}", f"{witness.url}#{witness.key}"]
+        async with table_service(sqlite_store, keys=keys.path, public_log={"witnesses": listed}) as system:
+            player, table = await voided(system)
+            both = await prove(player, table, witnesses=[witness.key, str(slow.key)])
+            slow.add_checkpoint = lambda body: Answer(HTTPStatus.SERVICE_UNAVAILABLE, "")
+            await prove(*await voided(system), witnesses=[witness.key])
+            assert await prove(player, table, witnesses=[witness.key, str(slow.key)]) == both
+            last = await prove(*await voided(system), witnesses=[witness.key])
+    with closing(sqlite3.connect(sqlite_store["data"] / "table.sqlite")) as db:
+        kept = db.execute("SELECT size FROM cosignatures WHERE witness = ? ORDER BY size", [witness.key])
+        assert kept.fetchall() == [(last.size - 1,), (last.size,)]
 
 
 async def test_a_restore_is_a_new_origin_and_one_that_is_not_owned_up_to_is_a_fork(

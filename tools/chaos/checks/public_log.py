@@ -12,7 +12,7 @@ from chaos.waiting import comes_true, rest
 from tapete_audit import Report
 
 _LAG = """
-SELECT t.size - coalesce(c.size, 0) FROM tapete_table.trees t LEFT JOIN tapete_table.cosignatures c ON c.tree = t.number
+SELECT size - (SELECT coalesce(max(size), 0) FROM tapete_table.cosignatures WHERE tree = number) FROM tapete_table.trees
 """
 _FORKS = ("forked_log", "bad_checkpoint", "no_checkpoint")
 _MISSING_LEAVES = ("not_logged", "lost_leaves", "rewritten_records", "backdated")

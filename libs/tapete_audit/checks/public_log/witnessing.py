@@ -1,9 +1,10 @@
 """The checkpoints that others kept, against the trees that the exports' leaves give."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
+from tapete_audit.checks.outside_evidence import KeptEnding
 from tapete_audit.findings import Findings, Place
 from tapete_audit.limits import WITNESS_SKEW_MS
 from tapete_audit.reading.exports import PartFile
@@ -12,6 +13,7 @@ from tapete_audit.report.rows import Witnessed
 from tapete_log.signing import PublicKeys
 from tapete_log.transparency.checkpoints import Checkpoint, VerifierKey, text_of
 from tapete_log.transparency.merkle import GrowingTree
+from tapete_log.transparency.proofs import Proof
 
 
 class _Kept(NamedTuple):
@@ -32,15 +34,22 @@ class Checkpoints:
         self._restores: dict[str, tuple[int, str, int]] = {}
         """By the origin that each ended: its size then, the next origin, and the time."""
         self._spans: list[tuple[int, int]] = []
+        """The times that the periods cover without a break."""
         self._unlogged = 0
         self.witnessed: dict[tuple[VerifierKey, str], Witnessed] = {}
         self.witnessed_at = 0
         """The latest cosignature on the tree so far."""
 
     def take(
-        self, kept: Iterable[tuple[Place, Checkpoint]], keys: PublicKeys, witnesses: Sequence[VerifierKey]
-    ) -> None:
-        for place, checkpoint in kept:
+        self,
+        given: Iterable[tuple[Place, Checkpoint | Proof]],
+        keys: PublicKeys,
+        witnesses: Sequence[VerifierKey],
+    ) -> list[KeptEnding]:
+        """Gives what the proofs among them prove, which counts even if no export has their checkpoints' leaves."""
+        proved = []
+        for place, each in given:
+            checkpoint = each.checkpoint if isinstance(each, Proof) else each
             if not checkpoint.is_signed_by(keys):
                 sentence = (
                     "The checkpoint is not signed by any of the keys: it is not genuine, or they are not."
@@ -50,23 +59,29 @@ class Checkpoints:
             times = {key: 1000 * found[0] for key in witnesses if (found := checkpoint.cosignature_by(key))}
             by_size = self._waiting[checkpoint.origin]
             by_size.setdefault(checkpoint.size, []).append(_Kept(place, checkpoint.root, times))
+            if isinstance(each, Proof) and each.leads_to_root:
+                proved.append(KeptEnding(place, each.leaf["table"], each.leaf["at"], each.leaf["hash"]))
+            elif isinstance(each, Proof):
+                sentence = "The proof does not lead from its match to its checkpoint."
+                self._findings.add("bad_checkpoint", place, sentence, table=each.leaf["table"])
+        return proved
 
     def compare(self, origin: str, tree: GrowingTree, place: Place) -> None:
-        """`place` has the tree's last leaf. Only an origin's first difference is told, as the rest follow from it."""
+        """`place` has the tree's last leaf."""
         for kept in self._waiting[origin].pop(tree.size, ()):
             self.compared += 1
             if kept.root == tree.root:
                 self._agree(origin, tree.size, kept)
-            elif origin not in self._forked:
-                self._forked.add(origin)
+            else:
                 sentence = f"The leaves up to here are not those that the operator signed in {kept.place}."
-                self._findings.add(
-                    "forked_log", place, sentence, expected=text_of(kept.root), found=text_of(tree.root)
-                )
+                self._report_fork(origin, place, sentence, kept.root, tree.root)
 
     def note_cut(self, origin: str, size: int, tables: PartFile) -> None:
         self.ends[origin] = size, tables
-        self._spans.append((tables.header.opened_at, tables.header.cut_at))
+        opened_at = tables.header.opened_at
+        if self._spans and self._spans[-1][1] == opened_at:
+            opened_at = self._spans.pop()[0]
+        self._spans.append((opened_at, tables.header.cut_at))
 
     def note_restore(self, origin: str, size: int, new_origin: str, at: int) -> None:
         self._restores[origin] = size, new_origin, at
@@ -74,14 +89,18 @@ class Checkpoints:
     def note_unlogged(self) -> None:
         self._unlogged += 1
 
-    def finish(self) -> None:
-        """Judge those that no tree has reached."""
+    def finish(self, met_proofs: Container[Place]) -> None:
+        """Judge those that no tree has reached. A proof whose match was met has been of use even so."""
         left = [
             (origin, size, kept)
             for origin, by_size in self._waiting.items()
             for size in sorted(by_size)
             for kept in by_size[size]
         ]
+        for origin, size, kept in left:
+            if kept.root != (first := self._waiting[origin][size][0]).root:
+                sentence = f"The operator signed another root for these {size:,} leaves in {first.place}."
+                self._report_fork(origin, kept.place, sentence, first.root, kept.root)
         lost = {
             origin: (size, kept, loss)
             for origin, size, kept in left
@@ -89,12 +108,13 @@ class Checkpoints:
         }
         for size, kept, (held, sentence) in lost.values():
             self._findings.add("lost_leaves", kept.place, sentence, expected=size, found=held)
-        if left and not (self.compared or lost):
+        unused = [kept.place for _, _, kept in left if kept.place not in met_proofs]
+        if unused and not (self.compared or lost or self._forked):
             sentence = (
                 "No checkpoint is of the leaves that these exports hold. Either they are not of this history, "
                 "or the checkpoints are all from before or after their periods."
             )
-            self._findings.add("no_checkpoint", left[-1][2].place, sentence)
+            self._findings.add("no_checkpoint", unused[-1], sentence)
 
     def notes(self) -> list[str]:
         notes = [
@@ -119,6 +139,12 @@ class Checkpoints:
                 f"Not compared, being of leaves that these periods lack: {counted(left, 'checkpoint')}."
             )
         return notes
+
+    def _report_fork(self, origin: str, place: Place, sentence: str, expected: bytes, found: bytes) -> None:
+        """Only an origin's first difference is told, as the rest follow from it."""
+        if origin not in self._forked:
+            self._forked.add(origin)
+            self._findings.add("forked_log", place, sentence, expected=text_of(expected), found=text_of(found))
 
     def _agree(self, origin: str, size: int, kept: _Kept) -> None:
         self._agreed += 1

@@ -36,5 +36,5 @@ def upgrade() -> None:
         *required(sa.Integer, "tree"),
         *required(sa.Text, "witness", "line"),
         *required(sa.BigInteger, "size"),
-        sa.PrimaryKeyConstraint("tree", "witness"),
+        sa.PrimaryKeyConstraint("tree", "witness", "size"),
     )

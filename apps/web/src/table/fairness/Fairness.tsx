@@ -8,10 +8,10 @@ import { Dialog } from "../../ui/Dialog";
 import { Loaded, useLoad } from "../../ui/Loaded";
 import { saveFile } from "../../ui/save-file";
 import { fairness } from "../../words/fairness";
-import { type InPublicLog, inPublicLog, keptCheckpoint } from "./public-log";
+import { type InPublicLog, inPublicLog } from "./public-log";
 import { witnessed } from "./witness";
 
-type Verdict = { log: string; evidence?: string } & InPublicLog;
+type Verdict = { log: string } & InPublicLog;
 
 export function FairnessButton({ tableId }: { tableId: string }) {
   const [isOpen, setIsOpen] = useState(false);
@@ -99,7 +99,7 @@ async function judge(tableId: string, show: (verdict: Verdict) => void): Promise
     const said = (all: (string | false | undefined)[]) => all.filter((each) => typeof each === "string");
     show({ log, proved: said(proved), unproved: [fairness.asking(), ...said(unproved)] });
     const logged = await inPublicLog(checked, keys);
-    if ("problem" in logged) return { log, ...logged, evidence: keptCheckpoint() };
+    if ("problem" in logged) return { log, ...logged };
     return {
       log,
       ...logged,

@@ -6,26 +6,34 @@ import { client } from "../../session/client";
 import { deviceStore } from "../../session/storage";
 import { fairness } from "../../words/fairness";
 
-export type InPublicLog = { proved: string[]; unproved: string[]; proof?: string } | { problem: string };
+export type InPublicLog = { evidence?: string } & (
+  | { proved: string[]; unproved: string[]; proof?: string }
+  | { problem: string }
+);
 
 const KEY = "tapete-web:1:checkpoint";
+const MOST_ORIGINS = 8;
+const BETWEEN = "\n\n\n";
 
-/** The checkpoint that the log must extend. One that it does not extend stays, as evidence. */
-export function keptCheckpoint(): string {
-  const kept = deviceStore.getItem(KEY) ?? "";
-  return isCheckpoint(kept) ? kept : "";
+/** The last checkpoint of each origin, latest first. A restore, or a log that does not extend one, leaves it as evidence. */
+function keptCheckpoints(): string[] {
+  return (deviceStore.getItem(KEY) ?? "").split(BETWEEN).filter(isCheckpoint);
 }
 
+const evidence = () => keptCheckpoints().map((each) => `${each.trim()}\n`).join("\n");
+
 export async function inPublicLog(log: CheckedLog, keys: Uint8Array[]): Promise<InPublicLog> {
-  const since = keptCheckpoint();
+  const kept = keptCheckpoints();
   try {
-    const { hasOpening, isNewOrigin, otherSigners, checkpoint, text } = await prove(client, log, {
-      keys,
-      since,
-    });
-    deviceStore.setItem(KEY, checkpoint);
+    let proved = await prove(client, log, { keys, since: kept[0] ?? "" });
+    const since = kept.find((each) => each.startsWith(`${proved.origin}\n`));
+    if (since && proved.isNewOrigin) proved = await prove(client, log, { keys, since });
+    const { hasOpening, isNewOrigin, otherSigners, checkpoint, text } = proved;
+    const latest = [checkpoint, ...kept.filter((each) => each !== since)].slice(0, MOST_ORIGINS);
+    deviceStore.setItem(KEY, latest.map((each) => each.trim()).join(BETWEEN));
     return {
       proof: text,
+      ...(latest.length > 1 && { evidence: evidence() }),
       proved: [
         hasOpening ? fairness.bothLogged() : fairness.sealLogged(),
         ...(since && !isNewOrigin ? [fairness.onlyGrown()] : []),
@@ -36,7 +44,7 @@ export async function inPublicLog(log: CheckedLog, keys: Uint8Array[]): Promise<
       ],
     };
   } catch (error) {
-    if (error instanceof Unverified) return { problem: error.message };
+    if (error instanceof Unverified) return { problem: error.message, evidence: evidence() };
     if (!(error instanceof TapeteError)) throw error;
     return {
       proved: [],
