@@ -108,7 +108,7 @@ tiles = Table(
     Column("hashes", LargeBinary, nullable=False),
 )
 
-# Each witness's latest.
+# Each witness's last few.
 cosignatures = Table(
     "cosignatures",
     metadata,
