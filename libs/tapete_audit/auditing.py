@@ -236,6 +236,7 @@ class _Audit:
                 "The keys came from the export itself, so the signatures do not show who made it. "
                 "Give the operator's published keys with --key.",
             ),
+            *((True, note) for note in self.checkpoints.notes()),
             (
                 first > 1,
                 f"What period {first} opens with is taken on trust. Add the earlier exports to check it.",
@@ -258,7 +259,7 @@ class _Audit:
             ),
             (left_out, f"Left out of the list: {counted(left_out, 'finding')}."),
         )
-        return self.checkpoints.notes() + [note for applies, note in notes if applies]
+        return [note for applies, note in notes if applies]
 
 
 _IN_FLIGHT = {

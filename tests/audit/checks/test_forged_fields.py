@@ -16,12 +16,12 @@ from testkit.export_writer import KEYS
 from testkit.simulated_deployment import MINUTE, SimulatedDeployment
 from testkit.simulated_log import SimulatedLog
 from tests.audit.forger import OF_THE_LEAVES, Forgery, codes
-from tests.audit.histories import FOUR, a_bit_of_everything, won_by
+from tests.audit.histories import FOUR, won_by
 from tests.audit.tournament_histories import Club
 from tests.witnesses import witnessed
 
-OF_THE_LOG = {*OF_THE_LEAVES, "forked_log", "lost_leaves", "no_checkpoint", "bad_record"}
-"""Whatever else a change upsets, it must be found by the log, or be refused as no record at all."""
+OF_THE_LOG = {*OF_THE_LEAVES, "forked_log", "lost_leaves", "no_checkpoint", "bad_record", "duplicate_match"}
+"""Whatever else a change upsets, it must be found by the log, or be refused before it gets that far."""
 UNLOGGED = ("header", "match", "balance", "hold", "pool", "tally", "waiting")
 """These have no leaves, and follow from the records that do. Any finding will do."""
 LEFT_ALONE = {
@@ -60,7 +60,10 @@ def with_absence():
 
 def with_a_jackpot_and_a_cash_out():
     deployment = SimulatedDeployment()
-    a_bit_of_everything(deployment)
+    deployment.play("bingo60", ["ana", "ben"], stake=10, jackpot_call=60)
+    log = deployment.start(deployment.open("blackjack", ["ana", "ben"], stake=10, entry=500, rounds=1))
+    deployment.cash_out(log, 0)
+    deployment.deliver(deployment.finish(log))
     return deployment
 
 
@@ -143,7 +146,9 @@ def change(record, path):
     if path[-1] == "game":
         record["game"] = "tute"  # the audit refuses to judge a game that it does not have
     elif path[-1] == "format":
-        record["format"] -= 1  # or a format that is newer than its own
+        record["format"] -= 1  # and a format that is newer than its own
+    elif path[-1] == "part":
+        record["part"] = "jackpots" if value == "ledger" else "ledger"
     elif type(value) is str:
         record[path[-1]] = value[:-1] + ("1" if value.endswith("0") else "0")
     else:
@@ -174,7 +179,7 @@ def test_every_field_of_every_kind_of_record(tmp_path):
         forgery = Forgery(last, tmp_path / "forged")
         for records in (getattr(forgery, part) for part in PARTS):
             for index, kind in enumerate(map(kind_of, [*records])):
-                if kind in kinds or (kind[0] == "header" and not earlier):
+                if not (earlier if kind[0] == "header" else kind not in kinds):
                     continue
                 kinds.add(kind)
                 for path in forgeries(records, index):
