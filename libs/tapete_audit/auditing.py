@@ -50,10 +50,12 @@ def audit(
     large exports are replayed in spawned processes. `progress` is told the lines done and their total.
     """
     figures = Figures()
-    noting = figures.provenance.noting
-    given = keys if keys is None or isinstance(keys, PublicKeys) else evidence.read_keys(noting("keys", keys))
-    kept_seals = evidence.read_seals(noting("seals", seals))
-    kept_files = list(noting("checkpoints", evidence.checkpoint_files(map(Path, checkpoints))))
+    note = figures.provenance.note
+    given = keys if keys is None or isinstance(keys, PublicKeys) else evidence.read_keys(note("keys", keys))
+    kept_seals = evidence.read_seals(note("seals", seals))
+    kept_files = note("checkpoints", evidence.checkpoint_files(map(Path, checkpoints)))
+    witnesses = list(witnesses)
+    note("witnesses", filter(os.path.isfile, witnesses))
     if (cosigners := evidence.read_witnesses(witnesses)) and not kept_files:
         raise UnusableInput(
             "A witness's key is of use only with its checkpoints. Give them with --checkpoint."

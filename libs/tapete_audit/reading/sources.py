@@ -103,11 +103,12 @@ def blocks_of(source: Source) -> Iterator[str]:
             packed = stream
             if source.member:
                 stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(stream)).open(source.member))
-            start, unpacked = packed.tell(), 0
+            tell = packed.tell if packed.seekable() else lambda: 0  # a pipe has only the allowance
+            start, unpacked = tell(), 0
             text = stack.enter_context(_as_text(stream))
             while block := text.read(_BLOCK):
                 unpacked += len(block)
-                if unpacked > max(UNPACKED_ALLOWANCE, UNPACKED_RATIO * (packed.tell() - start + _BLOCK // 4)):
+                if unpacked > max(UNPACKED_ALLOWANCE, UNPACKED_RATIO * (tell() - start + _BLOCK // 4)):
                     raise UnusableInput(
                         f"{source.name} unpacks to more than the limit: {UNPACKED_ALLOWANCE // MIB} MiB, "
                         f"or {UNPACKED_RATIO} times its packed size."

@@ -1,7 +1,7 @@
 """What an audit rested on: its own version, its inputs, and what each key signed."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from os import PathLike
@@ -26,11 +26,11 @@ class Provenance:
         self._files: dict[Path, str] = {}
         self._uses: dict[str, rows.TrustedKey] = {}
 
-    def noting(self, kind: str, paths: Iterable[str | PathLike[str]]) -> Iterator[Path]:
-        """The same paths, each of which the report will list. A folder stands for the files in it."""
-        for path in map(Path, paths):
-            self._files |= dict.fromkeys(sorted(filter(Path.is_file, path.glob("*"))) or [path], kind)
-            yield path
+    def note(self, kind: str, given: Iterable[str | PathLike[str]]) -> list[Path]:
+        """The same files, each of which the report will list."""
+        paths = list(map(Path, given))
+        self._files |= dict.fromkeys(paths, kind)
+        return paths
 
     def add_part(self, kind: str, file: Path, header: Header, digest: Digest, key: str) -> None:
         """One that has been read to its end, with the key that it says it is signed by."""

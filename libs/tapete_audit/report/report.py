@@ -181,7 +181,7 @@ _TABLES: dict[str, tuple[str, str, type[Any]]] = {
     "periods": ("Periods", "Times are those of the ledger's cuts.", rows.Period),
     "witnessed": (
         "Witnesses",
-        "From when, and up to when, each saw the public log. None of the leaves that it saw has changed.",
+        "From when, and up to when, each saw the public log. The exports have those leaves as it saw them.",
         rows.Witnessed,
     ),
     "coin_flow": (

@@ -161,7 +161,8 @@ def forgeries(records, index):
     """Each names a change, which stands until the next is asked for."""
     record, true = records[index], copy.deepcopy(records[index])
     for path in fields_in(record):
-        if path[0] not in ("type", "position", *LEFT_ALONE.get(record["type"], ())):
+        is_redone = path[0] == "position" and record["type"] != "segment_leaf"
+        if not is_redone and path[0] not in ("type", *LEFT_ALONE.get(record["type"], ())):
             change(record, path)
             yield path
             record.update(copy.deepcopy(true))

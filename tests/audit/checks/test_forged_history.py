@@ -2,13 +2,15 @@
 
 import copy
 import hashlib
+import os
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
 from tapete_audit import UnusableInput, audit
 from tapete_log.signing import Signer
-from tapete_log.transparency.checkpoints import Checkpoint
+from tapete_log.transparency.checkpoints import LOG, WITNESS, Checkpoint, VerifierKey
 from tapete_log.transparency.leaves import RECORDS, entry_for, seal_leaf
 from tapete_log.transparency.merkle import inclusion_spans, leaf_hash, root_of
 from tapete_log.transparency.proofs import Proof
@@ -71,6 +73,10 @@ def test_the_true_day_is_clean_and_the_report_says_how_far_it_was_witnessed(day,
     unwitnessed = audit(day.folder, KEYS, checkpoints=evidence["checkpoints"])
     assert (unwitnessed.findings, unwitnessed.witnessed) == ([], [])
     assert any(note.startswith("No witness vouches") for note in unwitnessed.notes)
+    (other := tmp_path / "other").write_text(str(VerifierKey("other.example", WITNESS, SIGNER.public)))
+    both = audit(day.folder, KEYS, checkpoints=evidence["checkpoints"], witnesses=[WITNESS_KEY, other])
+    assert [note.split()[0] for note in both.notes if "vouches for nothing" in note] == ["other.example"]
+    assert [row.file for row in both.files if row.kind == "witnesses"] == [str(other)]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +143,22 @@ def test_a_checkpoint_that_the_operator_did_not_sign_and_files_that_are_none(day
     ):
         with pytest.raises(UnusableInput, match=sentence):
             audit(day.folder, KEYS, **options)
+
+
+def test_keys_and_a_checkpoint_can_come_from_pipes(day):
+    """As with `--key <(curl .../log/key)`."""
+
+    def piped(text):
+        reading, writing = os.pipe()
+        stack.callback(os.close, reading)
+        with open(writing, "w") as pipe:
+            pipe.write(f"{text}\n")
+        return [f"/dev/fd/{reading}"]
+
+    with ExitStack() as stack:
+        keys = piped(VerifierKey(day.log.origin, LOG, SIGNER.public))
+        report = audit(day.folder, keys, checkpoints=piped(day.checkpoint))
+    assert (report.findings, report.checkpoints_checked) == ([], 1)
 
 
 def test_two_roots_for_one_size_are_a_fork_even_past_the_exports_last_leaf(day, tmp_path):

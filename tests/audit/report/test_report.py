@@ -15,6 +15,8 @@ from tapete_audit.report.csv_report import write_csv
 from tapete_audit.report.html_report import html_of
 from testkit.export_writer import KEYS
 from testkit.servers import chromium_program
+from testkit.simulated_log import SimulatedLog
+from tests.witnesses import witnessed
 from testkit.simulated_deployment import GRANT, seed_of
 from tests.audit.forger import Forgery
 from tests.audit.histories import FOUR, HOSTILE, hostile_export
@@ -93,6 +95,11 @@ def test_no_cell_of_the_csv_is_a_formula(deployment, tmp_path):
 PROBE = """<!doctype html><iframe src="report.html" width="1000" height="800"></iframe><pre></pre><script>
 onload = () => {
   const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
+  const cutOffOnPaper = () => {
+    document.querySelector("iframe").width = 703;  // A4, less its margins
+    for (const rule of page.styleSheets[0].cssRules) if (rule.conditionText === "print") rule.media.mediaText = "all";
+    return all("html, td").filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className);
+  };
   document.querySelector("pre").textContent = JSON.stringify({
     title: page.title,
     tags: [...new Set(all("body *").map((each) => each.localName))],
@@ -102,6 +109,7 @@ onload = () => {
     chartWidths: all("#pools polyline").map((line) => line.getBoundingClientRect().width),
     banner: frames[0].getComputedStyle(page.querySelector("header")).backgroundColor,
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+    cutOffOnPaper: cutOffOnPaper(),
   });
 };
 </script>"""
@@ -123,13 +131,15 @@ def in_chromium(folder):
 
 
 def test_the_page_in_a_browser(deployment, tmp_path):
-    report = audit(hostile_export(deployment, tmp_path / "export"))
+    export = (log := SimulatedLog()).add_period(hostile_export(deployment, tmp_path / "export"))
+    report = audit(export, **witnessed(tmp_path, (log.checkpoint(), deployment.now)))
     (tmp_path / "report.html").write_text(html_of(report), encoding="utf-8")
     page = in_chromium(tmp_path)
     assert (page["title"], page["findings"]) == ("Tapete audit: 1 finding", ["no_such_match"])
     assert page["banner"] == "rgb(140, 33, 24)"
     assert not {"script", "img", "marquee"} & set(page["tags"])
     assert page["links"] == page["overflow"] == 0
+    assert page["cutOffOnPaper"] == []
     assert page["voids"][1] == HOSTILE.replace("\x1b", r"\x1b").replace("\n", r"\n").replace(
         "\u202e", r"\u202e"
     )

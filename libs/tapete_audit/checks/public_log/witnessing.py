@@ -36,6 +36,7 @@ class Checkpoints:
         self._spans: list[tuple[int, int]] = []
         """The times that the periods cover without a break."""
         self._unlogged = 0
+        self._witnesses: Sequence[VerifierKey] = ()
         self.witnessed: dict[tuple[VerifierKey, str], Witnessed] = {}
         self.witnessed_at = 0
         """The latest cosignature on the tree so far."""
@@ -47,7 +48,7 @@ class Checkpoints:
         witnesses: Sequence[VerifierKey],
     ) -> list[KeptEnding]:
         """Gives what the proofs among them prove, which counts even if no export has their checkpoints' leaves."""
-        proved = []
+        proved, self._witnesses = [], witnesses
         for place, each in given:
             checkpoint = each.checkpoint if isinstance(each, Proof) else each
             if not checkpoint.is_signed_by(keys):
@@ -130,7 +131,12 @@ class Checkpoints:
             f"when it had {counted(row.leaves, 'leaf', 'leaves')}. Later ones rest on the operator's word."
             for row in self.witnessed.values()
         ]
-        if self.ends and not self.witnessed:
+        notes += [
+            f"{key.name} vouches for nothing here: its key signed no checkpoint that the exports agree with."
+            for key in self._witnesses
+            if all(key != signer for signer, _ in self.witnessed)
+        ]
+        if self.ends and not self._witnesses:
             notes.append("No witness vouches for this history. Give one's --checkpoint and --witness.")
         if self._agreed:
             notes.append(f"The public log agrees with {counted(self._agreed, 'checkpoint')}.")
