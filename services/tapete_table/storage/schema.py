@@ -108,14 +108,14 @@ tiles = Table(
     Column("hashes", LargeBinary, nullable=False),
 )
 
-# Each witness's latest.
+# Each witness's last few.
 cosignatures = Table(
     "cosignatures",
     metadata,
     Column("tree", Integer, primary_key=True),
     Column("witness", Text, primary_key=True),  # its key
     Column("line", Text, nullable=False),
-    Column("size", BigInteger, nullable=False),
+    Column("size", BigInteger, primary_key=True),
 )
 
 shards = Table(
