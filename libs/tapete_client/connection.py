@@ -91,6 +91,11 @@ class Connection:
     def channel(self, service: str) -> grpc.aio.Channel:
         return self._channels[service]
 
+    def leave_connection(self, service: str) -> None:
+        """The next call to the service makes a new one, to another address if there is one."""
+        channel: Any = self._channels[service]
+        channel.leave()
+
     @cached_property
     def lobby(self) -> lobby_pb2_grpc.LobbyServiceStub:
         return lobby_pb2_grpc.LobbyServiceStub(self.channel("lobby"))

@@ -3,8 +3,10 @@
 import asyncio
 import itertools
 import secrets
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import grpc
@@ -13,8 +15,11 @@ from tapete.games.v1.common_pb2 import Param
 from tapete.v1 import table_pb2 as pb
 from tapete_client.connection import Connection, Retries, reading
 from tapete_client.messages import view_of
+from tapete_client.pings import Pings
 from tapete_client.support import client_support
 from tapete_rpc.errors import TapeteError
+
+_PING = pb.PlayRequest(ping=pb.Ping())
 
 
 class MoveRefused(Exception):
@@ -64,6 +69,7 @@ class Table:
         self._ids = map(f"{secrets.token_urlsafe(6)}{{}}".format, itertools.count())
         self._call: Any = None
         self._writing = asyncio.Lock()
+        self._pings = Pings()
         self._changed = asyncio.Event()
         self._error: Exception | None = None
         self._heard: int | None = None
@@ -211,6 +217,8 @@ class Table:
                 try:
                     await self._follow(retries)
                 except TapeteError as error:
+                    if not self._spectate and self._pings.should_leave(error):
+                        self._connection.leave_connection("table")
                     await retries.after(error)
         except Exception as error:
             self._error = error
@@ -230,10 +238,13 @@ class Table:
         if self._spectate:
             attach.support.CopyFrom(client_support())
         attach.structured_moves, attach.people = self._connection.structured_moves, self._connection.people
+        # A spectator has no turn to lose, and a server of 0.1.0 would end its stream at a ping.
+        watching = self._pings.watching(lambda: self._connection.spawn(self._write(call, _PING)))
         try:
-            async with reading(call) as next_message:
+            async with reading(call) as next_message, nullcontext() if self._spectate else watching:
                 await self._write(call, pb.PlayRequest(attach=self._connection.numbered(attach)))
                 while not self._has_left and (response := await next_message()) is not None:
+                    self._pings.heard_at = time.monotonic()
                     self._take(response)
                     if not self.is_connected and response.update.HasField("table"):
                         retries.reset()

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Generator, Sequence
 from functools import partial
@@ -13,6 +14,7 @@ from grpc import StatusCode
 from grpc_status import rpc_status
 
 from tapete_rpc.errors import TapeteError, of_transport
+from tapete_rpc.renewable_channel import LEAST_LIFE_SECONDS
 from tapete_rpc.socket_client import Listener, SocketClient
 
 _MOST_UNREAD_BYTES = 32 * 1024 * 1024
@@ -26,6 +28,7 @@ class SocketChannel:
         self._options = options
         self._client: SocketClient | None = None
         self._running: asyncio.Task[TapeteError] | None = None
+        self._opened_at = 0.0
         self._is_closed = False
 
     def unary_unary(
@@ -43,9 +46,16 @@ class SocketChannel:
         if self._is_closed:
             raise grpc.aio.UsageError("The channel is closed.")
         if self._client is None or self._client.is_closed:
-            self._client = SocketClient()
+            self._client, self._opened_at = SocketClient(), time.monotonic()
             self._running = asyncio.create_task(self._client.run(next(self._urls), **self._options))
         return self._client
+
+    def leave(self) -> None:
+        """Its calls end as when a socket is lost, and the next goes to the next address."""
+        if self._client and self._running and time.monotonic() > self._opened_at + LEAST_LIFE_SECONDS:
+            self._client.abort()
+            self._running.cancel()
+            self._client = None
 
     async def close(self) -> None:
         self._is_closed = True

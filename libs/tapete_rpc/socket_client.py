@@ -59,13 +59,22 @@ class SocketClient:
 
     @property
     def is_connected(self) -> bool:
-        return self._socket is not None and not self.is_closed
+        return self.has_connected and not self.is_closed
+
+    @property
+    def has_connected(self) -> bool:
+        return self._socket is not None
+
+    def abort(self) -> None:
+        """With no farewell, which a silent server would not answer."""
+        if self._socket:
+            self._socket.transport.abort()
 
     async def run(self, url: str, **options: Any) -> TapeteError:
         """Until the socket closes. Gives the error that its calls ended with. `options` are those of `connect`."""
         problem = "It was closed."
         try:
-            async with connect(url, **_OPTIONS, **options) as self._socket:
+            async with connect(url, **_OPTIONS | options) as self._socket:
                 self._flush()
                 with suppress(ConnectionClosed):
                     while True:

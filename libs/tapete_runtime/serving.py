@@ -84,7 +84,7 @@ async def running(
         }
         service_client = ServiceClient(settings, tokens, addresses)
         stack.push_async_callback(service_client.close)
-        bus = bus or (NatsBus(settings.nats_url, settings.namespace) if settings.nats_url else LocalBus())
+        bus = bus or _bus(settings)
         advertised, stopping = (
             ports.host_and_port(ports.advertised_host(settings), port),
             asyncio.Event(),
@@ -157,6 +157,12 @@ async def running(
             await dispatcher.finish()
             await _cancel(jobs)
             await asyncio.gather(*(step() for runtime in runtimes.values() for step in runtime.after_stop))
+
+
+def _bus(settings: Settings) -> Bus:
+    if not settings.nats_url:
+        return LocalBus()
+    return NatsBus(settings.nats_url, settings.namespace, tls=settings.tls, replicas=settings.nats_replicas)
 
 
 async def _prepare(

@@ -13,6 +13,7 @@ from testkit.processes import Process, command, environment
 from tests.compatibility.release import run
 from tests.table.cluster.test_links import forwarded
 from tests.table.opened_tables import make_moves, open_table, plan, players_of, registry_of
+from tests.table.streams.test_pings import PING
 
 
 async def test_each_forwards_seats_to_the_other(release, postgres_store, tmp_path):
@@ -51,3 +52,17 @@ async def test_each_forwards_seats_to_the_other(release, postgres_store, tmp_pat
         assert forwarded("link") == before[1]
         for tables in matches:
             assert [len(table.confirmed) for table in tables] == [1] * 4
+
+        for tables, answers in zip(matches, ([""] * 4, ["no_action"] * 4), strict=True):
+            assert await asyncio.gather(*map(answer_to_a_ping, tables)) == answers
+            await make_moves(tables, 1)
+
+
+async def answer_to_a_ping(table):
+    """The code of its refusal, if it is one."""
+    call, heard, take = table._call, [], table._take
+    table._take = lambda response: (heard.append(response), take(response))
+    await table._write(call, PING)
+    await table.emote(1)  # answered after the ping
+    assert table._call is call
+    return max(response.answer.refusal.code for response in heard)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 
 import nats
+from nats.aio.client import Client
 
 from tapete_runtime.auth.keys import read_key_file
 from tapete_runtime.auth.tokens import Role
@@ -18,6 +19,7 @@ from tapete_runtime.config.settings import Clocks, Settings, Tls
 from tapete_runtime.config.web import Web
 from tapete_runtime.db.operator_changes import record_change
 from tapete_runtime.db.restore_guard import RESTORE, RESTORED, is_newly_restored
+from tapete_runtime.events.nats_servers import NatsServers
 from tapete_runtime.restore_steps import OperatorClient, Restore, RestoreReport, RestoreSteps
 from tapete_runtime.rpc.fields import checked_why
 from tapete_runtime.service import Service
@@ -77,11 +79,10 @@ async def _forget_events(settings: Settings) -> None:
     async def ignore(error: Exception) -> None:
         """The last one is raised."""
 
-    urls = [url.strip() for url in settings.nats_url.split(",")]
+    servers = NatsServers(settings.nats_url, settings.tls)
     try:
-        async with await nats.connect(
-            urls, max_reconnect_attempts=1, reconnect_time_wait=0, error_cb=ignore
-        ) as bus:
+        await servers.connect(bus := Client(), max_reconnect_attempts=1, reconnect_time_wait=0, error_cb=ignore)
+        async with bus:
             await bus.jetstream().purge_stream(settings.namespace)
     except nats.js.errors.NotFoundError:
         pass

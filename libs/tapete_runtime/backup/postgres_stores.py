@@ -11,12 +11,14 @@ from typing import IO, Any, Final
 
 import psycopg
 from psycopg import sql
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import make_conninfo
 
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
+from tapete_runtime.db.failover.url import hosts_in, parameters_of
 
 _DUMP = "postgresql.dump"
+_LOST_CONNECTIONS = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 4}
 _SCHEMAS = "SELECT nspname FROM pg_namespace WHERE nspname = ANY(%s)"
 _CONNECTED = (
     "SELECT DISTINCT split_part(application_name, '/', 1) FROM pg_stat_activity"
@@ -35,11 +37,9 @@ class PostgresStores:
 
     def __init__(self, settings: Settings) -> None:
         self._schemas = [f"{settings.namespace}_{service}" for service in SERVICES]
-        try:
-            given = conninfo_to_dict(f"postgresql://{settings.database_url.partition('://')[2]}")
-        except psycopg.Error:  # its message can quote the password
-            raise SetupError("The setting database_url is wrong: it is not a PostgreSQL URL.") from None
-        self._connection: dict[str, Any] = {"connect_timeout": 5, **given}
+        given = parameters_of(settings.database_url)
+        primary = {"target_session_attrs": "read-write"} if len(hosts_in(given)) > 1 else {}
+        self._connection: dict[str, Any] = {**_LOST_CONNECTIONS, **primary, **given}
 
     def exist(self) -> bool:
         return bool(self._names(_SCHEMAS))

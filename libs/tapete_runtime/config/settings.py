@@ -32,6 +32,11 @@ EMBEDDED_PORT = 7400
 SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
 
 
+def nats_urls_in(setting: str) -> list[str]:
+    """A comma before an `@` is part of a password, unless a URL follows it."""
+    return [url.strip() for url in re.split(r",(?=\s*\w+://|[^@]*$)", setting)]
+
+
 class Clocks(Section):
     percent: Percent = 100
     """Every game's clocks run for this percentage of their usual time."""
@@ -127,7 +132,7 @@ class Tls(Section):
     key: Path | None = None
     """Its PEM private key."""
     authority: Path | None = None
-    """PEM certificates to trust when calling. By default, the public authorities."""
+    """PEM certificates to trust when calling a service or NATS. By default, the public authorities."""
     server_name: str = ""
     """The name to expect in a service's certificate. Table replicas call each other by address, so they need it."""
 
@@ -140,9 +145,14 @@ class Tls(Section):
 
 class Settings(Section):
     database_url: str = Field("", repr=False)
-    """`postgresql://USER:PASSWORD@HOST/DATABASE`. Without it, SQLite under `data`."""
+    """`postgresql://USER:PASSWORD@HOST/DATABASE`, or `…@HOST:PORT,HOST:PORT/DATABASE` for a primary and its
+    standbys. Without it, SQLite under `data`."""
     nats_url: str = Field("", repr=False)
-    """`nats://HOST:PORT`, or several with commas between. Without it, events stay in the process."""
+    """`nats://USER:PASSWORD@HOST:PORT` or `tls://…`, or several with commas between. The user and password are
+    optional, and may be percent-encoded. Without it, events stay in the process."""
+    nats_replicas: Annotated[int, Field(ge=1, le=5), UNGROUPED] | None = None
+    """The NATS nodes that keep the stream and its consumers. By default 3 if there are that many, and otherwise 1.
+    A stream that has fewer is raised to it."""
     namespace: Annotated[str, Field(pattern="^[a-z][a-z0-9_]{0,39}$")] = "tapete"
     """Begins the names of schemas, streams and subjects, so that deployments can share servers."""
     data: Path = Path("tapete-data")
@@ -206,7 +216,7 @@ class Settings(Section):
     @field_validator("nats_url")
     @classmethod
     def _is_nats(cls, urls: str) -> str:
-        if urls and not all(url.strip().startswith(("nats://", "tls://")) for url in urls.split(",")):
+        if urls and not all(url.strip().startswith(("nats://", "tls://")) for url in nats_urls_in(urls)):
             raise ValueError("it must start with nats:// or tls://")
         return urls
 

@@ -7,10 +7,12 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 import structlog
-from sqlalchemy import URL, event, exc, make_url
+from sqlalchemy import URL, event, exc
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from tapete_runtime.config.settings import Settings
+from tapete_runtime.db.failover.primary import Primary
+from tapete_runtime.db.failover.url import hosts_in, parameters_of
 from tapete_runtime.db.failures import Cause, StoreFailure, failure_of
 from tapete_runtime.db.locks import Locks
 from tapete_runtime.db.open_connections import OpenConnections
@@ -25,11 +27,15 @@ _POOL_SIZE = 8
 _MOST_WRITERS = 5
 """By scopes, at once. The other connections are left for reading."""
 _LOST_CONNECTIONS = {
-    "connect_timeout": 3,
-    "keepalives_idle": 5,
-    "keepalives_interval": 2,
-    "tcp_user_timeout": 10_000,
+    "connect_timeout": 2,
+    "keepalives_idle": 1,
+    "keepalives_interval": 1,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 3000,
 }
+"""A host that vanishes is left after 3 s. One that is only busy is not, since its kernel still answers."""
+_LOST_CLIENTS = "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = 30000"
+"""Or the sessions of a replica whose host has vanished would fill the server's places for two hours."""
 _SQLITE_SYNC = "FULL"
 
 _log = structlog.get_logger()
@@ -43,6 +49,7 @@ class Database:
         self.file = settings.data / f"{service}.sqlite"
         """Used only without PostgreSQL."""
         self.place = f"the schema {self.schema}" if self.is_postgres else str(self.file)
+        self._primary: Primary | None = None
         self.engine = self._postgres(settings) if self.is_postgres else self._sqlite()
         self.failures: dict[Cause, tuple[float, StoreFailure]] = {}
         """The latest of each cause, with its monotonic time."""
@@ -64,6 +71,8 @@ class Database:
             if (failure := failure_of(self.service, error)) is None:
                 raise
             self.failures[failure.cause] = time.monotonic(), failure
+            if self._primary and failure.cause in (Cause.UNREACHABLE, Cause.READ_ONLY):
+                self._primary.doubt()
             await self._connections.give_back()
             if failure.cause is Cause.READ_ONLY:
                 await self.engine.dispose()  # these connections would stay so, as on a former primary
@@ -106,13 +115,16 @@ class Database:
     async def close(self) -> None:
         await self._connections.give_back()
         await self.engine.dispose()
+        if self._primary:
+            await self._primary.close()
 
     def _postgres(self, settings: Settings) -> AsyncEngine:
-        url = make_url(settings.database_url).set(drivername="postgresql+psycopg")
-        defaults = {**_LOST_CONNECTIONS, "application_name": f"{self.schema}/{REVISION}"}
+        defaults: dict[str, Any] = {**_LOST_CONNECTIONS, "application_name": f"{self.schema}/{REVISION}"}
+        hosts = [defaults | host for host in hosts_in(parameters_of(settings.database_url))]
+        self._primary = Primary(hosts) if len(hosts) > 1 else None
         engine = _engine(
-            url,
-            connect_args={name: value for name, value in defaults.items() if name not in url.query},
+            URL.create("postgresql+psycopg"),
+            connect_args={"async_creator_fn": self._primary.connect} if self._primary else hosts[0],
             execution_options={"schema_translate_map": {None: self.schema}},
             use_native_hstore=False,
         )
@@ -124,7 +136,7 @@ class Database:
             Without JIT, because the penalty on a scan that is needed would set that off.
             """
             cursor = connection.cursor()
-            cursor.execute("SET enable_seqscan = off; SET jit = off")
+            cursor.execute(f"SET enable_seqscan = off; SET jit = off; {_LOST_CLIENTS}")
             cursor.close()
             connection.commit()
 

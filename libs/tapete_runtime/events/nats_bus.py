@@ -5,6 +5,7 @@ Nothing here retries a message. One that is lost, or whose consumer fails, is st
 
 import asyncio
 import contextlib
+import time
 from functools import partial
 
 import nats.errors
@@ -16,22 +17,25 @@ from nats.js import api
 
 from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
 from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.config.settings import Tls
 from tapete_runtime.events.bus import OnDelivery, OnHint, OnReceipt
+from tapete_runtime.events.nats_servers import NatsServers, Stream
 from tapete_runtime.jobs import stray_cancellation_as_error
 
 _log = structlog.get_logger()
 _FAILURES = (nats.errors.Error, TimeoutError, OSError, RuntimeError)
 """uvloop raises the last for a write to a socket that has closed, and the NATS client passes it on."""
 _MOST_HINTS = 100
-_STREAM_BYTES = 64 * 2**20
-_STREAM_SECONDS = 120
-"""By then the outbox has sent a newer copy, so a consumer that was down does not come back to a pile of them."""
+_SILENT_NODE = {"ping_interval": 1, "max_outstanding_pings": 2, "connect_timeout": 1}
+"""A node that has vanished is left within 3 s."""
+_STREAM_CHECK_SECONDS = 60
 
 
 class NatsBus:
-    def __init__(self, urls: str, namespace: str) -> None:
-        self._urls = [url.strip() for url in urls.split(",")]
+    def __init__(self, urls: str, namespace: str, *, tls: Tls | None = None, replicas: int | None = None) -> None:
+        self._servers = NatsServers(urls, tls)
         self._namespace = namespace
+        self._stream = Stream(namespace, self._subject("events", "*"), replicas)
         self._client = Client()
         self._jetstream = self._client.jetstream(timeout=2)
         self._services: dict[str, tuple[OnDelivery, OnReceipt, OnHint]] = {}
@@ -71,12 +75,12 @@ class NatsBus:
         self._client = Client()
         self._jetstream = self._client.jetstream(timeout=2)
         try:
-            await self._client.connect(
-                self._urls,
+            await self._servers.connect(
+                self._client,
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=1,
-                ping_interval=5,
                 error_cb=self._report,
+                **_SILENT_NODE,
             )
             for service, (_, on_receipt, on_hint) in self._services.items():
                 subject = self._subject("receipts", service)
@@ -100,16 +104,7 @@ class NatsBus:
                 await self._client.publish(self._subject("hints", service), hint.encode())
 
     async def _make_stream(self) -> None:
-        try:
-            await self._jetstream.stream_info(self._namespace)  # an operator may have given it more replicas
-        except nats.js.errors.NotFoundError:
-            await self._jetstream.add_stream(
-                name=self._namespace,
-                subjects=[self._subject("events", "*")],
-                retention=api.RetentionPolicy.WORK_QUEUE,
-                max_bytes=_STREAM_BYTES,
-                max_age=_STREAM_SECONDS,
-            )
+        await self._stream.keep(self._jetstream)
 
     async def _consume(self, service: str) -> None:
         while not (self._client.is_closed or _is_cancelled()):
@@ -126,9 +121,12 @@ class NatsBus:
         subject, config = self._subject("events", service), api.ConsumerConfig(ack_wait=5, max_deliver=2)
         subscription = await self._jetstream.pull_subscribe(subject, service, self._namespace, config)
         reconnects = self._client.stats["reconnects"]
-        self._last_problem = ""
+        self._last_problem, checked = "", time.monotonic()
         try:
             while reconnects == self._client.stats["reconnects"] and not _is_cancelled():
+                if time.monotonic() > checked + _STREAM_CHECK_SECONDS:  # the cluster may have grown
+                    await self._make_stream()
+                    checked = time.monotonic()
                 try:
                     (message,) = await subscription.fetch(1, timeout=1)
                 except TimeoutError:

@@ -24,6 +24,9 @@ LARGEST_REQUEST = 1024 * 1024
 METRICS_OFFSET = 200
 HANDSHAKE_SECONDS = 5.0
 """Short, because gRPC cannot make a silent connection give way to a new one."""
+CONNECTION_SECONDS = 60.0
+"""A caller looks its service's name up again only when a connection ends. So after this long it is asked to make
+its new calls on a new one. The calls under way go on for as long as they like."""
 _SPARE_FILES = 200
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _OPTIONS = (
@@ -36,7 +39,7 @@ _OPTIONS = (
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+    ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.http2.max_pings_without_data", 0),
 )
 _log = structlog.get_logger()
@@ -56,8 +59,10 @@ def bind_grpc(
         ("grpc.http2.settings_timeout", unused_ms),
         # No max_connection_idle_ms: it would close used connections too, and grpcio prints each such closing.
     )
+    may_have_replicas = bool(settings.database_url)
+    age = [("grpc.max_connection_age_ms", round(CONNECTION_SECONDS * 1000))] * may_have_replicas
     server, address, tls = (
-        grpc.aio.server(interceptors=[interceptor], options=(*_OPTIONS, *limits)),
+        grpc.aio.server(interceptors=[interceptor], options=(*_OPTIONS, *limits, *age)),
         host_and_port(settings.host, port),
         server_tls(settings.tls),
     )

@@ -35,7 +35,7 @@ class ServiceClient:
     def channel_to(self, address: str) -> grpc.aio.Channel:
         if address not in self._channels:
             self._channels[address] = open_channel(
-                address, client_tls(self._tls), server_name=self._tls.server_name
+                address, client_tls(self._tls), server_name=self._tls.server_name, between_services=True
             )
         return self._channels[address]
 

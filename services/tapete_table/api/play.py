@@ -30,6 +30,7 @@ from tapete_table.storage.export import records_of
 from tapete_table.storage.log_store import PAGE, LogStore
 from tapete_table.streams.emotes import Emotes
 from tapete_table.streams.people import People
+from tapete_table.streams.pings import Pings
 from tapete_table.streams.subscriber import HEARTBEAT, Subscriber
 
 Responses = AsyncGenerator[bytes | Feed, None]
@@ -153,7 +154,8 @@ class PlayApi:
         missed = runner.attach(subscriber, after_seq)
         try:
             if requests:
-                requests.hand_to(partial(self._take, runner, subscriber, caller), subscriber.close)
+                take = partial(self._take, runner, subscriber, Pings(subscriber, caller), caller)
+                requests.hand_to(take, subscriber.close)
             if attach.people:
                 yield self._people.introduce(runner.log.opening, runner.broadcaster, subscriber, names)
             if after_seq is not None:
@@ -164,9 +166,12 @@ class PlayApi:
             runner.broadcaster.remove(subscriber)
 
     def _take(
-        self, runner: MatchRunner, subscriber: Subscriber, caller: Caller, request: pb.PlayRequest
+        self, runner: MatchRunner, subscriber: Subscriber, pings: Pings, caller: Caller, request: pb.PlayRequest
     ) -> None:
         if subscriber.is_closed:
+            return
+        if request.HasField("ping"):
+            pings.answer()
             return
         if request.HasField("attach"):
             raise invalid("attach", "A stream attaches once. Open another for another table.")

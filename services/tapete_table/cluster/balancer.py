@@ -6,6 +6,8 @@ import time
 import uuid
 from collections.abc import Callable
 
+import structlog
+
 from tapete_rpc.errors import TapeteError
 from tapete_rpc.shards import SHARDS
 from tapete_runtime.events.alarm import Alarm
@@ -23,6 +25,10 @@ _SETTLING_SECONDS = 1
 """After an outage every lease has run out. The others get this long to renew theirs before their shards are taken."""
 _ROUTING_SECONDS = 2
 _RESIGNING_SECONDS = 3
+_TRUSTED_SECONDS = 600
+"""A replica that was taken for dead, and was not, keeps its whole lease for this long."""
+
+_log = structlog.get_logger()
 
 
 class ShardBalancer:
@@ -34,6 +40,7 @@ class ShardBalancer:
         self._stopping = runtime.stopping
         self._cluster = ClusterState([], {}, frozenset())
         self._fresh_until = self._fresh_since = self._leased_until = 0.0
+        self._taken_for_dead: dict[str, float] = {}
         self._changed, self._doubted = asyncio.Event(), asyncio.Event()
         self._renewing, self._balancing = asyncio.Lock(), asyncio.Lock()
 
@@ -67,6 +74,19 @@ class ShardBalancer:
     def look_again(self) -> None:
         """A call found its table on the move, so the cluster's state is read now and not at the next round."""
         self._doubted.set()
+
+    async def take_for_dead(self, replica: str, silent_for: float) -> None:
+        """End its lease now, unless it has renewed it in those seconds. If this is wrong, the epoch keeps it safe."""
+        now = time.monotonic()
+        self._taken_for_dead = {
+            other: at for other, at in self._taken_for_dead.items() if now < at + _TRUSTED_SECONDS
+        }
+        if replica not in self._taken_for_dead:
+            with contextlib.suppress(TapeteError):  # then its lease runs out
+                if await self._store.end_lease_of(replica, silent_for):
+                    self._taken_for_dead[replica] = now
+                    _log.warning("a replica has gone, so its lease is ended", replica=replica)
+            self.look_again()
 
     async def keep_balance(self) -> None:
         self._doubted.clear()

@@ -23,6 +23,7 @@ from tapete_table.cluster.balancer import ShardBalancer
 from tapete_table.cluster.links import FORWARDED, Links
 from tapete_table.shards import table_moving
 from tapete_table.storage.lease_store import ClusterState
+from tapete_table.streams.pings import Pings
 
 Response = TypeVar("Response", bound=Message)
 
@@ -36,7 +37,7 @@ _LONGEST_QUEUE = 4096
 
 class Forwarding:
     def __init__(self, runtime: ServiceRuntime, balancer: ShardBalancer) -> None:
-        self.links = Links(runtime, balancer.me)
+        self.links = Links(runtime, balancer.me, balancer.take_for_dead)
         self._balancer = balancer
         self._service_client = runtime.service_client
         self._stopping = runtime.stopping
@@ -80,7 +81,9 @@ class Forwarding:
                 else self._alone(owner, first, listener, caller) as send
             ):
                 if requests:
-                    requests.hand_to(lambda request: send(request.SerializeToString()), feed.close)
+                    # A link has pings of its own. With none, only the owner's answer shows that it is there.
+                    pings = Pings(feed, caller) if link else None
+                    requests.hand_to(partial(_pass_on, send, pings), feed.close)
                 yield feed
         finally:
             del self._streams[feed]
@@ -129,6 +132,13 @@ class Forwarding:
 
     def _metadata(self, caller: Caller) -> tuple[tuple[str, str], ...]:
         return ("authorization", caller.headers["authorization"]), (FORWARDED, self._balancer.me)
+
+
+def _pass_on(send: Send, pings: Pings | None, request: pb.PlayRequest) -> None:
+    if pings and request.HasField("ping"):
+        pings.answer()
+    else:
+        send(request.SerializeToString())
 
 
 @contextlib.contextmanager

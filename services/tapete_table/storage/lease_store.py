@@ -70,6 +70,15 @@ class LeaseStore:
         async with self.db.write_one() as connection:
             await connection.run(self._renew)
 
+    async def end_lease_of(self, replica: str, unrenewed_for: float) -> bool:
+        """Unless it was renewed in those last seconds. Tells whether this did it. A live replica just renews it."""
+        left = replicas.c.expires_at - self._now
+        ending = replicas.update().where(
+            replicas.c.id == replica, left.between(1, LEASE_MS - round(unrenewed_for * 1000))
+        )
+        async with self.db.write_one() as connection:
+            return bool(await connection.run(ending.values(expires_at=self._now)))
+
     async def cluster_state(self, connection: Connection) -> ClusterState:
         owners = [ShardOwner(row.epoch, row.owner) for row in await connection.rows(_SHARDS)]
         known = await connection.rows(self._replicas)

@@ -1,11 +1,14 @@
 /** A table's `Play` stream, opened again whenever it is lost. */
 
-import { fromBinary } from "@bufbuild/protobuf";
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { transportError } from "../errors.js";
-import { type PlayResponse, PlayResponseSchema, TableService } from "../gen/tapete/v1/table_pb.js";
+import { PlayRequestSchema, type PlayResponse, PlayResponseSchema, TableService } from "../gen/tapete/v1/table_pb.js";
 import type { Connection } from "../transport/connection.js";
 import { Retries } from "../transport/retries.js";
 import type { Call } from "../transport/socket.js";
+import { Pings } from "./pings.js";
+
+const PING = toBinary(PlayRequestSchema, create(PlayRequestSchema, { kind: { case: "ping", value: {} } }));
 
 export interface StreamEvents {
   /** Where to resume from. */
@@ -19,6 +22,7 @@ export interface StreamEvents {
 export class PlayStream {
   isConnected = false;
   readonly #stopping = new AbortController();
+  readonly #pings = new Pings();
   #call: Call | undefined;
 
   constructor(
@@ -36,7 +40,10 @@ export class PlayStream {
         await this.#follow(retries);
         if (!isDone()) throw transportError("UNAVAILABLE", "The stream ended before the match.");
       } catch (error) {
-        if (!isDone()) await retries.after(error);
+        if (isDone()) return;
+        const isSeated = !this.events.attach().spectate;
+        if (isSeated && this.#pings.shouldLeave(error)) this.connection.leaveConnection("table");
+        await retries.after(error);
       }
     }
   }
@@ -60,6 +67,7 @@ export class PlayStream {
       support: connection.support,
     };
     const onResponse = (bytes: Uint8Array) => {
+      this.#pings.hear();
       const response = fromBinary(PlayResponseSchema, bytes);
       if (!this.isConnected && response.update?.table) {
         retries.reset();
@@ -73,9 +81,17 @@ export class PlayStream {
         this.#stopping.signal.onabort = () => resolve();
         const onEnd = (error: unknown) => (error ? reject(error) : resolve());
         const request = { kind: { case: "attach", value: attach } } as const;
-        this.#call = connection.open(TableService.method.play, request, { onResponse, onEnd });
+        const call = connection.open(TableService.method.play, request, { onResponse, onEnd });
+        this.#call = call;
+        const onSilence = (error: unknown) => {
+          call.cancel();
+          reject(error);
+        };
+        // A spectator has no turn to lose.
+        if (!attach.spectate) this.#pings.watch(() => call.send(PING), onSilence);
       });
     } finally {
+      this.#pings.stop();
       if (this.isConnected) {
         this.isConnected = false;
         events.onConnection(false);

@@ -160,6 +160,11 @@ export class Connection {
     return this.#sockets.to(service).open(path, anonymous ? "" : this.token, bytes, silenceMs, listener);
   }
 
+  /** @internal The next call to the service makes a new one, to another address if there is one. */
+  leaveConnection(service: Service): void {
+    this.#sockets.leave(service);
+  }
+
   /** @internal So that a stream that was given up, and arrives late, cannot take the seat from its successor. */
   nextAttempt(): { clientId: string; attempt: bigint } {
     return { clientId: this.#id, attempt: BigInt(++this.#attempts) };

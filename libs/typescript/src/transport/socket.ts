@@ -13,6 +13,8 @@ import type { OpenWebSocket, TlsOptions } from "./websocket.js";
 
 const LARGEST_REQUEST = 64 * 1024;
 const LOOK_MS = 1000;
+/** A socket that is younger is not left. Several seats may have met the same silence. */
+const LEAST_LIFE_MS = 1000;
 
 export interface Listener {
   /** If it throws, the call ends with that. */
@@ -39,6 +41,7 @@ export class Socket {
   readonly #socket: OpenWebSocket;
   readonly #calls = new Map<number, OpenCall>();
   readonly #timer: ReturnType<typeof setInterval>;
+  readonly #openedAt = performance.now();
   /** Until it has connected. */
   #unsent: Uint8Array<ArrayBuffer>[] | undefined = [];
   #lastNumber = 0;
@@ -83,6 +86,10 @@ export class Socket {
       this.#calls.delete(number);
       call.listener.onEnd(error);
     }
+  }
+
+  leave(): void {
+    if (performance.now() > this.#openedAt + LEAST_LIFE_MS) this.#lose("It has stopped answering.");
   }
 
   #lose(why: string): void {

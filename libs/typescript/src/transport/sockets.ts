@@ -50,6 +50,10 @@ export class Sockets {
     return socket;
   }
 
+  leave(service: Service): void {
+    this.#open[service]?.leave();
+  }
+
   close(): void {
     this.isClosed = true;
     for (const socket of Object.values(this.#open)) socket.close(clientClosed());
