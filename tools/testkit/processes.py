@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.config.sources import variable_of
 from testkit.harness import Clients
+from testkit.hosts import LOOPBACK, Host
 from testkit.servers import free_port, listens, wait_until
 
 TAPETE = [sys.executable, "-m", "tapete_cli"]
@@ -48,13 +49,17 @@ class Process:
         log: Path,
         port: int | None = None,
         program: Sequence[str] = TAPETE,
+        host: Host = LOOPBACK,
     ) -> None:
+        self.host = host
         self.port = port or free_port()
-        self.address = f"127.0.0.1:{self.port}"
+        self.address = f"{host.ip}:{self.port}"
         self.log = Path(log)
         web = {"port": free_port(), **settings.get("web", {})}
-        self.socket_address = f"{'wss' if settings.get('tls') else 'ws'}://127.0.0.1:{web['port']}"
+        self.socket_address = f"{'wss' if settings.get('tls') else 'ws'}://{host.ip}:{web['port']}"
         self.settings = {"metrics_port": 0, **settings, "web": web, "port": self.port}
+        if host != LOOPBACK:
+            self.settings["host"] = host.ip
         self._command = [*program, *arguments]
         self.process: subprocess.Popen[bytes] | None = None
 
@@ -64,7 +69,7 @@ class Process:
         return self.process.pid
 
     def launch(self) -> None:
-        with self.log.open("ab") as log:
+        with self.host.entered(), self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self._command, env=environment(self.settings), stdout=log, stderr=log
             )
@@ -73,7 +78,7 @@ class Process:
         assert self.process, "It has not been started."
         if self.process.poll() is not None:
             raise RuntimeError(f"{' '.join(self._command)} has ended:\n{self.log.read_text()[-3000:]}")
-        return listens(self.port)
+        return listens(self.port, self.host)
 
     def start(self) -> None:
         self.launch()
@@ -88,7 +93,10 @@ class Process:
 
 
 class Deployment:
-    """`replicas` of each service, by `tapete serve`; or with `replicas` 0, one `tapete up`."""
+    """`replicas` of each service, by `tapete serve`; or with `replicas` 0, one `tapete up`.
+
+    `new_host` is called for each replica's host.
+    """
 
     def __init__(
         self,
@@ -96,6 +104,7 @@ class Deployment:
         settings: Mapping[str, Any],
         replicas: int | dict[str, int] = 1,
         program: Sequence[str] = TAPETE,
+        new_host: Callable[[], Host] = lambda: LOOPBACK,
     ) -> None:
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -108,14 +117,14 @@ class Deployment:
             self.address = self.settings["address"] = self.processes["up"][0].address
             return
         counts = replicas if isinstance(replicas, dict) else dict.fromkeys(SERVICES, replicas)
-        ports = {name: [free_port() for _ in range(counts[name])] for name in SERVICES}
-        listed = {name: ",".join(f"127.0.0.1:{port}" for port in ports[name]) for name in SERVICES}
+        places = {name: [(new_host(), free_port()) for _ in range(counts[name])] for name in SERVICES}
+        listed = {name: ",".join(f"{host.ip}:{port}" for host, port in places[name]) for name in SERVICES}
         self.address = Addresses(**listed)
         self.settings |= {f"{name}_address": listed[name] for name in SERVICES}
         self.processes = {
             name: [
-                Process(["serve", name], self.settings, folder / f"{name}-{number}.log", port, program)
-                for number, port in enumerate(ports[name])
+                Process(["serve", name], self.settings, folder / f"{name}-{number}.log", port, program, host)
+                for number, (host, port) in enumerate(places[name])
             ]
             for name in SERVICES
         }

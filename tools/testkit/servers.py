@@ -9,24 +9,23 @@ import signal
 import socket
 import subprocess
 import tempfile
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import psycopg
 
+from testkit.hosts import LOOPBACK, SUBNET, Host
+from testkit.programs import NotInstalled as NotInstalled
+from testkit.programs import wait_until as wait_until
+
 HOW_TO_GET = "Start a Docker engine, or install PostgreSQL and NATS: apt-get install postgresql nats-server."
 NEVER_CRASHED = ("--fsync=off", "--full_page_writes=off", "--wal_init_zero=off", "--autovacuum=off")
 """Options for a PostgreSQL that no test stops or times, and whose data is thrown away."""
 _MANY_CONNECTIONS = ("--max_connections=300",)
 _ports = itertools.count(int.from_bytes(os.urandom(2)))
-
-
-class NotInstalled(Exception):
-    pass
 
 
 def chromium_program() -> str:
@@ -52,17 +51,10 @@ def free_port() -> int:
             return port
 
 
-def wait_until(is_ready: Callable[[], object], what: str, seconds: float = 60) -> None:
-    deadline = time.monotonic() + seconds
-    while not is_ready():
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"{what} was not ready within {seconds} s.")
-        time.sleep(0.05)
-
-
-def listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def listens(port: int, host: Host = LOOPBACK) -> bool:
+    """Asked on the host itself, so that no partition is in the way."""
+    with host.entered(), socket.socket() as probe:
+        return probe.connect_ex((host.ip, port)) == 0
 
 
 def postgres_program(name: str) -> str:
@@ -83,9 +75,11 @@ def _program(name: str, folders: Sequence[str]) -> str:
 class Server(ABC):
     """A process with a folder and a port of its own, which can be stopped and started again."""
 
-    def __init__(self) -> None:
+    def __init__(self, host: Host) -> None:
+        self.host = host
         self.folder = Path(tempfile.mkdtemp(prefix="tapete-"))
         self.port = free_port()
+        self.address = f"{host.ip}:{self.port}"
         self.process: subprocess.Popen[bytes] | None = None
 
     @property
@@ -114,7 +108,7 @@ class Server(ABC):
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _launch(self, command: Sequence[str], **options: Any) -> None:
-        with (self.folder / "log").open("ab") as log:
+        with self.host.entered(), (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, **options)
 
     def _end(self, how: signal.Signals) -> None:
@@ -126,11 +120,13 @@ class Server(ABC):
 class Postgres(Server):
     """With its default durability, unless `options` say otherwise: `fsync` and `synchronous_commit` are on."""
 
-    def __init__(self, options: Sequence[str] = ()) -> None:
+    def __init__(self, options: Sequence[str] = (), host: Host = LOOPBACK) -> None:
         self._options = [*_MANY_CONNECTIONS, *options]
-        self._initdb, self._postgres = postgres_program("initdb"), postgres_program("postgres")
-        super().__init__()
-        self.url = f"postgresql://tapete@127.0.0.1:{self.port}/postgres"
+        if host != LOOPBACK:  # or a run that is killed would leave files in /dev/shm
+            self._options.append("--dynamic_shared_memory_type=sysv")
+        self._postgres = postgres_program("postgres")
+        super().__init__(host)
+        self.url = f"postgresql://tapete@{self.address}/postgres"
         self._user: dict[str, Any] = {}
         if os.geteuid() == 0:  # it will not run as root
             nobody = pwd.getpwnam("nobody")
@@ -139,21 +135,11 @@ class Postgres(Server):
 
     def start(self) -> None:
         if not (self.folder / "data").exists():
-            init = [
-                self._initdb,
-                "-D",
-                "data",
-                "-U",
-                "tapete",
-                "-A",
-                "trust",
-                "-E",
-                "UTF8",
-                "--no-locale",
-                "--no-sync",
-            ]
-            subprocess.run(init, cwd=self.folder, check=True, capture_output=True, **self._user)
-        options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", "", *self._options]
+            self._make_data("initdb", "-A", "trust", "-E", "UTF8", "--no-locale")
+            if self.host != LOOPBACK:
+                with (self.folder / "data" / "pg_hba.conf").open("a") as rules:
+                    rules.write(f"host all all {SUBNET} trust\nhost replication all {SUBNET} trust\n")
+        options = ["-p", str(self.port), "-h", self.host.ip, "-k", "", *self._options]
         self._launch([self._postgres, "-D", "data", *options], **self._user)
         wait_until(self._answers, "PostgreSQL")
 
@@ -161,23 +147,38 @@ class Postgres(Server):
         """At once, with no checkpoint: the next start recovers as after a crash."""
         self._end(signal.SIGQUIT)
 
+    def copy_from(self, primary: "Postgres") -> None:
+        """Replaces its data, so that it next starts as a standby of `primary`."""
+        shutil.rmtree(self.folder / "data", ignore_errors=True)
+        self._make_data("pg_basebackup", "-d", primary.url, "--write-recovery-conf", "--checkpoint=fast")
+
+    def query(self, sql: str) -> list[tuple[Any, ...]]:
+        """Asked on its own host, so that no partition is in the way."""
+        with self.host.entered(), psycopg.connect(self.url, autocommit=True, connect_timeout=2) as connection:
+            cursor = connection.execute(sql)
+            return cursor.fetchall() if cursor.description is not None else []
+
+    def _make_data(self, program: str, *options: str) -> None:
+        command = [postgres_program(program), "-D", "data", "-U", "tapete", "--no-sync", *options]
+        with self.host.entered():
+            subprocess.run(command, cwd=self.folder, check=True, capture_output=True, **self._user)
+
     def _answers(self) -> bool:
         try:
-            psycopg.connect(self.url, connect_timeout=2).close()
+            return bool(self.query("SELECT 1"))
         except psycopg.OperationalError:
             return False
-        return True
 
 
 class Nats(Server):
-    def __init__(self) -> None:
-        self._program = _program("nats-server", ["/usr/sbin"])
-        super().__init__()
-        self.url = f"nats://127.0.0.1:{self.port}"
+    def __init__(self, options: Sequence[str] = (), host: Host = LOOPBACK) -> None:
+        self._command = [_program("nats-server", ["/usr/sbin"]), "-js", "-sd", "store", *options]
+        super().__init__(host)
+        self.url = f"nats://{self.address}"
 
     def start(self) -> None:
-        self._launch([self._program, "-js", "-sd", "store", "-a", "127.0.0.1", "-p", str(self.port)])
-        wait_until(lambda: listens(self.port), "NATS")
+        self._launch([*self._command, "-a", self.host.ip, "-p", str(self.port)])
+        wait_until(lambda: listens(self.port, self.host), "NATS")
 
     def stop(self) -> None:
         self._end(signal.SIGKILL)
