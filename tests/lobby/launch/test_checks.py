@@ -40,7 +40,9 @@ def bingo60(call, **more):
 
 
 def test_safe_settings_pass_every_check():
-    results = run_checks(Deployment(Settings(**SAFE), pools=[], is_upgraded=True, has_others_keys=False, tournaments={}))
+    results = run_checks(
+        Deployment(Settings(**SAFE), pools=[], is_upgraded=True, has_others_keys=False, tournaments={})
+    )
     assert [(each.code, each.ok) for each in results] == [(each.code, True) for each in CHECKS]
 
 
