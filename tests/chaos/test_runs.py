@@ -20,7 +20,7 @@ def run(tmp_path, *arguments):
             _, said = process.communicate(timeout=450)
         finally:
             process.terminate()  # which lets it stop its own servers
-    if "is not installed" in said:
+    if "not installed" in said or "does not allow" in said:
         raise NotInstalled(said)
     assert report.exists(), said
     return process.returncode, json.loads(report.read_text()), said
@@ -37,6 +37,7 @@ def test_a_short_run_loses_nothing(tmp_path):
     assert [figures[name] for name in ("forks", "missing_leaves", "unwitnessed_leaves")] == [0] * 3
     assert min(figures[name] for name in ("witness_kills", "checkpoints_served")) > 0
     assert (figures["seed"], figures["faults"]) == (1, 13)
+    assert min(figures["friend_changes"], figures["webhook_posts"]) > 0
     assert min(figures["confirmed_moves"], figures["jackpots_paid"], figures["exports"] - 1) > 0
     assert 0 < figures["confirmed_moves_by_socket"] < figures["confirmed_moves"]
 
@@ -62,3 +63,19 @@ def test_a_sabotaged_service_is_caught(tmp_path, sabotage, figure):
     status, figures, said = run(tmp_path, "chaos", "--sabotage", sabotage)
     assert status == 1
     assert figures[figure] > 0, said
+
+
+@pytest.mark.slow_chaos
+@pytest.mark.parametrize(
+    ("sabotage", "problem"),
+    [
+        ("endless-lease", "did not resume in time"),
+        ("assume-commit", "and its log has"),
+        ("async-standby", "and its log has"),
+        ("one-copy", "No event was delivered"),
+    ],
+)
+def test_a_sabotage_across_hosts_is_caught(tmp_path, sabotage, problem):
+    status, _, said = run(tmp_path, "chaos", "--sabotage", sabotage, "--clients", "40")
+    assert status == 1
+    assert problem in (tmp_path / "report.run" / "problems.txt").read_text(), said

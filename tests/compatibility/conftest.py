@@ -1,6 +1,6 @@
 import pytest
 
-from tests.compatibility.release import installed
+from testkit.release import installed
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from tapete_runtime.config.settings import Settings
 from tapete_runtime.serving import running
 from testkit.harness import GRPC, SOCKET, Clients, EmbeddedClients, eventually
 from testkit.processes import Process, command, environment
-from tests.compatibility.release import run
+from testkit.release import run
 from tests.table.cluster.test_links import forwarded
 from tests.table.opened_tables import make_moves, open_table, plan, players_of, registry_of
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tapete_cli.demo_players import play_as_bot
 from tapete_client import verify
 from testkit.harness import played, tapete
-from tests.compatibility.release import run
+from testkit.release import run
 
 SCRIPT = Path(__file__).with_name("old_players.py")
 GRANT, STAKE = 10_000, 100

@@ -3,7 +3,7 @@
 import pytest
 
 from testkit.servers import NotInstalled
-from tests.compatibility.release import ROOT, installed, run
+from testkit.release import ROOT, installed, run
 
 
 def test_the_release_cannot_import_todays_code(release, tmp_path, monkeypatch):

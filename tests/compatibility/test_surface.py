@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tapete_runtime.config.sources import load_settings
-from tests.compatibility.release import run
+from testkit.release import run
 from tests.compatibility.surface import signature
 
 SCRIPT = Path(__file__).with_name("surface.py")

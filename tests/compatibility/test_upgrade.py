@@ -15,7 +15,7 @@ from tapete_client import Client, Table, verify
 from tapete_log.export_format import PARTS
 from testkit.harness import eventually, played, refusal, seated, settled
 from testkit.processes import DeployedClients, Deployment, Process, command, environment
-from tests.compatibility.release import run
+from testkit.release import run
 from tests.economy.players import GAME, GRANT, STAKE, winners_of
 from tests.economy.test_forfeits import won_by_the_empty_seat
 from tests.table.opened_tables import make_moves

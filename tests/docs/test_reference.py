@@ -31,6 +31,7 @@ PAGES = (
     "console.md",
     "webhooks.md",
     "runbook.md",
+    "chaos.md",
     "architecture.md",
     "contributing.md",
 )

@@ -18,7 +18,7 @@ from tapete_runtime.config.settings import Settings
 from tapete_runtime.rpc.barred import BarredPlayers
 from tapete_runtime.rpc.service_client import ServiceClient
 from testkit.harness import eventually, refusal, seated, tapete
-from tests.compatibility.release import installed, run
+from testkit.release import installed, run
 from tests.table.opened_tables import make_moves, open_table, plan
 from tests.transports import each_store_and_transport, each_transport
 from tests.web.browser import Browser, web_url

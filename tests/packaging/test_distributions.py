@@ -16,7 +16,7 @@ from testkit.processes import Process, command
 from testkit.simulated_deployment import SimulatedDeployment
 from tests.audit.histories import a_bit_of_everything, hostile_export
 from tests.browser.served import check_serves_the_client
-from tests.compatibility.release import ROOT, environment, run
+from testkit.release import ROOT, environment, run
 
 UV = Path(sys.executable).with_name("uv")
 LIGHT_PACKAGES = {

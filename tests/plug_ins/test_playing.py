@@ -17,7 +17,7 @@ from tapete_rules.catalogue import BUILT_IN
 from tapete_runtime.db.schema import oldest_reader
 from testkit.harness import eventually, played, refusal, seated, settled, tapete
 from testkit.processes import command
-from tests.compatibility.release import installed, run
+from testkit.release import installed, run
 from tests.table.opened_tables import on_turn, open_table, plan, players_of, sit_down, table_service
 
 SIETE = "siete-y-media"

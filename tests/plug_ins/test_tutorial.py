@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.compatibility.release import ROOT, environment
+from testkit.release import ROOT, environment
 from tests.docs.pages import page
 
 FILE = re.compile(r"^\*\*`(\S+)`\*\*\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)

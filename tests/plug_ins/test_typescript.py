@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 
 from testkit.harness import tapete
-from tests.compatibility.release import run
+from testkit.release import run
 from tests.typescript.conftest import built  # noqa: F401
 
 

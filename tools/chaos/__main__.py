@@ -1,20 +1,22 @@
 """Inject faults into a real deployment while clients play for coins. Exits with 1 if anything was lost."""
 
 import argparse
+import sys
 from functools import partial
 from pathlib import Path
 
 from chaos.clients.crowd import FEWEST
-from chaos.faults.schedule import AIMED
-from chaos.outcome import run_command
+from chaos.faults.schedule import AIMED, AIMED_ACROSS_HOSTS
+from chaos.outcome import run_command, run_command_isolated
 from chaos.pests.comparison import FEWEST_PAIRS
 from chaos.run import Plan, run
+from testkit.isolation import is_isolated
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m chaos", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses the faults; default: 1")
-    parser.add_argument("--faults", type=int, metavar="N", help="default: 100, or 1 with --sabotage")
+    parser.add_argument("--faults", type=int, metavar="N", help="default: 100; 1 with --sabotage, 0 with --upgrade")
     parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 80 with --sabotage")
     parser.add_argument(
         "--windows",
@@ -28,12 +30,14 @@ def main() -> None:
         action="store_true",
         help="keep those clients through the faults, and fail if they cost too much",
     )
-    parser.add_argument("--sabotage", choices=AIMED, help="break a service on purpose: the run must fail")
+    parser.add_argument("--hosts", action="store_true", help="put each part on a host of its own, and add partitions and failovers")
+    parser.add_argument("--upgrade", action="store_true", help="begin on release 0.1.0, and upgrade it under load before any fault")
+    parser.add_argument("--sabotage", choices=AIMED | AIMED_ACROSS_HOSTS, help="break a part on purpose: the run must fail")
     parser.add_argument(
         "--report", type=Path, default="build/chaos.json", metavar="FILE", help="default: %(default)s"
     )
     asked = parser.parse_args()
-    faults, clients = (1, 80) if asked.sabotage else (100, 200)
+    faults, clients = (1, 80) if asked.sabotage else (0 if asked.upgrade else 100, 200)
     faults = faults if asked.faults is None else asked.faults
     clients = clients if asked.clients is None else asked.clients
     windows = (6 if asked.pests else 0) if asked.windows is None else asked.windows
@@ -45,7 +49,12 @@ def main() -> None:
         parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
     if asked.sabotage and (asked.pests or windows):
         parser.error("Give --sabotage without --pests or --windows.")
-    plan = Plan(asked.seed, faults, clients, asked.sabotage, asked.pests, windows)
+    hosts = asked.hosts or asked.sabotage in AIMED_ACROSS_HOSTS
+    if asked.upgrade and (hosts or asked.sabotage or asked.pests or windows):
+        parser.error("Give --upgrade without --hosts, --sabotage, --pests or --windows.")
+    if hosts and not is_isolated():
+        run_command_isolated([sys.executable, "-m", "chaos", *sys.argv[1:]], asked.report)
+    plan = Plan(asked.seed, faults, clients, asked.sabotage, asked.pests, windows, hosts, asked.upgrade)
     run_command(partial(run, plan), asked.report)
 
 

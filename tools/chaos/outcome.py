@@ -17,13 +17,15 @@ from typing import NamedTuple, NoReturn
 
 import uvloop
 
+from testkit.isolation import run_isolated
 from testkit.servers import NotInstalled
 
 _MOST_SHOWN = 30
+_STOPPED = "Stopped before the verdict."
 
 
 class Outcome(NamedTuple):
-    figures: Mapping[str, float]
+    figures: Mapping[str, float | None]
     problems: list[str]
 
 
@@ -49,7 +51,7 @@ def run_command(trial: Trial, report: Path) -> NoReturn:
     except NotInstalled as error:
         sys.exit(str(error))
     except (KeyboardInterrupt, asyncio.CancelledError):
-        sys.exit("Stopped before the verdict.")
+        sys.exit(_STOPPED)
     report.write_text(json.dumps(figures, indent=2) + "\n")
     (folder / "problems.txt").write_text("".join(f"{problem}\n" for problem in problems))
     print(report.read_text(), end="")
@@ -59,6 +61,18 @@ def run_command(trial: Trial, report: Path) -> NoReturn:
         f"{f'{len(problems)} problems' if problems else 'Clean'}. The problems, logs and exports are in {folder}."
     )
     sys.exit(1 if problems else 0)
+
+
+def run_command_isolated(command: Sequence[str], report: Path) -> NoReturn:
+    """Hands over to a command that calls `run_command`, in namespaces of its own."""
+    report.unlink(missing_ok=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(run_isolated(command))
+    except NotInstalled as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(_STOPPED)
 
 
 async def _until_stopped(trial: Trial, folder: Path) -> Outcome:

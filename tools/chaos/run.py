@@ -2,11 +2,11 @@
 
 import asyncio
 import itertools
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from chaos.checks.exports import Exports
 from chaos.checks.final_state import FinalState, read_final_state
@@ -14,14 +14,21 @@ from chaos.checks.history import History
 from chaos.checks.public_log import PublicLogWatch
 from chaos.checks.tournaments import TournamentVerdict
 from chaos.checks.verdict import Verdict
-from chaos.clients.crowd import EXTRA_PLAYERS, GRANT, SETTINGS, Crowd
+from chaos.checks.recovery import Recovery
+from chaos.checks.webhooks import WebhookCheck, read_feed
+from chaos.clients.crowd import EXTRA_PLAYERS, GRANT, OLD_SETTINGS, SETTINGS, Crowd
+from chaos.clients.friends import MOST_FRIENDS, FriendCircle
+from chaos.deployment.site import ManyHosts, OneHost
+from chaos.faults.host_injector import HostFaultInjector
+from chaos.faults.upgrade import RollingUpgrade
+from testkit import release
 from chaos.clients.organiser import Organiser
 from chaos.clients.player import Player
 from chaos.deployment import sabotage
-from chaos.deployment.cluster import Cluster, cluster
+from chaos.deployment.cluster import Cluster, OldRelease, cluster
 from chaos.faults import schedule
 from chaos.faults.injector import FaultInjector
-from chaos.outcome import Outcome, percentile
+from chaos.outcome import Outcome
 from chaos.pests.trial import PestTrial
 from chaos.waiting import comes_true
 from tapete_audit import Report, audit
@@ -42,23 +49,34 @@ class Plan:
     """Whether they stay through the faults, and the run fails if they cost the honest players too much."""
     windows: int = 0
     """Pairs of them, before the faults, in which moves are timed with and without the pests."""
+    hosts: bool = False
+    """Whether each part has a host of its own. The process must then be isolated."""
+    upgrade: bool = False
+    """Whether it begins on release 0.1.0."""
 
 
 async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome:
-    counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
-    program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
     patience = 1 if plan.sabotage else _PATIENCE
-    pests = PestTrial(plan.clients + EXTRA_PLAYERS, plan.windows) if plan.pests or plan.windows else None
+    guests = plan.clients + EXTRA_PLAYERS + MOST_FRIENDS
+    pests = PestTrial(guests, plan.windows) if plan.pests or plan.windows else None
+    webhook = WebhookCheck()
     async with (
-        cluster(folder, pests.settings(SETTINGS) if pests else SETTINGS, counts, program) as system,
+        _deployed(plan, folder, pests.settings(SETTINGS) if pests else SETTINGS, webhook) as system,
         system.operator() as operator,
     ):
-        crowd = Crowd((system.addresses, system.socket_addresses), plan.clients, plan.seed)
-        injector, exports = FaultInjector(system, crowd, say), Exports(operator, folder)
-        watch = PublicLogWatch(system, folder)
+        transports = [system.addresses, system.socket_addresses]
+        crowd = Crowd(transports[:1] if plan.upgrade else transports, plan.clients, plan.seed)  # 0.1.0 has no socket
+        injector = (HostFaultInjector if plan.hosts else FaultInjector)(system, crowd, say)
+        exports, watch = Exports(operator, folder), PublicLogWatch(system, folder)
+        friends, upgrade = FriendCircle(transports, crowd.stopping), RollingUpgrade(system, crowd, injector, say)
         async with asyncio.TaskGroup() as group:
             await comes_true(system.is_balanced, 30)
-            lives = [group.create_task(Player(crowd, player).play()) for player in crowd.players]
+            lives = [group.create_task(Player(crowd, player).play()) for player in crowd.in_queues]
+            if plan.upgrade:
+                await _upgrade(upgrade, exports)
+                webhook.may_skip = len(await read_feed(operator))
+            crowd.claims_top_ups = True
+            lives += [group.create_task(Player(crowd, player).play()) for player in crowd.others]
             await comes_true(crowd.is_connected, 30)
             organiser = Organiser(operator, crowd, plan.seed)
             holding = [group.create_task(organiser.hold(series)) for series in crowd.series]
@@ -70,9 +88,8 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
                     await pestering.aclose()
                 exporting = group.create_task(exports.take_until(crowd.stopping))
                 group.create_task(watch.collect_until(crowd.stopping))
-                rounds = _rounds(plan, system)
-                while (to_inject := plan.faults - injector.injected.total()) > 0:
-                    await injector.inject(next(rounds)[:to_inject])
+                lives.append(group.create_task(friends.live()))
+                await _inject(plan, system, injector)
             say("playing the last matches and tournaments out")
             crowd.stopping.set()
             await asyncio.wait([*lives, *holding], timeout=patience)
@@ -92,21 +109,68 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         keys, seen = system.deployment.tokens.keys.public, await watch.evidence(_PATIENCE)
         report = audit(exports.taken, keys, checkpoints=seen, witnesses=[str(system.witness.key)])
         logged = await watch.figures(report)
-        figures, problems = _judge(plan, system, crowd, injector, final, exports.taken, report, logged)
-        if pests is None:
-            return Outcome(figures, problems)
-        misses = list(pests.misses(crowd.timed_moves))
-        if plan.pests:
-            problems += misses
-        elif misses:
-            say(f"MISSED: {' '.join(misses)}")
-        return Outcome({**figures, **pests.figures(crowd.timed_moves)}, [*problems, *pests.escapes()])
+        verdict = _judge(plan, system, crowd, injector, final, exports.taken, report, logged)
+        posted = [] if plan.sabotage else await webhook.problems(operator, patience)
+        recovery = Recovery(injector.resumed, across_hosts=plan.hosts)
+        for sentence in recovery.sentences():
+            say(sentence)
+        figures = {
+            **verdict.figures,
+            "friend_changes": friends.changes,
+            "wrong_friends": len(friends.problems),
+            "webhook_posts": webhook.posts,
+            "wrong_webhooks": len(posted),
+            **recovery.figures(),
+            **upgrade.figures,
+        }
+        outcome = Outcome(figures, [*verdict.problems, *friends.problems, *posted])
+        return _with_pests(outcome, pests, plan, crowd, say) if pests else outcome
 
 
-def _rounds(plan: Plan, system: Cluster) -> Iterator[schedule.Round]:
+@asynccontextmanager
+async def _deployed(
+    plan: Plan, folder: Path, settings: Mapping[str, Any], webhook: WebhookCheck
+) -> AsyncIterator[Cluster]:
+    counts = _SABOTAGED_REPLICAS if plan.sabotage else _REPLICAS
+    program = sabotage.program(plan.sabotage) if plan.sabotage else TAPETE
+    old = OldRelease([str(release.installed().tapete)], OLD_SETTINGS) if plan.upgrade else None
+    with ExitStack() as stack:
+        is_synchronous = plan.sabotage != sabotage.ASYNC_STANDBY
+        site = ManyHosts(stack, synchronous=is_synchronous) if plan.hosts else OneHost(stack)
+        settings = {**settings, **stack.enter_context(webhook.receiving(site.here))}
+        async with cluster(folder, settings, counts, program, site, old) as system:
+            yield system
+
+
+async def _upgrade(upgrade: RollingUpgrade, exports: Exports) -> None:
+    """With exports all through it, so that periods are cut by either release and by both."""
+    is_done = asyncio.Event()
+    async with asyncio.TaskGroup() as group:
+        group.create_task(exports.take_until(is_done))
+        await upgrade.carry_out()
+        is_done.set()
+
+
+async def _inject(plan: Plan, system: Cluster, injector: FaultInjector) -> None:
+    rounds: Iterator[schedule.Round]
     if plan.sabotage:
-        return itertools.repeat([schedule.AIMED[plan.sabotage]], 10 * plan.faults)
-    return schedule.rounds(plan.seed, list(system.replicas))
+        aimed = (schedule.AIMED | schedule.AIMED_ACROSS_HOSTS)[plan.sabotage]
+        rounds = itertools.repeat([aimed], 10 * plan.faults)
+    else:
+        rounds = schedule.rounds(plan.seed, list(system.replicas), across_hosts=plan.hosts)
+    last = injector.injected.total() + plan.faults
+    while (to_inject := last - injector.injected.total()) > 0:
+        await injector.inject(next(rounds)[:to_inject])
+
+
+def _with_pests(
+    outcome: Outcome, pests: PestTrial, plan: Plan, crowd: Crowd, say: Callable[[str], object]
+) -> Outcome:
+    misses = list(pests.misses(crowd.timed_moves))
+    if misses and not plan.pests:
+        say(f"MISSED: {' '.join(misses)}")
+    problems = [*outcome.problems, *(misses if plan.pests else ()), *pests.escapes()]
+    return Outcome({**outcome.figures, **pests.figures(crowd.timed_moves)}, problems)
 
 
 def _judge(
@@ -145,7 +209,6 @@ def _judge(
         for player, each in final.balances.items()
         if each.held or each.entered
     ]
-    kills, stops = injector.resumed[signal.SIGKILL], injector.resumed[signal.SIGTERM]
     figures = {
         "seed": plan.seed,
         "faults": injector.injected.total(),
@@ -172,10 +235,6 @@ def _judge(
         "stuck_matches": len(final.stuck_matches),
         "stuck_holds": len(holds),
         "findings": len(findings),
-        "takeovers": len(kills),
-        "takeover_p99_s": percentile(kills, 99),
-        "handovers": len(stops),
-        "handover_p99_s": percentile(stops, 99),
         **logged,
     }
     stuck = [f"Table {table} was still in play at the end." for table in final.stuck_matches]

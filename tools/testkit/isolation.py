@@ -31,7 +31,8 @@ def run_isolated(command: Sequence[str], stdin: bytes | None = None) -> int:
     path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
     if missing := {package for name, package in _PACKAGES.items() if not shutil.which(name, path=path)}:
         raise NotInstalled(f"Hosts need Linux, and these are not installed: {', '.join(sorted(missing))}.")
-    variables = {**os.environ, "PATH": path, _OUTER_NETWORK: _own_network()}
+    variables = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    variables |= {"PATH": path, _OUTER_NETWORK: _own_network()}
     probe = subprocess.run(_isolating(["sh", "-c", _PROBE]), env=variables, capture_output=True, text=True)
     if probe.returncode:
         why = " ".join(probe.stderr.split())

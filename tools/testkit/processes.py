@@ -32,10 +32,10 @@ def environment(settings: Mapping[str, Any]) -> dict[str, str]:
 
 
 def command(
-    *arguments: object, settings: Mapping[str, Any] | None = None, **options: Any
+    *arguments: object, settings: Mapping[str, Any] | None = None, program: Sequence[str] = TAPETE, **options: Any
 ) -> subprocess.CompletedProcess[str]:
     """Run `tapete` to its end."""
-    run = [*TAPETE, *map(str, arguments)]
+    run = [*program, *map(str, arguments)]
     return subprocess.run(
         run, env=environment(settings or {}), capture_output=True, text=True, timeout=200, **options
     )
@@ -60,8 +60,13 @@ class Process:
         self.settings = {"metrics_port": 0, **settings, "web": web, "port": self.port}
         if host != LOOPBACK:
             self.settings["host"] = host.ip
-        self._command = [*program, *arguments]
+        self.program = program
+        self._arguments = arguments
         self.process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def _command(self) -> list[str]:
+        return [*self.program, *self._arguments]
 
     @property
     def pid(self) -> int:
@@ -141,9 +146,9 @@ class Deployment:
         }
         return listed.get("up") or Addresses(**listed)
 
-    def start(self) -> None:
+    def start(self, migrator: Sequence[str] = TAPETE) -> None:
         if "up" not in self.processes:
-            migrated = command("admin", "migrate", settings=self.settings)
+            migrated = command("admin", "migrate", settings=self.settings, program=migrator)
             assert migrated.returncode == 0, migrated.stderr
         for process in self.all:
             process.launch()

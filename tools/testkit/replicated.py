@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
-from typing import Self
+from typing import Any, Self
 
 from testkit.hosts import LOOPBACK, Host
 from testkit.servers import Nats, Postgres, free_port, wait_until
@@ -68,7 +68,7 @@ class NatsCluster:
     def __init__(self, hosts: Sequence[Host] = (LOOPBACK,) * 3) -> None:
         routes = [f"nats://{host.ip}:{free_port()}" for host in hosts]
         self._monitors = [(host.ip, free_port()) for host in hosts]
-        shared = ["--cluster_name", "tapete", "--routes", ",".join(routes)]
+        shared = ["--cluster_name", "tapete", "--routes", ",".join(routes), "--no_advertise"]
         self.nodes = [
             Nats([*shared, "--name", f"nats-{number}", "--cluster", route, "--http_port", str(port)], host)
             for number, (host, route, (_, port)) in enumerate(zip(hosts, routes, self._monitors, strict=True))
@@ -78,10 +78,19 @@ class NatsCluster:
     def is_whole(self) -> bool:
         """Whether every node answers, and they agree on a leader."""
         try:
-            leaders = {_leader_known_to(*monitor) for monitor in self._monitors}
+            leaders = {_state_of(*each).get("meta_cluster", {}).get("leader") for each in self._monitors}
         except OSError:
             return False
         return len(leaders) == 1 and all(leaders)
+
+    def stream_leader(self) -> Nats | None:
+        """The node that says that it leads a stream. All must be running."""
+        for number, monitor in enumerate(self._monitors):
+            accounts = _state_of(*monitor).get("account_details", ())
+            streams = [stream for account in accounts for stream in account.get("stream_detail", ())]
+            if any(stream.get("cluster", {}).get("leader") == f"nats-{number}" for stream in streams):
+                return self.nodes[number]
+        return None
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -97,7 +106,7 @@ class NatsCluster:
             node.__exit__()
 
 
-def _leader_known_to(ip: str, port: int) -> str:
-    with closing(HTTPConnection(ip, port, timeout=2)) as connection:
-        connection.request("GET", "/jsz")
-        return str(json.load(connection.getresponse()).get("meta_cluster", {}).get("leader", ""))
+def _state_of(ip: str, port: int) -> Any:
+    with closing(HTTPConnection(ip, port, timeout=5)) as connection:
+        connection.request("GET", "/jsz?streams=true")
+        return json.load(connection.getresponse())

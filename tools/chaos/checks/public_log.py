@@ -7,7 +7,7 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from chaos.deployment.cluster import Cluster
+from chaos.deployment.cluster import Cluster, Replica
 from chaos.waiting import comes_true, rest
 from tapete_audit import Report
 
@@ -27,7 +27,7 @@ class PublicLogWatch:
     async def collect_until(self, stopping: asyncio.Event) -> None:
         for replica in itertools.cycle(self._system.of("table")):
             with suppress(OSError, HTTPException):
-                self._served[await asyncio.to_thread(_checkpoint_at, replica.web_port)] = None
+                self._served[await asyncio.to_thread(_checkpoint_at, replica)] = None
             await rest(1, stopping)
             if stopping.is_set():
                 return
@@ -55,8 +55,8 @@ class PublicLogWatch:
         }
 
 
-def _checkpoint_at(port: int) -> bytes:
-    connection = HTTPConnection("127.0.0.1", port, timeout=2)
+def _checkpoint_at(replica: Replica) -> bytes:
+    connection = HTTPConnection(replica.process.host.ip, replica.web_port, timeout=2)
     try:
         connection.request("GET", "/log/checkpoint")
         response = connection.getresponse()

@@ -16,18 +16,9 @@ from tapete_rules import GAMES
 STAKE = 100
 GRANT = 1_000_000
 REWARD = 7
-SETTINGS: dict[str, Any] = {
-    "money": {
-        "starting_grant": GRANT,
-        "stakes": [STAKE],
-        "reward": REWARD,
-        "rewards_per_day": GRANT,
-        # Whoever is down on the starting grant counts as broke, so that top-ups come among stakes and entries.
-        "broke_below": GRANT,
-        "top_up": GRANT + STAKE,
-        "top_up_hours": 0.01,
-    },
-    "limits": {"guests_per_hour": 100_000, "tournament_entries_per_hour": 100_000},
+OLD_SETTINGS: dict[str, Any] = {
+    "money": {"starting_grant": GRANT, "stakes": [STAKE]},
+    "limits": {"guests_per_hour": 100_000},
     # Half the usual time for a turn, so that an outage is likelier to cost one.
     "clocks": {"percent": 50, "ready": 10, "ticket": 5, "countdown": 1, "bot_delay": 0.1},
     "games": {
@@ -35,6 +26,20 @@ SETTINGS: dict[str, Any] = {
         "domino-express": {"stakes": [0, STAKE]},
         "blackjack": {"options": {"rounds": 6, "max_bet": 20}},
     },
+}
+"""Those that release 0.1.0 knows too."""
+SETTINGS: dict[str, Any] = {
+    **OLD_SETTINGS,
+    "money": {
+        **OLD_SETTINGS["money"],
+        "reward": REWARD,
+        "rewards_per_day": GRANT,
+        # Whoever is down on the starting grant counts as broke, so that top-ups come among stakes and entries.
+        "broke_below": GRANT,
+        "top_up": GRANT + STAKE,
+        "top_up_hours": 0.01,
+    },
+    "limits": {**OLD_SETTINGS["limits"], "tournament_entries_per_hour": 100_000},
 }
 _GAME_CHOICES = (
     *[GameChoice("domino-express", 2)] * 6,
@@ -57,11 +62,11 @@ class Crowd:
         self.stopping = asyncio.Event()
         """Once it is set nobody joins or thinks, and the missing come back."""
         self.resume_timer = ResumeTimer()
+        self.claims_top_ups = False
         self.timed_moves: list[tuple[float, float]] = []
         """When each confirmed move was sent, and how many seconds it took."""
         self._rng = random.Random(f"crowd {seed}")
         self.series = all_series()
-        self._in_queues = size
         manners = {0: Manner.STAYS_AWAY, 1: Manner.WITHDRAWS}
         choices: list[GameChoice | EntrantChoice] = [
             *itertools.islice(itertools.cycle(_GAME_CHOICES), size),
@@ -76,6 +81,7 @@ class Crowd:
             PlayerState(choice, transports[number % len(transports)], random.Random(self._rng.random()))
             for number, choice in enumerate(choices)
         ]
+        self.in_queues, self.others = self.players[:size], self.players[size:]
 
     def some(self) -> list[PlayerState]:
         return self._rng.sample(self.players, 1 + len(self.players) // 40)
@@ -97,4 +103,4 @@ class Crowd:
 
     async def is_connected(self) -> bool:
         tables = [player.table for player in self.players if player.table]
-        return len(tables) > self._in_queues / 2 and all(table.is_connected for table in tables)
+        return len(tables) > len(self.in_queues) / 2 and all(table.is_connected for table in tables)

@@ -88,7 +88,7 @@ class Player:
         )
 
     async def _claim_top_up(self, client: Client) -> None:
-        if now_ms() < self._top_up_ms:
+        if now_ms() < self._top_up_ms or not self._crowd.claims_top_ups:
             return
         record = self._state.record
         record.top_up_claims += 1

@@ -1,4 +1,4 @@
-"""Timing tables from their owner's death until they confirm a move again."""
+"""Timing tables from a fault until they confirm a move again."""
 
 import asyncio
 import time
@@ -22,9 +22,10 @@ class ResumeTimer:
         self._began, self._began_ms = 0.0, 0
         self._done = asyncio.Event()
 
-    async def time(self, tables: Collection[str]) -> list[float]:
+    async def time(self, tables: Collection[str], *, on_new_stream: bool = True) -> list[float]:
+        """An owner that is stopping still confirms what it has taken. With `on_new_stream`, that does not count."""
         self._waiting, self._times = set(tables), []
-        self._began, self._began_ms = time.monotonic(), now_ms()
+        self._began, self._began_ms = time.monotonic(), now_ms() if on_new_stream else 0
         self._done.clear()
         await asyncio.sleep(0.05)  # or their hurried moves would be the old owner's
         for table in self._waiting:
@@ -38,7 +39,6 @@ class ResumeTimer:
         return self._times + never
 
     def confirmed(self, table: Table, attached_ms: int) -> None:
-        """An owner that is stopping still confirms what it has taken, so only a stream made since then counts."""
         if table.id in self._waiting and attached_ms >= self._began_ms:
             self._times.append(time.monotonic() - self._began)
             self.forget(table.id)

@@ -4,15 +4,14 @@ import asyncio
 import json
 import os
 import signal
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import psycopg
-
 from chaos.deployment.links import Link, Network, network
+from chaos.deployment.site import OneHost, Site
 from chaos.deployment.steps import Step
 from chaos.deployment.witness import WitnessProcess
 from tapete_client import Addresses, Client
@@ -20,14 +19,14 @@ from tapete_rpc.shards import SHARDS
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.config.settings import SERVICES
 from testkit.processes import TAPETE, Deployment, Process
-from testkit.servers import Nats, Postgres, free_port
+from testkit.servers import Postgres, free_port
 
 _NO_DATABASE = "tapete: Cannot use the database"
 _OWNERS = """
 SELECT s.id, r.address FROM tapete_table.shards s JOIN tapete_table.replicas r ON r.id = s.owner
 WHERE r.expires_at > extract(epoch FROM clock_timestamp()) * 1000
 """
-_EVENTS = " UNION ALL ".join(f"SELECT id FROM tapete_{service}.outbox" for service in SERVICES)
+_EVENTS = " UNION ALL ".join(f"SELECT id, created_at FROM tapete_{service}.outbox" for service in SERVICES)
 
 
 @dataclass(eq=False)
@@ -37,6 +36,8 @@ class Replica:
     process: Process
     links: dict[str, Link] = field(default_factory=dict)
     """To `postgres` and to `nats`; and for a service's first replica, from its `callers` and its `socket callers`."""
+    new_settings: Mapping[str, Any] = field(default_factory=dict)
+    """Those that 0.1.0 does not know."""
 
     @property
     def pid(self) -> int:
@@ -50,6 +51,11 @@ class Replica:
     @property
     def is_running(self) -> bool:
         return self.process.process is not None and self.process.process.poll() is None
+
+    def upgrade(self) -> None:
+        """From its next start it is of today's release."""
+        self.process.program = TAPETE
+        self.process.settings |= self.new_settings
 
     def signal(self, number: signal.Signals) -> None:
         assert self.process.process
@@ -91,14 +97,17 @@ class Replica:
 
 @dataclass
 class Cluster:
-    postgres: Postgres
-    nats: Nats
+    site: Site
     network: Network
     deployment: Deployment
     replicas: dict[str, Replica]
     addresses: Addresses
     socket_addresses: Addresses
     witness: WitnessProcess
+
+    @property
+    def postgres(self) -> Postgres:
+        return self.site.primary
 
     def of(self, service: str) -> list[Replica]:
         return [replica for replica in self.replicas.values() if replica.service == service]
@@ -121,12 +130,11 @@ class Cluster:
         counts = [len(shards) for shards in (await self.shards_of()).values()]
         return sum(counts) == SHARDS and max(counts) - min(counts) <= 1
 
-    async def undelivered_events(self) -> list[str]:
-        return [event for (event,) in await self.query(_EVENTS)]
+    async def undelivered_events(self, since_ms: int = 0) -> list[str]:
+        return [event for event, made_ms in await self.query(_EVENTS) if made_ms >= since_ms]
 
     async def query(self, sql: str) -> list[tuple[Any, ...]]:
-        async with await psycopg.AsyncConnection.connect(self.postgres.url, autocommit=True) as connection:
-            return await (await connection.execute(sql)).fetchall()
+        return await asyncio.to_thread(self.postgres.query, sql)
 
     async def cut_after(self, step: Step, seconds: float, *, kill: bool = False) -> Replica | None:
         """Gives the replica that next made this commit and never heard so; None if none made it in time."""
@@ -139,58 +147,81 @@ class Cluster:
         return by_link[link]
 
 
+@dataclass(frozen=True)
+class OldRelease:
+    """What the replicas run until each is upgraded."""
+
+    program: Sequence[str]
+    settings: Mapping[str, Any]
+
+
 @asynccontextmanager
 async def cluster(
-    folder: Path, settings: Mapping[str, Any], counts: Mapping[str, int], program: Sequence[str] = TAPETE
+    folder: Path,
+    settings: Mapping[str, Any],
+    counts: Mapping[str, int],
+    program: Sequence[str] = TAPETE,
+    site: Site | None = None,
+    old: OldRelease | None = None,
 ) -> AsyncIterator[Cluster]:
-    """The services' logs and keys are left in the folder."""
+    """By default on one host. The services' logs and keys are left in the folder."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, each restart compiles every library again
     async with AsyncExitStack() as stack:
-        postgres, nats = stack.enter_context(Postgres()), stack.enter_context(Nats())
+        site = site or OneHost(stack.enter_context(ExitStack()))
         links = await stack.enter_async_context(network())
-        stores = {"database_url": postgres.url, "nats_url": nats.url}
-        deployment = Deployment(folder, {**settings, **stores}, dict(counts), program)
-        witness = WitnessProcess(folder, deployment.tokens.keys.public)
-        replicas = [
-            Replica(f"{service}-{number}", service, process)
+        stores = _store_urls(*(",".join(each.address for each in nodes) for nodes in (site.databases, site.nats_nodes)))
+        first_settings, first_program = (old.settings, old.program) if old else (settings, program)
+        deployment = Deployment(folder, {**first_settings, **stores}, dict(counts), first_program, site.new_host)
+        witness = WitnessProcess(folder, deployment.tokens.keys.public, site.new_host())
+        newest = {**settings, "public_log": {"witnesses": [witness.listed]}}
+        replicas = {
+            f"{service}-{number}": Replica(f"{service}-{number}", service, process, new_settings=newest)
             for service, processes in deployment.processes.items()
             for number, process in enumerate(processes)
-        ]
-        entrances: dict[str, list[str]] = {service: [] for service in SERVICES}
-        sockets: dict[str, list[str]] = {service: [] for service in SERVICES}
-        for replica in replicas:
-            ports = {"postgres": postgres.port, "nats": nats.port}
-            if counts[replica.service] > 1 and not entrances[replica.service]:
-                ports |= {"callers": replica.process.port, "socket callers": replica.web_port}
-            for name, port in ports.items():
-                replica.links[name] = await links.link_to(port)
-            entrances[replica.service].append(replica.links.get("callers", replica.process).address)
-            way_in = replica.links.get("socket callers")
-            sockets[replica.service].append(
-                f"ws://{way_in.address}" if way_in else replica.process.socket_address
-            )
-        listed = {service: ",".join(addresses) for service, addresses in entrances.items()}
-        for replica in replicas:
+        }
+        for replica in replicas.values():
+            is_first_of_several = counts[replica.service] > 1 and replica.name.endswith("-0")
+            await _link(replica, links, site, with_callers=is_first_of_several)
+        addresses = _addresses(replicas, lambda each: each.links.get("callers", each.process).address)
+        for replica in replicas.values():
             replica.process.settings |= {
-                "database_url": postgres.url.replace(
-                    f":{postgres.port}/", f":{replica.links['postgres'].port}/"
-                ),
-                "nats_url": f"nats://{replica.links['nats'].address}",
+                **({} if old else newest),
+                **_store_urls(replica.links["postgres"].address, replica.links["nats"].address),
+                **{f"{service}_address": getattr(addresses, service) for service in SERVICES},
                 "metrics_port": free_port(),
-                "public_log": {"witnesses": [witness.listed]},
-                **{f"{service}_address": address for service, address in listed.items()},
             }
         stack.callback(deployment.stop)
         stack.callback(witness.process.stop)
         witness.process.launch()
-        await asyncio.to_thread(deployment.start)
-        yield Cluster(
-            postgres,
-            nats,
-            links,
-            deployment,
-            {each.name: each for each in replicas},
-            Addresses(**listed),
-            Addresses(**{service: ",".join(urls) for service, urls in sockets.items()}),
-            witness,
-        )
+        await asyncio.to_thread(deployment.start, old.program if old else TAPETE)
+        yield Cluster(site, links, deployment, replicas, addresses, _addresses(replicas, _socket_of), witness)
+
+
+async def _link(replica: Replica, links: Network, site: Site, *, with_callers: bool) -> None:
+    host = replica.process.host
+    replica.links["postgres"] = await links.link_to_all([(each.host, each.port) for each in site.databases])
+    replica.links["nats"] = await links.link_to_all([(each.host, each.port) for each in site.nats_nodes])
+    if with_callers:
+        replica.links["callers"] = await links.link_to(replica.process.port, host)
+        replica.links["socket callers"] = await links.link_to(replica.web_port, host)
+
+
+def _store_urls(postgres: str, nats: str) -> dict[str, str]:
+    return {
+        "database_url": f"postgresql://tapete@{postgres}/postgres",
+        "nats_url": ",".join(f"nats://{address}" for address in nats.split(",")),
+    }
+
+
+def _addresses(replicas: Mapping[str, Replica], address_of: Callable[[Replica], str]) -> Addresses:
+    return Addresses(
+        **{
+            service: ",".join(address_of(each) for each in replicas.values() if each.service == service)
+            for service in SERVICES
+        }
+    )
+
+
+def _socket_of(replica: Replica) -> str:
+    link = replica.links.get("socket callers")
+    return f"ws://{link.address}" if link else replica.process.socket_address

@@ -3,14 +3,15 @@
 import asyncio
 import itertools
 import json
+import os
 import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from subprocess import PIPE
 from typing import Any
 
+from testkit.hosts import LOOPBACK, Host
 from testkit.servers import free_port
 
 
@@ -18,10 +19,8 @@ from testkit.servers import free_port
 class Link:
     network: "Network"
     port: int
-
-    @property
-    def address(self) -> str:
-        return f"127.0.0.1:{self.port}"
+    address: str
+    """Several, with commas between, if it leads to a store with several nodes."""
 
     async def cut(self) -> None:
         """Every open connection, with whatever was on its way. New ones work."""
@@ -41,15 +40,22 @@ class Network:
         self._numbers = itertools.count()
         self._results: dict[int, asyncio.Future[Any]] = {}
 
-    async def link_to(self, port: int) -> Link:
-        link = Link(self, free_port())
-        await self.order("open", link.port, port)
-        return link
+    async def link_to(self, port: int, host: Host = LOOPBACK) -> Link:
+        return await self.link_to_all([(host, port)])
+
+    async def link_to_all(self, targets: Sequence[tuple[Host, int]]) -> Link:
+        """Each entrance is on its target's own host, so that a caller's TCP meets the silence of a partition itself."""
+        ports = [free_port() for _ in targets]
+        for (host, target), port in zip(targets, ports, strict=True):
+            namespace = host.namespace and f"/proc/{os.getpid()}/fd/{host.namespace}"
+            await self.order("open", ports[0], host.ip, namespace, port, target)
+        addresses = (f"{host.ip}:{port}" for (host, _), port in zip(targets, ports, strict=True))
+        return Link(self, ports[0], ",".join(addresses))
 
     async def hide_commit(self, links: Sequence[Link], marker: str, seconds: float) -> Link | None:
         """The next write to PostgreSQL that holds `marker` commits, and its answer is withheld. Gives its link."""
-        port = await self.order("hide_commit", [link.port for link in links], marker, seconds)
-        return Link(self, port) if port else None
+        by_port = {link.port: link for link in links}
+        return by_port.get(await self.order("hide_commit", list(by_port), marker, seconds))
 
     async def order(self, *order: object) -> Any:
         number = next(self._numbers)
@@ -66,8 +72,7 @@ class Network:
 
 @asynccontextmanager
 async def network() -> AsyncIterator[Network]:
-    program = Path(__file__).with_name("proxy.py")
-    process = await asyncio.create_subprocess_exec(sys.executable, program, stdin=PIPE, stdout=PIPE)
+    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "chaos.deployment.proxy", stdin=PIPE, stdout=PIPE)
     assert process.stdin
     assert process.stdout
     links = Network(process.stdin)

@@ -1,18 +1,23 @@
-"""Links on loopback that can be slowed, stalled and cut, also at the moment of a commit.
+"""Links that can be slowed, stalled and cut, also at the moment of a commit.
 
 They run in a process of their own, so that busy clients do not slow the database. `links.py` gives the orders.
 """
 
 import asyncio
 import json
+import os
 import signal
+import socket
 import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import uvloop
+
+from testkit.hosts import Host
 
 _IDLE = b"Z\x00\x00\x00\x05I"
 """How PostgreSQL ends an answer when no transaction is open: after COMMIT, or a statement that stood alone."""
@@ -38,17 +43,16 @@ class _Connection:
 @dataclass
 class _Link:
     port: int
-    target: int
     latency: float = 0
     stalled_until: float = 0
     awaited_commits: list[_AwaitedCommit] = field(default_factory=list)
     connections: set[_Connection] = field(default_factory=set)
 
-    async def serve(self, requests: asyncio.StreamReader, caller: asyncio.StreamWriter) -> None:
+    async def serve(self, host: Host, port: int, requests: asyncio.StreamReader, caller: asyncio.StreamWriter) -> None:
         connection = _Connection([caller])
         self.connections.add(connection)
         with suppress(OSError):
-            answers, target = await asyncio.open_connection("127.0.0.1", self.target)
+            answers, target = await asyncio.open_connection(sock=await _connect(host, port))
             connection.ends.append(target)
             await asyncio.gather(
                 self._pass_on(connection, requests, target, is_answer=False),
@@ -86,16 +90,33 @@ class _Link:
         sink.close()
 
 
+async def _connect(host: Host, port: int) -> socket.socket:
+    with host.entered():
+        own = socket.socket()
+    own.setblocking(False)
+    try:
+        await asyncio.get_running_loop().sock_connect(own, (host.ip, port))
+    except OSError:
+        own.close()
+        raise
+    return own
+
+
 class _Orders:
     def __init__(self) -> None:
         self._links: dict[int, _Link] = {}
         self._servers: list[asyncio.Server] = []
 
-    async def open(self, port: int, target: int) -> None:
-        self._links[port] = _Link(port, target)
-        self._servers.append(
-            await asyncio.start_server(self._links[port].serve, "127.0.0.1", port, backlog=1024)
-        )
+    async def open(self, link: int, ip: str, namespace: str | None, port: int, target: int) -> None:
+        """Gives a link one more entrance. A link is known by the port of its first."""
+        host = Host(ip, os.open(namespace, os.O_RDONLY) if namespace else None)
+        with host.entered():
+            entrance = socket.create_server((ip, port))
+        if namespace:  # the store cannot see past the proxy that a caller has vanished
+            entrance.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            entrance.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 10)
+        serve = partial(self._links.setdefault(link, _Link(link)).serve, host, target)
+        self._servers.append(await asyncio.start_server(serve, sock=entrance, backlog=1024))
 
     async def cut(self, port: int) -> None:
         self._links[port].stalled_until = 0

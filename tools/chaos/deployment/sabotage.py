@@ -4,9 +4,11 @@ import asyncio
 import sys
 import uuid
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 from unittest.mock import patch
+
+from tapete_runtime.config.settings import SERVICES
 
 
 def _confirm_early() -> None:
@@ -93,22 +95,53 @@ def _refund_twice() -> None:
     patch.object(RecordStep, "apply", refund_again).start()
 
 
-_PATCHES: dict[str, tuple[str, Callable[[], None]]] = {
-    "confirm-early": ("table", _confirm_early),
-    "stale-owner": ("table", _confirm_when_stale),
-    "settle-twice": ("wallet", _settle_twice),
-    "refund-twice": ("wallet", _refund_twice),
+def _lease_for_an_hour() -> None:
+    patch("tapete_table.storage.lease_store.LEASE_MS", 3_600_000).start()
+
+
+def _assume_commit() -> None:
+    from tapete_table.storage import group_commit
+
+    async def take_silence_for_yes(db: Any, group: group_commit.Group) -> set[int]:
+        try:
+            return await asyncio.wait_for(asyncio.shield(group_commit.commit(db, group)), 0.5)
+        except TimeoutError:
+            return set(group.epochs)
+
+    patch("tapete_table.storage.log_writer.commit", take_silence_for_yes).start()
+
+
+def _keep_one_copy() -> None:
+    from nats.js.manager import JetStreamManager
+
+    def with_one_copy(method: Any) -> Any:
+        return lambda *arguments, **config: method(*arguments, **config | {"num_replicas": 1})
+
+    for name in ("add_stream", "update_stream"):
+        patch.object(JetStreamManager, name, with_one_copy(getattr(JetStreamManager, name))).start()
+
+
+_PATCHES: dict[str, tuple[Sequence[str], Callable[[], None]]] = {
+    "confirm-early": (["table"], _confirm_early),
+    "stale-owner": (["table"], _confirm_when_stale),
+    "settle-twice": (["wallet"], _settle_twice),
+    "refund-twice": (["wallet"], _refund_twice),
+    "endless-lease": (["table"], _lease_for_an_hour),
+    "assume-commit": (["table"], _assume_commit),
+    "one-copy": (SERVICES, _keep_one_copy),
 }
+ASYNC_STANDBY = "async-standby"
+"""The one sabotage that is of a store, and of no service."""
 
 
 def program(name: str) -> list[str]:
-    return [sys.executable, __file__, name]
+    return [sys.executable, "-m", __name__, name]
 
 
 if __name__ == "__main__":
     from tapete_cli.main import main
 
-    service, put_in = _PATCHES[sys.argv.pop(1)]
-    if sys.argv[1:] == ["serve", service]:
+    services, put_in = _PATCHES.get(sys.argv.pop(1), ((), lambda: None))
+    if any(sys.argv[1:] == ["serve", service] for service in services):
         put_in()
     main()

@@ -4,7 +4,8 @@ import asyncio
 import signal
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from chaos.clients.crowd import Crowd
 from chaos.deployment.cluster import Cluster, Replica
@@ -12,7 +13,9 @@ from chaos.deployment.links import Link
 from chaos.deployment.steps import ALL_STEPS
 from chaos.faults.schedule import Fault, Round
 from chaos.waiting import comes_true
-from testkit.servers import Server
+from testkit.servers import Nats, Server
+
+AnyServer = TypeVar("AnyServer", bound=Server)
 
 _LATENCY = 0.15
 _COMMIT_WAIT = 5
@@ -25,8 +28,8 @@ class Missed(Exception):
 class FaultInjector:
     def __init__(self, cluster: Cluster, crowd: Crowd, say: Callable[[str], object]) -> None:
         self.injected: Counter[str] = Counter()
-        self.resumed: dict[signal.Signals, list[float]] = {signal.SIGKILL: [], signal.SIGTERM: []}
-        """For each table of an owner that got the signal, the seconds until it confirmed a move again."""
+        self.resumed: defaultdict[str, list[float]] = defaultdict(list)
+        """By kind of lone fault: for each table that it struck, the seconds until it confirmed a move again."""
         self.problems: list[str] = []
         self._cluster = cluster
         self._crowd = crowd
@@ -54,10 +57,10 @@ class FaultInjector:
             self.injected[fault.kind] += 1
 
     async def time_kill(self, name: str, _: float) -> None:
-        await self._time(self._cluster.replicas[name], signal.SIGKILL)
+        await self._time("takeover", self._cluster.replicas[name], signal.SIGKILL)
 
     async def time_terminate(self, name: str, _: float) -> None:
-        await self._time(self._cluster.replicas[name], signal.SIGTERM)
+        await self._time("handover", self._cluster.replicas[name], signal.SIGTERM)
 
     async def kill(self, name: str, seconds: float, how: signal.Signals = signal.SIGKILL) -> None:
         async with self._locks[name]:
@@ -101,13 +104,16 @@ class FaultInjector:
                 self._locks[each.name].release()
 
     async def crash_postgres(self, _: str, seconds: float) -> None:
-        await self._bounce("postgres", self._cluster.postgres, seconds)
+        async with self._locks["postgres"]:
+            await _bounce([self._cluster.postgres], seconds)
 
     async def restart_nats(self, _: str, seconds: float) -> None:
-        await self._bounce("nats", self._cluster.nats, seconds)
+        async with self._locks["nats"]:
+            await _bounce(self._cluster.site.nats_nodes, seconds)
 
     async def wipe_nats(self, _: str, seconds: float) -> None:
-        await self._bounce("nats", self._cluster.nats, seconds, meanwhile=self._cluster.nats.wipe)
+        async with self._locks["nats"]:
+            await _bounce(self._cluster.site.nats_nodes, seconds, meanwhile=Nats.wipe)
 
     async def cut(self, link: str, _: float) -> None:
         await asyncio.gather(*(each.cut() for each in self._links(link)))
@@ -133,14 +139,20 @@ class FaultInjector:
         for player in self._crowd.some():
             player.repeats_until = time.monotonic() + seconds
 
-    async def _time(self, replica: Replica, how: signal.Signals) -> None:
-        await comes_true(self._crowd.is_connected, 15)
-        tables = self._crowd.tables_in((await self._cluster.shards_of())[replica])
+    async def _time(self, kind: str, replica: Replica, how: signal.Signals) -> None:
+        tables = await self._tables_of(replica)
         replica.signal(how)
-        times = await self._crowd.resume_timer.time(tables)
-        self._say(f"{len(times)} tables resumed, the last after {max(times, default=0):.2f} s")
-        self.resumed[how] += times
+        await self._time_tables(kind, tables)
         await self._restart(replica, how, 0)
+
+    async def _tables_of(self, replica: Replica) -> set[str]:
+        await comes_true(self._crowd.is_connected, 15)
+        return self._crowd.tables_in((await self._cluster.shards_of())[replica])
+
+    async def _time_tables(self, kind: str, tables: set[str], *, on_new_stream: bool = True) -> None:
+        times = await self._crowd.resume_timer.time(tables, on_new_stream=on_new_stream)
+        self._say(f"{len(times)} tables resumed, the last after {max(times, default=0):.2f} s")
+        self.resumed[kind] += times
 
     async def _restart(self, replica: Replica, how: signal.Signals, seconds: float) -> None:
         if (status := await replica.ended()) != (0 if how is signal.SIGTERM else -how):
@@ -148,17 +160,19 @@ class FaultInjector:
         await asyncio.sleep(seconds)
         await replica.start()
 
-    async def _bounce(
-        self, name: str, server: Server, seconds: float, *, meanwhile: Callable[[], None] | None = None
-    ) -> None:
-        async with self._locks[name]:
-            await asyncio.to_thread(server.stop)
-            if meanwhile:
-                meanwhile()
-            await asyncio.sleep(seconds)
-            await asyncio.to_thread(server.start)
-
     def _links(self, link: str) -> list[Link]:
         """What befalls a replica's callers befalls them on both transports."""
         name, far_end = link.split()
         return [each for end, each in self._cluster.replicas[name].links.items() if end.endswith(far_end)]
+
+
+async def _bounce(
+    servers: Sequence[AnyServer], seconds: float, *, meanwhile: Callable[[AnyServer], None] | None = None
+) -> None:
+    for server in servers:
+        await asyncio.to_thread(server.stop)
+        if meanwhile:
+            meanwhile(server)
+    await asyncio.sleep(seconds)
+    for server in servers:
+        await asyncio.to_thread(server.start)

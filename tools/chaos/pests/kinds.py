@@ -34,7 +34,6 @@ KINDS = {
 Each is one player, whose rounds are by gRPC and by the socket in turn.
 """
 
-_HOST = "127.0.0.1"
 _FORGER = "192.0.2.2"
 _AT_ONCE = 50
 _SILENT_CONNECTIONS = 300
@@ -46,9 +45,9 @@ _REFUSALS = (TapeteError, MoveRefused, TicketClosed, grpc.aio.AioRpcError, WebSo
 class Targets(NamedTuple):
     addresses: Addresses
     socket_addresses: Addresses
-    ports: Sequence[int]
-    """Every replica's two."""
-    lobby_web_port: int
+    ports: Sequence[tuple[str, int]]
+    """Every replica's two, each with its host."""
+    lobby_web_port: tuple[str, int]
 
 
 class Pests:
@@ -125,7 +124,7 @@ class Pests:
         with ExitStack() as stack:
             for port in itertools.islice(itertools.cycle(self._targets.ports), _SILENT_CONNECTIONS):
                 try:
-                    writer = (await asyncio.open_connection(_HOST, port))[1]
+                    writer = (await asyncio.open_connection(*port))[1]
                 except OSError:
                     continue  # a fault has that replica down
                 stack.callback(writer.transport.abort)
@@ -180,13 +179,13 @@ class Pests:
         body = json.dumps({"deviceSecret": secrets.token_hex(16)})
         lines = (
             "POST /tapete.v1.LobbyService/SignInGuest HTTP/1.1",
-            f"host: {_HOST}",
+            f"host: {self._targets.lobby_web_port[0]}",
             "connection: close",
             "content-type: application/json",
             f"content-length: {len(body)}",
             *(f"x-forwarded-for: {line}" for line in forwarded_for),
         )
-        reader, writer = await asyncio.open_connection(_HOST, self._targets.lobby_web_port)
+        reader, writer = await asyncio.open_connection(*self._targets.lobby_web_port)
         try:
             writer.write("\r\n".join([*lines, "", body]).encode())
             self.counts["forge_address"] += 1
@@ -208,7 +207,8 @@ class Pests:
 
     @property
     def _lobby_socket(self) -> str:
-        return f"ws://{_HOST}:{self._targets.lobby_web_port}"
+        host, port = self._targets.lobby_web_port
+        return f"ws://{host}:{port}"
 
     async def _leave_socket(self, client: Client, watching: bytes) -> None:
         """The SDK would read its socket, though not its streams."""

@@ -42,8 +42,9 @@ class PestTrial:
         self, system: Cluster, operator: Client, say: Callable[[str], object]
     ) -> AsyncIterator[None]:
         """First compares the windows. The pests then misbehave until the block ends."""
-        ports = [port for each in system.replicas.values() for port in (each.process.port, each.web_port)]
-        targets = Targets(system.addresses, system.socket_addresses, ports, system.of("lobby")[0].web_port)
+        replicas, lobby = system.replicas.values(), system.of("lobby")[0]
+        ports = [(each.process.host.ip, port) for each in replicas for port in (each.process.port, each.web_port)]
+        targets = Targets(system.addresses, system.socket_addresses, ports, (lobby.process.host.ip, lobby.web_port))
         async with pest_process(targets) as pests:
             if self._pairs:
                 say("timing moves with and without the pests")

@@ -24,29 +24,29 @@ class Release:
     folder: Path
 
     @property
-    def source(self):
+    def source(self) -> Path:
         """The files of the release's commit."""
         return self.folder / "source"
 
     @property
-    def python(self):
+    def python(self) -> Path:
         return self.folder / "venv" / "bin" / "python"
 
     @property
-    def tapete(self):
+    def tapete(self) -> Path:
         return self.python.with_name("tapete")
 
-    def script(self, path):
+    def script(self, path: Path) -> list[Path | str]:
         """The command that runs a script. `-I` keeps its folder, the current one and PYTHONPATH off `sys.path`."""
         return [self.python, "-I", path]
 
 
-def environment(**variables):
+def environment(**variables: str) -> dict[str, str]:
     """This process's variables, less those that could lead another Python to today's code, plus `variables`."""
     return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")} | variables
 
 
-def run(*command, **variables):
+def run(*command: object, **variables: str) -> str:
     """What a command prints, given these extra environment variables. A failure raises, with its error output."""
     words = [str(word) for word in command]
     done = subprocess.run(words, env=environment(**variables), capture_output=True, text=True, timeout=200)
@@ -55,7 +55,7 @@ def run(*command, **variables):
     return done.stdout
 
 
-def installed(repository=ROOT):
+def installed(repository: Path = ROOT) -> Release:
     """The release, installed under `build/releases` on first use. Raises NotInstalled without git history."""
     _require_history(repository)
     release = Release(repository / "build" / "releases" / f"{COMMIT}-{sys.implementation.cache_tag}")
@@ -70,7 +70,7 @@ def installed(repository=ROOT):
     return release
 
 
-def _require_history(repository):
+def _require_history(repository: Path) -> None:
     if not shutil.which("git"):
         raise NotInstalled("Release 0.1.0 is installed from git history, and git is not installed.")
     try:
@@ -82,7 +82,7 @@ def _require_history(repository):
         ) from error
 
 
-def _install(repository, release):
+def _install(repository: Path, release: Release) -> None:
     shutil.rmtree(release.folder, ignore_errors=True)
     release.source.mkdir(parents=True)
     with tempfile.NamedTemporaryFile(suffix=".tar") as archive:
