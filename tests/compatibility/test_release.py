@@ -2,8 +2,8 @@
 
 import pytest
 
-from testkit.servers import NotInstalled
 from testkit.release import ROOT, installed, run
+from testkit.servers import NotInstalled
 
 
 def test_the_release_cannot_import_todays_code(release, tmp_path, monkeypatch):

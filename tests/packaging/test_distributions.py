@@ -13,10 +13,10 @@ import pytest
 
 from testkit.harness import tapete
 from testkit.processes import Process, command
+from testkit.release import ROOT, environment, run
 from testkit.simulated_deployment import SimulatedDeployment
 from tests.audit.histories import a_bit_of_everything, hostile_export
 from tests.browser.served import check_serves_the_client
-from testkit.release import ROOT, environment, run
 
 UV = Path(sys.executable).with_name("uv")
 LIGHT_PACKAGES = {

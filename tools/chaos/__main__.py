@@ -16,7 +16,9 @@ from testkit.isolation import is_isolated
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m chaos", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses the faults; default: 1")
-    parser.add_argument("--faults", type=int, metavar="N", help="default: 100; 1 with --sabotage, 0 with --upgrade")
+    parser.add_argument(
+        "--faults", type=int, metavar="N", help="default: 100; 1 with --sabotage, 0 with --upgrade"
+    )
     parser.add_argument("--clients", type=int, metavar="N", help="default: 200, or 80 with --sabotage")
     parser.add_argument(
         "--windows",
@@ -30,9 +32,19 @@ def main() -> None:
         action="store_true",
         help="keep those clients through the faults, and fail if they cost too much",
     )
-    parser.add_argument("--hosts", action="store_true", help="put each part on a host of its own, and add partitions and failovers")
-    parser.add_argument("--upgrade", action="store_true", help="begin on release 0.1.0, and upgrade it under load before any fault")
-    parser.add_argument("--sabotage", choices=AIMED | AIMED_ACROSS_HOSTS, help="break a part on purpose: the run must fail")
+    parser.add_argument(
+        "--hosts",
+        action="store_true",
+        help="put each part on a host of its own, and add partitions and failovers",
+    )
+    parser.add_argument(
+        "--upgrade",
+        action="store_true",
+        help="begin on release 0.1.0, and upgrade it under load before any fault",
+    )
+    parser.add_argument(
+        "--sabotage", choices=AIMED | AIMED_ACROSS_HOSTS, help="break a part on purpose: the run must fail"
+    )
     parser.add_argument(
         "--report", type=Path, default="build/chaos.json", metavar="FILE", help="default: %(default)s"
     )

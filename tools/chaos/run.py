@@ -12,26 +12,26 @@ from chaos.checks.exports import Exports
 from chaos.checks.final_state import FinalState, read_final_state
 from chaos.checks.history import History
 from chaos.checks.public_log import PublicLogWatch
+from chaos.checks.recovery import Recovery
 from chaos.checks.tournaments import TournamentVerdict
 from chaos.checks.verdict import Verdict
-from chaos.checks.recovery import Recovery
 from chaos.checks.webhooks import WebhookCheck, read_feed
 from chaos.clients.crowd import EXTRA_PLAYERS, GRANT, OLD_SETTINGS, SETTINGS, Crowd
 from chaos.clients.friends import MOST_FRIENDS, FriendCircle
-from chaos.deployment.site import ManyHosts, OneHost
-from chaos.faults.host_injector import HostFaultInjector
-from chaos.faults.upgrade import RollingUpgrade
-from testkit import release
 from chaos.clients.organiser import Organiser
 from chaos.clients.player import Player
 from chaos.deployment import sabotage
 from chaos.deployment.cluster import Cluster, OldRelease, cluster
+from chaos.deployment.site import ManyHosts, OneHost
 from chaos.faults import schedule
+from chaos.faults.host_injector import HostFaultInjector
 from chaos.faults.injector import FaultInjector
+from chaos.faults.upgrade import RollingUpgrade
 from chaos.outcome import Outcome
 from chaos.pests.trial import PestTrial
 from chaos.waiting import comes_true
 from tapete_audit import Report, audit
+from testkit import release
 from testkit.processes import TAPETE
 
 _REPLICAS = {"lobby": 2, "table": 3, "wallet": 2, "jackpot": 2}
@@ -65,10 +65,15 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         system.operator() as operator,
     ):
         transports = [system.addresses, system.socket_addresses]
-        crowd = Crowd(transports[:1] if plan.upgrade else transports, plan.clients, plan.seed)  # 0.1.0 has no socket
+        crowd = Crowd(
+            transports[:1] if plan.upgrade else transports, plan.clients, plan.seed
+        )  # 0.1.0 has no socket
         injector = (HostFaultInjector if plan.hosts else FaultInjector)(system, crowd, say)
         exports, watch = Exports(operator, folder), PublicLogWatch(system, folder)
-        friends, upgrade = FriendCircle(transports, crowd.stopping), RollingUpgrade(system, crowd, injector, say)
+        friends, upgrade = (
+            FriendCircle(transports, crowd.stopping),
+            RollingUpgrade(system, crowd, injector, say),
+        )
         async with asyncio.TaskGroup() as group:
             await comes_true(system.is_balanced, 30)
             lives = [group.create_task(Player(crowd, player).play()) for player in crowd.in_queues]

@@ -32,7 +32,10 @@ def environment(settings: Mapping[str, Any]) -> dict[str, str]:
 
 
 def command(
-    *arguments: object, settings: Mapping[str, Any] | None = None, program: Sequence[str] = TAPETE, **options: Any
+    *arguments: object,
+    settings: Mapping[str, Any] | None = None,
+    program: Sequence[str] = TAPETE,
+    **options: Any,
 ) -> subprocess.CompletedProcess[str]:
     """Run `tapete` to its end."""
     run = [*program, *map(str, arguments)]

@@ -169,9 +169,13 @@ async def cluster(
     async with AsyncExitStack() as stack:
         site = site or OneHost(stack.enter_context(ExitStack()))
         links = await stack.enter_async_context(network())
-        stores = _store_urls(*(",".join(each.address for each in nodes) for nodes in (site.databases, site.nats_nodes)))
+        stores = _store_urls(
+            *(",".join(each.address for each in nodes) for nodes in (site.databases, site.nats_nodes))
+        )
         first_settings, first_program = (old.settings, old.program) if old else (settings, program)
-        deployment = Deployment(folder, {**first_settings, **stores}, dict(counts), first_program, site.new_host)
+        deployment = Deployment(
+            folder, {**first_settings, **stores}, dict(counts), first_program, site.new_host
+        )
         witness = WitnessProcess(folder, deployment.tokens.keys.public, site.new_host())
         newest = {**settings, "public_log": {"witnesses": [witness.listed]}}
         replicas = {

@@ -72,7 +72,9 @@ class Network:
 
 @asynccontextmanager
 async def network() -> AsyncIterator[Network]:
-    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "chaos.deployment.proxy", stdin=PIPE, stdout=PIPE)
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "chaos.deployment.proxy", stdin=PIPE, stdout=PIPE
+    )
     assert process.stdin
     assert process.stdout
     links = Network(process.stdin)

@@ -48,7 +48,9 @@ class _Link:
     awaited_commits: list[_AwaitedCommit] = field(default_factory=list)
     connections: set[_Connection] = field(default_factory=set)
 
-    async def serve(self, host: Host, port: int, requests: asyncio.StreamReader, caller: asyncio.StreamWriter) -> None:
+    async def serve(
+        self, host: Host, port: int, requests: asyncio.StreamReader, caller: asyncio.StreamWriter
+    ) -> None:
         connection = _Connection([caller])
         self.connections.add(connection)
         with suppress(OSError):

@@ -43,8 +43,12 @@ class PestTrial:
     ) -> AsyncIterator[None]:
         """First compares the windows. The pests then misbehave until the block ends."""
         replicas, lobby = system.replicas.values(), system.of("lobby")[0]
-        ports = [(each.process.host.ip, port) for each in replicas for port in (each.process.port, each.web_port)]
-        targets = Targets(system.addresses, system.socket_addresses, ports, (lobby.process.host.ip, lobby.web_port))
+        ports = [
+            (each.process.host.ip, port) for each in replicas for port in (each.process.port, each.web_port)
+        ]
+        targets = Targets(
+            system.addresses, system.socket_addresses, ports, (lobby.process.host.ip, lobby.web_port)
+        )
         async with pest_process(targets) as pests:
             if self._pairs:
                 say("timing moves with and without the pests")
