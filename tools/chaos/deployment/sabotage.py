@@ -96,6 +96,7 @@ def _refund_twice() -> None:
 
 
 def _lease_for_an_hour() -> None:
+    patch("tapete_table.cluster.balancer.ShardBalancer.take_for_dead").start()
     patch("tapete_table.storage.lease_store.LEASE_MS", 3_600_000).start()
 
 
