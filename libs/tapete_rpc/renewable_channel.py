@@ -5,13 +5,13 @@ import functools
 import time
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakSet
 
 import grpc
 
 LEAST_LIFE_SECONDS = 1
 """A connection that is younger is not left. Several callers may have met the same silence."""
 _FAILING_SECONDS = 2
-_FOR_EVER = 1e9
 
 
 class RenewableChannel(grpc.aio.Channel):
@@ -24,16 +24,18 @@ class RenewableChannel(grpc.aio.Channel):
         self._open_one = open_one
         self._channel, self._opened_at = open_one(), time.monotonic()
         self._methods: dict[object, Any] = {}
+        self._calls: WeakSet[grpc.aio.Call] = WeakSet()
         self._former: dict[asyncio.Task[None], grpc.aio.Channel] = {}
         self._is_closed = False
 
     def leave(self) -> None:
         """New calls go over new connections, and so only to addresses that answer. Those under way go on."""
         if not self._is_closed and time.monotonic() > self._opened_at + LEAST_LIFE_SECONDS:
-            closing = asyncio.create_task(self._channel.close(_FOR_EVER))
+            closing = asyncio.create_task(_close_after(self._channel, list(self._calls)))
             self._former[closing] = self._channel
             closing.add_done_callback(self._former.pop)
             self._channel, self._opened_at, self._methods = self._open_one(), time.monotonic(), {}
+            self._calls.clear()
 
     def unary_unary(self, *method: Any, **options: Any) -> Any:
         return self._method("unary_unary", method, options)
@@ -60,8 +62,7 @@ class RenewableChannel(grpc.aio.Channel):
         self._is_closed = True
         for channel in [*self._former.values(), self._channel]:
             await channel.close(grace)
-        if self._former:
-            await asyncio.wait(list(self._former))
+        await asyncio.gather(*self._former)
 
     async def __aenter__(self) -> "RenewableChannel":
         return self
@@ -79,4 +80,12 @@ class RenewableChannel(grpc.aio.Channel):
         if key not in self._methods:
             kind, method, its_options = key
             self._methods[key] = getattr(self._channel, kind)(*method, **dict(its_options))
-        return self._methods[key](*request, **options)
+        self._calls.add(call := self._methods[key](*request, **options))
+        return call
+
+
+async def _close_after(channel: grpc.aio.Channel, calls: list[grpc.aio.Call]) -> None:
+    """Not by `close` with a grace, which nothing can cut short."""
+    for call in calls:
+        await call.code()
+    await channel.close()

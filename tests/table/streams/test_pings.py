@@ -13,7 +13,7 @@ from tapete_table.match.registry import MatchRegistry
 from tapete_table.storage import log_writer
 from tapete_table.streams import pings
 from testkit.harness import SOCKET
-from tests.table.opened_tables import on_turn, plan, players_of, sit_down, table_service
+from tests.table.opened_tables import on_turn, open_table, plan, players_of, sit_down, table_service
 
 PING = pb.PlayRequest(ping=pb.Ping())
 
@@ -54,7 +54,7 @@ async def test_of_ten_pings_in_two_seconds_eight_are_paid_for(sqlite_store, no_h
     clock, charges = SimpleNamespace(now=0, monotonic=lambda: clock.now), []
     monkeypatch.setattr(pings, "time", clock)
     async with table_service(sqlite_store, transport=SOCKET) as system:
-        await sit_down(system, planned := plan())
+        await open_table(system, planned := plan())
         call, _ = await attached(players_of(system, planned)[0], planned)
         payer = system.server.dispatcher.budgets.players[planned.seats[0].player_id]
         monkeypatch.setattr(Budget, "charge", lambda self, cost: self is payer and charges.append(cost))
@@ -62,4 +62,4 @@ async def test_of_ten_pings_in_two_seconds_eight_are_paid_for(sqlite_store, no_h
             clock.now = 100 + fifth / 5
             await call.write(PING)
             await read(call)
-    assert sum(charges) == pytest.approx(8 * (MESSAGE_IN + MESSAGE_OUT), abs=MESSAGE_OUT)
+        assert sum(charges) == pytest.approx(8 * (MESSAGE_IN + MESSAGE_OUT), abs=MESSAGE_OUT)
