@@ -11,7 +11,6 @@ from functools import partial
 import nats.errors
 import structlog
 from google.protobuf.message import DecodeError
-from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import api
 
@@ -19,7 +18,7 @@ from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
 from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.config.settings import Tls
 from tapete_runtime.events.bus import OnDelivery, OnHint, OnReceipt
-from tapete_runtime.events.nats_servers import NatsServers, Stream
+from tapete_runtime.events.nats_servers import NatsClient, NatsServers, Stream
 from tapete_runtime.jobs import stray_cancellation_as_error
 
 _log = structlog.get_logger()
@@ -36,7 +35,7 @@ class NatsBus:
         self._servers = NatsServers(urls, tls)
         self._namespace = namespace
         self._stream = Stream(namespace, self._subject("events", "*"), replicas)
-        self._client = Client()
+        self._client = NatsClient()
         self._jetstream = self._client.jetstream(timeout=2)
         self._services: dict[str, tuple[OnDelivery, OnReceipt, OnHint]] = {}
         self._hints: asyncio.Queue[tuple[str, str]] = asyncio.Queue(_MOST_HINTS)
@@ -72,7 +71,7 @@ class NatsBus:
 
     async def _serve(self) -> None:
         """One client's life. It reconnects by itself, but closes for good after some errors of the server's."""
-        self._client = Client()
+        self._client = NatsClient()
         self._jetstream = self._client.jetstream(timeout=2)
         try:
             await self._servers.connect(

@@ -1,6 +1,7 @@
 """Connecting to NATS, and keeping the stream there."""
 
 import ssl
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -19,6 +20,15 @@ _STREAM_SECONDS = 120
 """By then the outbox has sent a newer copy, so a consumer that was down does not come back to a pile of them."""
 
 _log = structlog.get_logger()
+
+
+class NatsClient(Client):
+    async def _attempt_reconnect(self) -> None:
+        """Its own would first wait 30 s for a node that has vanished to answer TLS's farewell."""
+        transport: Any = self._transport
+        with suppress(AttributeError):
+            transport._io_writer.transport.abort()
+        await super()._attempt_reconnect()
 
 
 class NatsServers:

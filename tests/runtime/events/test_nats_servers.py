@@ -1,8 +1,11 @@
 """Connecting to NATS, and the stream's replicas."""
 
 import asyncio
+import signal
 import ssl
+import uuid
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from urllib.parse import quote
 
 import nats
@@ -14,6 +17,7 @@ from tapete.v1.events_pb2 import Delivery, DeliveryReceipt
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings, Tls
+from tapete_runtime.events import nats_bus
 from tapete_runtime.events.nats_bus import NatsBus
 from tapete_runtime.events.nats_servers import NatsServers
 from testkit.harness import eventually
@@ -29,17 +33,16 @@ async def running_bus(url, namespace="tapete", **options):
     receipts, bus = [], NatsBus(Settings(nats_url=url).nats_url, namespace, **options)
 
     async def take(delivery):
-        return DeliveryReceipt(producer="wallet")
+        return DeliveryReceipt(producer="wallet", done=[delivery.producer])
 
-    async def has_gone_round():
+    async def has_gone_round(name):
         with suppress(TapeteError):
-            await bus.send(Delivery(consumer="wallet"))
-        return receipts
+            await bus.send(Delivery(producer=name, consumer="wallet"))
+        return any(name in receipt.done for receipt in receipts)
 
     async def go_round():
-        receipts.clear()
         await eventually(lambda: bus.is_up)
-        await eventually(has_gone_round, 60)
+        await eventually(partial(has_gone_round, uuid.uuid4().hex), 60)
 
     bus.attach("wallet", take, receipts.append, None)
     running = asyncio.create_task(bus.run())
@@ -64,16 +67,34 @@ def test_a_url_with_no_host_or_a_wrong_port_is_refused(url):
         NatsServers(url)
 
 
-async def test_the_authority_is_trusted_where_nats_speaks_tls_and_asks_for_none_elsewhere(tmp_path, server_urls):
-    authority = trustme.CA()
+@pytest.fixture
+def certified(tmp_path):
+    """The options of a server that speaks TLS, and the settings that trust it."""
+    authority, pem = trustme.CA(), tmp_path / "nats.pem"
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "nats.pem")
-    tls, errors = Tls(authority=tmp_path / "authority.pem"), []
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    return ["--tls", "--tlscert", pem, "--tlskey", pem], Tls(authority=tmp_path / "authority.pem")
+
+
+async def test_a_silent_node_is_left_without_the_30_s_of_a_farewell_in_tls(certified, monkeypatch):
+    monkeypatch.setitem(nats_bus._SILENT_NODE, "ping_interval", 0.2)
+    options, tls = certified
+    with Nats(options) as first, Nats(options) as second:
+        second.process.send_signal(signal.SIGSTOP)
+        async with running_bus(f"{first.url},{second.url}", tls=tls) as go_round:
+            await go_round()
+            first.process.send_signal(signal.SIGSTOP)
+            second.process.send_signal(signal.SIGCONT)
+            await asyncio.wait_for(go_round(), 25)
+
+
+async def test_the_authority_is_trusted_and_does_not_itself_demand_tls(certified, server_urls):
+    (options, tls), errors = certified, []
 
     async def note(error):
         errors.append(error)
 
-    with Nats(["--tls", "--tlscert", pem, "--tlskey", pem]) as server:
+    with Nats(options) as server:
         for url in (f"tls://{server.address}", server.url, server_urls[1]):
             await NatsServers(url, tls).connect(client := Client(), allow_reconnect=False)
             await client.close()

@@ -31,9 +31,9 @@ test("a seat leaves a socket that has gone silent, for the other address", async
   });
   const [move] = (await nextTurn(table)).legalMoves;
   const before = ways.map((way) => way.silence());
-  const { seq } = await table.move(move);
+  await table.move(move);
 
-  assert.equal(table.confirmed.get(seq), move);
+  assert.deepEqual([...table.confirmed.values()], [move]);
   assert.equal(shouldLeave.mock.calls[0].arguments[0].reason, "SILENCE");
   assert.deepEqual(ways.map(({ ends }, way) => ends.length > before[way]).sort(), [false, true]);
 });
