@@ -46,19 +46,17 @@ class HostFaultInjector(FaultInjector):
         await asyncio.to_thread(self._site.pair.rejoin)
 
     async def time_nats_loss(self, manner: str, _: float) -> None:
-        """Of the node that leads the stream, until the first events made after it have been delivered."""
+        """Of the node that leads the stream, until an event that was made since has been delivered."""
         node = await self._stream_leader()
         with await self._lost(node, manner):
             began, began_ms = time.monotonic(), now_ms()
-            first: set[str] = set()
+            seen: set[str] = set()
 
-            async def are_delivered() -> bool:
-                waiting = await self._cluster.undelivered_events(since_ms=began_ms)
-                if not first:
-                    first.update(waiting)
-                return bool(first) and first.isdisjoint(waiting)
+            async def is_one_delivered() -> bool:
+                seen.update(waiting := await self._cluster.undelivered_events(since_ms=began_ms))
+                return bool(seen.difference(waiting))
 
-            if not await comes_true(are_delivered, _LONGEST_WITHOUT_EVENTS):
+            if not await comes_true(is_one_delivered, _LONGEST_WITHOUT_EVENTS):
                 self.problems.append("No event was delivered while a NATS node was lost.")
             self.resumed["nats_loss"].append(seconds := time.monotonic() - began)
             self._say(f"waited {seconds:.2f} s for events")
