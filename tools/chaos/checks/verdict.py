@@ -10,6 +10,7 @@ from tapete.v1.table_pb2 import Ending
 from tapete_log import entries as kinds
 from tapete_log.accounts import of_player
 from tapete_log.entries import Entry
+from tapete_log.faults import LogFault
 from tapete_log.replay import logged_opening, replay
 from tapete_log.results import match_ended
 from tapete_log.rulings import beat_the_bots
@@ -42,7 +43,10 @@ class Verdict:
                 self._check_session(session)
         for table, log in history.logs.items():
             if log[0].kind == kinds.OPEN and self._has_honest_seat(log[0]):
-                self._check_match(table, log)
+                try:
+                    self._check_match(table, log)
+                except LogFault as fault:
+                    self.problems.append(f"The log of table {table} does not replay: {fault}")
         drifts = {player: gains[player] - self._owed[player] for player in self._records}
         drifts["The ledger"] = history.coins_made
         self.coin_drift = sum(map(abs, drifts.values()))

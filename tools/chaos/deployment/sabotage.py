@@ -104,10 +104,10 @@ def _assume_commit() -> None:
     from tapete_table.storage import group_commit
 
     async def take_silence_for_yes(db: Any, group: group_commit.Group) -> set[int]:
-        try:
-            return await asyncio.wait_for(asyncio.shield(group_commit.commit(db, group)), 0.5)
-        except TimeoutError:
-            return set(group.epochs)
+        committing = asyncio.ensure_future(group_commit.commit(db, group))
+        committing.add_done_callback(lambda done: done.cancelled() or done.exception())  # or it is logged
+        is_answered, _ = await asyncio.wait([committing], timeout=0.5)
+        return committing.result() if is_answered else set(group.epochs)
 
     patch("tapete_table.storage.log_writer.commit", take_silence_for_yes).start()
 

@@ -38,8 +38,7 @@ class HostFaultInjector(FaultInjector):
 
     async def time_failover(self, manner: str, _: float) -> None:
         """From the promotion, which follows the loss at once: nobody has had time to notice it."""
-        await comes_true(self._crowd.is_connected, 15)
-        tables = self._crowd.tables_in(range(SHARDS))
+        tables = await self._tables_in(range(SHARDS))
         with await self._lost(self._site.primary, manner):
             await asyncio.to_thread(self._site.pair.promote)
             await self._time_tables(f"failover_{manner}", tables, on_new_stream=False)

@@ -4,7 +4,7 @@ import asyncio
 import signal
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from chaos.clients.crowd import Crowd
@@ -146,8 +146,16 @@ class FaultInjector:
         await self._restart(replica, how, 0)
 
     async def _tables_of(self, replica: Replica) -> set[str]:
-        await comes_true(self._crowd.is_connected, 15)
-        return self._crowd.tables_in((await self._cluster.shards_of())[replica])
+        return await self._tables_in((await self._cluster.shards_of())[replica])
+
+    async def _tables_in(self, shards: Collection[int]) -> set[str]:
+        """Waits a while for play to be in full swing, and for there to be one."""
+
+        async def has_tables() -> bool:
+            return await self._crowd.is_connected() and bool(self._crowd.tables_in(shards))
+
+        await comes_true(has_tables, 15)
+        return self._crowd.tables_in(shards)
 
     async def _time_tables(self, kind: str, tables: set[str], *, on_new_stream: bool = True) -> None:
         times = await self._crowd.resume_timer.time(tables, on_new_stream=on_new_stream)
