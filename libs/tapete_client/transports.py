@@ -15,7 +15,8 @@ Tls: TypeAlias = bool | grpc.ChannelCredentials | ssl.SSLContext
 def open_channels(addresses: Mapping[str, str], tls: Tls, server_name: str) -> dict[str, grpc.aio.Channel]:
     """Services at one address share a gRPC channel. Each has a socket of its own, since a gateway routes it whole."""
     shared = {
-        address: _by_grpc(address, tls, server_name)
+        # A seat whose table has moved asks the replica that told it so. The next in a round may be the one that vanished.
+        address: _by_grpc(address, tls, server_name, sticky=address == addresses["table"])
         for address in set(addresses.values())
         if not address.startswith(("ws://", "wss://"))
     }
@@ -25,13 +26,13 @@ def open_channels(addresses: Mapping[str, str], tls: Tls, server_name: str) -> d
     }
 
 
-def _by_grpc(address: str, tls: Tls, server_name: str) -> grpc.aio.Channel:
+def _by_grpc(address: str, tls: Tls, server_name: str, *, sticky: bool) -> grpc.aio.Channel:
     if isinstance(tls, ssl.SSLContext):
         raise ValueError(
             f"An SSL context is for a wss:// address. For {address}, `tls` takes gRPC's credentials."
         )
     credentials = grpc.ssl_channel_credentials() if tls is True else tls or None
-    return open_channel(address, credentials, server_name=server_name)
+    return open_channel(address, credentials, server_name=server_name, sticky=sticky)
 
 
 def _by_socket(service: str, address: str, tls: Tls, server_name: str) -> grpc.aio.Channel:

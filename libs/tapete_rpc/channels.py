@@ -20,7 +20,6 @@ SMALL_MESSAGES = (
 
 _OPTIONS = (
     *SMALL_MESSAGES,
-    ("grpc.lb_policy_name", "round_robin"),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
     ("grpc.dns_min_time_between_resolutions_ms", 1000),
@@ -31,8 +30,14 @@ _OPTIONS = (
     ("grpc.enable_retries", 0),
     ("grpc.use_local_subchannel_pool", 1),
 )
+_ROUND = ("grpc.lb_policy_name", "round_robin")
+_STICKY = ("grpc.service_config", '{"loadBalancingConfig": [{"pick_first": {"shuffleAddressList": true}}]}')
 # A replica that is frozen, or has vanished, closes nothing: only an unanswered ping takes it out of the round.
-_PINGS = (("grpc.keepalive_time_ms", 10_000), ("grpc.keepalive_timeout_ms", 5000), ("grpc.http2.ping_timeout_ms", 5000))
+_PINGS = (
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5000),
+    ("grpc.http2.ping_timeout_ms", 5000),
+)
 _PINGS_BETWEEN_SERVICES = (
     ("grpc.keepalive_time_ms", 2000),  # a server of 0.1.0 would take any more for an attack
     ("grpc.keepalive_timeout_ms", 1500),
@@ -46,10 +51,12 @@ def open_channel(
     *,
     server_name: str = "",
     between_services: bool = False,
+    sticky: bool = False,
 ) -> grpc.aio.Channel:
     """`address` is `host:port`, or several with commas between. Calls go round every address that it resolves to.
 
-    `server_name` is the name to expect in the certificate, where that is not the host.
+    `server_name` is the name to expect in the certificate, where that is not the host. With `sticky`, calls keep to
+    one address, chosen at random, until its connection ends.
     """
     check_address(address)
     target = address
@@ -57,7 +64,11 @@ def open_channel(
         replicas = [replica.strip().rpartition(":") for replica in address.split(",")]
         target = "ipv4:" + ",".join(f"{socket.gethostbyname(host)}:{port}" for host, _, port in replicas)
         server_name = server_name or replicas[0][0]
-    options = (*_OPTIONS, *(_PINGS_BETWEEN_SERVICES if between_services else _PINGS))
+    options = (
+        *_OPTIONS,
+        _STICKY if sticky else _ROUND,
+        *(_PINGS_BETWEEN_SERVICES if between_services else _PINGS),
+    )
     named = (("grpc.ssl_target_name_override", server_name),) if server_name else ()
     return RenewableChannel(
         partial(grpc.aio.secure_channel, target, tls, (*options, *named))

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from chaos.deployment.links import network
+from tapete.v1.table_pb2 import ListKeysRequest
 from tapete_client import pings
 from tapete_client import table as table_module
 from tapete_client.connection import reading
@@ -103,3 +104,21 @@ async def test_a_stream_that_has_lasted_gets_the_short_wait_again(silences, monk
         async with seat.watching(answer_once):
             await asyncio.Future()
     assert (answers, seat._answer_seconds) == ([], 0.1)
+
+
+async def test_a_client_keeps_to_one_of_the_tables_addresses(system, monkeypatch):
+    peers, identify = set(), system.server.dispatcher.identify
+
+    def noting(headers, peer):
+        if (caller := identify(headers, peer)).id == "test":
+            peers.add(peer())
+        return caller
+
+    monkeypatch.setattr(system.server.dispatcher, "identify", noting)
+    async with network() as links:
+        ways = [await links.link_to(int(system.address.split(":")[1])) for _ in range(2)]
+        system.address = ",".join(way.address for way in ways)
+        client = system.operator()
+        for _ in range(20):
+            await client.call(client.table.ListKeys, ListKeysRequest())
+    assert len(peers) == 1

@@ -54,7 +54,8 @@ class Hosts:
         with self._router.entered(), open("/proc/sys/net/ipv4/ip_forward", "w") as forwarding:
             forwarding.write("1")
         self._router.run(
-            "nft -f -", "add table ip faults; add chain ip faults cuts { type filter hook forward priority 0; }"
+            "nft -f -",
+            "add table ip faults; add chain ip faults cuts { type filter hook forward priority 0; }",
         )
         self.here = self._connect(os.open(_OWN_NAMESPACE, os.O_RDONLY))
 

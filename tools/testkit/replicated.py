@@ -16,7 +16,11 @@ class PostgresPair:
     """A primary and its standby. `promote` and then `rejoin` swap their parts, as often as wanted."""
 
     def __init__(
-        self, hosts: Sequence[Host] = (LOOPBACK,) * 2, options: Sequence[str] = (), *, synchronous: bool = True
+        self,
+        hosts: Sequence[Host] = (LOOPBACK,) * 2,
+        options: Sequence[str] = (),
+        *,
+        synchronous: bool = True,
     ) -> None:
         self.nodes = [Postgres([*_REPLICATING, *options], host) for host in hosts]
         self.primary, self.standby = self.nodes
@@ -40,7 +44,9 @@ class PostgresPair:
 
     def wait_for_standby(self) -> None:
         """Until it has all that the primary has committed so far."""
-        follows = f"SELECT FROM pg_stat_replication WHERE state = 'streaming' AND sync_state = '{self._sync_state}'"
+        follows = (
+            f"SELECT FROM pg_stat_replication WHERE state = 'streaming' AND sync_state = '{self._sync_state}'"
+        )
         wait_until(lambda: self.primary.query(follows), "The standby")
         ((written,),) = self.primary.query("SELECT pg_current_wal_flush_lsn()")
         wait_until(lambda: self.primary.query(f"{follows} AND replay_lsn >= '{written}'"), "The standby")

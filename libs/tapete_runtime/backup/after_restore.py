@@ -81,7 +81,9 @@ async def _forget_events(settings: Settings) -> None:
 
     servers = NatsServers(settings.nats_url, settings.tls)
     try:
-        await servers.connect(bus := Client(), max_reconnect_attempts=1, reconnect_time_wait=0, error_cb=ignore)
+        await servers.connect(
+            bus := Client(), max_reconnect_attempts=1, reconnect_time_wait=0, error_cb=ignore
+        )
         async with bus:
             await bus.jetstream().purge_stream(settings.namespace)
     except nats.js.errors.NotFoundError:

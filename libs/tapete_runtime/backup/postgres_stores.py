@@ -18,7 +18,12 @@ from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.failover.url import hosts_in, parameters_of
 
 _DUMP = "postgresql.dump"
-_LOST_CONNECTIONS = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 4}
+_LOST_CONNECTIONS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+}
 _SCHEMAS = "SELECT nspname FROM pg_namespace WHERE nspname = ANY(%s)"
 _CONNECTED = (
     "SELECT DISTINCT split_part(application_name, '/', 1) FROM pg_stat_activity"

@@ -31,7 +31,9 @@ _STREAM_CHECK_SECONDS = 60
 
 
 class NatsBus:
-    def __init__(self, urls: str, namespace: str, *, tls: Tls | None = None, replicas: int | None = None) -> None:
+    def __init__(
+        self, urls: str, namespace: str, *, tls: Tls | None = None, replicas: int | None = None
+    ) -> None:
         self._servers = NatsServers(urls, tls)
         self._namespace = namespace
         self._stream = Stream(namespace, self._subject("events", "*"), replicas)

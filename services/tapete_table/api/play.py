@@ -166,7 +166,12 @@ class PlayApi:
             runner.broadcaster.remove(subscriber)
 
     def _take(
-        self, runner: MatchRunner, subscriber: Subscriber, pings: Pings, caller: Caller, request: pb.PlayRequest
+        self,
+        runner: MatchRunner,
+        subscriber: Subscriber,
+        pings: Pings,
+        caller: Caller,
+        request: pb.PlayRequest,
     ) -> None:
         if subscriber.is_closed:
             return

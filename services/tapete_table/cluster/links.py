@@ -31,7 +31,9 @@ _log = structlog.get_logger()
 
 
 class Links:
-    def __init__(self, runtime: ServiceRuntime, me: str, on_gone: Callable[[str, float], Awaitable[None]]) -> None:
+    def __init__(
+        self, runtime: ServiceRuntime, me: str, on_gone: Callable[[str, float], Awaitable[None]]
+    ) -> None:
         """`on_gone` is given a replica whose link has closed and whose port is shut, and how long that has been silent."""
         self._on_gone = on_gone
         self._service_client = runtime.service_client

@@ -38,7 +38,9 @@ def test_each_host_of_a_url_has_its_port_and_all_the_rest(rest, places, written,
     assert {(host["user"], host["password"], host["dbname"]) for host in hosts} == {("ana", password, "db")}
 
 
-@pytest.mark.parametrize("rest", ["h1:x/db", "h1:5,h2:x/db", "h1,/db", "h1,h2/db?port=1,2,3", "h1/db?colour=red"])
+@pytest.mark.parametrize(
+    "rest", ["h1:x/db", "h1:5,h2:x/db", "h1,/db", "h1,h2/db?port=1,2,3", "h1/db?colour=red"]
+)
 def test_a_wrong_url_is_refused_without_its_password(rest):
     with pytest.raises(SetupError, match="database_url is wrong") as refused:
         parameters_of(f"postgresql://ana:hunter2@{rest}")

@@ -61,7 +61,9 @@ async def test_a_password_may_have_any_character_and_a_list_a_dead_server():
                 await go_round()
 
 
-@pytest.mark.parametrize("url", ["nats://", "nats://ana:hunter2@", "nats://ana:hunter2@bus:x", "nats://bus:70000"])
+@pytest.mark.parametrize(
+    "url", ["nats://", "nats://ana:hunter2@", "nats://ana:hunter2@bus:x", "nats://bus:70000"]
+)
 def test_a_url_with_no_host_or_a_wrong_port_is_refused(url):
     with pytest.raises(SetupError, match="nats_url is wrong"):
         NatsServers(url)

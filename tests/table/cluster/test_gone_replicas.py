@@ -30,7 +30,9 @@ def epochs_of(system):
     return {shard: lease.epoch for shard, lease in registry_of(system).leases.items()}
 
 
-async def test_a_replica_whose_link_and_port_close_is_taken_over_without_its_lease(postgres_store, monkeypatch):
+async def test_a_replica_whose_link_and_port_close_is_taken_over_without_its_lease(
+    postgres_store, monkeypatch
+):
     monkeypatch.setattr("tapete_runtime.serving._GRACE_SECONDS", 0.01)
     async with table_service(postgres_store) as survivor, AsyncExitStack() as life:
         owner = await life.enter_async_context(replica(postgres_store, survivor))

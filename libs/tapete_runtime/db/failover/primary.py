@@ -55,16 +55,24 @@ class Primary:
         """The highest timeline that has been seen, by cluster."""
         self._answered = asyncio.Event()
         self._given: WeakSet[_Connection] = WeakSet()
+        self._connecting: set[asyncio.Timeout] = set()
+        """Each ends a try to connect, which then starts again on the new primary."""
         self._watchers: list[asyncio.Task[None]] = []
 
     async def connect(self, *_: object, **options: Any) -> _Connection:
         """Stands for psycopg's."""
-        host = await self._writable()
-        connection = await _Connection.connect(**options, **host.parameters)
-        self._given.add(connection)
-        if host is not self._current:
-            _cut(connection)
-        return connection
+        while True:
+            host, limit = await self._writable(), asyncio.timeout(None)
+            with suppress(TimeoutError):
+                async with limit:
+                    self._connecting.add(limit)
+                    try:
+                        self._given.add(connection := await _Connection.connect(**options, **host.parameters))
+                    finally:
+                        self._connecting.discard(limit)
+                if host is self._current:
+                    return connection
+                await connection.close()
 
     def doubt(self) -> None:
         """A statement has lost its connection, so no new one is tried until the host has answered again."""
@@ -107,6 +115,8 @@ class Primary:
             _log.warning("the database has failed over", former=str(self._current), primary=str(chosen))
             for connection in self._given:
                 _cut(connection)
+            while self._connecting:
+                self._connecting.pop().reschedule(0)
         self._current = chosen or self._current
         return chosen
 
@@ -124,7 +134,10 @@ class Primary:
         while True:
             try:
                 ((cluster, timeline),) = await (await connection.execute(question)).fetchall()
-            except (psycopg.ProgrammingError, psycopg.NotSupportedError):  # some hosted services keep these back
+            except (
+                psycopg.ProgrammingError,
+                psycopg.NotSupportedError,
+            ):  # some hosted services keep these back
                 if question is _STATE_WITH_NO_TIMELINE:
                     raise
                 question = _STATE_WITH_NO_TIMELINE
