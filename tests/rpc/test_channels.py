@@ -49,13 +49,13 @@ async def names():
 
 
 async def test_a_name_that_is_back_is_found_with_no_wait_for_the_back_off(sqlite_store, names):
-    async with table_service(sqlite_store) as system:
-        async with open_channel(f"{names.target}:{system.address.split(':')[1]}") as channel:
-            check = HealthStub(channel).Check
-            with pytest.raises(grpc.aio.AioRpcError, match="table.test"):
-                await check(HealthCheckRequest())
-            names.addresses = ["127.0.0.1"]
-            assert (await check(HealthCheckRequest())).status == 1
+    port = free_port()
+    async with table_service(sqlite_store, port=port), open_channel(f"{names.target}:{port}") as channel:
+        check = HealthStub(channel).Check
+        with pytest.raises(grpc.aio.AioRpcError, match=r"table\.test"):
+            await check(HealthCheckRequest())
+        names.addresses = ["127.0.0.1"]
+        assert (await check(HealthCheckRequest())).status == 1
 
 
 async def test_a_stream_outlives_the_connection_being_left_but_not_the_channel(sqlite_store):

@@ -34,7 +34,7 @@ class Links:
     def __init__(
         self, runtime: ServiceRuntime, me: str, on_gone: Callable[[str, float], Awaitable[None]]
     ) -> None:
-        """`on_gone` is given a replica whose link has closed and whose port is shut, and how long that has been silent."""
+        """`on_gone` is given a replica whose link and port have closed, and how long the port has been silent."""
         self._on_gone = on_gone
         self._service_client = runtime.service_client
         self._tls = runtime.settings.tls

@@ -5,8 +5,10 @@ seconds every time. Nor would it leave a former primary that still answers, and 
 """
 
 import asyncio
+import math
 import os
 import socket
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +20,8 @@ import structlog
 ASK_SECONDS = 0.25
 _FIRST_ANSWERS_SECONDS = 0.5
 _WAIT_SECONDS = 2.5
+_CUT_SECONDS = 2
+"""For this long after a failover, a lost connection is likely one that was cut then."""
 _READ_ONLY = "is read-only"
 _STATE = """
 SELECT system_identifier, CASE WHEN current_setting('transaction_read_only') = 'off' THEN
@@ -51,6 +55,7 @@ class Primary:
     def __init__(self, hosts: list[dict[str, Any]]) -> None:
         self._hosts = [_Host({**each, "target_session_attrs": "any"}) for each in hosts]
         self._current: _Host | None = None
+        self._moved_at = -math.inf
         self._newest: dict[int, int] = {}
         """The highest timeline that has been seen, by cluster."""
         self._answered = asyncio.Event()
@@ -76,7 +81,7 @@ class Primary:
 
     def doubt(self) -> None:
         """A statement has lost its connection, so no new one is tried until the host has answered again."""
-        if self._current and not self._current.problem:
+        if self._current and not self._current.problem and time.monotonic() > self._moved_at + _CUT_SECONDS:
             self._current.problem = "has not answered"
 
     async def close(self) -> None:
@@ -113,6 +118,7 @@ class Primary:
         chosen = next((host for host in self._hosts if not host.problem), None)
         if chosen and self._current not in (None, chosen):
             _log.warning("the database has failed over", former=str(self._current), primary=str(chosen))
+            self._moved_at = time.monotonic()
             for connection in self._given:
                 _cut(connection)
             while self._connecting:
