@@ -15,7 +15,7 @@ Tls: TypeAlias = bool | grpc.ChannelCredentials | ssl.SSLContext
 def open_channels(addresses: Mapping[str, str], tls: Tls, server_name: str) -> dict[str, grpc.aio.Channel]:
     """Services at one address share a gRPC channel. Each has a socket of its own, since a gateway routes it whole."""
     shared = {
-        # A seat whose table has moved asks the replica that told it so. The next in a round may be the one that vanished.
+        # A seat whose table has moved asks the replica that told it so. The next in a round may have vanished.
         address: _by_grpc(address, tls, server_name, sticky=address == addresses["table"])
         for address in set(addresses.values())
         if not address.startswith(("ws://", "wss://"))
