@@ -5,8 +5,10 @@ seconds every time. Nor would it leave a former primary that still answers, and 
 """
 
 import asyncio
+import math
 import os
 import socket
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +20,8 @@ import structlog
 ASK_SECONDS = 0.25
 _FIRST_ANSWERS_SECONDS = 0.5
 _WAIT_SECONDS = 2.5
+_CUT_SECONDS = 2
+"""For this long after a failover, a lost connection is likely one that was cut then."""
 _READ_ONLY = "is read-only"
 _STATE = """
 SELECT system_identifier, CASE WHEN current_setting('transaction_read_only') = 'off' THEN
@@ -51,24 +55,33 @@ class Primary:
     def __init__(self, hosts: list[dict[str, Any]]) -> None:
         self._hosts = [_Host({**each, "target_session_attrs": "any"}) for each in hosts]
         self._current: _Host | None = None
+        self._moved_at = -math.inf
         self._newest: dict[int, int] = {}
         """The highest timeline that has been seen, by cluster."""
         self._answered = asyncio.Event()
         self._given: WeakSet[_Connection] = WeakSet()
+        self._connecting: set[asyncio.Timeout] = set()
+        """Each ends a try to connect, which then starts again on the new primary."""
         self._watchers: list[asyncio.Task[None]] = []
 
     async def connect(self, *_: object, **options: Any) -> _Connection:
         """Stands for psycopg's."""
-        host = await self._writable()
-        connection = await _Connection.connect(**options, **host.parameters)
-        self._given.add(connection)
-        if host is not self._current:
-            _cut(connection)
-        return connection
+        while True:
+            host, limit = await self._writable(), asyncio.timeout(None)
+            with suppress(TimeoutError):
+                async with limit:
+                    self._connecting.add(limit)
+                    try:
+                        self._given.add(connection := await _Connection.connect(**options, **host.parameters))
+                    finally:
+                        self._connecting.discard(limit)
+                if host is self._current:
+                    return connection
+                await connection.close()
 
     def doubt(self) -> None:
         """A statement has lost its connection, so no new one is tried until the host has answered again."""
-        if self._current and not self._current.problem:
+        if self._current and not self._current.problem and time.monotonic() > self._moved_at + _CUT_SECONDS:
             self._current.problem = "has not answered"
 
     async def close(self) -> None:
@@ -105,8 +118,11 @@ class Primary:
         chosen = next((host for host in self._hosts if not host.problem), None)
         if chosen and self._current not in (None, chosen):
             _log.warning("the database has failed over", former=str(self._current), primary=str(chosen))
+            self._moved_at = time.monotonic()
             for connection in self._given:
                 _cut(connection)
+            while self._connecting:
+                self._connecting.pop().reschedule(0)
         self._current = chosen or self._current
         return chosen
 
@@ -124,7 +140,10 @@ class Primary:
         while True:
             try:
                 ((cluster, timeline),) = await (await connection.execute(question)).fetchall()
-            except (psycopg.ProgrammingError, psycopg.NotSupportedError):  # some hosted services keep these back
+            except (
+                psycopg.ProgrammingError,
+                psycopg.NotSupportedError,
+            ):  # some hosted services keep these back
                 if question is _STATE_WITH_NO_TIMELINE:
                     raise
                 question = _STATE_WITH_NO_TIMELINE
