@@ -65,14 +65,13 @@ def test_a_sabotaged_service_is_caught(tmp_path, sabotage, figure):
     assert figures[figure] > 0, said
 
 
-@pytest.mark.slow_chaos
 @pytest.mark.parametrize(
     ("sabotage", "problem"),
     [
-        ("endless-lease", "did not resume in time"),
         ("assume-commit", "and its log has"),
-        ("async-standby", "and its log has"),
-        ("one-copy", "No event was delivered"),
+        pytest.param("endless-lease", "did not resume in time", marks=pytest.mark.slow_chaos),
+        pytest.param("async-standby", "and its log has", marks=pytest.mark.slow_chaos),
+        pytest.param("one-copy", "No event was delivered", marks=pytest.mark.slow_chaos),
     ],
 )
 def test_a_sabotage_across_hosts_is_caught(tmp_path, sabotage, problem):

@@ -114,7 +114,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         keys, seen = system.deployment.tokens.keys.public, await watch.evidence(_PATIENCE)
         report = audit(exports.taken, keys, checkpoints=seen, witnesses=[str(system.witness.key)])
         logged = await watch.figures(report)
-        verdict = _judge(plan, system, crowd, injector, final, exports.taken, report, logged)
+        verdict = _judge(plan, system, crowd, injector, final, exports, report, logged)
         posted = [] if plan.sabotage else await webhook.problems(operator, patience)
         recovery = Recovery(injector.resumed, across_hosts=plan.hosts)
         for sentence in recovery.sentences():
@@ -184,14 +184,14 @@ def _judge(
     crowd: Crowd,
     injector: FaultInjector,
     final: FinalState,
-    exports: list[Path],
+    exports: Exports,
     report: Report,
     logged: dict[str, int],
 ) -> Outcome:
     gains = {
         player: each.available + each.held + each.entered - GRANT for player, each in final.balances.items()
     }
-    history, records = History(exports), [player.record for player in crowd.players]
+    history, records = History(exports.taken), [player.record for player in crowd.players]
     tournaments = TournamentVerdict(history, records, final.tournaments)
     verdict = Verdict(history, records, gains, tournaments.owed)
     findings = [
@@ -203,6 +203,7 @@ def _judge(
         ),
         *(f"The event {event} was never delivered." for event in final.stuck_events),
         *verdict.problems,
+        *exports.refusals,
         *injector.problems,
         *(f"Table {table} did not resume in time." for table in crowd.resume_timer.never_resumed),
         *system.complaints(),
@@ -224,7 +225,7 @@ def _judge(
         **tournaments.seen,
         "rewards": verdict.rewards,
         "top_ups": verdict.top_ups,
-        "exports": len(exports),
+        "exports": len(exports.taken),
         "confirmed_moves": verdict.confirmed_moves,
         "confirmed_moves_by_socket": sum(
             len(session.confirmed)

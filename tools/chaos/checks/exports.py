@@ -12,6 +12,7 @@ _EXPORT_EVERY = 15
 class Exports:
     def __init__(self, operator: Client, folder: Path) -> None:
         self.taken: list[Path] = []
+        self.refusals: set[str] = set()
         self._operator = operator
         self._folder = folder
 
@@ -30,7 +31,7 @@ class Exports:
                     await self._operator.export(folder, period)
                 except TapeteError as error:
                     if not error.is_passing:
-                        raise
+                        self.refusals.add(f"An export was refused with {error.reason}: {error.sentence}")
                     await asyncio.sleep(0.5)
                 else:
                     return self.taken.append(folder)
