@@ -113,7 +113,9 @@ class Cluster:
         return [replica for replica in self.replicas.values() if replica.service == service]
 
     def operator(self) -> Client:
-        return Client(self.addresses, token=self.deployment.tokens.issue(Role.OPERATOR, "chaos", 86_400))
+        """It outwaits a run of outages, so that there is a verdict on them."""
+        token = self.deployment.tokens.issue(Role.OPERATOR, "chaos", 86_400)
+        return Client(self.addresses, token=token, patience=180)
 
     def complaints(self) -> list[str]:
         of_replicas = [line for replica in self.replicas.values() for line in replica.complaints()]
