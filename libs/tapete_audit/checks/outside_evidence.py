@@ -30,8 +30,12 @@ def genuine_seals(
         if seal.is_signed_by(keys):
             yield KeptEnding(place, seal.table, seal.at, seal.hash)
         else:
-            sentence = "The player's seal is not signed by any of the keys: it is not genuine, or they are not."
-            findings.add("bad_seal", place, sentence, table=seal.table, expected=[*keys.by_id], found=seal.key)
+            sentence = (
+                "The player's seal is not signed by any of the keys: it is not genuine, or they are not."
+            )
+            findings.add(
+                "bad_seal", place, sentence, table=seal.table, expected=[*keys.by_id], found=seal.key
+            )
 
 
 def check_ending(kept: KeptEnding, match_index: MatchIndex, last: Export, findings: Findings) -> bool:

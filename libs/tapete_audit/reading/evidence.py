@@ -64,7 +64,9 @@ def checkpoint_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         found = (file for file in path.rglob("[!.]*") if file.suffix.lower() in (".txt", ".tlog-proof"))
         if not (inside := sorted(found) if path.is_dir() else [path]):
-            raise UnusableInput(f"{path} has no .txt file, in which a witness keeps checkpoints, and no proof.")
+            raise UnusableInput(
+                f"{path} has no .txt file, in which a witness keeps checkpoints, and no proof."
+            )
         files += inside
     return files
 

@@ -12,7 +12,9 @@ from tapete_log.transparency.merkle import is_included, leaf_hash
 
 _HASHES = rf"((?:{HASH}\n){{0,63}})\n(.*)"
 PROOF_HEADING = "c2sp.org/tlog-proof@v1"
-_PROOF = re.compile(rf"{re.escape(PROOF_HEADING)}\nextra ([A-Za-z0-9+/=]+)\nindex ({SIZE})\n{_HASHES}", re.DOTALL)
+_PROOF = re.compile(
+    rf"{re.escape(PROOF_HEADING)}\nextra ([A-Za-z0-9+/=]+)\nindex ({SIZE})\n{_HASHES}", re.DOTALL
+)
 _REQUEST = re.compile(rf"old ({SIZE})\n{_HASHES}", re.DOTALL)
 
 
@@ -44,7 +46,9 @@ class Proof(NamedTuple):
     def __str__(self) -> str:
         extra = {"leaf": self.leaf} | ({"opening": str(self.opening)} if self.opening else {})
         packed = text_of(json.dumps(extra, separators=(",", ":")).encode())
-        return f"{PROOF_HEADING}\nextra {packed}\nindex {self.place}\n{_lines(self.hashes)}\n{self.checkpoint}"
+        return (
+            f"{PROOF_HEADING}\nextra {packed}\nindex {self.place}\n{_lines(self.hashes)}\n{self.checkpoint}"
+        )
 
     @property
     def leads_to_root(self) -> bool:

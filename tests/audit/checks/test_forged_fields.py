@@ -119,7 +119,9 @@ def models(base=Record):
 
 
 def every_kind():
-    yield from (("entry", kind) for name, kind in vars(entries).items() if name.isupper() and type(kind) is str)
+    yield from (
+        ("entry", kind) for name, kind in vars(entries).items() if name.isupper() and type(kind) is str
+    )
     for fields in (model.model_fields for model in models() if "type" in model.model_fields):
         kinds = get_args(fields["kind"].annotation) if "kind" in fields else [None]
         if "step" in fields:

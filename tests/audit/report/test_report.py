@@ -15,11 +15,11 @@ from tapete_audit.report.csv_report import write_csv
 from tapete_audit.report.html_report import html_of
 from testkit.export_writer import KEYS
 from testkit.servers import chromium_program
-from testkit.simulated_log import SimulatedLog
-from tests.witnesses import witnessed
 from testkit.simulated_deployment import GRANT, seed_of
+from testkit.simulated_log import SimulatedLog
 from tests.audit.forger import Forgery
 from tests.audit.histories import FOUR, HOSTILE, hostile_export
+from tests.witnesses import witnessed
 
 
 def test_the_figures_of_a_worked_period(deployment, tmp_path):

@@ -150,7 +150,9 @@ class Checkpoints:
         """Only an origin's first difference is told, as the rest follow from it."""
         if origin not in self._forked:
             self._forked.add(origin)
-            self._findings.add("forked_log", place, sentence, expected=text_of(expected), found=text_of(found))
+            self._findings.add(
+                "forked_log", place, sentence, expected=text_of(expected), found=text_of(found)
+            )
 
     def _agree(self, origin: str, size: int, kept: _Kept) -> None:
         self._agreed += 1
