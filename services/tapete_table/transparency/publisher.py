@@ -10,6 +10,7 @@ from tapete_log.transparency.merkle import HASH_BYTES, consistency_spans, inclus
 from tapete_log.transparency.proofs import Proof
 from tapete_log.transparency.tiles import as_served, tile_at
 from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.config.public_log import ListedWitness
 from tapete_runtime.db.statements import AnyRow, Connection
 from tapete_runtime.service import PublicFile, ServiceRuntime
 from tapete_table import errors
@@ -37,6 +38,9 @@ _MATCH = sa.select(matches.c.ended_at, matches.c.period).where(matches.c.id == s
 class Publisher:
     def __init__(self, runtime: ServiceRuntime) -> None:
         self._db, self._keys, self._upgrade = runtime.db, runtime.tokens.keys, runtime.upgrade
+        self._witnesses = {
+            str(ListedWitness.parse(each).key) for each in runtime.settings.public_log.witnesses
+        }
 
     async def file(self, path: str) -> PublicFile | None:
         """What the web port serves under `/log/`."""
@@ -82,7 +86,8 @@ class Publisher:
             trees = await all_trees(connection)
             tree = next(tree for tree in trees if tree.holds(position))
             seen = size if origin == tree.origin and size <= tree.size else 0
-            chosen = _best_size(await cosigned(connection, tree), tree, max(position - tree.first + 1, seen))
+            listed = [row for row in await cosigned(connection, tree) if row.witness in self._witnesses]
+            chosen = _best_size(listed, tree, max(position - tree.first + 1, seen))
             proof = await self._proof(connection, tree, chosen, position, leaf)
             for position, leaf in openings:
                 its = next(tree for tree in trees if tree.holds(position))

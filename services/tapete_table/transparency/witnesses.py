@@ -22,7 +22,7 @@ from tapete_table.transparency.sequencer import Sequencer
 from tapete_table.transparency.store import Tree, hashes_of, last_tree
 
 KEPT_COSIGNATURES = 16
-"""Of each witness. On a busy log a slow one is always behind a quick one, so their latest are never on one checkpoint."""
+"""Of each witness. On a busy log a slow one is always behind a quick one, so their latest never meet."""
 _ASKING_SECONDS = 5
 _RETRY_MS = 2000
 _LARGEST_ANSWER = 100_000

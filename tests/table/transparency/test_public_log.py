@@ -161,9 +161,11 @@ async def test_a_proof_has_a_slow_witness_though_a_quick_one_is_ahead(
             player, table = await voided(system)
             both = await prove(player, table, witnesses=[witness.key, str(slow.key)])
             slow.add_checkpoint = lambda body: Answer(HTTPStatus.SERVICE_UNAVAILABLE, "")
-            await prove(*await voided(system), witnesses=[witness.key])
-            assert await prove(player, table, witnesses=[witness.key, str(slow.key)]) == both
             last = await prove(*await voided(system), witnesses=[witness.key])
+            assert await prove(player, table, witnesses=[witness.key, str(slow.key)]) == both
+    async with table_service(sqlite_store, **witness.settings) as system:  # the slow one is listed no more
+        assert (await prove(system.client(Role.AUDITOR), table)).size == last.size
+        last = await prove(*await voided(system), witnesses=[witness.key])
     with closing(sqlite3.connect(sqlite_store["data"] / "table.sqlite")) as db:
         kept = db.execute("SELECT size FROM cosignatures WHERE witness = ? ORDER BY size", [witness.key])
         assert kept.fetchall() == [(last.size - 1,), (last.size,)]

@@ -20,7 +20,10 @@ function keptCheckpoints(): string[] {
   return (deviceStore.getItem(KEY) ?? "").split(BETWEEN).filter(isCheckpoint);
 }
 
-const evidence = () => keptCheckpoints().map((each) => `${each.trim()}\n`).join("\n");
+const evidence = () =>
+  keptCheckpoints()
+    .map((each) => `${each.trim()}\n`)
+    .join("\n");
 
 export async function inPublicLog(log: CheckedLog, keys: Uint8Array[]): Promise<InPublicLog> {
   const kept = keptCheckpoints();
