@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -28,6 +29,7 @@ LIGHT_PACKAGES = {
     "tapete_log",
     "tapete_rpc",
     "tapete_rules",
+    "tapete_witness",
 }
 SERVER_ONLY = {
     "aiosqlite",
@@ -156,4 +158,9 @@ def test_tapete_audit_is_the_same_under_both_names(light, tmp_path, export, exit
     assert alone.returncode == within.returncode == exit_code
     assert (alone.stdout, alone.stderr) == (within.stdout, within.stderr)
     if export != "missing":
-        assert (tmp_path / "alone.html").read_bytes() == (tmp_path / "within.html").read_bytes()
+        made = re.compile(r"<dt>Made</dt><dd>[^,]+, by (\S+) ")
+        light_page, full_page = (
+            made.split((tmp_path / f"{name}.html").read_text()) for name in ("alone", "within")
+        )
+        assert (light_page.pop(1), full_page.pop(1)) == ("tapete-sdk", "tapete")
+        assert light_page == full_page
