@@ -148,6 +148,21 @@ class Club(SimulatedDeployment):
         return [*super()._state(part), *unfinished]
 
 
+def a_walkover():
+    """The knockout `cup`, with a withdrawal, a voided match, and an absence that decides it."""
+    club = Club()
+    club.announce("cup", most_entrants=2)
+    club.enter("cup", "eva")
+    club.step("cup", steps.Withdrawn, player="eva", hold="cup-eva")
+    club.enter("cup", "ana", "ben")
+    club.begin("cup")
+    club.count("cup", club.void(club.seat("cup")))
+    club.now += MINUTE
+    club.step("cup", steps.Absent, players=["ben"])
+    club.end("cup")
+    return club
+
+
 def a_season(cut=lambda club: None):
     """The knockout `cup` of four, the arena `hour`, and `rain`, which is called off. `cut` is called now and then."""
     club = Club()

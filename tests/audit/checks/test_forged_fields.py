@@ -13,11 +13,11 @@ from tapete_log.record import Record
 from tapete_log.signing import KeyList, SealList
 from tapete_log.tournaments import steps
 from testkit.export_writer import KEYS
-from testkit.simulated_deployment import MINUTE, SimulatedDeployment
+from testkit.simulated_deployment import SimulatedDeployment
 from testkit.simulated_log import SimulatedLog
 from tests.audit.forger import OF_THE_LEAVES, Forgery, codes
 from tests.audit.histories import FOUR, won_by
-from tests.audit.tournament_histories import Club
+from tests.audit.tournament_histories import a_walkover
 from tests.witnesses import witnessed
 
 OF_THE_LOG = {*OF_THE_LEAVES, "forked_log", "lost_leaves", "no_checkpoint", "bad_record", "duplicate_match"}
@@ -68,19 +68,10 @@ def with_a_jackpot_and_a_cash_out():
 
 
 def with_tournaments():
-    club = Club()
+    club = a_walkover()
     club.announce("rain")
     club.enter("rain", "ana")
     club.step("rain", steps.CalledOff, by="olga", why="rain")
-    club.announce("cup", most_entrants=2)
-    club.enter("cup", "eva")
-    club.step("cup", steps.Withdrawn, player="eva", hold="cup-eva")
-    club.enter("cup", "ana", "ben")
-    club.begin("cup")
-    club.count("cup", club.void(club.seat("cup")))
-    club.now += MINUTE
-    club.step("cup", steps.Absent, players=["ben"])
-    club.end("cup")
     club.reward("ana", club.play_a_bot("ana", wins=True), 50)
     club.leave_with("ben", 0)
     club.top_up("ben", 1000)

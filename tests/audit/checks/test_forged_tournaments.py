@@ -12,7 +12,7 @@ from testkit.export_writer import KEYS
 from testkit.simulated_deployment import DAY, MINUTE
 from tests.audit.forger import Forgery, codes, only
 from tests.audit.histories import FOUR
-from tests.audit.tournament_histories import HOUR, Club, a_season
+from tests.audit.tournament_histories import HOUR, Club, a_season, a_walkover
 
 FINAL = "tournament_cup_4"
 
@@ -291,16 +291,7 @@ def unnoticed_odd_values(forgery):
 
 
 def test_no_odd_value_in_a_step_stops_the_audit(tmp_path):
-    club = Club()
-    club.announce("cup", most_entrants=2)
-    club.enter("cup", "eva")
-    club.step("cup", steps.Withdrawn, player="eva", hold="cup-eva")
-    club.enter("cup", "ana", "ben")
-    club.begin("cup")
-    club.count("cup", club.void(club.seat("cup")))
-    club.now += MINUTE
-    club.step("cup", steps.Absent, players=["ben"])
-    club.end("cup")
+    club = a_walkover()
     forgery = Forgery(club.export(tmp_path / "export"), tmp_path / "forged")
     # The operator's own words and choices, a start that was never reached, and the times of taking and of opening.
     assert unnoticed_odd_values(forgery) == {"name", "by", "why", "linked_only", "starts_at", "at"}
