@@ -65,7 +65,8 @@ class LiveSettings:
     async def change(self, name: str, typed: str | None, who: str, why: str) -> LiveSetting:
         """With None, the setting goes back to what the replicas were started with."""
         if name not in self._names:
-            raise invalid("name", "That is not among the settings that can change without a restart.")
+            sentence = "That is not among the settings that can change without a restart."
+            raise invalid("name", f"{sentence} `tapete admin settings --all` lists them.")
         value = None if typed is None else self._checked(name, typed)
         async with self._db.write() as connection:
             if (before := await self.changes(connection)).get(name) != value:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import time
 import sqlite3
 from contextlib import AsyncExitStack, closing
 from urllib.request import urlopen
@@ -233,6 +234,11 @@ def test_a_complaint_is_settled_from_a_name(admin, tmp_path):
     )
     assert admin("changes --text robbed --before 2020-01-01 --json") == admin("changes wallet --json") == []
 
+    assert "robbed" in admin(f"changes --since {time.strftime('%H:%M', time.gmtime(time.time() - 3600))}")
+    for slip in ("matches --player Ana", "reports --player Ana", "pairs --player Ana", f"pair {player} Bea"):
+        assert sentence_for(admin.attempt(slip).exception) == "There is no such player."
+    assert "No match with that id" in sentence_for(admin.attempt(f"losses {player}").exception)
+
     wait_until(lambda: admin(f"pairs --player {player} --json"), "the pair")
     assert re.search(rf"{player} +Ángela +{winner} .* 86 +0", admin(f"pairs --player {player}"))
     assert re.search(rf"{table} .* public +86", admin(f"pair {player} {winner}"))
@@ -278,6 +284,8 @@ def test_settings_and_maintenance_change_with_no_restart(admin):
     assert "games.chinchon.stakes is [0, 50]." in admin("set games.Chinchón.stakes 0,50 --why trial")
     assert re.search(r"games.chinchon.stakes +\[0, 50\] +null .* by ana", admin("settings"))
     assert "games.chinchon.stakes is null." in admin("unset games.chinchon.stakes --why over")
+    assert "games.mus.rake is 5 (0.05%)." in admin("set games.mus.rake 5 --why slip")
+    assert "games.mus.rake is 500 (5%)." in admin("set games.mus.rake 5% --why meant")
     assert "not among" in sentence_for(admin.attempt("set rake 5 --why slip").exception)
     admin("maintenance ON --why upgrade")
     assert "Maintenance is on" in admin("status")

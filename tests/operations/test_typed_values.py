@@ -102,7 +102,7 @@ async def test_commands_read_what_is_pasted_and_an_order_is_credited_once(store)
     async with tapete(store) as system:
         ana = await system.guest()
         token = Tokens(Keys(system.settings.keys_file)).issue(Role.OPERATOR, "ben", 600)
-        variables = {"TAPETE_ADDRESS": f" {system.address}", "TAPETE_TOKEN": f"Bearer {token}\n"}
+        variables = {"TAPETE_ADDRESS": f" {system.address}", "TAPETE_TOKEN": f'"Bearer {token}"\n'}
 
         async def admin(*words):
             done = await asyncio.to_thread(

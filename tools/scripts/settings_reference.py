@@ -24,7 +24,7 @@ log_level = "warning"
 
 [money]
 stakes = [0, 50, 200]
-rake = 300 # basis points: 3%
+rake = 300 # basis points, or "3%"
 
 [games.bingo90]
 options = { jackpot_call = 45 }

@@ -67,6 +67,12 @@ def with_parameters(
     return command
 
 
+async def check_players(client: "Client", *players: str) -> None:
+    """Before a listing by player, in which a name or a mistyped id would look like one with no record."""
+    for player in filter(None, players):
+        await client.inspect_player(player)
+
+
 def lobby_admin(client: "Client") -> "LobbyAdminServiceStub":
     from tapete.v1.lobby_admin_pb2_grpc import LobbyAdminServiceStub
 

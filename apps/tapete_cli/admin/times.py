@@ -31,18 +31,23 @@ def duration(seconds: int) -> str:
     return "".join(parts)
 
 
-def time_in(typed: str) -> int:
+def time_in(typed: str, *, is_past: bool = False) -> int:
     """In milliseconds since 1970. A time of day alone is the next such, and one with no offset is in UTC."""
     try:
         if re.match(r"[0-9]{2}:", typed):
             clock = time.fromisoformat(typed)
             now = datetime.fromtimestamp(now_ms() / 1000, clock.tzinfo or UTC)
             start = datetime.combine(now.date(), clock, now.tzinfo)
-            start += timedelta(days=start <= now)
+            start += timedelta(days=(start <= now) - is_past)
         else:
             start = datetime.fromisoformat(typed)
     except ValueError:
-        raise typer.BadParameter("give a time such as 20:00, 20:00+01:00 or 2031-06-15T20:00.") from None
+        raise typer.BadParameter("give a time such as 20:00, 20:00+01:00, 2031-06-15 or 2031-06-15T20:00.") from None
     if (start_ms := round(start.replace(tzinfo=start.tzinfo or UTC).timestamp() * 1000)) <= 0:
-        raise typer.BadParameter("that time has passed.")
+        raise typer.BadParameter("give a time since 1970." if is_past else "that time has passed.")
     return start_ms
+
+
+def past_time_in(typed: str) -> int:
+    """The same, but a time of day alone is the latest such."""
+    return time_in(typed, is_past=True)

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tapete.v1 import chat_pb2 as tapete_dot_v1_dot_chat__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tapete/v1/reports.proto\x12\ttapete.v1\x1a\x14tapete/v1/chat.proto\"\x8c\x02\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0e\x32\x16.tapete.v1.ReportState\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\x13\n\x0breporter_id\x18\x04 \x01(\t\x12\x11\n\tplayer_id\x18\x05 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x06 \x01(\t\x12\'\n\x06reason\x18\x07 \x01(\x0e\x32\x17.tapete.v1.ReportReason\x12\x10\n\x08table_id\x18\x08 \x01(\t\x12\x0f\n\x07\x63omment\x18\t \x01(\t\x12\x11\n\tclosed_ms\x18\n \x01(\x03\x12\x11\n\tclosed_by\x18\x0b \x01(\t\x12\x0b\n\x03why\x18\x0c \x01(\t\"t\n\x13ReportPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\'\n\x06reason\x18\x02 \x01(\x0e\x32\x17.tapete.v1.ReportReason\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63omment\x18\x04 \x01(\t\")\n\x14ReportPlayerResponse\x12\x11\n\treport_id\x18\x01 \x01(\t\"u\n\x12ListReportsRequest\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.tapete.v1.ReportState\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"R\n\x13ListReportsResponse\x12\"\n\x07reports\x18\x01 \x03(\x0b\x32\x11.tapete.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x10GetReportRequest\x12\x11\n\treport_id\x18\x01 \x01(\t\"\\\n\x11GetReportResponse\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Report\x12$\n\x04\x63hat\x18\x02 \x03(\x0b\x32\x16.tapete.v1.ChatMessage\"4\n\x12\x43loseReportRequest\x12\x11\n\treport_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x15\n\x13\x43loseReportResponse*b\n\x0cReportReason\x12\x1d\n\x19REPORT_REASON_UNSPECIFIED\x10\x00\x12\x1a\n\x16REPORT_REASON_CHEATING\x10\x01\x12\x17\n\x13REPORT_REASON_ABUSE\x10\x02*[\n\x0bReportState\x12\x1c\n\x18REPORT_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11REPORT_STATE_OPEN\x10\x01\x12\x17\n\x13REPORT_STATE_CLOSED\x10\x02\x32\xc4\x02\n\rReportService\x12O\n\x0cReportPlayer\x12\x1e.tapete.v1.ReportPlayerRequest\x1a\x1f.tapete.v1.ReportPlayerResponse\x12L\n\x0bListReports\x12\x1d.tapete.v1.ListReportsRequest\x1a\x1e.tapete.v1.ListReportsResponse\x12\x46\n\tGetReport\x12\x1b.tapete.v1.GetReportRequest\x1a\x1c.tapete.v1.GetReportResponse\x12L\n\x0b\x43loseReport\x12\x1d.tapete.v1.CloseReportRequest\x1a\x1e.tapete.v1.CloseReportResponseB4\n\rdev.tapete.v1B\x0cReportsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17tapete/v1/reports.proto\x12\ttapete.v1\x1a\x14tapete/v1/chat.proto\"\x8c\x02\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0e\x32\x16.tapete.v1.ReportState\x12\x12\n\ncreated_ms\x18\x03 \x01(\x03\x12\x13\n\x0breporter_id\x18\x04 \x01(\t\x12\x11\n\tplayer_id\x18\x05 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x06 \x01(\t\x12\'\n\x06reason\x18\x07 \x01(\x0e\x32\x17.tapete.v1.ReportReason\x12\x10\n\x08table_id\x18\x08 \x01(\t\x12\x0f\n\x07\x63omment\x18\t \x01(\t\x12\x11\n\tclosed_ms\x18\n \x01(\x03\x12\x11\n\tclosed_by\x18\x0b \x01(\t\x12\x0b\n\x03why\x18\x0c \x01(\t\"t\n\x13ReportPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\'\n\x06reason\x18\x02 \x01(\x0e\x32\x17.tapete.v1.ReportReason\x12\x10\n\x08table_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63omment\x18\x04 \x01(\t\")\n\x14ReportPlayerResponse\x12\x11\n\treport_id\x18\x01 \x01(\t\"\x8a\x01\n\x12ListReportsRequest\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.tapete.v1.ReportState\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x13\n\x0breporter_id\x18\x05 \x01(\t\"R\n\x13ListReportsResponse\x12\"\n\x07reports\x18\x01 \x03(\x0b\x32\x11.tapete.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x10GetReportRequest\x12\x11\n\treport_id\x18\x01 \x01(\t\"\\\n\x11GetReportResponse\x12!\n\x06report\x18\x01 \x01(\x0b\x32\x11.tapete.v1.Report\x12$\n\x04\x63hat\x18\x02 \x03(\x0b\x32\x16.tapete.v1.ChatMessage\"4\n\x12\x43loseReportRequest\x12\x11\n\treport_id\x18\x01 \x01(\t\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x15\n\x13\x43loseReportResponse*b\n\x0cReportReason\x12\x1d\n\x19REPORT_REASON_UNSPECIFIED\x10\x00\x12\x1a\n\x16REPORT_REASON_CHEATING\x10\x01\x12\x17\n\x13REPORT_REASON_ABUSE\x10\x02*[\n\x0bReportState\x12\x1c\n\x18REPORT_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11REPORT_STATE_OPEN\x10\x01\x12\x17\n\x13REPORT_STATE_CLOSED\x10\x02\x32\xc4\x02\n\rReportService\x12O\n\x0cReportPlayer\x12\x1e.tapete.v1.ReportPlayerRequest\x1a\x1f.tapete.v1.ReportPlayerResponse\x12L\n\x0bListReports\x12\x1d.tapete.v1.ListReportsRequest\x1a\x1e.tapete.v1.ListReportsResponse\x12\x46\n\tGetReport\x12\x1b.tapete.v1.GetReportRequest\x1a\x1c.tapete.v1.GetReportResponse\x12L\n\x0b\x43loseReport\x12\x1d.tapete.v1.CloseReportRequest\x1a\x1e.tapete.v1.CloseReportResponseB4\n\rdev.tapete.v1B\x0cReportsProtoP\x01\xaa\x02\tTapete.V1\xba\x02\x06Tapeteb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,28 +33,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tapete.v1.reports_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\rdev.tapete.v1B\014ReportsProtoP\001\252\002\tTapete.V1\272\002\006Tapete'
-  _globals['_REPORTREASON']._serialized_start=905
-  _globals['_REPORTREASON']._serialized_end=1003
-  _globals['_REPORTSTATE']._serialized_start=1005
-  _globals['_REPORTSTATE']._serialized_end=1096
+  _globals['_REPORTREASON']._serialized_start=927
+  _globals['_REPORTREASON']._serialized_end=1025
+  _globals['_REPORTSTATE']._serialized_start=1027
+  _globals['_REPORTSTATE']._serialized_end=1118
   _globals['_REPORT']._serialized_start=61
   _globals['_REPORT']._serialized_end=329
   _globals['_REPORTPLAYERREQUEST']._serialized_start=331
   _globals['_REPORTPLAYERREQUEST']._serialized_end=447
   _globals['_REPORTPLAYERRESPONSE']._serialized_start=449
   _globals['_REPORTPLAYERRESPONSE']._serialized_end=490
-  _globals['_LISTREPORTSREQUEST']._serialized_start=492
-  _globals['_LISTREPORTSREQUEST']._serialized_end=609
-  _globals['_LISTREPORTSRESPONSE']._serialized_start=611
-  _globals['_LISTREPORTSRESPONSE']._serialized_end=693
-  _globals['_GETREPORTREQUEST']._serialized_start=695
-  _globals['_GETREPORTREQUEST']._serialized_end=732
-  _globals['_GETREPORTRESPONSE']._serialized_start=734
-  _globals['_GETREPORTRESPONSE']._serialized_end=826
-  _globals['_CLOSEREPORTREQUEST']._serialized_start=828
-  _globals['_CLOSEREPORTREQUEST']._serialized_end=880
-  _globals['_CLOSEREPORTRESPONSE']._serialized_start=882
-  _globals['_CLOSEREPORTRESPONSE']._serialized_end=903
-  _globals['_REPORTSERVICE']._serialized_start=1099
-  _globals['_REPORTSERVICE']._serialized_end=1423
+  _globals['_LISTREPORTSREQUEST']._serialized_start=493
+  _globals['_LISTREPORTSREQUEST']._serialized_end=631
+  _globals['_LISTREPORTSRESPONSE']._serialized_start=633
+  _globals['_LISTREPORTSRESPONSE']._serialized_end=715
+  _globals['_GETREPORTREQUEST']._serialized_start=717
+  _globals['_GETREPORTREQUEST']._serialized_end=754
+  _globals['_GETREPORTRESPONSE']._serialized_start=756
+  _globals['_GETREPORTRESPONSE']._serialized_end=848
+  _globals['_CLOSEREPORTREQUEST']._serialized_start=850
+  _globals['_CLOSEREPORTREQUEST']._serialized_end=902
+  _globals['_CLOSEREPORTRESPONSE']._serialized_start=904
+  _globals['_CLOSEREPORTRESPONSE']._serialized_end=925
+  _globals['_REPORTSERVICE']._serialized_start=1121
+  _globals['_REPORTSERVICE']._serialized_end=1445
 # @@protoc_insertion_point(module_scope)

@@ -179,12 +179,15 @@ class ListReportsRequest(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    REPORTER_ID_FIELD_NUMBER: _builtins.int
     state: Global___ReportState.ValueType
     """Unspecified gives both."""
     player_id: _builtins.str
     """Only the reports of this player, if one is named."""
     page_size: _builtins.int
     page_token: _builtins.str
+    reporter_id: _builtins.str
+    """Only the reports that this player has made, if one is named."""
     def __init__(
         self,
         *,
@@ -192,10 +195,11 @@ class ListReportsRequest(_message.Message):
         player_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        reporter_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "reporter_id", b"reporter_id", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

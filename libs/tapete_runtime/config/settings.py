@@ -194,7 +194,7 @@ class Settings(Section):
     @field_validator("token")
     @classmethod
     def _without_its_scheme(cls, token: str) -> str:
-        return re.sub(r"(?i)^(authorization:\s*)?bearer\s+", "", token)
+        return re.sub(r"(?i)^(authorization:\s*)?bearer\s+", "", token.strip("\"'"))
 
     @field_validator("database_url")
     @classmethod

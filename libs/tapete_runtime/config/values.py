@@ -1,5 +1,6 @@
 """The kinds of value that settings have, and what every section of them shares."""
 
+import re
 from decimal import Decimal
 from typing import Annotated
 
@@ -25,12 +26,20 @@ def _as_a_list(value: object) -> object:
     return items_in(str(value)) if isinstance(value, str | int | Decimal) else value
 
 
+def _from_percent(value: object) -> object:
+    if not (isinstance(value, str) and "%" in value):
+        return value
+    if not (typed := re.fullmatch(r"\s*([0-9]{1,3})(?:[.,]([0-9]{1,2}))?\s*%\s*", value)):
+        raise ValueError("write a percentage with two decimals at most, such as 2.5%")
+    return int(typed[1] + (typed[2] or "").ljust(2, "0"))
+
+
 LISTED = BeforeValidator(_as_a_list)
 UNGROUPED = BeforeValidator(_without_separators)
 Coins = Annotated[int, Field(ge=0, le=MOST_COINS), UNGROUPED]
 HIGHEST_STAKE = 10**9
 Stake = Annotated[int, Field(ge=0, le=HIGHEST_STAKE), UNGROUPED]
-BasisPoints = Annotated[int, Field(ge=0, le=5000), UNGROUPED]
+BasisPoints = Annotated[int, Field(ge=0, le=5000), UNGROUPED, BeforeValidator(_from_percent)]
 Percent = Annotated[int, Field(ge=1, le=10_000), UNGROUPED]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Wait = Annotated[float, Field(ge=0.01, le=86_400)]

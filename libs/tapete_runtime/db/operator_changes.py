@@ -45,16 +45,15 @@ def searching(table: sa.Table, number: sa.Column[int], *texts: sa.ColumnElement[
     return (
         sa.select(table)
         .where(at >= sa.bindparam("from_at"), sa.tuple_(at, number) < sa.tuple_(*before))
-        .where((who == "") | (table.c.who == who))
-        .where(
-            *(
-                has_text(sa.func.lower(sa.cast(text, BYTEWISE_TEXT)), f"word{place}")
-                for place in range(MOST_WORDS)
-            )
-        )
+        .where((who == "") | (_lower(table.c.who) == _lower(who)))
+        .where(*(has_text(_lower(text), f"word{place}") for place in range(MOST_WORDS)))
         .order_by(at.desc(), number.desc())
         .limit(sa.bindparam("most"))
     )
+
+
+def _lower(text: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
+    return sa.func.lower(sa.cast(text, BYTEWISE_TEXT))
 
 
 def search_terms(request: FindChangesRequest, source: str) -> dict[str, Any]:

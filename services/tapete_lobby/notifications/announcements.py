@@ -43,7 +43,7 @@ async def announce(uow: UnitOfWork, key: str, text: str, lasts_ms: int, who: str
     number, expires_at = max(await connection.value(_LAST) + 1, uow.now), uow.now + lasts_ms
     times = {"created_at": uow.now, "lasts_ms": lasts_ms, "expires_at": expires_at}
     await connection.insert(announcements, [{"id": key, "number": number, "text": text, **times}])
-    await record_change(connection, who, "announce", key, why)
+    await record_change(connection, who, f"announce: {text}", key, why)
     return Announcement(id=key, text=text, expires_ms=expires_at)
 
 

@@ -50,7 +50,7 @@ def _fits(change: OperatorChange, wanted: ChangeFilter) -> bool:
     text = f"{change.who} {change.action} {change.target} {change.why}".lower()
     return (
         wanted.from_ms <= change.time_ms < (wanted.before_ms or NEWEST[0])
-        and wanted.who in ("", change.who)
+        and wanted.who.lower() in ("", change.who.lower())
         and wanted.target in ("", change.target)
         and all(word in text for word in wanted.text.lower().split())
     )

@@ -93,7 +93,7 @@ class StaffTokens:
 
 async def _known(connection: Connection, token_id: str) -> AnyRow:
     if (row := await connection.row(_ONE, token_id=token_id)) is None:
-        raise not_found("UNKNOWN_TOKEN", "No token on the list has that id.")
+        raise not_found("UNKNOWN_TOKEN", "No token has that id. `tapete admin staff list` has the ids.")
     return row
 
 

@@ -53,10 +53,10 @@ _DELETE_OWN_QUOTES = report_quotes.delete().where(
 
 
 async def listed(
-    connection: Connection, state: int, player: str, after: Sequence[int | str], most: int
+    connection: Connection, after: Sequence[int | str], most: int, **wanted: int | str
 ) -> list[pb.Report]:
-    """After a time and an id. A state of 0 is any, and so is an empty player."""
-    filters = {name: value for name, value in (("state", state), ("player", player)) if value}
+    """After a time and an id. `wanted` are by column, and one that is 0 or empty is any."""
+    filters = {name: value for name, value in wanted.items() if value}
     rows = await connection.rows(_listing(*filters), at=after[0], report_id=after[1], most=most, **filters)
     return [_report_in(row) for row in rows]
 

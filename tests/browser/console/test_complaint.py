@@ -51,6 +51,8 @@ async def test_support_finds_the_player_replays_the_match_and_refunds_it_once(si
     await link(region(page, "Players found"), "<b>Begoña</b> Núñez").click()
     await expect(fact(page, "Coins to play with")).to_have_text("9,500")
     await expect(row(region(page, "Matches"), "Tute")).to_contain_text("Lost500-500")
+    await expect(region(page, "Reports that they made")).to_contain_text("He saw my cards")
+    await expect(region(page, "Reports of them")).to_contain_text("Nobody has reported them.")
     await expect(page.get_by_role("main").get_by_role("button")).to_have_count(0)
     await check_on_a_phone(page, "player")
 

@@ -192,6 +192,8 @@ async def test_terms_games_pools_and_maintenance_are_changed(site):
     assert (await offer("tute")).rake == 500
     await change(row(page, "Offered"), "Change", {"Offered": "No"})
     assert await offer("tute") is None
+    await go_to(page, "Changes")
+    await expect(row(page, "Set from the value for all games to 2.5%")).to_contain_text("games.tute.rake")
 
     await go_to(page, "Games")
     await expect(row(page, "Tute")).to_contain_text("Not offered")
@@ -268,6 +270,7 @@ async def test_a_webhook_skips_an_entry_and_a_log_is_pruned(site, tmp_path):
     table, _ = await played(players, "brisca")
     operator = site.world.operator()
     page = await open_console(site, Role.OPERATOR, "ana")
+    await expect(link(page, "The webhook shop is failing.")).to_be_visible()
     await go_to(page, "Webhooks")
     await expect(row(page, "shop")).to_contain_text("Failed")
     await change(row(page, "shop"), "Send now", {"Go on after entry": "1"})

@@ -42,8 +42,8 @@ async def test_it_reaches_those_online_now_and_others_when_they_come_until_it_en
         for row in sorted(await lobby.rows(changes), key=lambda row: row.number)
     ]
     assert made == [
-        ("olga", "announce", "k"),
-        ("olga", "announce", second.id),
+        ("olga", "announce: Closing at <b>ten</b>", "k"),
+        ("olga", "announce: A sale", second.id),
         ("olga", "withdraw announcement", "k"),
     ]
 

@@ -33,7 +33,7 @@ async def test_the_changes_of_every_service_are_one_record_that_can_be_searched(
     )
     assert await found("GOODWILL") == ["suspend player", "credit 7 coins"]
     assert await found("goodwill credit") == await found("Credit 7 coins") == ["credit 7 coins"]
-    assert await found(who="shop") == await found("gpa.1234") == ["debit 3 coins"]
+    assert await found(who="Shop") == await found("gpa.1234") == ["debit 3 coins"]
     assert await found("Avería") == await found("%") == ["pause game"]
     assert await found("yearly", who="root") == ["rotate keys"]
     assert await found(from_ms=changes[1].time_ms, before_ms=changes[0].time_ms) == ["suspend player"]

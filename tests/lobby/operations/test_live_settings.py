@@ -70,7 +70,7 @@ async def test_changes_hold_at_once_and_after_a_restart_and_audit_clean(store, t
 @on_postgresql
 async def test_another_replica_takes_a_change(store, lobby):
     async with lobby_beside(store, lobby.system) as other:
-        await lobby.operator.settings.change("money.rake", "250", "a trial")
+        await lobby.operator.settings.change("money.rake", "2,5 %", "a trial")
         await becomes(lambda: offer(other), ([0, 100, 500, 2000], 250))
 
 
@@ -80,7 +80,8 @@ async def test_a_bad_value_changes_nothing_and_the_launch_checks_judge_a_good_on
     for name, value, cause in (
         ("money.daily_grant", "1.000", "1000, not 1.000"),
         ("money.stakes", "100,500", "part of a number"),
-        ("money.rake", "5%", "valid integer"),
+        ("money.rake", "2.125%", "two decimals"),
+        ("money.rake", "51%", "5000"),
         ("money.rake", "5001", "5000"),
         ("money.rake", "true", "true or false"),
         ("money.rake", "null", "valid integer"),

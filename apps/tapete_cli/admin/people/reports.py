@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.admin.formatting import Most, document, first_of, word
-from tapete_cli.admin.operator_command import Why, as_operator
+from tapete_cli.admin.operator_command import Why, as_operator, check_players
 from tapete_commands.output import Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
@@ -25,6 +25,7 @@ async def reports(
     client: "Client",
     state: Annotated[State, typer.Option(case_sensitive=False, help="Which reports to list.")] = State.OPEN,
     player: Annotated[str, typer.Option(help="Only the reports of this player.")] = "",
+    reporter: Annotated[str, typer.Option(help="Only those that this player has made.")] = "",
     most: Most = 200,
     as_json: Json = False,
 ) -> None:
@@ -32,7 +33,9 @@ async def reports(
     from tapete.v1 import reports_pb2 as pb
 
     states = {State.OPEN: pb.REPORT_STATE_OPEN, State.CLOSED: pb.REPORT_STATE_CLOSED}
-    found = await first_of(client.reports.all(states.get(state, pb.REPORT_STATE_UNSPECIFIED), player), most)
+    await check_players(client, player, reporter)
+    wanted = states.get(state, pb.REPORT_STATE_UNSPECIFIED)
+    found = await first_of(client.reports.all(wanted, player, reporter), most)
     if as_json:
         print_json(list(map(document, found)))
         return

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tapete_cli.admin.formatting import Most, check_is_new, first_of, print_listing
-from tapete_cli.admin.operator_command import as_operator
+from tapete_cli.admin.operator_command import as_operator, check_players
 from tapete_cli.options import game_typed
 from tapete_commands.output import Json, say, warn
 from tapete_runtime.clock import moment
@@ -91,6 +91,7 @@ async def pairs(
     as_json: Json = False,
 ) -> None:
     """List pairs who keep sitting together while coins flow one way, most coins first."""
+    await check_players(client, player)
     fields = (
         "giver_id",
         "giver_name",
@@ -112,6 +113,7 @@ async def pairs(
 @as_operator
 async def pair(client: "Client", giver: str, taker: str, most: Most = 50, as_json: Json = False) -> None:
     """List the matches in which two players both sat, with the coins that went from the first to the second."""
+    await check_players(client, giver, taker)
     print_listing(
         await first_of(client.figures.pair_matches(giver, taker), most),
         as_json,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tapete_cli.admin.formatting import Most, document, first_of, print_listing, word
-from tapete_cli.admin.operator_command import Why, as_operator
+from tapete_cli.admin.operator_command import Why, as_operator, check_players
 from tapete_commands.output import Json, print_json, print_table, say
 from tapete_runtime.clock import moment
 
@@ -93,6 +93,7 @@ async def matches(
     def start(match: "MatchEnded | PlayedMatch") -> tuple[object, ...]:
         return match.table_id, match.game, moment(match.ended_ms), word(EndKind, match.kind), match.stake
 
+    await check_players(client, player)
     headings = ["Table", "Game", "Ended", "How", "Stake"]
     if player:
         own = await first_of(client.matches(player), most)
@@ -130,8 +131,10 @@ async def moves(client: "Client", table: str, as_json: Json = False) -> None:
 @as_operator
 async def losses(client: "Client", table: str, as_json: Json = False) -> None:
     """List what each player lost in a match, and whether it has been refunded."""
+    if not (found := (await client.losses(table)).losses):
+        await client.ended_match(table)  # or a mistyped id would look like a match that nobody lost
     print_listing(
-        (await client.losses(table)).losses,
+        found,
         as_json,
         ["Player", "Lost", "Refunded", "Who", "Why"],
         lambda loss: (

@@ -12,6 +12,7 @@ from tapete_commands.output import Json, print_json, say
 from tapete_runtime.clock import moment
 
 if TYPE_CHECKING:
+    from tapete.v1.operations_pb2 import LiveSetting
     from tapete_client import Client
 
 
@@ -81,8 +82,8 @@ async def settings(
         ["Setting", "Value", "Started with", "Changed"],
         lambda each: (
             each.name,
-            each.value,
-            each.started_with,
+            _with_unit(each, each.value),
+            _with_unit(each, each.started_with),
             f"{moment(each.changed_ms)} by {each.changed_by}" if each.changed_ms else "",
         ),
     )
@@ -92,14 +93,20 @@ async def settings(
 async def set_setting(client: "Client", name: SettingName, value: str, why: Why) -> None:
     """Change a setting on every replica. It then wins over the file and the environment, until `unset`."""
     changed = await client.settings.change(name, value, why)
-    say(f"{changed.name} is {changed.value}. `tapete admin check` says whether that could hurt.")
+    say(f"{changed.name} is {_with_unit(changed, changed.value)}. `tapete admin check` says whether that could hurt.")
 
 
 @as_operator
 async def unset(client: "Client", name: SettingName, why: Why) -> None:
     """Put a changed setting back to what the replicas were started with."""
     changed = await client.settings.change(name, None, why)
-    say(f"{changed.name} is {changed.value}.")
+    say(f"{changed.name} is {_with_unit(changed, changed.value)}.")
+
+
+def _with_unit(setting: "LiveSetting", value: str) -> str:
+    """So that whoever types a rake of 5 sees that it is not 5%."""
+    is_in_basis_points = setting.name.endswith(("rake", "share")) and value.isdecimal()
+    return f"{value} ({int(value) / 100:g}%)" if is_in_basis_points else value
 
 
 @as_operator

@@ -8,7 +8,7 @@ import typer
 
 from tapete_cli.admin.formatting import document, first_of
 from tapete_cli.admin.operator_command import Why, as_operator, operations
-from tapete_cli.admin.times import time_in
+from tapete_cli.admin.times import past_time_in
 from tapete_cli.options import SOCKET_SCHEMES, Address, Config, Data, run, settings_from, with_address
 from tapete_cli.run import ServiceName
 from tapete_commands.output import Failure, Json, print_json, print_table, say
@@ -131,9 +131,9 @@ async def changes(
     who: Annotated[str, typer.Option(help="Only those made by this name.")] = "",
     target: Annotated[str, typer.Option(help="Only those made to this, such as a player's id.")] = "",
     since: Annotated[
-        int | None, typer.Option(parser=time_in, metavar="DAY", help="As 2026-12-29, by UTC.")
+        int | None, typer.Option(parser=past_time_in, metavar="DAY", help="As 2026-12-29, by UTC.")
     ] = None,
-    before: Annotated[int | None, typer.Option(parser=time_in, metavar="DAY")] = None,
+    before: Annotated[int | None, typer.Option(parser=past_time_in, metavar="DAY")] = None,
     as_json: Json = False,
 ) -> None:
     """List who changed what and why, newest first."""

@@ -7,11 +7,12 @@ import { capital } from "../words";
 import { menu, record } from "../words/console/frame";
 import { shared } from "../words/console/parts";
 import { Filters } from "./parts/Filters";
-import { DAY_MS } from "./parts/formats";
+import { DAY_MS, percent } from "./parts/formats";
 import { at, note, Panel, Screen } from "./parts/layout";
 import { matchLink, PlayerLink, shortId } from "./parts/links";
 import { itemsOf } from "./parts/reading";
 import { PagedTable } from "./parts/Table";
+import { isShare } from "./running/live-settings";
 import { client, hasRole } from "./session";
 
 const TO_A_PLAYER = /^(credit|debit|refund|suspend|reinstate|rename|reset name|delete account|download data)/;
@@ -55,12 +56,19 @@ export function ChangeList({ filter, ...rest }: Props) {
       columns={[
         [shared.when(), ({ timeMs }) => at(timeMs)],
         [record.who(), ({ who }) => who],
-        [record.what(), ({ action, tableId }) => [capital(action), note(matchOf(tableId))]],
+        [record.what(), (change) => [capital(actionOf(change)), note(matchOf(change.tableId))]],
         !filter.target && [record.target(), targetOf],
         [shared.why(), ({ why }) => why, "prose"],
       ]}
     />
   );
+}
+
+/** A setting's values are recorded as JSON, with a rake or a share in basis points. */
+function actionOf({ action, target }: OperatorChange): string {
+  if (!/^(un)?set from /.test(action)) return action;
+  const shown = action.replaceAll("null", "the value for all games");
+  return isShare(target) ? shown.replace(/\d+/g, (points) => percent(Number(points))) : shown;
 }
 
 /** An auditor can open none of the pages that a change leads to. */

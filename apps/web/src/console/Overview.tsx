@@ -12,7 +12,8 @@ import { Facts, Panel, Screen } from "./parts/layout";
 import { useLive } from "./parts/reading";
 import { PlayerSearch } from "./players/Players";
 import { Services } from "./running/Health";
-import { client } from "./session";
+import { useWebhooks } from "./running/Webhooks";
+import { client, hasRole } from "./session";
 import { status } from "./status";
 
 const linked = (path: string, text: string) => <a href={`/console/${path}`}>{text}</a>;
@@ -45,6 +46,7 @@ export function Overview() {
         </Panel>
         <Panel title={menu.health()} actions={linked("health", overview.more())}>
           <Services />
+          {hasRole("operator") && <FailingWebhooks />}
         </Panel>
       </div>
       <Panel title={overview.today()} actions={linked("figures", overview.allFigures())}>
@@ -56,6 +58,7 @@ export function Overview() {
                 isLarge
                 facts={DAY_MEASURES.map((each) => [figures[each](), number(days.at(-1)?.[each] ?? 0)])}
               />
+              {(days.at(-1)?.houseResult ?? 0) < 0 && <p class="muted">{overview.housePays()}</p>}
             </>
           )}
         </Loaded>
@@ -65,4 +68,13 @@ export function Overview() {
       </Panel>
     </Screen>
   );
+}
+
+function FailingWebhooks() {
+  const failing = useWebhooks().value?.filter(({ failures }) => failures) ?? [];
+  return failing.map(({ name }) => (
+    <p key={name} class="callout bad">
+      {linked("webhooks", overview.webhookFails({ name }))}
+    </p>
+  ));
 }

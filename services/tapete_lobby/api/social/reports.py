@@ -42,9 +42,10 @@ class ReportApi:
         if request.state not in pb.ReportState.values():
             raise invalid("state", "A report is open or closed.")
         player = request.player_id and checked_id("player_id", request.player_id)
+        reporter = request.reporter_id and checked_id("reporter_id", request.reporter_id)
         size, after = page_size(request.page_size), place_in(request.page_token, 0, "")
         async with self._store.read() as uow:
-            found = await review.listed(uow.connection, request.state, player, after, size + 1)
+            found = await review.listed(uow.connection, after, size + 1, state=request.state, player=player, reporter=reporter)
         page, token = page_of(found, size, lambda report: [report.created_ms, report.id])
         return pb.ListReportsResponse(reports=page, next_page_token=token)
 

@@ -47,18 +47,20 @@ export function Reports() {
 export function ReportList({
   state,
   playerId,
+  reporterId,
   atFirst,
 }: {
   state?: keyof typeof STATES;
   playerId?: string;
+  reporterId?: string;
   atFirst?: number;
 }) {
   return (
     <PagedTable
-      open={() => reports(client, { state: state && STATES[state], playerId })}
-      keys={[state, playerId]}
+      open={() => reports(client, { state: state && STATES[state], playerId, reporterId })}
+      keys={[state, playerId, reporterId]}
       atFirst={atFirst}
-      empty={cheating.noReports({ state: state ?? "" })}
+      empty={cheating.noReports({ state: state ?? (reporterId ? "own" : "") })}
       columns={[
         [shared.when(), ({ createdMs }) => at(createdMs)],
         [cheating.report(), (each) => <a href={`/console/reports/${each.id}`}>{reasonOf(each)}</a>],
@@ -66,7 +68,7 @@ export function ReportList({
           cheating.reported(),
           (each) => <PlayerLink id={each.playerId} name={each.displayName} />,
         ],
-        [cheating.reporter(), ({ reporterId }) => <PlayerLink id={reporterId} />],
+        !reporterId && [cheating.reporter(), (each) => <PlayerLink id={each.reporterId} />],
         [cheating.comment(), ({ comment }) => comment && <bdi>{comment}</bdi>, "prose"],
         !state && [shared.state(), stateOf],
         state === "closed" && [cheating.outcome(), ({ closedBy, why }) => `${closedBy}: ${why}`, "prose"],

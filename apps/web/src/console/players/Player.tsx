@@ -57,6 +57,9 @@ export function Player({ id }: { id: string }) {
       <Panel title={player.reports()}>
         <ReportList playerId={id} atFirst={AT_FIRST} />
       </Panel>
+      <Panel title={player.ownReports()}>
+        <ReportList reporterId={id} atFirst={AT_FIRST} />
+      </Panel>
       <Panel title={player.changes()}>
         <ChangeList filter={{ target: id }} empty={player.noChanges()} atFirst={AT_FIRST} />
       </Panel>

@@ -34,7 +34,7 @@ const named = (id: string, terms?: TournamentTerms) => [
   <a key={id} href={`/console/tournaments/${id}`}>
     {terms?.name || id}
   </a>,
-  note(kindOf(terms)),
+  note(`${kindOf(terms)} · ${id}`),
 ];
 
 const SUMMARY: Column<Held>[] = [

@@ -1,3 +1,4 @@
+import { webhooks } from "@tapete/sdk";
 import { WebhookService, type WebhookState } from "@tapete/sdk/protos/v1/webhooks";
 import { number } from "../../words";
 import { menu } from "../../words/console/frame";
@@ -13,8 +14,10 @@ import { client } from "../session";
 
 const { method } = WebhookService;
 
+export const useWebhooks = () => useLive(() => webhooks(client));
+
 export function Webhooks() {
-  const found = useLive(async () => (await client.call(method.listWebhooks, {})).webhooks);
+  const found = useWebhooks();
   return (
     <Screen title={menu.webhooks()} about={hooks.about()}>
       <Panel>

@@ -47,7 +47,7 @@ export async function readSettings(): Promise<Setting[]> {
   });
 }
 
-const isShare = ({ key }: Setting) => /rake|share/.test(key);
+export const isShare = (name: string) => /(rake|share)$/.test(name);
 
 /** `json` is one of the setting's values. */
 export function shown(setting: Setting, json: string): string {
@@ -57,7 +57,7 @@ export function shown(setting: Setting, json: string): string {
   if (Array.isArray(value)) return value.map(number).join(" · ") || "–";
   if (typeof value === "boolean") return value ? shared.yes() : shared.no();
   if (typeof value !== "number") return json;
-  return isShare(setting) ? percent(value) : number(value);
+  return isShare(setting.name) ? percent(value) : number(value);
 }
 
 /** `String` of what it reads is the value as `ChangeSetting` takes it. */
@@ -68,7 +68,7 @@ export function fieldFor(setting: Setting): Field<unknown> {
   if (typeof value === "boolean")
     return choice(label, { true: shared.yes(), false: shared.no() }, String(value));
   if (typeof value !== "number") return text(label, { initial: setting.value });
-  if (isShare(setting)) return share(shared.inPercent({ label }), { initial: String(value / 100) });
+  if (isShare(setting.name)) return share(shared.inPercent({ label }), { initial: String(value / 100) });
   const kind = /hours|days/.test(key)
     ? decimal
     : /matches|percent/.test(key) || !(key in settingNames)

@@ -70,7 +70,12 @@ export const overview = phrases({
   liveMatches: ["Matches in play", "Partidas en juego"],
   waiting: ["Players waiting", "Jugadores en espera"],
   paused: ["Paused: {games}", "En pausa: {games}"],
+  webhookFails: ["The webhook {name} is failing.", "El webhook {name} está fallando."],
   more: ["Details", "Detalles"],
+  housePays: [
+    "The house's result counts all that it pays: each jackpot's starting coins, wins against the bank, added prizes, rewards and refunds.",
+    "El resultado de la casa cuenta todo lo que paga: las monedas iniciales de cada bote, lo que pierde como banca, premios añadidos, recompensas y devoluciones.",
+  ],
   allFigures: ["All figures", "Todas las cifras"],
 });
 

@@ -27,6 +27,7 @@ export const player = phrases({
   statement: ["Statement", "Movimientos"],
   byAndWhy: ["By whom, and why", "Quién y por qué"],
   reports: ["Reports of them", "Denuncias recibidas"],
+  ownReports: ["Reports that they made", "Denuncias que ha hecho"],
   changes: ["Changes made to them", "Cambios hechos por el personal"],
   noChanges: ["The staff have changed nothing.", "El personal no ha cambiado nada."],
   limits: ["Their own limits", "Sus propios límites"],
@@ -96,8 +97,8 @@ export const cheating = phrases({
   openReports: ["Open reports", "Denuncias abiertas"],
   closedReports: ["Closed reports", "Denuncias cerradas"],
   noReports: [
-    "{state, select, open {No report is waiting.} closed {There are no closed reports.} other {Nobody has reported them.}}",
-    "{state, select, open {No hay denuncias pendientes.} closed {No hay denuncias cerradas.} other {Nadie le ha denunciado.}}",
+    "{state, select, open {No report is waiting.} closed {There are no closed reports.} own {They have reported nobody.} other {Nobody has reported them.}}",
+    "{state, select, open {No hay denuncias pendientes.} closed {No hay denuncias cerradas.} own {No ha denunciado a nadie.} other {Nadie le ha denunciado.}}",
   ],
   report: ["Report", "Denuncia"],
   reportOf: ["Report of {name}", "Denuncia contra {name}"],

@@ -20,12 +20,12 @@ export async function reportPlayer(
   return (await client.call(ReportService.method.reportPlayer, request)).reportId;
 }
 
-/** For operators, oldest first: all of them, or those in one state, or those of one player. */
+/** For operators, oldest first: all of them, or those in one state, or those of or by one player. */
 export async function* reports(
   client: Client,
-  { state, playerId }: { state?: ReportState; playerId?: string } = {},
+  wanted: { state?: ReportState; playerId?: string; reporterId?: string } = {},
 ): AsyncGenerator<Report, void> {
-  for await (const page of client.pages(ReportService.method.listReports, { state, playerId })) {
+  for await (const page of client.pages(ReportService.method.listReports, wanted)) {
     yield* page.reports;
   }
 }
