@@ -15,6 +15,8 @@ from tapete_lobby.storage.unit_of_work import UnitOfWork
 from tapete_runtime.db.statements import Connection, among, containing, has_text
 from tapete_runtime.rpc.fields import page_of, place_in
 
+_WHOLE_ID = re.compile(r"\b([0-9a-f]{24})\b")
+"""Anywhere, as in a sentence or an address that was pasted."""
 _START_OF_ID = re.compile(r"(?:^|\s)([0-9a-f]{4,24})$")
 """Alone, or as the browser client shows a player who has no name: `Guest 7A83`."""
 _LAST_CHARACTER = "\U0010ffff"
@@ -102,10 +104,11 @@ async def _found(
     uow: UnitOfWork, jwts: Jwts, text: str, place: list[Any], most: int
 ) -> list[tuple[int, Player]]:
     """Each with the rank of the way in which it was found. A place is a rank, a folded name and an id."""
-    start, name = _START_OF_ID.search(text.lower()), folded(text)
+    whole, name = _WHOLE_ID.search(text.lower()), folded(text)
+    start = whole or _START_OF_ID.search(text.lower())
     ids = {"low": start[1], "high": start[1] + "g"} if start else {"low": "", "high": ""}
     named = await uow.players.load(_BY_ID_OR_ACCOUNT, accounts=jwts.hashes_of(text), **ids)
-    if start and start.start():  # or `Ana 2026` would find strangers
+    if start and start.start() and not whole:  # or `Ana 2026` would find strangers
         named = [each for each in named if not (each.name and each.id.startswith(start[1]))]
     named.sort(key=lambda each: (each.folded_name, each.id))
     found = [(0, each) for each in named if [0, each.folded_name, each.id] > place]

@@ -288,6 +288,8 @@ async def test_a_webhook_skips_an_entry_and_a_log_is_pruned(site, tmp_path):
     await go_to(page, "Retention")
     await change(page, "Prune logs", {"Last period to prune": "1"})
     assert (await operator.retention()).pruned_through == 1
-    await page.goto(f"/console/matches/{table.id}")
+    await go_to(page, "Matches")
+    await page.get_by_role("searchbox").fill(f" http://{site.host}/matches/{table.id}/?from=mail#top ")
+    await page.keyboard.press("Enter")
     await expect(region(page, "Seats").get_by_role("link")).to_have_count(2)
     await expect(page.get_by_text("the export of period 1")).to_be_visible()

@@ -42,6 +42,7 @@ async def test_players_are_found_as_they_would_be_typed(store):
         assert sorted(await found("")) == sorted(NAMES)
         joan = guests[-1]
         assert await found(joan.player_id) == await found(joan.player_id[:8].upper()) == ["Joan"]
+        assert await found(f"My id is {joan.player_id}.") == ["Joan"]
         assert await found(f"Ana {joan.player_id[:8]}") == []
         assert await found(f"Guest {(await lobby.guest()).player_id[:8].upper()}") == [""]
         await change(lobby, joan, subject_hash=hashlib.sha256(b'["b", "auth0|77"]').hexdigest())

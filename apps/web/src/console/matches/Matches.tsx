@@ -19,7 +19,8 @@ import { client } from "../session";
 export function Matches() {
   // A player may send the whole address of their table or replay.
   const wanted = useLocation()
-    .query.id?.match(/[\w-]+/g)
+    .query.id?.replace(/[?#].*/, "")
+    .match(/[\w-]+/g)
     ?.at(-1);
   useEffect(() => {
     if (wanted) go(`/console/matches/${wanted}`, { replace: true });
