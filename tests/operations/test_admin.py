@@ -3,8 +3,8 @@
 import asyncio
 import json
 import re
-import time
 import sqlite3
+import time
 from contextlib import AsyncExitStack, closing
 from urllib.request import urlopen
 

@@ -42,7 +42,9 @@ def time_in(typed: str, *, is_past: bool = False) -> int:
         else:
             start = datetime.fromisoformat(typed)
     except ValueError:
-        raise typer.BadParameter("give a time such as 20:00, 20:00+01:00, 2031-06-15 or 2031-06-15T20:00.") from None
+        raise typer.BadParameter(
+            "give a time such as 20:00, 20:00+01:00, 2031-06-15 or 2031-06-15T20:00."
+        ) from None
     if (start_ms := round(start.replace(tzinfo=start.tzinfo or UTC).timestamp() * 1000)) <= 0:
         raise typer.BadParameter("give a time since 1970." if is_past else "that time has passed.")
     return start_ms

@@ -22,7 +22,10 @@ class Reports:
         return (await self._connection.call(self.stub.ReportPlayer, request)).report_id
 
     async def all(
-        self, state: pb.ReportState.ValueType = pb.REPORT_STATE_UNSPECIFIED, player_id: str = "", reporter_id: str = ""
+        self,
+        state: pb.ReportState.ValueType = pb.REPORT_STATE_UNSPECIFIED,
+        player_id: str = "",
+        reporter_id: str = "",
     ) -> AsyncGenerator[pb.Report, None]:
         """For operators, oldest first: all of them, or those in one state, or those of or by one player."""
         request = pb.ListReportsRequest(state=state, player_id=player_id, reporter_id=reporter_id)

@@ -35,7 +35,9 @@ def place_of(change: OperatorChange) -> tuple[int, str, int]:
     return change.time_ms, change.source, change.number
 
 
-def searching(table: sa.Table, number: sa.Column[int], *texts: sa.ColumnElement[str]) -> sa.Select[*tuple[Any, ...]]:
+def searching(
+    table: sa.Table, number: sa.Column[int], *texts: sa.ColumnElement[str]
+) -> sa.Select[*tuple[Any, ...]]:
     """Of a SQL table that has `at` and `who`, by all of a filter but its target. It takes `search_terms`."""
     at, who = table.c.at, sa.bindparam("by", type_=sa.Text)
     text: sa.ColumnElement[str] = table.c.who

@@ -93,7 +93,9 @@ async def settings(
 async def set_setting(client: "Client", name: SettingName, value: str, why: Why) -> None:
     """Change a setting on every replica. It then wins over the file and the environment, until `unset`."""
     changed = await client.settings.change(name, value, why)
-    say(f"{changed.name} is {_with_unit(changed, changed.value)}. `tapete admin check` says whether that could hurt.")
+    say(
+        f"{changed.name} is {_with_unit(changed, changed.value)}. `tapete admin check` says whether that could hurt."
+    )
 
 
 @as_operator

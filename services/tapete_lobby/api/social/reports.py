@@ -45,7 +45,9 @@ class ReportApi:
         reporter = request.reporter_id and checked_id("reporter_id", request.reporter_id)
         size, after = page_size(request.page_size), place_in(request.page_token, 0, "")
         async with self._store.read() as uow:
-            found = await review.listed(uow.connection, after, size + 1, state=request.state, player=player, reporter=reporter)
+            found = await review.listed(
+                uow.connection, after, size + 1, state=request.state, player=player, reporter=reporter
+            )
         page, token = page_of(found, size, lambda report: [report.created_ms, report.id])
         return pb.ListReportsResponse(reports=page, next_page_token=token)
 

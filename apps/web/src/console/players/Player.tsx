@@ -39,7 +39,10 @@ export function Player({ id }: { id: string }) {
         facts={[
           [shared.id(), <code key="id">{id}</code>],
           [player.account(), standingOf(account, deleted)],
-          [player.suspendedUntil(), account.suspended && (at(account.suspendedUntilMs) || player.untilReinstated())],
+          [
+            player.suspendedUntil(),
+            account.suspended && (at(account.suspendedUntilMs) || player.untilReinstated()),
+          ],
           [player.joined(), at(account.createdMs)],
           [player.whereNow(), tickets.length ? tickets.map(placeOf) : player.nowhere()],
         ]}
