@@ -1,6 +1,7 @@
 """The real services, players who can hold a ticket's stream in hand, and ways to lose the lobby's calls."""
 
 import asyncio
+from functools import partial
 import contextlib
 from contextlib import asynccontextmanager
 
@@ -90,7 +91,8 @@ class RunningLobby:
         self.faults = {}
         """By the name of a request's type: an async function of (request, make the call), run in its place."""
         self.plans = {}
-        self._call, self.runtime.service_client.call = self.runtime.service_client.call, self._intercept
+        for runtime in system.server.runtimes.values():
+            runtime.service_client.call = partial(self._intercept, runtime.service_client.call)
 
     def caller(self, role=None, name=""):
         others = self.settings.address or self.system.address
@@ -131,13 +133,13 @@ class RunningLobby:
         """As with NATS down."""
         self.runtime.outbox._bus.send = lambda delivery: asyncio.sleep(0)
 
-    async def _intercept(self, method, request, timeout=None):
+    async def _intercept(self, call, method, request, timeout=None):
         if isinstance(request, table_pb2.OpenRequest):
             self.plans.update({plan.table_id: plan for plan in request.plans})
         fault = self.faults.get(type(request).__name__)
         if fault is None:
-            return await self._call(method, request, DEADLINE)
-        return await fault(request, lambda: self._call(method, request, DEADLINE))
+            return await call(method, request, DEADLINE)
+        return await fault(request, lambda: call(method, request, DEADLINE))
 
 
 async def never_arrives(request, call):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tapete_client import Addresses
-from tapete_runtime.auth.key_file import create_keys
+from tapete_runtime.auth.key_file import create_keys, split_keys
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.config.settings import SERVICES
@@ -150,9 +150,17 @@ class Deployment:
         }
         return listed.get("up") or Addresses(**listed)
 
-    def start(self, migrator: Sequence[str] = TAPETE) -> None:
+    def split_keys(self) -> None:
+        """Before it starts: each service gets a key file of its own."""
+        for file in split_keys(self.settings["keys"], after_s=0):
+            for process in self.processes[file.parent.name]:
+                process.settings["keys"] = file
+        self.tokens.reload_keys()
+
+    def start(self, migrator: Sequence[str] = TAPETE, *options: object) -> None:
+        """The options are those of `tapete admin migrate`."""
         if "up" not in self.processes:
-            migrated = command("admin", "migrate", settings=self.settings, program=migrator)
+            migrated = command("admin", "migrate", *options, settings=self.settings, program=migrator)
             assert migrated.returncode == 0, migrated.stderr
         for process in self.all:
             process.launch()

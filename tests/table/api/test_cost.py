@@ -17,6 +17,7 @@ from tapete_table.match.house import Act
 from tapete_table.storage import log_store
 from tapete_table.streams import updates
 from tapete_table.streams.subscriber import Subscriber
+from tapete_table.transparency.sequencer import Sequencer
 from testkit.harness import eventually, refusal
 from tests.table.opened_tables import (
     act,
@@ -40,6 +41,7 @@ class Work:
     def __init__(self, monkeypatch):
         self.by_turn = {"rows": Counter(), "replayed": Counter(), "missed": Counter()}
         self._turn = 0
+        monkeypatch.setattr(Sequencer, "_log_some_matches", lambda _: asyncio.sleep(0, 0))  # it reads rows too
         self._count(monkeypatch, log_store, "_entry", "rows")
         self._count(monkeypatch, TableLog, "append", "replayed")
         self._count(monkeypatch, updates, "missed", "missed")

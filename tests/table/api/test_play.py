@@ -12,6 +12,7 @@ from tapete_cli.demo_players import play_as_bot
 from tapete_client import MoveRefused
 from tapete_rules.pieces.cards import SPANISH
 from tapete_runtime.auth.tokens import Role
+from tapete_log.transparency import leaves
 from testkit.harness import eventually, refusal
 from tests.table.opened_tables import (
     act,
@@ -224,7 +225,8 @@ async def test_a_log_and_its_secret_stay_in_until_the_match_is_over(store):
         auditor = system.client(Role.AUDITOR)
         asked = pb.ExportLogsRequest(period={"number": 1})
         lines = b"".join([each.chunk.lines async for each in auditor.once(auditor.table.ExportLogs, asked)])
-    assert [json.loads(line)["type"] for line in lines.splitlines()] == ["header", "live", "signature"]
+    kinds = [json.loads(line)["type"] for line in lines.splitlines()]
+    assert [kind for kind in kinds if kind not in leaves.RECORDS] == ["header", "live", "signature"]
 
 
 async def test_a_phrase_reaches_the_table_and_its_spectators_and_is_not_logged(store):

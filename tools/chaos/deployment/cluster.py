@@ -166,7 +166,10 @@ async def cluster(
     site: Site | None = None,
     old: OldRelease | None = None,
 ) -> AsyncIterator[Cluster]:
-    """By default on one host. The services' logs and keys are left in the folder."""
+    """By default on one host. The services' logs and keys are left in the folder.
+
+    Unless it begins on the old release, each service has only its own key and database role.
+    """
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # with it, each restart compiles every library again
     async with AsyncExitStack() as stack:
         site = site or OneHost(stack.enter_context(ExitStack()))
@@ -178,6 +181,8 @@ async def cluster(
         deployment = Deployment(
             folder, {**first_settings, **stores}, dict(counts), first_program, site.new_host
         )
+        if not old:
+            deployment.split_keys()
         witness = WitnessProcess(folder, deployment.tokens.keys.public, site.new_host())
         newest = {**settings, "public_log": {"witnesses": [witness.listed]}}
         replicas = {
@@ -190,16 +195,17 @@ async def cluster(
             await _link(replica, links, site, with_callers=is_first_of_several)
         addresses = _addresses(replicas, lambda each: each.links.get("callers", each.process).address)
         for replica in replicas.values():
+            user = "tapete" if old else f"postgres_tapete_{replica.service}"
             replica.process.settings |= {
                 **({} if old else newest),
-                **_store_urls(replica.links["postgres"].address, replica.links["nats"].address),
+                **_store_urls(replica.links["postgres"].address, replica.links["nats"].address, user),
                 **{f"{service}_address": getattr(addresses, service) for service in SERVICES},
                 "metrics_port": free_port(),
             }
         stack.callback(deployment.stop)
         stack.callback(witness.process.stop)
         witness.process.launch()
-        await asyncio.to_thread(deployment.start, old.program if old else TAPETE)
+        await asyncio.to_thread(deployment.start, *([old.program] if old else [TAPETE, "--roles", folder]))
         yield Cluster(site, links, deployment, replicas, addresses, _addresses(replicas, _socket_of), witness)
 
 
@@ -212,9 +218,9 @@ async def _link(replica: Replica, links: Network, site: Site, *, with_callers: b
         replica.links["socket callers"] = await links.link_to(replica.web_port, host)
 
 
-def _store_urls(postgres: str, nats: str) -> dict[str, str]:
+def _store_urls(postgres: str, nats: str, user: str = "tapete") -> dict[str, str]:
     return {
-        "database_url": f"postgresql://tapete@{postgres}/postgres",
+        "database_url": f"postgresql://{user}@{postgres}/postgres",
         "nats_url": ",".join(f"nats://{address}" for address in nats.split(",")),
     }
 
