@@ -2,7 +2,12 @@
 
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import { transportError } from "../errors.js";
-import { PlayRequestSchema, type PlayResponse, PlayResponseSchema, TableService } from "../gen/tapete/v1/table_pb.js";
+import {
+  PlayRequestSchema,
+  type PlayResponse,
+  PlayResponseSchema,
+  TableService,
+} from "../gen/tapete/v1/table_pb.js";
 import type { Connection } from "../transport/connection.js";
 import { Retries } from "../transport/retries.js";
 import type { Call } from "../transport/socket.js";
