@@ -80,7 +80,8 @@ async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
 
 def tls_for(settings: "Settings", *addresses: str) -> "Tls":
     """The `tls` settings, in the form that a client of these addresses takes."""
-    from tapete_runtime.rpc.service_client import client_tls, socket_tls
+    from tapete_runtime.config.pem_files import socket_tls
+    from tapete_runtime.rpc.service_client import client_tls
 
     credentials = client_tls(settings.tls)
     schemes = {

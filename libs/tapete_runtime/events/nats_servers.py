@@ -11,8 +11,8 @@ from nats.js import JetStreamContext, api
 from nats.js.errors import APIError, NotFoundError
 
 from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.pem_files import socket_tls
 from tapete_runtime.config.settings import Tls, nats_urls_in
-from tapete_runtime.rpc.service_client import socket_tls
 
 _USUAL_REPLICAS = 3
 _STREAM_BYTES = 64 * 2**20

@@ -1,8 +1,6 @@
 """Calling the other services."""
 
-import ssl
 import time
-from pathlib import Path
 from typing import Any, TypeVar
 
 import grpc
@@ -10,7 +8,7 @@ import grpc
 from tapete_rpc.channels import bearer, open_channel
 from tapete_rpc.errors import TapeteError
 from tapete_runtime.auth.tokens import Role, Tokens
-from tapete_runtime.config.errors import SetupError
+from tapete_runtime.config.pem_files import read_pem
 from tapete_runtime.config.settings import Settings, Tls
 from tapete_runtime.limits.metering import SERVICE_CALL, charge_running
 
@@ -77,32 +75,12 @@ class ServiceClient:
 def client_tls(tls: Tls) -> grpc.ChannelCredentials | None:
     if not (tls.certificate or tls.authority or tls.server_name):
         return None
-    return grpc.ssl_channel_credentials(_pem("tls.authority", tls.authority) if tls.authority else None)
-
-
-def socket_tls(tls: Tls) -> ssl.SSLContext:
-    """For a `wss://` address."""
-    authority = _pem("tls.authority", tls.authority).decode("ascii", "ignore") if tls.authority else None
-    try:
-        return ssl.create_default_context(cadata=authority)
-    except ssl.SSLError:
-        raise SetupError(f"The setting tls.authority is wrong: {tls.authority} has no certificate.") from None
+    return grpc.ssl_channel_credentials(read_pem("tls.authority", tls.authority) if tls.authority else None)
 
 
 def server_tls(tls: Tls) -> grpc.ServerCredentials | None:
     if not (tls.certificate and tls.key):
         return None
-    return grpc.ssl_server_credentials([(_pem("tls.key", tls.key), _pem("tls.certificate", tls.certificate))])
-
-
-def _pem(setting: str, path: Path) -> bytes:
-    try:
-        pem = path.read_bytes()
-    except OSError as error:
-        raise SetupError(f"The setting {setting} is wrong: cannot read {path}: {error.strerror}.") from None
-    if b"-----BEGIN " not in pem:
-        raise SetupError(
-            f"The setting {setting} is wrong: {path} is not a PEM file. It must be plain text with a "
-            "line that begins -----BEGIN, and not DER, or the UTF-16 that PowerShell's > writes."
-        )
-    return pem
+    return grpc.ssl_server_credentials(
+        [(read_pem("tls.key", tls.key), read_pem("tls.certificate", tls.certificate))]
+    )

@@ -11,7 +11,7 @@ from tapete.v1.table_pb2 import DESCRIPTOR, FindLinkRequest
 from tapete.v1.table_pb2_grpc import TableServiceStub
 from tapete_rpc.errors import TapeteError
 from tapete_rpc.socket_client import SocketClient, socket_path
-from tapete_runtime.rpc.service_client import socket_tls
+from tapete_runtime.config.pem_files import socket_tls
 from tapete_runtime.service import ServiceRuntime
 from tapete_table import metrics
 
