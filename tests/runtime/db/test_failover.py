@@ -54,6 +54,16 @@ async def failure_of(db):
     return failed.value
 
 
+def configure(node, setting):
+    node.query(f"ALTER SYSTEM SET {setting}")
+    node.query("SELECT pg_reload_conf()")
+
+
+def no_host_takes_writes(system):
+    _, failure = system.server.runtimes["table"].db.failures.get(Cause.UNREACHABLE, (0, None))
+    return failure and failure.detail.startswith("no host takes writes") and failure
+
+
 async def test_play_follows_a_promotion_and_never_goes_back_to_the_former_primary(sqlite_store):
     """The former primary stays up. With its standby gone, its commits hang, and no connection fails."""
     with PostgresPair(options=NEVER_CRASHED) as pair:
@@ -67,14 +77,13 @@ async def test_play_follows_a_promotion_and_never_goes_back_to_the_former_primar
             assert sorted(seq for table in tables for seq in table.confirmed) == [7, 8, 9, 10]
             assert promoted.query("SELECT max(seq) FROM tapete_table.entries") == [(10,)]
 
-            former.query("ALTER SYSTEM SET synchronous_standby_names = ''")
-            former.query("SELECT pg_reload_conf()")
-            promoted.stop()
-            assert await eventually(lambda: health_of(system)) == "The table database cannot be reached."
-            failure = await failure_of(system.server.runtimes["table"].db)
-            assert f"{former.address} is a former primary" in failure.detail
+            configure(former, "synchronous_standby_names = ''")
+            configure(promoted, "default_transaction_read_only = on")
+            assert (await eventually(lambda: health_of(system))).startswith("The table database ")
+            detail = (await eventually(lambda: no_host_takes_writes(system))).detail
+            assert f"{promoted.address} is read-only; {former.address} is a former primary" in detail
 
-            await asyncio.to_thread(promoted.start)
+            configure(promoted, "default_transaction_read_only = off")
             await make_moves(tables, 1)
             assert former.query("SELECT max(seq) FROM tapete_table.entries")[0][0] < 11
 
