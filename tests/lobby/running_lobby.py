@@ -1,9 +1,9 @@
 """The real services, players who can hold a ticket's stream in hand, and ways to lose the lobby's calls."""
 
 import asyncio
-from functools import partial
 import contextlib
 from contextlib import asynccontextmanager
+from functools import partial
 
 import grpc
 import pytest

@@ -41,7 +41,9 @@ class Work:
     def __init__(self, monkeypatch):
         self.by_turn = {"rows": Counter(), "replayed": Counter(), "missed": Counter()}
         self._turn = 0
-        monkeypatch.setattr(Sequencer, "_log_some_matches", lambda _: asyncio.sleep(0, 0))  # it reads rows too
+        monkeypatch.setattr(
+            Sequencer, "_log_some_matches", lambda _: asyncio.sleep(0, 0)
+        )  # it reads rows too
         self._count(monkeypatch, log_store, "_entry", "rows")
         self._count(monkeypatch, TableLog, "append", "replayed")
         self._count(monkeypatch, updates, "missed", "missed")

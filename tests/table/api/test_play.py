@@ -10,9 +10,9 @@ from tapete.v1 import events_pb2
 from tapete.v1 import table_pb2 as pb
 from tapete_cli.demo_players import play_as_bot
 from tapete_client import MoveRefused
+from tapete_log.transparency import leaves
 from tapete_rules.pieces.cards import SPANISH
 from tapete_runtime.auth.tokens import Role
-from tapete_log.transparency import leaves
 from testkit.harness import eventually, refusal
 from tests.table.opened_tables import (
     act,

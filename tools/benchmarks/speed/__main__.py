@@ -47,7 +47,9 @@ async def one_round(part: str, env: Environment, options: argparse.Namespace) ->
     """One run of each of a part's set-ups. Rounds follow one another, so the set-ups' runs are interleaved."""
     if part == "crowd":
         async with env.tapete() as system:
-            yield await many_connections.measure_crowd(env, system, options.connections, options.seconds)
+            yield await many_connections.measure_crowd(
+                env, system, options.connections, options.seconds, options.move_seconds
+            )
         return
     if part == "knockout":
         async with env.tapete() as system:
@@ -155,6 +157,7 @@ if __name__ == "__main__":
     parser.add_argument("--warmup", type=float, default=15)
     parser.add_argument("--seconds", type=float, default=30, help="the measuring window")
     parser.add_argument("--connections", type=int, default=8000, help="in the crowd")
+    parser.add_argument("--move-seconds", type=count, default=1, help="between a table's moves, in the crowd")
     parser.add_argument("--entrants", type=bracket_size, default=1024, help="in the knockout")
     parser.add_argument(
         "--other-tables", type=count, default=400, help="that play beside the knockout or the console"

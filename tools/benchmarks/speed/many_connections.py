@@ -5,6 +5,7 @@ The tables are unstaked and opened straight at the table service, which is all t
 
 import asyncio
 import gc
+import itertools
 import time
 from collections import defaultdict
 from functools import partial
@@ -15,38 +16,55 @@ from benchmarks.speed.environment import Environment, Row, micros_each, percenti
 from tapete.v1 import table_pb2 as pb
 from testkit.processes import DeployedClients
 
-_WARMUP_SECONDS = 3
+_WARMUP_MOVES = 3
+_LOOK_SECONDS, _SLICES = 0.2, 20
+"""How often each seat is asked whether to ping, and in how many turns they all are."""
 _ROOMS, _ROOM_SEATS = 10, 200
 
 
-async def measure_crowd(env: Environment, system: DeployedClients, connections: int, seconds: float) -> Row:
+async def measure_crowd(
+    env: Environment, system: DeployedClients, connections: int, seconds: float, move_seconds: int = 1
+) -> Row:
     """A move is timed from when it was due, so one that a slow answer holds up counts as slow too."""
     latencies, lateness = list[float](), list[float]()
-    moves_each = min(round(seconds), 35 - _WARMUP_SECONDS)
+    moves_each, pings = min(round(seconds / move_seconds), 35 - _WARMUP_MOVES), 0
 
     async def play(seats: list[Seat], first: float) -> None:
-        for number in range(-_WARMUP_SECONDS, moves_each):
-            await asyncio.sleep(first + number - time.perf_counter())
+        for number in range(-_WARMUP_MOVES, moves_each):
+            await asyncio.sleep((due := first + number * move_seconds) - time.perf_counter())
             seat = await on_turn(seats)
             await seat.act(move=seat.latest.legal_moves[0])
             if number >= 0:
-                latencies.append(time.perf_counter() - first - number)
+                latencies.append(time.perf_counter() - due)
+
+    async def ping(seats: list[Seat]) -> None:
+        nonlocal pings
+        for turn in itertools.count():
+            await asyncio.sleep(_LOOK_SECONDS / _SLICES)
+            now = time.perf_counter()
+            sent = sum(seat.ping_if_quiet(now) for seat in seats[turn % _SLICES :: _SLICES])
+            pings += sent * (now > first)
 
     tables = await open_tables(system, "brisca", connections // 4, 4, 1, 1000)
     await all_act([seat for seats in tables for seat in seats], ready=pb.Ready())
     gc.freeze()  # or this process would pause to look through its connections
-    before, first = env.cpu_seconds(system), time.perf_counter() + _WARMUP_SECONDS
+    before, first = env.cpu_seconds(system), time.perf_counter() + _WARMUP_MOVES * move_seconds
     noting = asyncio.create_task(note_lateness(lateness))
-    await asyncio.gather(*(play(seats, first + place / len(tables)) for place, seats in enumerate(tables)))
+    pinging = asyncio.create_task(ping([seat for seats in tables for seat in seats]))
+    starts = (first + place * move_seconds / len(tables) for place in range(len(tables)))
+    await asyncio.gather(*map(play, tables, starts))
     took = time.perf_counter() - first
     noting.cancel()
+    pinging.cancel()
     gc.unfreeze()
-    cpu = micros_each(before, env.cpu_seconds(system), len(tables) * (moves_each + _WARMUP_SECONDS))
+    cpu = micros_each(before, env.cpu_seconds(system), len(tables) * (moves_each + _WARMUP_MOVES))
     return {
         "transport": "websocket",
         "table_replicas": 1,
         "connections": connections,
+        "move_seconds": move_seconds,
         "moves_per_s": round(len(latencies) / took),
+        "pings_per_s": round(pings / took),
         **percentiles(latencies),
         "table_rss_mib": rss_mib(system)["table"],
         "cpu_us_per_move_by_process": cpu,

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 import uuid
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from benchmarks.speed.drivers.raw_socket import RawSocketCall
 from tapete.v1 import table_pb2 as pb
 from tapete.v1.socket_pb2 import OpenCall
+from tapete_client.pings import QUIET_SECONDS
 from tapete_runtime.auth.tokens import Role
 from testkit.harness import eventually
 from testkit.processes import DeployedClients
@@ -19,6 +21,7 @@ Connecting = TypeVar("Connecting")
 _PLAY = "/tapete.v1.TableService/Play"
 _PLANS_A_CALL = 100
 _AT_ONCE = 200
+_PING = pb.PlayRequest(ping=pb.Ping())
 
 
 class Seat:
@@ -34,6 +37,7 @@ class Seat:
         self._waiting: asyncio.Future[None] | None = None
         self._actions = itertools.count()
         self._why_ended = ""
+        self._quiet_since = 0.0
 
     async def attach(self) -> None:
         self.latest, self._why_ended = pb.Update(), ""
@@ -48,7 +52,15 @@ class Seat:
         self._call.send(pb.PlayRequest(action=pb.Action(id=str(next(self._actions)), **action)))
         await self._waiting
 
+    def ping_if_quiet(self, now: float) -> bool:
+        """As the SDKs do, though it never leaves. Tells whether it did."""
+        if is_quiet := now > self._quiet_since + QUIET_SECONDS:
+            self._quiet_since = now
+            self._call.send(_PING)
+        return is_quiet
+
     def _take(self, message: bytes) -> None:
+        self._quiet_since = time.perf_counter()
         response = pb.PlayResponse.FromString(message)
         is_first = not self.latest.seq
         if response.HasField("update"):
