@@ -22,7 +22,7 @@ test("support finds a player, and refunds what they lost", async () => {
   assert.equal((await sdk.endedMatch(support, tableId)).stake, 2000n);
   assert.ok((await listOf(sdk.endedMatches(support))).some((match) => match.tableId === tableId));
   const [together] = await listOf(sdk.pairMatches(support, ana.playerId, bea.playerId));
-  assert.equal(together.given, 1720n); // a pot of 4,000, less 7% and her own stake
+  assert.equal(together.given, 1800n); // a pot of 4,000, less 5% and her own stake: Brisca has no jackpot
   assert.ok((await sdk.winners(support, "", "brisca")).some((each) => each.playerId === bea.playerId));
   assert.equal((await sdk.figures(support)).days.length, 30);
 
