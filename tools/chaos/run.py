@@ -204,6 +204,7 @@ def _judge(
         *(f"The event {event} was never delivered." for event in final.stuck_events),
         *verdict.problems,
         *exports.refusals,
+        *crowd.problems,
         *injector.problems,
         *(f"Table {table} did not resume in time." for table in crowd.resume_timer.never_resumed),
         *system.complaints(),

@@ -63,6 +63,7 @@ class Crowd:
         """Once it is set nobody joins or thinks, and the missing come back."""
         self.resume_timer = ResumeTimer()
         self.claims_top_ups = False
+        self.problems: list[str] = []
         self.timed_moves: list[tuple[float, float]] = []
         """When each confirmed move was sent, and how many seconds it took."""
         self._rng = random.Random(f"crowd {seed}")

@@ -27,9 +27,13 @@ class Organiser:
         for number, terms in enumerate(itertools.cycle(series.terms), 1):
             if has_shown and self._crowd.stopping.is_set():
                 break
-            if await self._open(name := f"{series.name}-{number}", terms):
-                series.latest = name
-                has_shown |= await (self._cancel(name) if series.is_cancelled else self._see_out(name))
+            try:
+                if await self._open(name := f"{series.name}-{number}", terms):
+                    series.latest = name
+                    has_shown |= await (self._cancel(name) if series.is_cancelled else self._see_out(name))
+            except TapeteError as error:
+                self._crowd.problems.append(f"The organiser was told {error.reason}: {error.sentence}")
+                await asyncio.sleep(1)
         series.has_ended = True
 
     async def _open(self, name: str, terms: pb.TournamentTerms) -> bool:

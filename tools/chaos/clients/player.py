@@ -58,8 +58,7 @@ class Player:
                 unread.cancel()
 
     async def _play_matches(self, client: Client) -> None:
-        await client.sign_in_guest(self._secret)
-        self._state.record.player = client.player_id
+        await self._sign_in(client)
         must_look = bool(self._state.record.absences)
         while must_look or self._has_more():
             try:
@@ -75,6 +74,15 @@ class Player:
                 await asyncio.sleep(1)
             finally:
                 self._state.table = None
+
+    async def _sign_in(self, client: Client) -> None:
+        while not client.player_id:
+            try:
+                await client.sign_in_guest(self._secret)
+            except TapeteError as error:
+                self._crowd.problems.append(f"A sign-in was told {error.reason}: {error.sentence}")
+                await asyncio.sleep(1)
+        self._state.record.player = client.player_id
 
     def _has_more(self) -> bool:
         return (
