@@ -1,12 +1,14 @@
 """Taking exports while play goes on."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from chaos.waiting import rest
 from tapete_client import Client, TapeteError
 
 _EXPORT_EVERY = 15
+_LONGEST = 120
 
 
 class Exports:
@@ -25,13 +27,17 @@ class Exports:
         """A fault can break one off, and the same period is then asked for again."""
         period = len(self.taken) + 1
         folder = self._folder / f"period-{period}"
-        async with asyncio.timeout(120):
-            while True:
-                try:
-                    await self._operator.export(folder, period)
-                except TapeteError as error:
-                    if not error.is_passing:
-                        self.refusals.add(f"An export was refused with {error.reason}: {error.sentence}")
-                    await asyncio.sleep(0.5)
-                else:
-                    return self.taken.append(folder)
+        last = "no answer"
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LONGEST):
+                while True:
+                    try:
+                        await self._operator.export(folder, period)
+                    except TapeteError as error:
+                        last = f"{error.reason}: {error.sentence}"
+                        if not error.is_passing:
+                            self.refusals.add(f"An export was refused with {last}")
+                        await asyncio.sleep(0.5)
+                    else:
+                        return self.taken.append(folder)
+        self.refusals.add(f"Period {period} could not be exported in {_LONGEST} s. The last try got {last}")

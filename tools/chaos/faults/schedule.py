@@ -127,6 +127,6 @@ AIMED = {
 AIMED_ACROSS_HOSTS = {
     "endless-lease": Fault("time_vanish", "table-0"),
     "assume-commit": Fault("partition", "table-0 primary", 6),
-    "async-standby": Fault("fail_over", "vanished", 1),
+    "async-standby": Fault("fail_over", "vanished", 1, after=6),  # between exports: a lost cut would end them
     "one-copy": Fault("time_nats_loss", "killed"),
 }
