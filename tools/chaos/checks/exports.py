@@ -39,5 +39,6 @@ class Exports:
                             self.refusals.add(f"An export was refused with {last}")
                         await asyncio.sleep(0.5)
                     else:
-                        return self.taken.append(folder)
+                        self.taken.append(folder)
+                        return
         self.refusals.add(f"Period {period} could not be exported in {_LONGEST} s. The last try got {last}")
