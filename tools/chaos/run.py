@@ -111,7 +111,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             injector.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
         say("auditing")
-        keys, seen = system.deployment.tokens.keys.public, await watch.evidence(_PATIENCE)
+        keys, seen = system.deployment.tokens.keys.public, await watch.evidence(max(patience, 15))
         report = audit(exports.taken, keys, checkpoints=seen, witnesses=[str(system.witness.key)])
         logged = await watch.figures(report)
         verdict = _judge(plan, system, crowd, injector, final, exports, report, logged)

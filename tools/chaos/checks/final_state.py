@@ -1,6 +1,8 @@
 """Letting the system come to rest, and reading what is left in it."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,6 +46,12 @@ async def read_final_state(
     async def has_no_matches() -> bool:
         return not await live_tables()
 
+    async def void(table: str) -> None:
+        """One that is beyond even this must not cost the run its verdict."""
+        request = table_pb2.VoidRequest(table_id=table, why="stuck")
+        with suppress(TimeoutError), unless_refused("MATCH_OVER"):
+            await asyncio.wait_for(operator.call(operator.table.Void, request), 30)
+
     async def is_at_rest() -> bool:
         return not (
             await cluster.undelivered_events()
@@ -56,9 +64,7 @@ async def read_final_state(
             await operator.tournaments.cancel(name, "stuck")
     await comes_true(has_no_matches, patience)
     stuck = await live_tables()
-    for table in stuck:
-        with unless_refused("MATCH_OVER"):
-            await operator.call(operator.table.Void, table_pb2.VoidRequest(table_id=table, why="stuck"))
+    await asyncio.gather(*map(void, stuck))
     await comes_true(is_at_rest, max(patience, 15))
     ended = [
         EndedTournament(each, await operator.tournaments.standings(each.id))
