@@ -111,7 +111,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
             injector.problems.append(f"{waiting} clients were still waiting for something at the end.")
         await exports.take()
         say("auditing")
-        keys, seen = system.deployment.tokens.keys.public, await watch.evidence(_PATIENCE)
+        keys, seen = system.deployment.tokens.keys.public, await watch.evidence(max(patience, 15))
         report = audit(exports.taken, keys, checkpoints=seen, witnesses=[str(system.witness.key)])
         logged = await watch.figures(report)
         verdict = _judge(plan, system, crowd, injector, final, exports, report, logged)
@@ -204,6 +204,7 @@ def _judge(
         *(f"The event {event} was never delivered." for event in final.stuck_events),
         *verdict.problems,
         *exports.refusals,
+        *crowd.problems,
         *injector.problems,
         *(f"Table {table} did not resume in time." for table in crowd.resume_timer.never_resumed),
         *system.complaints(),
