@@ -22,6 +22,7 @@ _FUNCTIONS_WITH_A_PATH = """
 SELECT oid::regprocedure::text FROM pg_proc
 WHERE pronamespace = to_regnamespace(%s) AND proconfig::text ~ 'search_path='
 """
+_PLACE = "SELECT current_database() || extract(epoch FROM pg_postmaster_start_time())"
 _SHAPE = """
 SELECT md5(string_agg(part, ',' ORDER BY part)) FROM pg_class AS c, LATERAL (
     SELECT concat_ws(' ', relname, relchecks, attname, atttypid, attnotnull, atthasdef)
@@ -74,8 +75,9 @@ class PostgresSchemas:
 
     async def provide(self, db, migrations):
         """Only on its own server and database."""
-        if db.engine.url.set(drivername="postgresql").render_as_string(hide_password=False) != self._url:
-            return
+        async with db.read() as connection:
+            if [(self._value(_PLACE),)] != await connection.sql(_PLACE):
+                return
         spare = self._spare[migrations]
         while not self._value("SELECT to_regnamespace(%s)", db.schema):
             if not spare:

@@ -34,7 +34,7 @@ def make_secrets(folder: Path, nats_address: str) -> None:
     # The keys of release 0.1.0 are not split here, so that the operator can still go back to it.
     if not (keys := folder / "tapete/keys.json").exists():
         create_keys(keys)
-        split_keys(keys, after_s=0, why="a key for each service")
+        split_keys(keys, after_s=0, who="compose", why="a key for each service")
     hand_out(keys, list(SERVICES))
 
 

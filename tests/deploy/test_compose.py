@@ -189,7 +189,8 @@ def operators_reach_each_service_through_the_gateway(stack, system):
     assert no_token[0] == 401
     gateway = f"--address={system.address}"
     stack["admin"].run("set-pool", "bingo90", "100", "--start=5000", "--why=a feast day", gateway)
-    (change,) = json.loads(stack["admin"].run("changes", "--json", gateway))
+    change, split = json.loads(stack["admin"].run("changes", "--json", gateway))
+    assert split["action"] == "rotate keys"
     assert (change["service"], change["who"], change["why"]) == ("jackpot", "ana", "a feast day")
 
 

@@ -86,6 +86,7 @@ class Unruly:
     def __init__(self, bus):
         self.attach, self.run, self.hint = bus.attach, bus.run, bus.hint
         self._bus, self._lot, self.copies = bus, random.Random(0), []
+        self.runtimes = {}
 
     @property
     def is_up(self):
@@ -96,7 +97,9 @@ class Unruly:
             copy = type(delivery)(
                 producer=delivery.producer, consumer=delivery.consumer, envelopes=[envelope]
             )
-            self.copies.append(asyncio.create_task(self._later(self._lot.uniform(0, 0.7), copy)))
+            if producer := self.runtimes.get(delivery.producer):
+                producer.senders.sign(copy)
+                self.copies.append(asyncio.create_task(self._later(self._lot.uniform(0, 0.7), copy)))
 
     async def _later(self, pause, delivery):
         await asyncio.sleep(pause)
@@ -106,6 +109,7 @@ class Unruly:
 async def test_with_every_event_twice_and_out_of_order_the_same_winners_are_paid_once(store, tmp_path):
     bus = Unruly(NatsBus(store["nats_url"], store["namespace"]) if "nats_url" in store else LocalBus())
     async with tapete(store, bus=bus, **DEMO_SETTINGS) as system:
+        bus.runtimes = system.server.runtimes
         matches = await play_all(system.address, MAIN_GAMES, lambda done: None)
         await eventually(lambda: all(copy.done() for copy in bus.copies))
         operator = system.operator()

@@ -53,7 +53,7 @@ async def test_an_operators_terms_stand_until_the_settings_change(store):
             assert (await set_pool(money, start=3000)).pool.amount == 3000
         lowered = (await set_pool(money, start=0, ceiling=2500)).pool
         assert (lowered.amount, lowered.reserve) == (3000, 0)
-        changes = await OperationsApi(money.server.runtimes).list_changes(
+        changes = await OperationsApi(money.server.runtimes, lambda service: "").list_changes(
             ListChangesRequest(service="jackpot"), None
         )
         assert [(each.who, each.target, each.why) for each in changes.changes] == [

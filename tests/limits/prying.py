@@ -12,6 +12,8 @@ from tapete.v1 import operations_pb2
 from tapete_client import TapeteError
 
 QUIET_SECONDS = 0.1
+AT_ONCE = 50
+"""Fewer than a socket may have open, since a call that is refused for that proves nothing."""
 
 
 def methods_of(system):
@@ -85,4 +87,7 @@ async def pry_everywhere(system, client, **values):
         for method in methods_of(system)
         if method.name != "DeleteAccount" or each.get("player_id") not in (None, client.player_id)
     ]
-    return set().union(*await asyncio.gather(*(pry(client, *call) for call in calls)))
+    told = set()
+    for start in range(0, len(calls), AT_ONCE):
+        told.update(*await asyncio.gather(*(pry(client, *call) for call in calls[start : start + AT_ONCE])))
+    return told

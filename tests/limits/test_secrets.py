@@ -22,7 +22,7 @@ from tests.table.opened_tables import (
 from tests.transports import each_transport
 
 FORTUNE = 7_654_321
-LIMITS = {"calls_per_second": 10_000, "streams_per_player": 100}
+LIMITS = {"calls_per_second": 10_000, "streams_per_player": 100, "work_burst_ms": 600_000}
 
 
 @each_transport

@@ -40,7 +40,7 @@ async def take(auditor, part, number, carry_since=0, *, to_the_end=True):
     return [json.loads(line) for line in lines.splitlines()]
 
 
-@allow(Role.AUDITOR)
+@allow(Role.AUDITOR, Role.SERVICE)
 async def unimplemented(api, request, caller):
     raise TapeteError(StatusCode.UNIMPLEMENTED, "UNIMPLEMENTED", "Method not found!")
 

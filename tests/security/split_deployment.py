@@ -8,8 +8,8 @@ from tapete_runtime.auth.key_file import create_keys, service_file, split_keys
 from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.backup.postgres_stores import PostgresStores
+from tapete_runtime.backup.service_roles import make_roles
 from tapete_runtime.config.settings import SERVICES, Settings
-from tapete_runtime.service_roles import make_roles
 from tapete_runtime.serving import running
 from tapete_runtime.store_set import prepare_stores
 from testkit.harness import Clients

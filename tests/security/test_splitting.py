@@ -15,10 +15,10 @@ from tapete_runtime.auth.keys import Keys
 from tapete_runtime.auth.tokens import Role, Tokens
 from tapete_runtime.backup.folder import restore_backup, take_backup
 from tapete_runtime.backup.postgres_stores import PostgresStores
+from tapete_runtime.backup.service_roles import make_roles
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES
 from tapete_runtime.config.sources import load_settings
-from tapete_runtime.service_roles import make_roles
 from testkit.harness import eventually, played, settled, tapete
 from tests.security.split_deployment import prepared, settings_of
 
@@ -60,7 +60,7 @@ def test_replicas_with_the_old_file_and_the_new_work_together_until_the_new_keys
     server_clock.step(3600)
     assert [is_good(token, wallet) for token in (players, forged, newer)] == [False, False, True]
     assert wallet.keys.are_least
-    with pytest.raises(SetupError, match="wallet service's key file, and lacks the operator's key"):
+    with pytest.raises(SetupError, match="wallet's key file, and lacks the operator's key"):
         wallet.issue(Role.OPERATOR, "thief", 60)
 
 

@@ -33,7 +33,7 @@ def plan(game="brisca", seats=4, *, bots=0, **terms):
 
 async def open_table(system, planned, *, may_be_busy=False):
     """Asks again, as the lobby does, until the table service has room. A slow commit makes it busy for a moment."""
-    lobby = system.client(Role.SERVICE)
+    lobby = system.client(Role.SERVICE, "lobby")
 
     async def answer():
         (state,) = (await lobby.call(lobby.table.Open, pb.OpenRequest(plans=[planned]))).states

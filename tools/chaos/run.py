@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from chaos.checks.exports import Exports
 from chaos.checks.final_state import FinalState, read_final_state
@@ -57,6 +58,10 @@ class Plan:
 
 async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome:
     patience = 1 if plan.sabotage else _PATIENCE
+    if (
+        plan.sabotage == "stale-owner"
+    ):  # only a client that stays, as 0.1.0's does, hears what a woken owner says
+        patch("tapete_client.pings.QUIET_SECONDS", 3600).start()
     guests = plan.clients + EXTRA_PLAYERS + MOST_FRIENDS
     pests = PestTrial(guests, plan.windows) if plan.pests or plan.windows else None
     webhook = WebhookCheck()

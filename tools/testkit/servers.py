@@ -75,7 +75,7 @@ def _program(name: str, folders: Sequence[str]) -> str:
 class Server(ABC):
     """A process with a folder and a port of its own, which can be stopped and started again."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host = LOOPBACK) -> None:
         self.host = host
         self.folder = Path(tempfile.mkdtemp(prefix="tapete-"))
         self.port = free_port()

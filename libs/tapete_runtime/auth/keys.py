@@ -97,7 +97,7 @@ class Keys:
 
     def _not_for(self, holder: str) -> SetupError:
         return SetupError(
-            f"{self.path} is the {self.file.holder} service's key file, and lacks the {holder}'s key."
+            f"{self.path} is the {self.file.holder}'s key file, and lacks the {holder}'s key."
             " Name the right file in TAPETE_KEYS."
         )
 

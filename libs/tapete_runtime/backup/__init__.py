@@ -1,1 +1,1 @@
-"""Backing the four stores up as one, putting them back, and running each service's steps after a restore."""
+"""What is done to all four stores at once: backups, restores, and giving each its PostgreSQL role."""

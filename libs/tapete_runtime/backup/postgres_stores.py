@@ -14,10 +14,10 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import make_conninfo
 
+from tapete_runtime.backup.service_roles import grants_after_restore
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
 from tapete_runtime.db.failover.url import hosts_in, parameters_of
-from tapete_runtime.service_roles import grants_after_restore
 
 _DUMP = "postgresql.dump"
 _HEAD_LINES, _ONLY_FROM_17 = 30, b"SET transaction_timeout = 0;\n"

@@ -10,7 +10,7 @@ from tapete_audit import audit
 from tapete_log import entries
 from tapete_log.export_format import PARTS, Signature
 from tapete_log.record import Record
-from tapete_log.signing import KeyList, SealList
+from tapete_log.signing import KeyList, PublishedKey, PurposeList, SealList
 from tapete_log.tournaments import steps
 from testkit.export_writer import KEYS
 from testkit.simulated_deployment import SimulatedDeployment
@@ -105,7 +105,13 @@ def kind_of(record):
 def models(base=Record):
     """Those that an export can hold."""
     for model in base.__subclasses__():
-        if model.__module__.startswith("tapete_log.") and model not in (KeyList, SealList, Signature):
+        if model.__module__.startswith("tapete_log.") and model not in (
+            KeyList,
+            PublishedKey,
+            PurposeList,
+            SealList,
+            Signature,
+        ):
             yield from (model, *models(model))
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import copy
 
 from tapete.v1.lobby_admin_pb2 import ListLaunchChecksRequest
 from tests.economy.players import GAME, assert_audits_clean
@@ -103,6 +104,7 @@ async def test_a_bad_value_changes_nothing_and_the_launch_checks_judge_a_good_on
     await operator.settings.change("money.reward", "400", "rich")
     assert await faults() - before >= {"rake_rounded_away", "rewards_too_rich"}
 
+    lobby.runtime.upgrade = copy.copy(lobby.runtime.upgrade)  # which no job reads again
     lobby.runtime.upgrade.finished_at, lobby.runtime.upgrade.refresh = None, lambda: asyncio.sleep(0)
     for work in (
         operator.settings.change("money.rake", "1", "early"),

@@ -39,7 +39,7 @@ def migrate(
     run(_migrate(settings))
     if roles:
         from tapete_runtime.backup.postgres_stores import PostgresStores
-        from tapete_runtime.service_roles import make_roles
+        from tapete_runtime.backup.service_roles import make_roles
 
         with PostgresStores(settings).connected() as connection:
             files = make_roles(connection, settings, roles, new_passwords=new_passwords)
