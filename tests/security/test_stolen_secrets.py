@@ -44,9 +44,9 @@ MAY_CALL = {
     "lobby": """
         Open Abort CheckTables OpenAccount SetBars Hold Release ReadPlayLimits ChangePlayLimits RecordTournament
         GetBalance ListStatement ListDayTotals ListStreaks OpenPools FindChanges ListSettings""",
-    "table": "FindLink FindMutes GetPeriod GetOutstanding ListSegments",
+    "table": "FindLink FindMutes GetLastPeriod GetPeriod GetOutstanding ListSegments",
     "wallet": "GetLastPeriod",
-    "jackpot": "GetPeriod",
+    "jackpot": "GetLastPeriod GetPeriod",
 }
 
 

@@ -24,6 +24,7 @@ async def test_a_schema_is_used_again_as_it_was_made_unless_its_shape_was_change
             schemas.take_back()
             db = Database(Settings(database_url=url, namespace=f"t{uuid4().hex}"), "table")
             await schemas.provide(db, service("table").migrations)
+            await db.close()
             connection.execute(f"SET search_path = {db.schema}")
             return row("SELECT to_regnamespace(current_schema)::oid")
 

@@ -115,7 +115,7 @@ class TableApi(PlayApi):
                 await record_change(connection, caller.id, "void", request.table_id, request.why)
         return pb.VoidResponse(ending=runner.ending())
 
-    @allow(Role.AUDITOR, Role.OPERATOR, "wallet")
+    @allow(Role.AUDITOR, Role.OPERATOR, "wallet", "jackpot", "table")
     async def get_last_period(
         self, request: pb.GetLastPeriodRequest, caller: Caller
     ) -> pb.GetLastPeriodResponse:
