@@ -50,10 +50,11 @@ class Keys:
         self.file: KeyFile = file
         self.token_keys = {key.id: key for each in in_force for key in _token_keys(each)}
         purposes = {
-            bytes.fromhex(key.public): PURPOSES[name]
+            bytes.fromhex(key.public): purpose
             for each in file.generations
+            for holder, purpose in PURPOSES.items()
             for name, key in each.keys.items()
-            if name in PURPOSES
+            if name == holder
         }
         self.public = PublicKeys(purposes, purposes)
         self._signers = [
