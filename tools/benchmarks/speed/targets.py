@@ -36,6 +36,7 @@ class Target:
     def measure(self, rows: list[Row]) -> Spread | None:
         """None if the rows that it needs were not run. A smaller crowd says nothing of the whole one."""
         rows = [row for row in rows if row.get("connections", _CROWD) >= _CROWD]
+        rows = [row for row in rows if row.get("move_seconds", 1) == 1]
         rows = [row for row in rows if row.get("players", _ONLINE) >= _ONLINE]
         rows = [row for row in rows if row.get("entrants", _ENTRANTS) >= _ENTRANTS]
         if not self.ratio:

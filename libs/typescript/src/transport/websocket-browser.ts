@@ -8,5 +8,9 @@ export const connect: Connect = (url, events) => {
   socket.onopen = () => events.onOpen();
   socket.onmessage = ({ data }) => events.onMessage(new Uint8Array(data));
   socket.onclose = ({ reason }) => events.onClose(reason);
-  return socket;
+  return {
+    // While it closes, `onclose` is still to come, and a send would only print an error.
+    send: (message) => socket.readyState === WebSocket.OPEN && socket.send(message),
+    close: () => socket.close(),
+  };
 };
