@@ -68,7 +68,7 @@ def test_a_sabotaged_service_is_caught(tmp_path, sabotage, figure):
 @pytest.mark.parametrize(
     ("sabotage", "problem"),
     [
-        ("assume-commit", "and its log has ('move'"),
+        pytest.param("assume-commit", "and its log has ('move'", marks=pytest.mark.slow_chaos),
         pytest.param("endless-lease", "did not resume in time", marks=pytest.mark.slow_chaos),
         pytest.param("async-standby", "and its log has ('move'", marks=pytest.mark.slow_chaos),
         pytest.param("one-copy", "No event was delivered", marks=pytest.mark.slow_chaos),
