@@ -17,9 +17,9 @@ from tapete_log.signing import Signer, key_id
 from tapete_runtime.auth.private_files import write_private
 from tapete_runtime.clock import now_ms
 from tapete_runtime.config.errors import SetupError
-from tapete_runtime.config.settings import SERVICES
+from tapete_runtime.config.settings import SERVICES, ServiceName
 
-Holder = Literal["operator", "lobby", "table", "wallet", "jackpot"]
+Holder = Literal["operator", ServiceName]
 Secret = Annotated[str, Field(pattern="^([0-9a-f]{64})?$", repr=False)]
 Bytes32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$", repr=False)]
 

@@ -90,11 +90,14 @@ class Keys:
 
     def signer(self, service: str) -> Signer:
         """For its records: the table's seals, and each service's part of an export."""
-        return _in_use([(begins, each) for name, begins, each in self._signers if name in (service, SHARED)])
+        return _in_use(self._signers_by_start(service))
 
     def signers(self, service: str) -> list[Signer]:
         """Of every generation, the oldest first."""
-        return [each for name, _, each in self._signers if name in (service, SHARED)]
+        return [each for _, each in self._signers_by_start(service)]
+
+    def _signers_by_start(self, service: str) -> list[tuple[int, Signer]]:
+        return [(begins, each) for name, begins, each in self._signers if name in (service, SHARED)]
 
     def _not_for(self, holder: str) -> SetupError:
         return SetupError(

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import (
     Field,
@@ -27,7 +27,8 @@ from tapete_runtime.config.values import (
 from tapete_runtime.config.web import Web
 from tapete_runtime.config.webhooks import Webhook, WebhookName
 
-SERVICES = ("lobby", "table", "wallet", "jackpot")
+ServiceName = Literal["lobby", "table", "wallet", "jackpot"]
+SERVICES: tuple[str, ...] = get_args(ServiceName)
 EMBEDDED_PORT = 7400
 SERVICE_PORTS = {service: EMBEDDED_PORT + 1 + place for place, service in enumerate(SERVICES)}
 

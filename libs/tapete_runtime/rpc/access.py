@@ -2,18 +2,17 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grpc import StatusCode
 
 from tapete_rpc.errors import TapeteError, invalid
 from tapete_runtime.auth.tokens import Identity, Role
-from tapete_runtime.config.settings import SERVICES
+from tapete_runtime.config.settings import SERVICES, ServiceName
 from tapete_runtime.limits.budget import OVERDRAFT, Budget
 from tapete_runtime.rpc.fields import checked_id
 
 Method = TypeVar("Method", bound=Callable[..., Any])
-ServiceName = Literal["lobby", "table", "wallet", "jackpot"]
 
 ANY_ROLE = tuple(role for role in Role if role is not Role.BACK_END)
 """But for the operator's back end, which has only credits, debits and the feed."""
