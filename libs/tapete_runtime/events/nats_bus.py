@@ -5,6 +5,7 @@ Nothing here retries a message. One that is lost, or whose consumer fails, is st
 
 import asyncio
 import contextlib
+import math
 import time
 from functools import partial
 
@@ -28,6 +29,8 @@ _MOST_HINTS = 100
 _SILENT_NODE = {"ping_interval": 1, "max_outstanding_pings": 2, "connect_timeout": 1}
 """A node that has vanished is left within 3 s."""
 _STREAM_CHECK_SECONDS = 60
+_ELECTION_SECONDS = 10
+"""A consumer that has lost its leader should have another by then."""
 
 
 class NatsBus:
@@ -43,6 +46,7 @@ class NatsBus:
         self._hints: asyncio.Queue[tuple[str, str]] = asyncio.Queue(_MOST_HINTS)
         self._is_listening = False
         self._last_problem = ""
+        self._failing_since: dict[str, float] = {}
 
     @property
     def is_up(self) -> bool:
@@ -112,10 +116,18 @@ class NatsBus:
             try:
                 with stray_cancellation_as_error():
                     await self._make_stream()
+                    await self._drop_if_leaderless(service)
                     await self._pull(service)
             except _FAILURES as error:
+                self._failing_since.setdefault(service, time.monotonic())
                 await self._report(error)
                 await asyncio.sleep(0.5)
+
+    async def _drop_if_leaderless(self, service: str) -> None:
+        """In NATS 2.9, a consumer that was raised from one replica may never elect a second leader."""
+        if time.monotonic() > self._failing_since.get(service, math.inf) + _ELECTION_SECONDS:
+            del self._failing_since[service]
+            await self._stream.drop_silent_consumer(self._jetstream, service)
 
     async def _pull(self, service: str) -> None:
         """Until the connection is new: a server that came back may have lost the stream."""
@@ -123,6 +135,7 @@ class NatsBus:
         subscription = await self._jetstream.pull_subscribe(subject, service, self._namespace, config)
         reconnects = self._client.stats["reconnects"]
         self._last_problem, checked = "", time.monotonic()
+        self._failing_since.pop(service, None)
         try:
             while reconnects == self._client.stats["reconnects"] and not _is_cancelled():
                 if time.monotonic() > checked + _STREAM_CHECK_SECONDS:  # the cluster may have grown

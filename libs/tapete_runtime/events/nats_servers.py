@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import structlog
 from nats.aio.client import Client
 from nats.js import JetStreamContext, api
-from nats.js.errors import APIError, NotFoundError
+from nats.js.errors import APIError, NotFoundError, ServiceUnavailableError
 
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.pem_files import socket_tls
@@ -84,6 +84,14 @@ class Stream:
                 await jetstream.update_stream(config, num_replicas=wanted)
             except APIError as refusal:
                 self._report(refusal)
+
+    async def drop_silent_consumer(self, jetstream: JetStreamContext, consumer: str) -> None:
+        """Its messages stay in the stream for the next one."""
+        try:
+            await jetstream.consumer_info(self._name, consumer)
+        except (TimeoutError, ServiceUnavailableError):
+            _log.warning("a NATS consumer has no leader, and is made again", consumer=consumer)
+            await jetstream.delete_consumer(self._name, consumer)
 
     def _report(self, refusal: APIError) -> None:
         if self._replicas and str(refusal) != self._last_refusal:
