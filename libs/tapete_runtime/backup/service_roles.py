@@ -2,13 +2,13 @@
 
 import secrets
 from pathlib import Path
-from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from psycopg import Connection, errors, sql
 
 from tapete_runtime.auth.private_files import write_private
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
+from tapete_runtime.db.failover.url import parameters_of, url_of
 
 _LONGEST_NAME = 63
 _ROWS = sql.SQL("SELECT, INSERT, UPDATE, DELETE")
@@ -45,9 +45,8 @@ def make_roles(
                 hashed = connection.pgconn.encrypt_password(password.encode(), role.encode()).decode()
                 change = sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(role), hashed)
                 connection.execute(change + sql.SQL(";") + _grants(settings, service, role))
-                write_private(
-                    files[service], _url_of(settings.database_url, connection.info.dbname, role, password)
-                )
+                login = {"user": role, "password": password, "dbname": connection.info.dbname}
+                write_private(files[service], url_of(parameters_of(settings.database_url) | login))
     except errors.InsufficientPrivilege as error:
         raise SetupError(
             f"Cannot make the roles: {error.diag.message_primary}. The user of database_url needs CREATEROLE."
@@ -79,14 +78,4 @@ def _grants(settings: Settings, service: str, role: str) -> sql.Composed:
 
 
 def _password_in(file: Path) -> str:
-    return unquote(urlsplit(file.read_text().strip()).password or "") if file.exists() else ""
-
-
-def _url_of(owners: str, database: str, role: str, password: str) -> str:
-    """With the same servers and options."""
-    url = urlsplit(owners)
-    options = [(name, value) for name, value in parse_qsl(url.query) if name not in ("user", "password")]
-    place = f"{quote(role, safe='')}:{quote(password, safe='')}@{url.netloc.rpartition('@')[2]}"
-    return url._replace(
-        netloc=place, path=f"/{quote(database)}", query=urlencode(options, quote_via=quote)
-    ).geturl()
+    return parameters_of(file.read_text().strip()).get("password", "") if file.exists() else ""

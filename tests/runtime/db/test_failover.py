@@ -3,13 +3,14 @@
 import asyncio
 
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from tapete_runtime.backup.postgres_stores import PostgresStores
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import Settings
 from tapete_runtime.db.database import Database
 from tapete_runtime.db.failover import primary
-from tapete_runtime.db.failover.url import hosts_in, parameters_of
+from tapete_runtime.db.failover.url import hosts_in, parameters_of, url_of
 from tapete_runtime.db.failures import Cause, StoreFailure
 from testkit.harness import eventually, tapete
 from testkit.replicated import PostgresPair
@@ -33,7 +34,8 @@ from tests.table.opened_tables import make_moves, plan, sit_down
 )
 @pytest.mark.parametrize(("written", "password"), [("a,b/c?d#e:f", "a,b/c?d#e:f"), ("a%40b", "a@b")])
 def test_each_host_of_a_url_has_its_port_and_all_the_rest(rest, places, written, password):
-    hosts = hosts_in(parameters_of(f"postgresql://ana:{written}@{rest}"))
+    hosts = hosts_in(parameters := parameters_of(f"postgresql://ana:{written}@{rest}"))
+    assert conninfo_to_dict(url_of(parameters)) == parameters_of(url_of(parameters)) == parameters
     assert [(host["host"], host.get("port")) for host in hosts] == places
     assert {(host["user"], host["password"], host["dbname"]) for host in hosts} == {("ana", password, "db")}
 

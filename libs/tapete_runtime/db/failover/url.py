@@ -1,6 +1,7 @@
 """Reading the setting `database_url`."""
 
 import re
+from urllib.parse import quote, urlencode
 
 import psycopg
 from psycopg.conninfo import make_conninfo
@@ -34,6 +35,20 @@ def parameters_of(url: str) -> dict[str, str]:
             " with commas between several hosts, and only libpq's options after a `?`."
         ) from None
     return parameters
+
+
+def url_of(parameters: dict[str, str]) -> str:
+    """The reverse of `parameters_of`, for those with a user, a password and a database."""
+    options = dict(parameters)
+    user, password, database = (quote(options.pop(name), safe="") for name in ("user", "password", "dbname"))
+    places = []
+    if options.get("host") and "/" not in options["host"]:  # a socket's folder stays among the options
+        for each in hosts_in(options):
+            host = f"[{each['host']}]" if ":" in each["host"] else each["host"]
+            places.append(f"{host}:{each['port']}" if each.get("port") else host)
+        options = {name: value for name, value in options.items() if name not in ("host", "port")}
+    query = urlencode(options, quote_via=quote)
+    return f"postgresql://{user}:{password}@{','.join(places)}/{database}?{query}".removesuffix("?")
 
 
 def hosts_in(parameters: dict[str, str]) -> list[dict[str, str]]:
