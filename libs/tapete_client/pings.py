@@ -19,7 +19,7 @@ _SECOND_LOOK_SECONDS = 0.05, 0.25
 
 class Pings:
     """For all the streams of one seat. Each connection that it leaves doubles the time that the next has to answer,
-    until one has lasted. So the clients of a server that is only busy do not keep reconnecting.
+    until it has left none for a while. So the clients of a server that is only busy do not keep reconnecting.
     """
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class Pings:
     async def _until_silent(self, ping: Callable[[], object], limit: asyncio.Timeout) -> None:
         began = time.monotonic()
         while True:
-            if self.heard_at > began + CALM_SECONDS:
+            if self.heard_at > self._left_at + CALM_SECONDS:
                 self._answer_seconds = ANSWER_SECONDS
             if (quiet := max(began, self.heard_at) + QUIET_SECONDS - time.monotonic()) > 0:
                 await asyncio.sleep(quiet)

@@ -91,10 +91,9 @@ def test_a_replica_that_only_turns_a_seat_away_is_left_ever_more_seldom(monkeypa
     assert left_at == [3, 3 + 5, 8 + 8, 16 + 12]
 
 
-async def test_a_stream_that_has_lasted_gets_the_short_wait_again(silences, monkeypatch):
-    monkeypatch.setattr(pings, "CALM_SECONDS", 0)
+async def test_ten_seconds_after_leaving_even_a_new_stream_gets_the_short_wait_again(silences):
     seat, answers = pings.Pings(), [True]
-    seat._answer_seconds = 0.2
+    seat._answer_seconds, seat._left_at = 0.2, seat._left_at - 10
 
     def answer_once():
         if answers and answers.pop():

@@ -10,7 +10,7 @@ const CALM_MS = 10_000;
 
 /**
  * For all the streams of one seat. Each connection that it leaves doubles the time that the next has to answer,
- * until one has lasted. So the clients of a server that is only busy do not keep reconnecting.
+ * until it has left none for a while. So the clients of a server that is only busy do not keep reconnecting.
  *
  * A timer that fires late, as in a background tab, only makes it slower: a stream is judged by whether anything has
  * come since its ping, and never by how long ago that was.
@@ -31,7 +31,7 @@ export class Pings {
   watch(ping: () => void, onSilence: (error: TapeteError) => void): void {
     const began = performance.now();
     const look = () => {
-      if (this.#heardAt > began + CALM_MS) this.#answerMs = ANSWER_MS;
+      if (this.#heardAt > this.#leftAt + CALM_MS) this.#answerMs = ANSWER_MS;
       const quietMs = Math.max(began, this.#heardAt) + QUIET_MS - performance.now();
       if (quietMs > 0) return this.#after(quietMs, look);
       this.#isAnswered = false;
