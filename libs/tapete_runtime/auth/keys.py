@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from tapete_log.export_format import Part
 from tapete_log.signing import PublicKeys, Purpose, Signer
 from tapete_runtime.auth.key_file import OPERATOR, SHARED, Generation, KeyFile, read_key_file
 from tapete_runtime.clock import now_ms
@@ -13,7 +14,9 @@ from tapete_runtime.config.errors import SetupError
 
 Value = TypeVar("Value")
 
-PURPOSES: dict[str, Purpose] = {SHARED: "any", "table": "tables", "wallet": "ledger", "jackpot": "jackpots"}
+SERVICE_OF: dict[Part, str] = {"tables": "table", "ledger": "wallet", "jackpots": "jackpot"}
+"""Which service keeps and signs each part of an export."""
+PURPOSES: dict[str, Purpose] = {SHARED: "any", **{service: part for part, service in SERVICE_OF.items()}}
 """Of the keys that sign records, and so are published."""
 
 

@@ -20,13 +20,13 @@ from tapete_log.export_format import Part
 from tapete_rpc.addresses import routed
 from tapete_rpc.channels import bearer
 from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.auth.keys import SERVICE_OF
 from tapete_runtime.auth.tokens import Role
 from tapete_runtime.export.periods import not_next
 from tapete_runtime.service import ServiceRuntime
 
 Response = TypeVar("Response")
 
-_SERVICE_OF: dict[Part, str] = {"ledger": "wallet", "jackpots": "jackpot", "tables": "table"}
 _PART_BEFORE: dict[Part, Part] = {"jackpots": "ledger", "tables": "jackpots"}
 _ASKING_SECONDS = 3
 _SEARCHING_SECONDS = 8
@@ -45,7 +45,7 @@ class Turns:
         before = _PART_BEFORE[part]
         if not self.is_deployed(before):
             return asked.carry_since_ms
-        service = _SERVICE_OF[before]
+        service = SERVICE_OF[before]
         try:
             stub = self._operations(service)
             request = operations_pb2.GetPeriodRequest(service=service, number=asked.number)
@@ -67,14 +67,14 @@ class Turns:
         return await self._ask(self._operations(service).GetOutstanding, request)
 
     def is_deployed(self, part: Part) -> bool:
-        return _SERVICE_OF[part] in self._runtime.deployed
+        return SERVICE_OF[part] in self._runtime.deployed
 
     async def period(self, part: Part, number: int) -> operations_pb2.GetPeriodResponse:
-        request = operations_pb2.GetPeriodRequest(service=_SERVICE_OF[part], number=number)
+        request = operations_pb2.GetPeriodRequest(service=SERVICE_OF[part], number=number)
         return await self._ask(self._operations(request.service).GetPeriod, request)
 
     async def segments(self, part: Part, after: int) -> operations_pb2.ListSegmentsResponse:
-        request = operations_pb2.ListSegmentsRequest(service=_SERVICE_OF[part], after_position=after)
+        request = operations_pb2.ListSegmentsRequest(service=SERVICE_OF[part], after_position=after)
         return await self._ask(self._operations(request.service).ListSegments, request)
 
     async def _ask(self, method: "grpc.aio.UnaryUnaryMultiCallable[Any, Response]", request: Any) -> Response:
@@ -90,7 +90,7 @@ class Turns:
     async def _read_through(self, part: Part, asked: ExportPeriod) -> int:
         """A replica of 0.1.0 tells what a part passes on only at the part's end. This cuts it, if need be."""
         period = ExportPeriod(number=asked.number, carry_since_ms=await self.carry_since(part, asked))
-        service, passed_on = _SERVICE_OF[part], 0
+        service, passed_on = SERVICE_OF[part], 0
         options: dict[str, Any] = {"metadata": self._as_auditor(service), "timeout": _READING_SECONDS}
         channel = self._channel(service)
         call: Any = (
