@@ -5,7 +5,7 @@ PAGES := libs/tapete_runtime/web/built/index.html
 # Without Node, the TypeScript is left out and all else works.
 HAS_NODE := $(shell node -e 'console.log(parseInt(process.versions.node) >= 20 ? "yes" : "")' 2>/dev/null)
 
-.PHONY: install typescript demo run test test-every-game floors chaos chaos-pests chaos-hosts chaos-upgrade chaos-sabotages bench fuzz lint format protos docs release-data constraints
+.PHONY: install typescript demo run test test-every-game floors chaos chaos-pests chaos-upgrade chaos-sabotages bench fuzz lint format protos docs release-data constraints
 
 install: $(INSTALLED)
 
@@ -44,15 +44,12 @@ test-every-game: install typescript
 
 chaos: install
 	tools/scripts/install_servers.sh
-	$(BIN)/python -m chaos --windows 6
+	-tools/scripts/install_servers.sh ip nft
+	$(BIN)/python -m chaos --windows 6 --hosts if-allowed
 
 chaos-pests: install
 	tools/scripts/install_servers.sh
 	$(BIN)/python -m chaos --pests --report build/chaos-pests.json
-
-chaos-hosts: install
-	tools/scripts/install_servers.sh ip nft
-	$(BIN)/python -m chaos --hosts
 
 chaos-upgrade: install
 	tools/scripts/install_servers.sh

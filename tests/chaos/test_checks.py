@@ -62,9 +62,7 @@ def test_a_repeated_entry_must_be_the_same_and_signed(flaw, problem):
 
 
 def test_a_time_with_no_sample_meets_no_target():
-    recovery = Recovery(
-        {"takeover": [1.5], "failover_killed": [1], "failover_vanished": [6]}, across_hosts=True
-    )
+    recovery = Recovery({"takeover": [1.5], "failover_killed": [1], "failover_vanished": [6]})
     figures = recovery.figures()
     assert (figures["vanish_p99_s"], figures["failovers"], figures["failover_p99_s"]) == (None, 2, 6)
     assert [each.split()[:2] for each in recovery.sentences()] == [

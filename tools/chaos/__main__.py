@@ -10,7 +10,7 @@ from chaos.faults.schedule import AIMED, AIMED_ACROSS_HOSTS
 from chaos.outcome import run_command, run_command_isolated
 from chaos.pests.comparison import FEWEST_PAIRS
 from chaos.run import Plan, run
-from testkit.isolation import is_isolated
+from testkit.isolation import can_isolate, is_isolated
 
 
 def main() -> None:
@@ -34,8 +34,11 @@ def main() -> None:
     )
     parser.add_argument(
         "--hosts",
-        action="store_true",
-        help="put each part on a host of its own, and add partitions and failovers",
+        nargs="?",
+        const="always",
+        choices=["always", "if-allowed"],
+        help="put each part on a host of its own, and add partitions and failovers; "
+        "with if-allowed, a machine that cannot do so runs all on one host",
     )
     parser.add_argument(
         "--upgrade",
@@ -61,9 +64,12 @@ def main() -> None:
         parser.error(f"--clients must be {FEWEST} or more, to fill a table of each game.")
     if asked.sabotage and (asked.pests or windows):
         parser.error("Give --sabotage without --pests or --windows.")
-    hosts = asked.hosts or asked.sabotage in AIMED_ACROSS_HOSTS
+    hosts = bool(asked.hosts) or asked.sabotage in AIMED_ACROSS_HOSTS
     if asked.upgrade and (hosts or asked.sabotage or asked.pests or windows):
         parser.error("Give --upgrade without --hosts, --sabotage, --pests or --windows.")
+    if asked.hosts == "if-allowed" and not (is_isolated() or can_isolate()):
+        print("This machine cannot make hosts, so none will vanish or fail over.", file=sys.stderr)
+        hosts = False
     if hosts and not is_isolated():
         run_command_isolated([sys.executable, "-m", "chaos", *sys.argv[1:]], asked.report)
     plan = Plan(asked.seed, faults, clients, asked.sabotage, asked.pests, windows, hosts, asked.upgrade)

@@ -32,6 +32,7 @@ from chaos.outcome import Outcome
 from chaos.pests.trial import PestTrial
 from chaos.waiting import comes_true
 from tapete_audit import Report, audit
+from tapete_runtime.garbage_collection import collecting_garbage
 from testkit import release
 from testkit.processes import TAPETE
 
@@ -68,6 +69,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
     async with (
         _deployed(plan, folder, pests.settings(SETTINGS) if pests else SETTINGS, webhook) as system,
         system.operator() as operator,
+        collecting_garbage(),  # or this process's own pauses would be in the times
     ):
         transports = [system.addresses, system.socket_addresses]
         crowd = Crowd(
@@ -121,7 +123,7 @@ async def run(plan: Plan, folder: Path, say: Callable[[str], object]) -> Outcome
         logged = await watch.figures(report)
         verdict = _judge(plan, system, crowd, injector, final, exports, report, logged)
         posted = [] if plan.sabotage else await webhook.problems(operator, patience)
-        recovery = Recovery(injector.resumed, across_hosts=plan.hosts)
+        recovery = Recovery(injector.resumed)
         for sentence in recovery.sentences():
             say(sentence)
         figures = {

@@ -26,17 +26,17 @@ def is_isolated() -> bool:
     return _OUTER_NETWORK in os.environ and os.environ[_OUTER_NETWORK] != _own_network()
 
 
+def can_isolate() -> bool:
+    try:
+        _checked_variables()
+    except NotInstalled:
+        return False
+    return True
+
+
 def run_isolated(command: Sequence[str], stdin: bytes | None = None) -> int:
     """Gives the exit status. Raises NotInstalled if this machine does not allow it."""
-    path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
-    if missing := {package for name, package in _PACKAGES.items() if not shutil.which(name, path=path)}:
-        raise NotInstalled(f"Hosts need Linux, and these are not installed: {', '.join(sorted(missing))}.")
-    variables = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-    variables |= {"PATH": path, _OUTER_NETWORK: _own_network()}
-    probe = subprocess.run(_isolating(["sh", "-c", _PROBE]), env=variables, capture_output=True, text=True)
-    if probe.returncode:
-        why = " ".join(probe.stderr.split())
-        raise NotInstalled(f"This machine does not allow network namespaces with nftables ({why}).")
+    variables = _checked_variables()
     scratch = Path(tempfile.mkdtemp(prefix="tapete-"))
     try:
         scratch.chmod(0o711)  # PostgreSQL may run as another user
@@ -51,6 +51,20 @@ def call_isolated(function: Callable[..., object], *arguments: object) -> None:
     call = pickle.dumps(sys.path) + pickle.dumps((function, arguments))
     status = run_isolated([sys.executable, "-m", __name__], call)
     assert status == 0, f"{function.__name__} failed: its traceback is in the error output."
+
+
+def _checked_variables() -> dict[str, str]:
+    """The environment for an isolated program, once a trial of one has worked."""
+    path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
+    if missing := {package for name, package in _PACKAGES.items() if not shutil.which(name, path=path)}:
+        raise NotInstalled(f"Hosts need Linux, and these are not installed: {', '.join(sorted(missing))}.")
+    variables = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    variables |= {"PATH": path, _OUTER_NETWORK: _own_network()}
+    probe = subprocess.run(_isolating(["sh", "-c", _PROBE]), env=variables, capture_output=True, text=True)
+    if probe.returncode:
+        why = " ".join(probe.stderr.split())
+        raise NotInstalled(f"This machine does not allow network namespaces with nftables ({why}).")
+    return variables
 
 
 def _own_network() -> str:

@@ -6,8 +6,9 @@ from chaos.outcome import percentile
 
 TARGETS = {"takeover": 1.5, "handover": 1, "vanish": 5, "failover": 5}
 """Seconds, at p99."""
-_ON_ONE_HOST = {"takeover": "takeovers", "handover": "handovers"}
-_ACROSS_HOSTS = {
+_KINDS = {
+    "takeover": "takeovers",
+    "handover": "handovers",
     "vanish": "vanishes",
     "failover": "failovers",
     "failover_killed": "failovers_killed",
@@ -18,15 +19,14 @@ _ACROSS_HOSTS = {
 
 
 class Recovery:
-    def __init__(self, resumed: Mapping[str, Sequence[float]], *, across_hosts: bool) -> None:
+    def __init__(self, resumed: Mapping[str, Sequence[float]]) -> None:
         failovers = [*resumed.get("failover_killed", ()), *resumed.get("failover_vanished", ())]
         self._samples = {**resumed, "failover": failovers}
-        self._kinds = _ON_ONE_HOST | (_ACROSS_HOSTS if across_hosts else {})
 
     def figures(self) -> dict[str, float | None]:
         """A time of which there is no sample is None, so that it cannot pass for a target met."""
         figures: dict[str, float | None] = {}
-        for kind, count in self._kinds.items():
+        for kind, count in _KINDS.items():
             samples = self._samples.get(kind, ())
             figures |= {count: len(samples), f"{kind}_p99_s": percentile(samples, 99) if samples else None}
             if kind in TARGETS:
