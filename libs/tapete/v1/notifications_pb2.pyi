@@ -208,7 +208,9 @@ Global___SeatReady: _TypeAlias = SeatReady  # noqa: Y015
 
 @_typing.final
 class CoinsArrived(_message.Message):
-    """A prize or the operator's credit has been added to your balance. Refunds and grants are not told."""
+    """A prize, or the staff's credit or refund of a loss, has been added to your balance. Returned stakes and grants are
+    not told.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -217,7 +219,7 @@ class CoinsArrived(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     amount: _builtins.int
     table_id: _builtins.str
-    """The match that paid them. Empty for the operator's credit."""
+    """The match that paid them. Empty for the staff's credit or refund."""
     game: _builtins.str
     def __init__(
         self,
