@@ -112,8 +112,10 @@ class ShardBalancer:
 
     async def step_down_if_lapsed(self) -> None:
         """Cut off from the database, it would never learn of a takeover, and would keep players from their turns."""
-        if time.monotonic() > self._leased_until and self._cluster.live.keys() - {self.me}:
-            self.registry.lose([lease for lease in self.registry.leases.values() if lease.is_serving])
+        serving = [lease for lease in self.registry.leases.values() if lease.is_serving]
+        if serving and time.monotonic() > self._leased_until and self._cluster.live.keys() - {self.me}:
+            _log.warning("this replica's lease has run out, so it gives up its tables", shards=len(serving))
+            self.registry.lose(serving)
 
     async def balance(self) -> None:
         async with self._balancing:
