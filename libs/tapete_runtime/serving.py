@@ -11,6 +11,8 @@ import structlog
 from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
+from psycopg.errors import InsufficientPrivilege
+from sqlalchemy.exc import ProgrammingError
 
 from tapete.v1 import operations_pb2
 from tapete.v1.events_pb2 import DomainEvent
@@ -187,9 +189,7 @@ async def _prepare(
                 )
         create_keys(settings.keys_file)
         _log.info("made new keys", file=str(settings.keys_file))
-    keys = Keys(settings.keys_file)
-    keys.require([service.name for service in services])
-    return Tokens(keys)
+    return Tokens(Keys(settings.keys_file, [service.name for service in services]))
 
 
 async def _start(
@@ -225,6 +225,13 @@ async def reaching_database() -> AsyncIterator[None]:
         yield
     except StoreFailure as failure:
         raise SetupError(f"Cannot use the database: {failure.detail}. {failure.sentence}") from None
+    except ProgrammingError as error:
+        if not isinstance(error.orig, InsufficientPrivilege):
+            raise
+        raise SetupError(
+            f"Cannot use the database: {error.orig.diag.message_primary}. A service needs its own database_url,"
+            " and `tapete admin` that of the schemas' owner, who needs CREATE on the database."
+        ) from None
     except TapeteError as error:
         if error.reason == OLD_REPLICAS:
             raise SetupError(error.sentence) from None

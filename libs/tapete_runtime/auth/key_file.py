@@ -119,12 +119,12 @@ def rotate_keys(
     path: Path, *, after_s: float, revoke_tokens: bool = False, who: str = "", why: str = ""
 ) -> list[Path]:
     """Gives the services' files that it has rewritten too. Old keys stay for ever, since old logs need them."""
-    file = _operators_file(path)
+    file = _file_to_change(path)
     if revoke_tokens:
         file.generations = [_with_tokens_until(each, 0) for each in file.generations]
     begins = now_ms() + round(after_s * 1000)
     file.generations.append(_generation(begins, who, why, is_split=file.is_split))
-    _write(path, file)
+    _write(path.resolve(), file)
     return hand_out(path, [name for name in SERVICES if service_file(path, name).exists()])
 
 
@@ -133,14 +133,14 @@ def split_keys(path: Path, *, after_s: float, who: str = "", why: str = "") -> l
 
     Every service has held the shared secrets, so each gets a new key.
     """
-    file = _operators_file(path)
+    file = _file_to_change(path)
     if not file.is_split:
         begins = now_ms() + round(after_s * 1000)
         until = begins + OVERLAP_MS if after_s else 0
         kept = [
             _with_tokens_until(each, until) if each.has_good_tokens else each for each in file.generations
         ]
-        _write(path, KeyFile(generations=[*kept, _generation(begins, who, why, is_split=True)]))
+        _write(path.resolve(), KeyFile(generations=[*kept, _generation(begins, who, why, is_split=True)]))
     return hand_out(path, list(SERVICES))
 
 
@@ -160,6 +160,22 @@ def hand_out(path: Path, services: list[str]) -> list[Path]:
 def _operators_file(path: Path) -> KeyFile:
     if (file := read_key_file(path)).holder != OPERATOR:
         raise SetupError(f"{path} is the {file.holder} service's key file. This needs the operator's.")
+    return file
+
+
+def _file_to_change(path: Path) -> KeyFile:
+    """The operator's, unless rewriting a service's file from it would lose a key."""
+    file = _operators_file(path)
+    for beside in (service_file(path, service) for service in SERVICES):
+        try:
+            held = read_key_file(beside).generations
+        except SetupError:
+            continue
+        if {each.id for each in held} - {each.id for each in file.generations}:
+            raise SetupError(
+                f"{beside} has a key that {path} lacks, so they are of two deployments, or {path} is an old copy."
+                " Use the newest, with a folder for each deployment. Nothing was changed."
+            )
     return file
 
 

@@ -38,14 +38,18 @@ class TokenKey(NamedTuple):
 
 
 class Keys:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, holders: Sequence[str] = ()) -> None:
+        """A file that lacks the key of one of `holders` is refused, now and at each reload."""
         self.path = path
+        self._holders = holders
         self._state: object = None
         self.reload()
 
     def reload(self) -> bool:
         """Read the file again, and tell whether it has changed, or some of its tokens have become void."""
         file = read_key_file(self.path)
+        if others := [each for each in self._holders if file.holder not in (OPERATOR, each)]:
+            raise self._not_for(file, others[0])
         in_force = [each for each in file.generations if each.has_good_tokens]
         if (file, in_force) == self._state:
             return False
@@ -78,17 +82,10 @@ class Keys:
         """Whether they can sign for one service alone."""
         return self.file.holder != OPERATOR and not self.shares_a_secret
 
-    def require(self, holders: Sequence[str]) -> None:
-        """Refuse to run services on another's file."""
-        if self.file.holder != OPERATOR and (
-            others := [each for each in holders if each != self.file.holder]
-        ):
-            raise self._not_for(others[0])
-
     def token_key(self, holder: str) -> TokenKey:
         usable = [key for key in self.token_keys.values() if key.secret and key.holder in (holder, SHARED)]
         if not usable:
-            raise self._not_for(holder)
+            raise self._not_for(self.file, holder)
         return _in_use([(key.signs_from, key) for key in usable])
 
     def signer(self, service: str) -> Signer:
@@ -102,9 +99,9 @@ class Keys:
     def _signers_by_start(self, service: str) -> list[tuple[int, Signer]]:
         return [(begins, each) for name, begins, each in self._signers if name in (service, SHARED)]
 
-    def _not_for(self, holder: str) -> SetupError:
+    def _not_for(self, file: KeyFile, holder: str) -> SetupError:
         return SetupError(
-            f"{self.path} is the {self.file.holder}'s key file, and lacks the {holder}'s key."
+            f"{self.path} is the {file.holder}'s key file, and lacks the {holder}'s key."
             " Name the right file in TAPETE_KEYS."
         )
 

@@ -42,7 +42,7 @@ async def run_restore_steps(
     stores = stores_of(settings)
     if not stores.exist():
         raise SetupError("There are no stores here. Run `tapete admin restore` first.")
-    Keys(settings.keys_file).require([OPERATOR])  # or new keys would be made, and the old seals would fail
+    Keys(settings.keys_file, [OPERATOR])  # or new keys would be made, and the old seals would fail
     with stores.to_ourselves():
         if settings.nats_url:
             await _forget_events(settings)

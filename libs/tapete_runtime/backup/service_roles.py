@@ -8,6 +8,7 @@ from psycopg import Connection, errors, sql
 from tapete_runtime.auth.private_files import write_private
 from tapete_runtime.config.errors import SetupError
 from tapete_runtime.config.settings import SERVICES, Settings
+from tapete_runtime.config.sources import text_of
 from tapete_runtime.db.failover.url import parameters_of, url_of
 
 _LONGEST_NAME = 63
@@ -32,15 +33,16 @@ def make_roles(
             f"The role {roles['jackpot']} would have too long a name. Use a shorter database name."
         )
     existing = _existing(connection, settings)
-    if not new_passwords and (unknown := [each for each in existing if not files[each].exists()]):
+    kept = {service: _password_in(files[service], role) for service, role in roles.items()}
+    if not new_passwords and (unknown := [each for each in existing if not kept[each]]):
         raise SetupError(
-            f"The role {roles[unknown[0]]} exists, and {files[unknown[0]]} does not. With --new-passwords each role"
-            " gets another password, and its service cannot connect until it has the new file."
+            f"The role {roles[unknown[0]]} exists, and its URL is not in {files[unknown[0]]}. With --new-passwords"
+            " each role gets another password, and its service cannot connect until it has the new file."
         )
     try:
         with connection.transaction():
             for service, role in roles.items():
-                password = ("" if new_passwords else _password_in(files[service])) or secrets.token_hex(32)
+                password = ("" if new_passwords else kept[service]) or secrets.token_hex(32)
                 verb = sql.SQL("ALTER" if service in existing else "CREATE")
                 hashed = connection.pgconn.encrypt_password(password.encode(), role.encode()).decode()
                 change = sql.SQL("{} ROLE {} LOGIN PASSWORD {}").format(verb, sql.Identifier(role), hashed)
@@ -77,5 +79,14 @@ def _grants(settings: Settings, service: str, role: str) -> sql.Composed:
     return _GRANTS.format(schema=schema, role=sql.Identifier(role), rows=_ROWS)
 
 
-def _password_in(file: Path) -> str:
-    return parameters_of(file.read_text().strip()).get("password", "") if file.exists() else ""
+def _password_in(file: Path, role: str) -> str:
+    """Empty if the file is missing, or holds no URL."""
+    try:
+        login = parameters_of(text_of(file).strip())
+    except SetupError:
+        return ""
+    if login.get("user", role) != role:
+        raise SetupError(
+            f"{file} is for the role {login['user']}, and not {role}. Move it away, or name another folder."
+        )
+    return login.get("password", "")

@@ -98,7 +98,7 @@ def _urls_in_files(settings: Settings) -> dict[str, str]:
         if path := getattr(settings, f"{name}_file"):
             if getattr(settings, name):
                 raise SetupError(f"Both {name} and {name}_file are set. Keep one.")
-            urls[name] = _text_of(path).strip()
+            urls[name] = text_of(path).strip()
             if not urls[name]:
                 raise SetupError(f"The setting {name}_file is wrong: {path} is empty.")
     return urls
@@ -106,12 +106,12 @@ def _urls_in_files(settings: Settings) -> dict[str, str]:
 
 def _from_file(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(_text_of(path), parse_float=Decimal)
+        return tomllib.loads(text_of(path), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         raise SetupError(f"The settings file {path} is not valid TOML: {error}.") from None
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     try:
         raw = path.read_bytes()
         is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -65,9 +65,9 @@ volumes:
 
 {{- define "tapete.container" -}}
 {{- $secret := include "tapete.secret" . }}
-{{- $ownEnv := dig "own" "extraEnv" list . }}
+{{- $ownEnv := dig "own" "extraEnv" list . | default list }}
 {{- with $root := .root }}
-{{- $hasAuthority := or .Values.authority.configMapName .Values.authority.secretName -}}
+{{- $hasAuthority := or (.Values.authority).configMapName (.Values.authority).secretName -}}
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 terminationMessagePolicy: FallbackToLogsOnError
@@ -118,7 +118,7 @@ env:
   - {name: SSL_CERT_FILE, value: /authority/ca.crt}
   - {name: PGSSLROOTCERT, value: /authority/ca.crt}
   {{- end }}
-  {{- range concat .Values.extraEnv $ownEnv }}
+  {{- range concat (.Values.extraEnv | default list) $ownEnv }}
   - {{ toJson . }}
   {{- end }}
 {{- end }}

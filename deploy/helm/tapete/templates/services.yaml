@@ -11,7 +11,7 @@ spec:
   selector: {{- include "tapete.selector" $ | nindent 4 }}
     app.kubernetes.io/component: {{ $service }}
   ports:
-    - {name: grpc, port: 7400, appProtocol: {{ ternary $.Values.tls.grpcAppProtocol "kubernetes.io/h2c" $tls | quote }}}
+    - {name: grpc, port: 7400, appProtocol: {{ ternary $.Values.tls.grpcAppProtocol "" $tls | default "kubernetes.io/h2c" | quote }}}
     - {name: web, port: 7500, appProtocol: {{ ternary "https" "http" $tls }}}
 ---
 # For the other services, which spread their calls over every address, and for Prometheus.

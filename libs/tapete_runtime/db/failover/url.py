@@ -28,11 +28,14 @@ def parameters_of(url: str) -> dict[str, str]:
             parameters.setdefault("host", several[2])
         if "," in parameters.get("host", "") or parameters.get("host", "").count(":") == 1:
             parameters |= _hosts_and_ports(parameters["host"].split(","), parameters.get("port", ""))
+        if "@" in (several[2] if several else parsed.host or ""):  # the rest of a password
+            raise ValueError
         make_conninfo(**parameters)
     except (ValueError, exc.ArgumentError, psycopg.Error):  # their messages can quote the password
         raise SetupError(
             "The setting database_url is wrong: it must be postgresql://USER:PASSWORD@HOST:PORT/DATABASE,"
             " with commas between several hosts, and only libpq's options after a `?`."
+            " Write an @ in the password as %40."
         ) from None
     return parameters
 
