@@ -62,6 +62,13 @@ def test_a_wrong_value_is_refused_by_name(value, said):
     assert said in done.stderr
 
 
+def test_it_needs_none_of_the_values_that_the_first_release_lacked():
+    """`helm upgrade --reuse-values` takes no defaults from the new chart."""
+    tls = "--set=tls.secretName=certificate"
+    newer = "authority extraEnv extraVolumes extraVolumeMounts tls.grpcAppProtocol services.lobby.secretName"
+    assert rendered(tls, *(f"--set={name}=null" for name in newer.split())) == rendered(tls)
+
+
 @pytest.mark.parametrize("service", SERVICES)
 def test_a_pod_gets_settings_that_load_and_that_fit_its_ports_and_peers(service, tmp_path, monkeypatch):
     made = objects(*EVERYTHING)

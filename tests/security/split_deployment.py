@@ -2,6 +2,8 @@
 
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import psycopg
+
 from tapete_cli.wiring import service
 from tapete_client import Addresses
 from tapete_runtime.auth.key_file import create_keys, service_file, split_keys
@@ -10,6 +12,7 @@ from tapete_runtime.auth.tokens import Tokens
 from tapete_runtime.backup.postgres_stores import PostgresStores
 from tapete_runtime.backup.service_roles import make_roles
 from tapete_runtime.config.settings import SERVICES, Settings
+from tapete_runtime.db.failover.url import parameters_of, url_of
 from tapete_runtime.serving import running
 from tapete_runtime.store_set import prepare_stores
 from testkit.harness import Clients
@@ -17,8 +20,12 @@ from testkit.servers import free_port
 
 
 async def prepared(folder, server_urls, namespace):
-    """Gives the operator's settings."""
-    database_url, nats_url = server_urls
+    """Gives the operator's settings. Their database user has only the rights that docs/security.md asks for."""
+    superusers_url, nats_url = server_urls
+    with psycopg.connect(superusers_url) as connection:
+        connection.execute(f"CREATE ROLE {namespace} LOGIN CREATEROLE PASSWORD 'p@ss/word'")
+        connection.execute(f"GRANT CREATE ON DATABASE {connection.info.dbname} TO {namespace}")
+    database_url = url_of(parameters_of(superusers_url) | {"user": namespace, "password": "p@ss/word"})
     stores = {"database_url": database_url, "nats_url": nats_url, "namespace": namespace}
     addresses = {f"{name}_address": f"127.0.0.1:{free_port()}" for name in SERVICES}
     limits = {"address_work_percent": 100_000}

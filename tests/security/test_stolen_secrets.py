@@ -131,6 +131,13 @@ async def test_a_token_that_the_lobby_has_sent_is_good_for_no_other_call(system)
         )
 
 
+async def test_a_services_tokens_and_signatures_last_ten_minutes(system):
+    sent = system.servers["lobby"].runtimes["lobby"].service_client.metadata(HoldRequest())
+    senders_of("table", system).sign(delivery := events.Delivery(producer="table", consumer="wallet"))
+    for authorization in (dict(sent)["authorization"], f"Bearer {delivery.token}"):
+        assert system.tokens.check(authorization).expires <= time.time() + 600
+
+
 @each_service
 async def test_it_can_sign_only_its_own_part_of_an_export_and_only_the_table_a_seal(system, thief, tmp_path):
     signer = Signer(keys_of(thief, system).token_key(thief).secret)

@@ -101,6 +101,10 @@ def _urls_in_files(settings: Settings) -> dict[str, str]:
             urls[name] = text_of(path).strip()
             if not urls[name]:
                 raise SetupError(f"The setting {name}_file is wrong: {path} is empty.")
+            if "\n" in urls[name]:
+                raise SetupError(
+                    f"The setting {name}_file is wrong: {path} must have one line, with commas between hosts."
+                )
     return urls
 
 

@@ -165,9 +165,9 @@ class NatsBus:
         return f"{self._namespace}.{kind}.{service}"
 
     async def _report(self, error: Exception) -> None:
-        if repr(error) != self._last_problem:
-            self._last_problem = repr(error)
-            _log.warning("events are held up", problem=self._last_problem)
+        if (problem := f"{type(error).__name__}: {error}") != self._last_problem:
+            self._last_problem = problem
+            _log.warning("events are held up", problem=problem)
 
 
 def _is_cancelled() -> bool:

@@ -105,7 +105,9 @@ class TableApi(PlayApi):
         runner = await self._registry.find(request.table_id, caller)
         is_new = not runner.log.is_over
         if is_new:
-            runner.append(Act(kinds.VOID, data=void))
+            # A match whose end could not be sealed is still decided, and its log allows nothing else.
+            is_decided = runner.log.match and runner.log.match.outcome()
+            runner.append(Act(kinds.END) if is_decided else Act(kinds.VOID, data=void))
         await runner.committed()
         data = runner.log.last.data
         if not (runner.state.seal and isinstance(data, dict) and void.items() <= data.items()):

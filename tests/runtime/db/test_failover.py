@@ -41,7 +41,8 @@ def test_each_host_of_a_url_has_its_port_and_all_the_rest(rest, places, written,
 
 
 @pytest.mark.parametrize(
-    "rest", ["h1:x/db", "h1:5,h2:x/db", "h1,/db", "h1,h2/db?port=1,2,3", "h1/db?colour=red"]
+    "rest",
+    ["h1:x/db", "h1:5,h2:x/db", "h1,/db", "h1,h2/db?port=1,2,3", "h1/db?colour=red", "x@h1/db", "x@h1,h2/db"],
 )
 def test_a_wrong_url_is_refused_without_its_password(rest):
     with pytest.raises(SetupError, match="database_url is wrong") as refused:
