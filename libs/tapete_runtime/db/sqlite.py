@@ -4,7 +4,7 @@ import asyncio
 import functools
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, cast
 
 import aiosqlite
@@ -64,7 +64,13 @@ class SqliteConnection(Connection):
         except sqlite3.Error as error:
             raise exc.DBAPIError.instance(text, None, error, sqlite3.Error, hide_parameters=True) from error
         except asyncio.CancelledError:
-            await self.raw.invalidate()  # it may be in the middle of the statement
+            try:
+                # Closing is not enough: a cursor with unread rows would keep the write lock until it is collected.
+                with suppress(sqlite3.Error, ValueError):
+                    if self._driver.in_transaction:
+                        await self._driver.rollback()
+            finally:
+                await self.raw.invalidate()  # it may be in the middle of the statement
             raise
 
 
