@@ -55,7 +55,8 @@ async def last_position(connection: Connection) -> int:
 
 async def check_position(connection: Connection, position: int) -> None:
     """A reader who is ahead would miss entries in silence, as after the store has been restored."""
-    if not 0 <= position <= (last := await last_position(connection)):
+    last = await last_position(connection)
+    if not 0 <= position <= last:
         sentence = f"The feed's positions run from 0 to {last}."
         raise TapeteError(StatusCode.OUT_OF_RANGE, "UNKNOWN_POSITION", sentence, metadata={"last": last})
 

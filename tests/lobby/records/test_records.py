@@ -150,7 +150,7 @@ async def test_history_statistics_and_the_feed_hold_each_result_once(lobby_alone
     ]
     assert list(await auditor.read_feed(2, page_size=3)) == entries[2:5]
     assert not await auditor.read_feed(7)
-    assert await reason_of(auditor.read_feed(8)) == "UNKNOWN_POSITION"
+    assert [await reason_of(auditor.read_feed(after)) for after in (8, -1)] == ["UNKNOWN_POSITION"] * 2
     monkeypatch.setattr(records, "_PAGE_BYTES", 1)
     assert list(await auditor.read_feed()) == entries[:1]
 
