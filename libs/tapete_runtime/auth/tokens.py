@@ -73,17 +73,16 @@ class Tokens:
             claims["for"] = only_for
         return jwt.encode(claims, key.signing, key.algorithm, headers={"kid": key.id})
 
-    def check(self, authorization: str) -> Identity:
-        """For the value of an `authorization` header."""
+    def check(self, authorization: str, *, comes_again: bool = True) -> Identity:
+        """For the value of an `authorization` header. One that never comes again would only crowd the others out."""
         if not authorization:
             raise _refused("TOKEN_MISSING", "Sign in, and send the token as `authorization: Bearer TOKEN`.")
         if len(authorization) > LONGEST_AUTHORIZATION:
             raise _refused(
                 "TOKEN_INVALID", "That is too long to be one of this server's tokens. Sign in again."
             )
-        identity = (self._decoded if len(authorization) <= _LONGEST_REMEMBERED else self._decode)(
-            authorization
-        )
+        is_remembered = comes_again and len(authorization) <= _LONGEST_REMEMBERED
+        identity = (self._decoded if is_remembered else self._decode)(authorization)
         if identity.expires <= time.time():
             raise _refused("TOKEN_EXPIRED", "The token has expired. Sign in again.")
         return identity

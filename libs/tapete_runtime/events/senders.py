@@ -56,7 +56,7 @@ class Senders:
         if not message.token:
             return self._upgrade.finished_at is None and self._tokens.keys.shares_a_secret
         try:
-            sender = self._tokens.check(f"Bearer {message.token}")
+            sender = self._tokens.check(f"Bearer {message.token}", comes_again=False)
         except TapeteError:
             return False
         return sender.role is Role.SERVICE and claimed <= {sender.id} and sender.only_for == _digest(message)
