@@ -188,6 +188,12 @@ def senders_of(thief, system):
     return Senders(thief, Tokens(keys_of(thief, system)), system.servers[thief].runtimes[thief].upgrade)
 
 
+async def test_a_true_delivery_is_taken_and_its_token_is_not_remembered(system):
+    senders_of("table", system).sign(delivery := events.Delivery(producer="table", consumer="wallet"))
+    (wallet := senders_of("wallet", system)).check_delivery(delivery)
+    assert wallet._tokens._decoded.cache_info().currsize == 0
+
+
 @pytest.mark.parametrize("thief", ["lobby", "wallet", "jackpot"])
 async def test_it_cannot_announce_a_payout(system, thief):
     """Unsigned, in the table's name, with a true delivery's token, and in its own name."""
