@@ -18,6 +18,8 @@ from tapete_rpc.renewable_channel import LEAST_LIFE_SECONDS
 from tapete_rpc.socket_client import Listener, SocketClient
 
 _MOST_UNREAD_BYTES = 32 * 1024 * 1024
+_OPEN_SECONDS = 1, 2, 4, 5
+"""For each try in a row, if there are other addresses to try. A host that has vanished does not refuse."""
 
 
 class SocketChannel:
@@ -26,6 +28,7 @@ class SocketChannel:
     def __init__(self, urls: Sequence[str], **options: Any) -> None:
         self._urls = itertools.cycle(random.sample(urls, len(urls)))
         self._options = options
+        self._has_several, self._failures = len(urls) > 1, 0
         self._client: SocketClient | None = None
         self._running: asyncio.Task[TapeteError] | None = None
         self._opened_at = 0.0
@@ -46,8 +49,11 @@ class SocketChannel:
         if self._is_closed:
             raise grpc.aio.UsageError("The channel is closed.")
         if self._client is None or self._client.is_closed:
+            self._failures = self._failures + 1 if self._client and not self._client.has_connected else 0
+            seconds = _OPEN_SECONDS[: self._failures + 1][-1]
+            options = {"open_timeout": seconds, **self._options} if self._has_several else self._options
             self._client, self._opened_at = SocketClient(), time.monotonic()
-            self._running = asyncio.create_task(self._client.run(next(self._urls), **self._options))
+            self._running = asyncio.create_task(self._client.run(next(self._urls), **options))
         return self._client
 
     def leave(self) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
+from grpc.aio import AioRpcError
 
 from chaos.deployment.links import network
 from tapete.v1.table_pb2 import ListKeysRequest
@@ -13,7 +14,9 @@ from tapete_client import table as table_module
 from tapete_client.connection import reading
 from tapete_rpc import renewable_channel, socket_channel
 from tapete_rpc.errors import TapeteError, unavailable
+from tapete_rpc.socket_client import SocketClient
 from testkit.harness import SOCKET, eventually
+from testkit.servers import free_port
 from tests.client.faults import link_to
 from tests.table.opened_tables import make_moves, on_turn, plan, players_of, sit_down
 from tests.transports import each_transport
@@ -103,6 +106,22 @@ async def test_ten_seconds_after_leaving_even_a_new_stream_gets_the_short_wait_a
         async with seat.watching(answer_once):
             await asyncio.Future()
     assert (answers, seat._answer_seconds) == ([], 0.1)
+
+
+@pytest.mark.parametrize(("addresses", "waits"), [(1, [None] * 5), (2, [1, 2, 4, 5, 5])])
+async def test_a_socket_gives_up_on_an_address_soon_only_if_it_has_another(monkeypatch, addresses, waits):
+    asked, run = [], SocketClient.run
+
+    def noting(self, url, **options):
+        asked.append(options.get("open_timeout"))
+        return run(self, url, **options)
+
+    monkeypatch.setattr(SocketClient, "run", noting)
+    channel = socket_channel.SocketChannel([f"ws://127.0.0.1:{free_port()}" for _ in range(addresses)])
+    for _ in waits:
+        with pytest.raises(AioRpcError, match="no connection"):
+            await channel.unary_unary("/any")(b"")
+    assert asked == waits
 
 
 async def test_a_client_keeps_to_one_of_the_tables_addresses(system, monkeypatch):
