@@ -3,6 +3,7 @@ import { once } from "node:events";
 import net from "node:net";
 import test from "node:test";
 import { Pings } from "../../../libs/typescript/dist/play/pings.js";
+import { Sockets } from "../../../libs/typescript/dist/transport/sockets.js";
 import { closedAfterTest, guest, nextTurn } from "./players.js";
 
 /** A way to the server whose open connections can go silent, with nothing closed. */
@@ -38,6 +39,23 @@ test("a seat leaves a socket that has gone silent, for the other address", async
   assert.deepEqual(ways.map(({ ends }, way) => ends.length > before[way]).sort(), [false, true]);
 });
 
+test("an address that never answers is passed over, the next with more patience, and an only one never", async (t) => {
+  const taken = [];
+  const server = net.createServer((end) => taken.push(end.on("error", () => {})));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  closedAfterTest({ close: () => server.close() && taken.map((end) => end.destroy()) });
+  t.mock.timers.enable({ apis: ["setInterval"] });
+  const secondsKept = (sockets) => {
+    const socket = sockets.to("table");
+    let seconds = 0;
+    for (; !socket.isClosed && seconds < 60; seconds++) t.mock.timers.tick(1000);
+    return seconds;
+  };
+  const address = `ws://127.0.0.1:${server.address().port}`;
+  const [two, one] = [`${address},${address}`, address].map((each) => closedAfterTest(new Sockets(each)));
+  assert.deepEqual([two, two, two, two, two, one].map(secondsKept), [1, 2, 4, 5, 5, 60]);
+});
+
 /** `run` moves the clock, and fires the timers that are due only every `tickMs`. */
 function watched(t, pings = new Pings()) {
   const seen = { pings: [], silences: [] };
@@ -57,7 +75,7 @@ function driveTheClock(t) {
   t.mock.method(Math, "random", () => 0.25);
 }
 
-test("only silence is pinged, and each connection that is left doubles the wait until one has lasted", (t) => {
+test("only silence is pinged, and each connection that is left doubles the wait until ten seconds have passed", (t) => {
   driveTheClock(t);
   const { pings, seen, run } = watched(t);
   for (let second = 0; second < 4; second++) {

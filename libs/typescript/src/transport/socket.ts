@@ -46,9 +46,11 @@ export class Socket {
   #unsent: Uint8Array<ArrayBuffer>[] | undefined = [];
   #lastNumber = 0;
   #heardAt = 0;
+  #secondsToOpen: number;
 
-  constructor(url: string, tls?: TlsOptions) {
+  constructor(url: string, tls?: TlsOptions, secondsToOpen = Infinity) {
     this.#url = url;
+    this.#secondsToOpen = secondsToOpen;
     this.#socket = connect(
       url,
       {
@@ -59,6 +61,10 @@ export class Socket {
       tls,
     );
     this.#timer = setInterval(() => this.#look(), LOOK_MS);
+  }
+
+  get hasConnected(): boolean {
+    return !this.#unsent;
   }
 
   /** The call fails once nothing has come for it for `silenceMs`. The socket must not be closed. */
@@ -140,6 +146,8 @@ export class Socket {
    * fire. A call must be overdue at two looks, since after a pause its messages may be queued behind this timer.
    */
   #look(): void {
+    this.#secondsToOpen -= LOOK_MS / 1000;
+    if (!this.hasConnected && this.#secondsToOpen <= 0) this.#lose("It did not answer.");
     const now = Date.now();
     this.#heardAt = Math.min(this.#heardAt, now); // the clock may have been set back
     for (const [number, call] of this.#calls) {

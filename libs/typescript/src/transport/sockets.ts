@@ -23,6 +23,7 @@ export class Sockets {
   readonly host: string;
   readonly #urls: Record<Service, URL[]>;
   readonly #open: Partial<Record<Service, Socket>> = {};
+  readonly #failures = { lobby: 0, table: 0, wallet: 0, jackpot: 0 };
   readonly #tls: TlsOptions | undefined;
   readonly #firstTurn = Math.floor(Math.random() * 1000);
 
@@ -45,7 +46,10 @@ export class Sockets {
     if (!socket || socket.isClosed) {
       const urls = this.#urls[service];
       urls.push(...urls.splice(0, socket ? 1 : this.#firstTurn % urls.length));
-      socket = this.#open[service] = new Socket(String(urls[0]), this.#tls);
+      this.#failures[service] = socket && !socket.hasConnected ? this.#failures[service] + 1 : 0;
+      // A host that has vanished does not refuse.
+      const secondsToOpen = urls.length > 1 ? Math.min(2 ** this.#failures[service], 5) : Infinity;
+      socket = this.#open[service] = new Socket(String(urls[0]), this.#tls, secondsToOpen);
     }
     return socket;
   }
