@@ -51,7 +51,11 @@ def test_nothing_outlives_the_caller(how, tmp_path, monkeypatch):
     call_isolated(int)  # skips where it is not allowed
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     daemon = ["sh", "-c", "setsid sleep 600 & echo started; wait"]
-    script = f"from testkit.isolation import run_isolated; run_isolated({daemon})"
+    script = (
+        "import signal; from testkit.isolation import run_isolated\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a shell's background job ignores it
+        f"run_isolated({daemon})"
+    )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as caller:
         assert caller.stdout.readline() == b"started\n"
         caller.send_signal(getattr(signal, how))
