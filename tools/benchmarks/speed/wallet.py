@@ -32,19 +32,16 @@ async def measure(env: Environment, runs: int, seconds: float) -> list[Row]:
         for start in range(0, PLAYERS, 500):
             opening = (pb.OpenAccountRequest(player_id=player) for player in players[start : start + 500])
             await asyncio.gather(*(lobby.call(lobby.wallet.OpenAccount, request) for request in opening))
-        back_end = await RawGrpcConnection.to(
-            system.deployment.processes["wallet"][0].address, system.operator().token
-        )
         keys = map(str, itertools.count())
 
         def credit() -> pb.Adjustment:
             return pb.Adjustment(key=next(keys), player_id=random.choice(players), amount=1, why="benchmark")
 
-        async def single() -> int:
+        async def single(back_end: RawGrpcConnection) -> int:
             await back_end.call(_PATH + "Adjust", pb.AdjustRequest(adjustment=credit()))
             return 1
 
-        async def batch() -> int:
+        async def batch(back_end: RawGrpcConnection) -> int:
             asked = pb.AdjustManyRequest(adjustments=[credit() for _ in range(BATCH)])
             results = pb.AdjustManyResponse.FromString(
                 await back_end.call(_PATH + "AdjustMany", asked)
@@ -63,23 +60,29 @@ async def measure(env: Environment, runs: int, seconds: float) -> list[Row]:
             for work in (single, batch):
                 env.sql("CHECKPOINT")
                 rows.append({"run": run, "work": work.__name__, **await _rate(env, system, work, seconds)})
-        back_end.close()
     return rows
 
 
 async def _rate(
-    env: Environment, system: DeployedClients, work: Callable[[], Awaitable[int]], seconds: float
+    env: Environment,
+    system: DeployedClients,
+    work: Callable[[RawGrpcConnection], Awaitable[int]],
+    seconds: float,
 ) -> Row:
+    """On a new connection, since the server retires one that is a minute old."""
+    address = system.deployment.processes["wallet"][0].address
+    back_end = await RawGrpcConnection.to(address, system.operator().token)
     before, began = env.cpu_seconds(system), time.perf_counter()
 
     async def caller() -> int:
         made = 0
         while time.perf_counter() < began + seconds:
-            made += await work()
+            made += await work(back_end)
         return made
 
     made = sum(await asyncio.gather(*(caller() for _ in range(CALLERS))))
     rate, cpu = made / (time.perf_counter() - began), micros_each(before, env.cpu_seconds(system), made)
+    back_end.close()
     return {
         "per_s": round(rate),
         "cpu_us_each": {name: cpu[name] for name in ("wallet", "postgresql", "driver")},
