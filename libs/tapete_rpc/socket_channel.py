@@ -18,8 +18,8 @@ from tapete_rpc.renewable_channel import LEAST_LIFE_SECONDS
 from tapete_rpc.socket_client import Listener, SocketClient
 
 _MOST_UNREAD_BYTES = 32 * 1024 * 1024
-_OPEN_SECONDS = 1, 2, 4, 5
-"""For each try in a row, if there are other addresses to try. A host that has vanished does not refuse."""
+_LONGEST_OPEN_SECONDS = 5
+"""With other addresses to try, the wait starts at 1 s and doubles up to this. A vanished host does not refuse."""
 
 
 class SocketChannel:
@@ -50,7 +50,7 @@ class SocketChannel:
             raise grpc.aio.UsageError("The channel is closed.")
         if self._client is None or self._client.is_closed:
             self._failures = self._failures + 1 if self._client and not self._client.has_connected else 0
-            seconds = _OPEN_SECONDS[: self._failures + 1][-1]
+            seconds = min(2**self._failures, _LONGEST_OPEN_SECONDS)
             options = {"open_timeout": seconds, **self._options} if self._has_several else self._options
             self._client, self._opened_at = SocketClient(), time.monotonic()
             self._running = asyncio.create_task(self._client.run(next(self._urls), **options))
