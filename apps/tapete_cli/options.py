@@ -58,17 +58,12 @@ def settings_from(config: Path | None, **flags: Any) -> "Settings":
 
 @asynccontextmanager
 async def connected(settings: "Settings", role: str) -> "AsyncIterator[Client]":
-    """A client of the running services, with the `token` setting or else a token made from the keys."""
-    from tapete_client import Addresses, Client, TapeteError
+    """A client of the running services, with the `token` setting or else with the keys."""
+    from tapete_client import TapeteError
     from tapete_runtime.config.settings import SERVICES
 
     settings = with_address(settings)
-    addresses = Addresses(*map(settings.address_of, SERVICES))
-    token = settings.token.strip() or _own_token(settings, role)
-    tls = tls_for(settings, *map(settings.address_of, SERVICES))
-    async with Client(
-        addresses, token=token, tls=tls, server_name=settings.tls.server_name, patience=5
-    ) as client:
+    async with _client(settings, role) as client:
         try:
             yield client
         except TapeteError as error:
@@ -109,15 +104,22 @@ def with_address(settings: "Settings") -> "Settings":
     )
 
 
-def _own_token(settings: "Settings", role: str) -> str:
-    from tapete_runtime.auth.keys import Keys
-    from tapete_runtime.auth.tokens import Role, Tokens
+def _client(settings: "Settings", role: str) -> "Client":
+    from tapete_client import Addresses, Client
+    from tapete_runtime.config.settings import SERVICES
 
+    addresses = Addresses(*map(settings.address_of, SERVICES))
+    tls = tls_for(settings, *map(settings.address_of, SERVICES))
+    options: dict[str, Any] = {"tls": tls, "server_name": settings.tls.server_name, "patience": 5}
+    if token := settings.token.strip():
+        return Client(addresses, token=token, **options)
     if settings.keys is None and not settings.keys_file.exists():
         raise Failure(
             f"This needs an {role}'s token in TAPETE_TOKEN, or the server's keys: give --data or TAPETE_KEYS."
         )
-    return Tokens(Keys(settings.keys_file)).issue(Role(role), user_name(), 24 * 3600)
+    from tapete_cli.key_holder import KeyHolder
+
+    return KeyHolder(addresses, settings.keys_file, role, user_name(), **options)
 
 
 def user_name() -> str:

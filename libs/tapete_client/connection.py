@@ -116,6 +116,9 @@ class Connection:
     def metadata(self) -> tuple[tuple[str, str], ...]:
         return bearer(self.token) if self.token else ()
 
+    def _metadata_for(self, request: Any) -> tuple[tuple[str, str], ...]:
+        return self.metadata
+
     async def call(
         self,
         method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
@@ -126,7 +129,7 @@ class Connection:
         """Any unary RPC, such as `client.wallet.GetBalance`, with the token and retries. Raises TapeteError."""
         retries = Retries(self)
         while True:
-            metadata = self.metadata + headers
+            metadata = self._metadata_for(request) + headers
             try:
                 return await method(
                     request, metadata=metadata, timeout=min(CALL_SECONDS, max(self.patience, 3))
@@ -178,7 +181,8 @@ class Connection:
     ) -> AsyncGenerator[Response, None]:
         retries, may_retry = Retries(self), True
         while True:
-            call = method(request(), metadata=self.metadata)
+            asked = request()
+            call = method(asked, metadata=self._metadata_for(asked))
             try:
                 while (response := await read(call, silence)) is not None:
                     retries.reset()

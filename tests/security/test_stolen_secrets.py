@@ -14,6 +14,7 @@ from prometheus_client import REGISTRY
 from tapete.v1 import events_pb2 as events
 from tapete.v1.wallet_pb2 import GetBalanceRequest, HoldRequest
 from tapete_audit import audit
+from tapete_cli.options import connected
 from tapete_client import Client, prove, verify
 from tapete_log.signing import Signer
 from tapete_rpc.channels import bearer
@@ -129,6 +130,20 @@ async def test_a_token_that_the_lobby_has_sent_is_good_for_no_other_call(system)
             "PERMISSION_DENIED",
             "WRONG_ROLE",
         )
+
+
+async def test_a_token_that_a_command_has_sent_is_good_for_no_other_call(system, monkeypatch):
+    jackpot, sent = system.servers["jackpot"].dispatcher, []
+    identify = jackpot.identify
+    monkeypatch.setattr(jackpot, "identify", lambda *call: sent.append(identify(*call)) or sent[-1])
+    async with connected(system.settings, "operator") as command:
+        await command.pools()
+        assert (await command.balance(system.players[0].player_id)).available == system.balances[0]
+    (stolen,) = (each.headers["authorization"] for each in sent if each.role is Role.OPERATOR)
+    async with Client(system.address, token=stolen.removeprefix("Bearer ")) as thief:
+        await thief.pools()
+        adjusting = thief.adjust(system.players[0].player_id, 1000, "stolen")
+        assert await refusal(adjusting) == ("PERMISSION_DENIED", "WRONG_ROLE")
 
 
 async def test_a_services_tokens_and_signatures_last_ten_minutes(system):

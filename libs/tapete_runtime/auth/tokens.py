@@ -41,7 +41,7 @@ class Identity(NamedTuple):
     token_id: str = ""
     """A named token's. It works only while the lobby has it on its list."""
     only_for: str = ""
-    """A service's: the one kind of request, or the one message, for which it is good."""
+    """A service's or a command's: the one kind of request, or the one message, for which it is good."""
 
 
 class Tokens:

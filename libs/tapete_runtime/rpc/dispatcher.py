@@ -50,6 +50,7 @@ class Method:
         self.is_own_match: Callable[[Any], bool] | None = getattr(self.body, "is_own_match", None)
         self.may_overdraw = self.is_own_match is not None
         self.request: type[Message] = message_factory.GetMessageClass(descriptor.input_type)
+        self._request_name = descriptor.input_type.name
         self.response: type[Message] = message_factory.GetMessageClass(descriptor.output_type)
         self.seconds = _SECONDS.labels(descriptor.name)
         self.succeeded = _CALLS.labels(descriptor.name, "OK")
@@ -60,10 +61,10 @@ class Method:
         except DecodeError:
             raise self.unreadable() from None
 
-    def takes(self, service: Identity) -> bool:
+    def takes(self, identity: Identity) -> bool:
         """Release 0.1.0's services give no name. Only a shared secret can sign such a token."""
-        is_meant = service.only_for in ("", self.descriptor.input_type.name)
-        return is_meant and service.id not in self.barred_services
+        is_barred = identity.role is Role.SERVICE and identity.id in self.barred_services
+        return not is_barred and identity.only_for in ("", self._request_name)
 
     def unreadable(self) -> TapeteError:
         sentence = f"The request is not a {self.request.DESCRIPTOR.full_name}."
@@ -142,8 +143,8 @@ class Dispatcher:
         if caller.role not in method.roles:
             sentence = f"This method is not open to the role {caller.role}."
             raise TapeteError(StatusCode.PERMISSION_DENIED, "WRONG_ROLE", sentence)
-        if caller.role is Role.SERVICE and caller.identity and not method.takes(caller.identity):
-            sentence = f"This method is not open to this token of the {caller.id} service."
+        if caller.identity and not method.takes(caller.identity):
+            sentence = f"This method is not open to this token of the {caller.role} {caller.id}."
             raise TapeteError(StatusCode.PERMISSION_DENIED, "WRONG_ROLE", sentence)
         if caller.role is Role.PLAYER and (wait := self._calls.wait_for(caller.id)):
             raise past_limit("calls_per_second", self._limits.calls_per_second, wait)
