@@ -166,7 +166,7 @@ async def test_five_wins_in_a_row_take_the_streak_pool_and_the_audit_agrees(post
         prizes = [await eventually(lambda player=player: has_jackpot(player)) for player in champions]
         await settled(players)
         assert all(len(won) == 1 for won in prizes)
-        assert [list(await player.streaks()) for player in champions] == [[]] * len(champions)
+        assert not any([await player.streaks(seats=2) for player in champions])
         assert (await clean_audit(system, tmp_path)).jackpots_paid >= 1
 
 

@@ -23,7 +23,8 @@ DAY = 86_400_000
 
 @pytest.fixture
 async def lobby_alone(store):
-    async with serving(store, services=["lobby"]) as lobby:
+    """Asking for four boards again and again, while they are rebuilt, would pass a player's usual rate of calls."""
+    async with serving(store, services=["lobby"], limits={"calls_per_second": 10_000}) as lobby:
         yield lobby
 
 
