@@ -14,6 +14,7 @@ from tapete_lobby.accounts.typed_text import checked_message
 from tapete_lobby.chat import messages, mutes
 from tapete_lobby.chat.schema import chat_messages, chats
 from tapete_lobby.storage import allowances, expiry, unit_of_work
+from tapete_lobby.storage.schema import tickets
 from tapete_runtime.clock import now_ms
 from testkit.harness import eventually
 from tests.lobby.running_lobby import (
@@ -116,7 +117,7 @@ async def test_only_those_who_sit_or_just_sat_can_talk(lobby, monkeypatch):
         later(patch, unit_of_work, 6 * MINUTE)
         await ana.chat.say(table, PHRASE_HELLO)
     await lobby.void(table)
-    await becomes(ana.tickets, [])
+    await becomes(lambda: lobby.rows(tickets), [])  # a ticket leaves her list before the lobby has closed it
     await ana.chat.say(table, PHRASE_GOODBYE)
     later(monkeypatch, unit_of_work, 6 * MINUTE)
     assert await reason_of(ana.chat.say(table, PHRASE_SORRY)) == "CHAT_CLOSED"
