@@ -158,7 +158,10 @@ async def test_a_decided_match_that_could_not_be_sealed_is_paid_and_not_voided(s
         operator, request = system.client(Role.OPERATOR), VoidRequest(table_id=tables[0].id, why="stuck")
         assert (await refusal(operator.call(operator.table.Void, request)))[1] == "MATCH_OVER"
         balances = await settled([system.client(Role.PLAYER, each.player_id) for each in players])
-    assert sorted(balances) in ([9900, 10_090], [9995, 9995])  # 5% comes off the pot, and a tie shares the rest
+    assert sorted(balances) in (
+        [9900, 10_090],
+        [9995, 9995],
+    )  # 5% comes off the pot, and a tie shares the rest
 
 
 async def test_matches_from_both_sides_of_a_split_under_a_running_server_audit_clean(sqlite_store, tmp_path):

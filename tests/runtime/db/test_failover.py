@@ -42,7 +42,8 @@ def test_each_host_of_a_url_has_its_port_and_all_the_rest(rest, places, written,
 
 @pytest.mark.parametrize(
     "rest",
-    ["h1:x/db", "h1:5,h2:x/db", "h1,/db", "h1,h2/db?port=1,2,3", "h1/db?colour=red", "x@h1/db", "x@h1,h2/db"],
+    ["h1:x/db", "h1:5,h2:x/db", "h1,/db", "h1,h2/db?port=1,2,3", "h1/db?colour=red"]
+    + [f"{more_password}@{hosts}/db" for more_password in ("x", "x/y", "x?y") for hosts in ("h1", "h1,h2")],
 )
 def test_a_wrong_url_is_refused_without_its_password(rest):
     with pytest.raises(SetupError, match="database_url is wrong") as refused:

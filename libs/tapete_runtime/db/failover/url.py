@@ -10,6 +10,8 @@ from sqlalchemy import exc, make_url
 from tapete_runtime.config.errors import SetupError
 
 _SEVERAL_HOSTS = re.compile(r"([^/]*//(?:[^:/]*(?::[^@]*)?@)?+)([^/?]*,[^/?]*)(.*)")
+_AT_IN_PASSWORD = re.compile(r"[^/]*//[^:/]*:[^@]*@([^/?]*@|[^=]*@[^=]*/)")
+"""What follows it would be taken for the host, and sent to a name server."""
 _HOST_AND_PORT = re.compile(r"(?:\[(.+)\]|([^:]+))(?::(\d+))?")
 
 
@@ -28,7 +30,7 @@ def parameters_of(url: str) -> dict[str, str]:
             parameters.setdefault("host", several[2])
         if "," in parameters.get("host", "") or parameters.get("host", "").count(":") == 1:
             parameters |= _hosts_and_ports(parameters["host"].split(","), parameters.get("port", ""))
-        if "@" in (several[2] if several else parsed.host or ""):  # the rest of a password
+        if _AT_IN_PASSWORD.match(url):
             raise ValueError
         make_conninfo(**parameters)
     except (ValueError, exc.ArgumentError, psycopg.Error):  # their messages can quote the password
