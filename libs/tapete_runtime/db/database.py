@@ -102,9 +102,9 @@ class Database:
                 await locks.begin(connection, scopes, patience)
             yield connection
             await connection.sql("COMMIT")
-        for callback in connection.after_commit:
+        while connection.after_commit:  # emptied, since a step that holds the connection makes a cycle
             try:
-                callback()
+                connection.after_commit.pop(0)()
             except Exception:  # the write has happened, so its caller and the other steps must go on
                 _log.exception("a step after a commit failed", service=self.service)
 

@@ -24,6 +24,7 @@ class Alarm:
         self._poll_s = poll_s
         self._rung = asyncio.Event()
         self._at = _NEVER
+        self._tick: asyncio.Handle | None = None
 
     def ring(self) -> None:
         self._rung.set()
@@ -37,21 +38,18 @@ class Alarm:
         loop = asyncio.get_running_loop()
         began = loop.time()
         await self._pace.wait()
-        tick: asyncio.Handle | None = None
-
-        def look() -> None:
-            nonlocal tick
-            if now_ms() >= self._at or loop.time() >= began + self._poll_s():
-                self.ring()
-            else:
-                tick = loop.call_later(_TICK_S, look)
-
-        look()
+        self._look(loop, began)
         try:
             await self._rung.wait()
         finally:
-            if tick:
-                tick.cancel()
+            if self._tick:
+                self._tick.cancel()
         self._rung.clear()
         if self._at <= now_ms():
             self._at = _NEVER
+
+    def _look(self, loop: asyncio.AbstractEventLoop, began: float) -> None:
+        if now_ms() >= self._at or loop.time() >= began + self._poll_s():
+            self.ring()
+        else:
+            self._tick = loop.call_later(_TICK_S, self._look, loop, began)

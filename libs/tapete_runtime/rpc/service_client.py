@@ -18,6 +18,8 @@ Response = TypeVar("Response")
 
 _TOKEN_SECONDS = 600
 _TOKEN_RENEWAL_SECONDS = 5  # a revoked key is out of use this soon
+_SAME_TOKEN_SECONDS = 60
+"""For this long a renewal gives the same token, since those who check tokens remember each new one."""
 
 
 class ServiceClient:
@@ -73,7 +75,8 @@ class ServiceClient:
         kind = request.DESCRIPTOR.name
         token, renew_at = self._made.get(kind, ("", 0))
         if time.time() >= renew_at:  # by the clock that it expires by, which can be stepped
-            token = self._tokens.issue(Role.SERVICE, self._name, _TOKEN_SECONDS, only_for=kind)
+            seconds = _TOKEN_SECONDS - time.time() % _SAME_TOKEN_SECONDS
+            token = self._tokens.issue(Role.SERVICE, self._name, seconds, only_for=kind)
             self._made[kind] = token, time.time() + _TOKEN_RENEWAL_SECONDS
         return bearer(token)
 

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 
 from tapete_runtime.clock import now_ms
 from tapete_runtime.events.alarm import Alarm
@@ -23,3 +25,15 @@ async def test_it_goes_off_once_for_a_ring_once_for_its_earliest_time_and_for_it
     assert [await is_waiting(alarm) for _ in range(2)] == [False, True]
     poll_s = 0
     assert not await is_waiting(alarm)
+
+
+async def test_a_wait_leaves_no_cycle_for_the_collector():
+    gc.disable()
+    try:
+        (alarm := Alarm()).ring()
+        await alarm.wait()
+        left = weakref.ref(alarm)
+        del alarm
+        assert left() is None
+    finally:
+        gc.enable()
