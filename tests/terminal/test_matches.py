@@ -58,6 +58,28 @@ def _the_player_takes_dobbles_first_card(monkeypatch):
     monkeypatch.setattr(HouseBots, "next_move", after_the_player)
 
 
+def passes_the_turn(match, seat):
+    if "mus" in (legal := match.legal_moves(seat)):
+        return "mus"
+    shown = {card.kitten for card in match.view(seat).face_up}
+    return next(move for move in legal if match.kittens[int(move.split()[1])] not in shown)
+
+
+@pytest.fixture(autouse=True)
+def _the_player_gets_a_turn_in_mus_and_memory(monkeypatch):
+    """Or, about once in 300 and in 2,000, the bots would end a short match among themselves."""
+    next_move = HouseBots.next_move
+
+    def towards_the_player(bots, log):
+        acts = next_move(bots, log)
+        movers = (log.opening.seats[entry.seat] for entry in log.entries if entry.kind == "move")
+        if log.opening.game not in ("mus", "memory") or any(seat.player for seat in movers):
+            return acts
+        return (act._replace(data=passes_the_turn(log.match, act.seat)) for act in acts)
+
+    monkeypatch.setattr(HouseBots, "next_move", towards_the_player)
+
+
 async def play_out(store, game, terms, choose=None):
     clocks = {**QUICK["clocks"], "bot_delay": 0.05 * (game == "dobble")}  # to leave the player some cards
     async with (

@@ -229,9 +229,8 @@ async def test_tournaments_and_announcements_are_made_and_ended(site):
 
     await go_to(page, "Tournaments")
     terms = {"Game": "Brisca", "Kind": "Arena", "Minutes that it runs": "30", "Minutes between": "1440"}
-    await change(
-        page, "Create schedule", terms | {re.compile("^Starts"): f"{time.gmtime().tm_year + 1}-01-15T20:00"}
-    )
+    next_week = time.strftime("%Y-%m-%dT20:00", time.gmtime(time.time() + 7 * 86_400))
+    await change(page, "Create schedule", terms | {re.compile("^Starts"): next_week})
     (daily,) = await operator.tournaments.schedules()
     assert (daily.every_seconds, daily.terms.seconds) == (86_400, 1800)
     await change(row(page, "Every day"), "Stop")

@@ -12,7 +12,8 @@ test("structured moves are enough to play, tricks pause, and the replay shows it
     assert.deepEqual(structuredMoves.flatMap((move) => [...expand(move)]).sort(), legalMoves.toSorted());
     if (eventsOf(update).some((event) => event.$typeName.endsWith("TrickWon"))) pauses.push(update.lookMs);
     const card = structuredMoves.find(({ verb }) => verb === "play");
-    if (card) await table.move(spell(card));
+    // A bot's swap, out of turn, offers the turn again, and that update may be read after the move.
+    if (card && update === table.latest) await table.move(spell(card));
   }
   assert.equal(pauses.length, 10);
   assert.equal(Number(pauses[0]), 1500);

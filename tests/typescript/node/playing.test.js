@@ -10,9 +10,13 @@ test("four play for coins, each in another way, and the winners are paid", async
   const [byFunction, byTurns, byUpdates, byCallback] = tables;
   const events = [];
   // A swap is offered out of turn, on update after update, so all but the first would be refused.
+  // Another seat's swap offers the running turn again in the same way.
+  const sent = new Set();
   const playCard = (table, { legalMoves }) => {
     const card = legalMoves.find((move) => move !== "swap");
-    return card && table.move(card);
+    if (!card || sent.has(card)) return;
+    sent.add(card);
+    return table.move(card);
   };
   byCallback.listen((update) => {
     events.push(...eventsOf(update));
