@@ -20,9 +20,19 @@ from tapete_runtime.config.settings import Limits
 from tapete_runtime.limits import budgets, metering
 from tapete_runtime.limits.budget import Budget
 from tapete_runtime.limits.metering import charge_running, metered
+from tapete_runtime.rpc import grpc_handlers
 from testkit.harness import eventually, refusal, tapete
 from tests.limits.test_calls import balance_request_of
-from tests.table.opened_tables import act, make_moves, on_turn, plan, players_of, sit_down, table_service
+from tests.table.opened_tables import (
+    act,
+    make_moves,
+    on_turn,
+    open_table,
+    plan,
+    players_of,
+    sit_down,
+    table_service,
+)
 from tests.transports import each_transport
 from tests.web.browser import web_url
 
@@ -235,6 +245,25 @@ async def test_a_player_in_debt_can_come_back_to_their_match_and_catch_up(sqlite
         while (update := (await read(stream)).update).missed:
             pass
         assert update.phase == table_pb2.PHASE_PLAYING
+
+
+@pytest.mark.parametrize("debt", [0, 0.6])
+async def test_a_streams_reader_ends_with_its_call_and_is_not_cancelled(sqlite_store, budget_clock, debt):
+    """With a debt it is waiting for its request to be taken, and with none for the next one."""
+    async with table_service(sqlite_store) as system:
+        await open_table(system, planned := plan())
+        player, others = players_of(system, planned)[0], set(grpc_handlers._readers)
+        stream = player.table.Play(metadata=player.metadata)
+        await stream.write(table_pb2.PlayRequest(attach=table_pb2.Attach(table_id=planned.table_id)))
+        await stream.read()
+        (reader,) = grpc_handlers._readers - others
+        if debt:
+            owe(budget_of(system, planned.seats[0].player_id), debt)
+            await stream.write(table_pb2.PlayRequest(action=table_pb2.Action(id="a")))
+            await eventually(lambda: getattr(reader.get_coro().cr_await, "__name__", "") == "taken")
+        stream.cancel()
+        await eventually(reader.done)
+        assert reader.result() is None
 
 
 @each_transport

@@ -5,7 +5,7 @@ Every handler is of a kind that reads its own requests. gRPC would wait for ever
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from contextlib import aclosing, contextmanager, nullcontext, suppress
+from contextlib import aclosing, closing, contextmanager, nullcontext, suppress
 from typing import Any, NoReturn, cast
 
 import grpc
@@ -25,6 +25,8 @@ from tapete_runtime.rpc.open_streams import Stream, counted
 from tapete_runtime.rpc.requests import Requests
 
 Context = grpc.aio.ServicerContext[Any, Any]
+
+_readers: set[asyncio.Task[None]] = set()
 
 
 def grpc_handler(dispatcher: Dispatcher, service: ServiceDescriptor, api: object) -> grpc.GenericRpcHandler:
@@ -150,16 +152,16 @@ def _reading(first: Message, method: Method, stream: Stream, context: Context) -
     async def read_each() -> None:
         """A client in debt is not read, so its own writes come to wait."""
         with suppress(grpc.aio.BaseError):  # the client has gone
-            while (raw := await context.read()) is not grpc.aio.EOF:
+            while (raw := await context.read()) is not grpc.aio.EOF and not requests.is_closed:
                 requests.put(raw)
                 await requests.taken()
 
+    # The reader ends with the call. To cancel its read would leak native memory: grpc/grpc issue 43360.
     requests, reader = Requests(first, method.read, stream), asyncio.create_task(read_each())
-    try:
+    _readers.add(reader)
+    reader.add_done_callback(_readers.discard)
+    with closing(requests):
         yield requests
-    finally:
-        reader.cancel()
-        requests.close()
 
 
 async def _read_promptly(

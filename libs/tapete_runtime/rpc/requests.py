@@ -19,6 +19,7 @@ class Requests(Generic[Request]):
 
     def __init__(self, first: Request, read: Callable[[bytes], Request], stream: Stream) -> None:
         self.first = first
+        self.is_closed = False
         self._read = read
         self._stream = stream
         self._taker: tuple[Callable[[Request], None], Callable[[Exception], None]] | None = None
@@ -48,10 +49,11 @@ class Requests(Generic[Request]):
             await self._emptied
 
     def close(self) -> None:
-        self._taker, self._held_bytes = None, 0
+        self.is_closed, self._taker, self._held_bytes = True, None, 0
         self._held.clear()
         if self._timer:
             self._timer.cancel()
+        self._hand_over()  # for whoever waits until none is held
 
     def _hand_over(self) -> None:
         self._timer = None
