@@ -12,6 +12,8 @@ from tapete_rpc.errors import TapeteError, unavailable
 
 QUIET_SECONDS = 1.5
 """A stream that has been silent for this long is pinged."""
+FIRST_QUIET_SECONDS = 8
+"""The same, before a seat's first answer. A busy gRPC server has a queue of new streams, and to leave loses the place."""
 ANSWER_SECONDS, LONGEST_ANSWER_SECONDS = 1.4, 10
 CALM_SECONDS = 10
 _SECOND_LOOK_SECONDS = 0.05, 0.25
@@ -23,7 +25,7 @@ class Pings:
     """
 
     def __init__(self) -> None:
-        self.heard_at = self._left_at = time.monotonic()
+        self.heard_at = self._left_at = self._made_at = time.monotonic()
         self._answer_seconds: float = ANSWER_SECONDS
 
     @asynccontextmanager
@@ -53,8 +55,10 @@ class Pings:
         while True:
             if self.heard_at > self._left_at + CALM_SECONDS:
                 self._answer_seconds = ANSWER_SECONDS
-            if (quiet := max(began, self.heard_at) + QUIET_SECONDS - time.monotonic()) > 0:
-                await asyncio.sleep(quiet)
+            is_first = self.heard_at == self._left_at == self._made_at
+            ping_at = max(began, self.heard_at) + (FIRST_QUIET_SECONDS if is_first else QUIET_SECONDS)
+            if (quiet := ping_at - time.monotonic()) > 0:
+                await asyncio.sleep(min(quiet, QUIET_SECONDS))
             elif not await self._is_answered(ping):
                 limit.reschedule(0)
                 return

@@ -108,6 +108,22 @@ async def test_ten_seconds_after_leaving_even_a_new_stream_gets_the_short_wait_a
     assert (answers, seat._answer_seconds) == ([], 0.1)
 
 
+async def test_a_seat_keeps_its_place_in_the_servers_queue_until_its_first_answer(silences, monkeypatch):
+    monkeypatch.setattr(pings, "FIRST_QUIET_SECONDS", 3600)
+    seat, sent = pings.Pings(), []
+
+    async def answered_late_and_once():
+        async with seat.watching(lambda: sent.append("ping")):
+            await asyncio.sleep(5 * pings.QUIET_SECONDS)
+            sent.append("answer")
+            seat.heard_at = pings.time.monotonic()
+            await asyncio.Future()
+
+    with pytest.raises(TapeteError, match="gone silent"):
+        await asyncio.wait_for(answered_late_and_once(), 20)
+    assert sent == ["answer", "ping"]
+
+
 @pytest.mark.parametrize(("addresses", "waits"), [(1, [None] * 5), (2, [1, 2, 4, 5, 5])])
 async def test_a_socket_gives_up_on_an_address_soon_only_if_it_has_another(monkeypatch, addresses, waits):
     asked, run = [], SocketClient.run
