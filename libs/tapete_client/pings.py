@@ -13,7 +13,7 @@ from tapete_rpc.errors import TapeteError, unavailable
 QUIET_SECONDS = 1.5
 """A stream that has been silent for this long is pinged."""
 FIRST_QUIET_SECONDS = 8
-"""The same, before a seat's first answer. A busy gRPC server has a queue of new streams, and to leave loses the place."""
+"""The same, before a seat's first answer. A busy gRPC server queues new streams, and to leave loses the place."""
 ANSWER_SECONDS, LONGEST_ANSWER_SECONDS = 1.4, 10
 CALM_SECONDS = 10
 _SECOND_LOOK_SECONDS = 0.05, 0.25
