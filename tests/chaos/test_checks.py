@@ -9,6 +9,7 @@ import standardwebhooks
 
 from chaos.checks.recovery import Recovery
 from chaos.checks.webhooks import WebhookCheck
+from chaos.clients import resume_timer
 from chaos.faults import schedule
 from chaos.faults.host_injector import HostFaultInjector
 from tapete.v1.records_pb2 import FeedEntry
@@ -75,3 +76,11 @@ def test_a_hundred_faults_across_hosts_have_every_kind():
     rounds = schedule.rounds(1, ["lobby-0", "table-0", "table-1"], across_hosts=True)
     dealt = {fault.kind for fault in itertools.islice(itertools.chain.from_iterable(rounds), 100)}
     assert dealt == {name for name in dir(HostFaultInjector) if not name.startswith("_")} - {"inject"}
+
+
+async def test_a_match_that_ends_during_a_fault_is_not_waited_for_but_one_that_stalls_is(monkeypatch):
+    monkeypatch.setattr(resume_timer, "_LONGEST", 0.1)
+    timer = resume_timer.ResumeTimer()
+    timer.forget("ended")
+    assert await timer.time(["ended", "stalled"]) == [0.1]
+    assert timer.never_resumed == ["stalled"]
