@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import grpc
@@ -105,7 +106,7 @@ class Wire:
         except (ConnectionError, asyncio.IncompleteReadError):
             return Reply("reset")  # it refused the request before it had all of it
         finally:
-            self._end(call, writer.transport.abort)
+            self._end(call, partial(_abort, writer))
 
     async def _send_bytes(self, call: Call, port: int, request: bytes) -> Reply:
         if call.manner in _HALF_SENT and port == self._web_port:
@@ -127,8 +128,13 @@ class Wire:
         except ConnectionError:
             pass  # it refused the request before it had all of it
         finally:
-            self._end(call, writer.transport.abort)
+            self._end(call, partial(_abort, writer))
         return Reply(_reason_in(answer))
+
+
+def _abort(writer: asyncio.StreamWriter) -> None:
+    """It takes the writer and not the transport, since a writer that is dropped closes its connection."""
+    writer.transport.abort()
 
 
 def _http1_request(call: Call) -> bytes:
