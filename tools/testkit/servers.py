@@ -11,10 +11,11 @@ import subprocess
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
+import psutil
 import psycopg
 
 from testkit.hosts import LOOPBACK, SUBNET, Host
@@ -111,11 +112,6 @@ class Server(ABC):
         with self.host.entered(), (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, **options)
 
-    def _end(self, how: signal.Signals) -> None:
-        if self.process and self.process.poll() is None:
-            self.process.send_signal(how)
-            self.process.wait()
-
 
 class Postgres(Server):
     """With its default durability, unless `options` say otherwise: `fsync` and `synchronous_commit` are on."""
@@ -144,8 +140,16 @@ class Postgres(Server):
         wait_until(self._answers, "PostgreSQL")
 
     def stop(self) -> None:
-        """At once, with no checkpoint: the next start recovers as after a crash."""
-        self._end(signal.SIGQUIT)
+        """At once, with no checkpoint: the next start recovers as after a crash.
+
+        PostgreSQL would wait a minute for a silent caller that it took in while it was starting or stopping.
+        """
+        while self.process and self.process.poll() is None:
+            for each in ((server := psutil.Process(self.pid)), *server.children()):
+                with suppress(psutil.NoSuchProcess):
+                    each.send_signal(signal.SIGQUIT)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(0.5)
 
     def copy_from(self, primary: "Postgres") -> None:
         """Replaces its data, so that it next starts as a standby of `primary`."""
@@ -181,7 +185,9 @@ class Nats(Server):
         wait_until(lambda: listens(self.port, self.host), "NATS")
 
     def stop(self) -> None:
-        self._end(signal.SIGKILL)
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
     def wipe(self) -> None:
         shutil.rmtree(self.folder / "store")
