@@ -127,7 +127,7 @@ class Pests:
                     writer = (await asyncio.open_connection(*port))[1]
                 except OSError:
                     continue  # a fault has that replica down
-                stack.callback(writer.transport.abort)
+                stack.callback(writer.close)  # keeps the writer, which would close if it were dropped
                 self.counts["stay_silent"] += 1
             await asyncio.sleep(_SILENT_SECONDS)
 
