@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import signal
 import ssl
 
 import pytest
@@ -43,9 +42,6 @@ class Nginx(Server):
     def start(self):
         self._launch([self._program, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"])
         wait_until(lambda: listens(self.port), "nginx")
-
-    def stop(self):
-        self._end(signal.SIGKILL)
 
 
 async def test_a_join_answers_through_nginx_while_its_stream_is_open(sqlite_store):

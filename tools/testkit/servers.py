@@ -92,9 +92,11 @@ class Server(ABC):
     def start(self) -> None:
         """Returns once it answers."""
 
-    @abstractmethod
     def stop(self) -> None:
         """Keeps its folder, so that it can be started again."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
     def __enter__(self) -> Self:
         try:
@@ -183,11 +185,6 @@ class Nats(Server):
     def start(self) -> None:
         self._launch([*self._command, "-a", self.host.ip, "-p", str(self.port)])
         wait_until(lambda: listens(self.port, self.host), "NATS")
-
-    def stop(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.wait()
 
     def wipe(self) -> None:
         shutil.rmtree(self.folder / "store")
