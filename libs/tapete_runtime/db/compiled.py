@@ -5,13 +5,15 @@ Running one through SQLAlchemy as well costs over twice the CPU, and statements 
 
 import functools
 from collections import namedtuple
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 from sqlalchemy.engine import Dialect
 
-MOST_KEPT = 1000
+_MOST_KEPT = 1000
 """Compiled statements, for each kind of database."""
+_C = TypeVar("_C", bound="Compiled")
 
 
 class Compiled:
@@ -38,6 +40,23 @@ class Compiled:
             text, order = compiled.string, compiled.positiontup
         values |= {name: convert(values[name]) for name, convert in self._converters.items()}
         return text, values if by_name else [values[name] for name in order]
+
+
+def kept_if_reused(compile_it: Callable[..., _C]) -> Callable[..., _C]:
+    """Caches by a statement, and the arguments after it, from the second time that the statement is seen.
+
+    One that is built for a single request would never be found again. It would push out those in use, and keep its
+    values until it was old garbage, which is seldom collected.
+    """
+    kept, seen = functools.lru_cache(_MOST_KEPT)(compile_it), WeakSet[object]()
+
+    def compiled(statement: object, *arguments: object) -> _C:
+        if statement in seen:
+            return kept(statement, *arguments)
+        seen.add(statement)
+        return compile_it(statement, *arguments)
+
+    return compiled
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from sqlalchemy import Executable, LargeBinary, Table, exc
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tapete_runtime.db.compiled import MOST_KEPT, Compiled, row_class
+from tapete_runtime.db.compiled import Compiled, kept_if_reused, row_class
 from tapete_runtime.db.statements import AnyRow, Connection, OnConflict, Rows
 from tapete_runtime.limits.metering import STATEMENT, charge_running
 
@@ -68,7 +68,7 @@ class PostgresConnection(Connection):
             raise
 
 
-@functools.lru_cache(MOST_KEPT)
+@kept_if_reused
 def _compiled(statement: Executable, dialect: Dialect, names: tuple[str, ...]) -> Compiled:
     schemas = {None: _ANY_SCHEMA}
     return Compiled(statement, dialect, names, schema_translate_map=schemas, render_schema_translate=True)

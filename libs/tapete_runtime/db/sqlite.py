@@ -12,7 +12,7 @@ from sqlalchemy import Executable, Table, exc
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tapete_runtime.db.compiled import MOST_KEPT, Compiled, row_class
+from tapete_runtime.db.compiled import Compiled, kept_if_reused, row_class
 from tapete_runtime.db.statements import AnyRow, Connection, OnConflict, Rows
 from tapete_runtime.limits.metering import STATEMENT, charge_running
 
@@ -92,7 +92,7 @@ class _Compiled(Compiled):
         return self.row._make(values)
 
 
-_compiled = functools.lru_cache(MOST_KEPT)(_Compiled)
+_compiled = kept_if_reused(_Compiled)
 
 
 @functools.cache
