@@ -38,6 +38,11 @@ class Collector:
                 gc.collect(0)
 
 
+def forget_origin(error: BaseException) -> None:
+    """For one that has been dealt with. Its frames, which hold a request, often hold the error too, in a cycle."""
+    error.__traceback__ = error.__context__ = error.__cause__ = None
+
+
 @asynccontextmanager
 async def collecting_garbage() -> AsyncIterator[Collector]:
     """In place of Python's schedule. Enter it before any match is loaded: what exists by then is never looked at."""

@@ -18,6 +18,7 @@ from prometheus_client import Counter, Histogram
 from tapete_rpc.errors import TapeteError, unavailable
 from tapete_runtime.auth.tokens import Identity, Role, Tokens
 from tapete_runtime.config.settings import SERVICES, Limits
+from tapete_runtime.garbage_collection import forget_origin
 from tapete_runtime.limits.budget import OVERDRAFT
 from tapete_runtime.limits.budgets import Budgets
 from tapete_runtime.limits.metering import metered
@@ -80,6 +81,7 @@ class Method:
             _log.error("a call failed", method=self.descriptor.name, exc_info=error)
             error = TapeteError(StatusCode.INTERNAL, "SERVER_FAULT", "The server failed. Its log says why.")
         _CALLS.labels(self.descriptor.name, error.code.name).inc()
+        forget_origin(error)
         return error
 
 

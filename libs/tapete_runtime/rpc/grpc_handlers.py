@@ -15,6 +15,7 @@ from grpc import StatusCode
 from grpc_status import rpc_status
 
 from tapete_rpc.errors import TapeteError, unavailable
+from tapete_runtime.garbage_collection import forget_origin
 from tapete_runtime.limits import unused
 from tapete_runtime.limits.metering import BYTE, metered
 from tapete_runtime.rpc.access import Caller
@@ -85,12 +86,13 @@ class OtherCalls(grpc.aio.ServerInterceptor):
 
         async def limited(_: object, context: Context) -> None:
             caller = _identify(self.dispatcher, context)
-            try:
-                await metered(self._serve(inner, caller, context), caller.budget)
-            except TapeteError as error:
-                await _abort(context, error)
-            except DecodeError:
-                await context.abort(StatusCode.INVALID_ARGUMENT, "The request cannot be read.")
+            with _forgetting_abort():
+                try:
+                    await metered(self._serve(inner, caller, context), caller.budget)
+                except TapeteError as error:
+                    await _abort(context, error)
+                except DecodeError:
+                    await context.abort(StatusCode.INVALID_ARGUMENT, "The request cannot be read.")
 
         return grpc.stream_stream_rpc_method_handler(limited)
 
@@ -187,4 +189,15 @@ async def _write_each(responses: AsyncGenerator[Any, None], stream: Stream, cont
 
 
 async def _abort(context: Context, error: TapeteError) -> NoReturn:
-    await context.abort_with_status(rpc_status.to_status(error.status()))
+    with _forgetting_abort():
+        await context.abort_with_status(rpc_status.to_status(error.status()))
+
+
+@contextmanager
+def _forgetting_abort() -> Iterator[None]:
+    """gRPC keeps the error in the call's context. It catches it in this turn of the event loop."""
+    try:
+        yield
+    except grpc.aio.AbortError as aborted:
+        asyncio.get_running_loop().call_soon(forget_origin, aborted)
+        raise

@@ -68,8 +68,8 @@ class Stream:
             await self._budget.pace(OVERDRAFT)
 
     def end(self, error: TapeteError) -> None:
-        assert self.limit
         if self.error is None:
+            assert self.limit
             _ENDED.labels(error.reason).inc()
             self.error = error
             self.limit.reschedule(0)
@@ -121,6 +121,7 @@ class OpenStreams:
                 raise stream.error from None
             raise
         finally:
+            stream.limit = None  # it holds the task, which holds the stream once it has been cancelled
             self._open.discard(stream)
             self._unchecked.discard(stream)
             self.named.pop(stream, None)
