@@ -126,6 +126,12 @@ class _Connection(H11Protocol):
                 return
         self._sort()
 
+    def send_400_response(self, msg: str) -> None:
+        """HTTP allows no body in the answer to a HEAD, and no second answer once one has begun."""
+        with contextlib.suppress(h11.LocalProtocolError):
+            super().send_400_response(msg)
+        self.transport.close()
+
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
         self._forget()
         super().handle_websocket_upgrade(event)
