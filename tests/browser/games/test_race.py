@@ -66,6 +66,9 @@ async def test_a_piece_goes_to_the_square_that_is_touched_and_one_that_cannot_go
         screen.board, re.compile(f"^Take piece {choice.piece + 1} to: square {choice.to.square}\\b")
     )
     await expect(goal).to_be_visible()
+    await page.locator(".race-die").evaluate_all(  # they are small while they tumble in
+        "dice => Promise.all(dice.flatMap(die => die.getAnimations({subtree: true})).map(each => each.finished))"
+    )
     await check_screen(page, "ludo-3.choosing", axe=False)
 
     await button(screen.board, "Your piece 4: in the yard").click(force=True)
