@@ -60,7 +60,8 @@ def test_pests_take_no_move_or_coin(tmp_path):
     ],
 )
 def test_a_sabotaged_service_is_caught(tmp_path, sabotage, figure):
-    status, figures, said = run(tmp_path, "chaos", "--sabotage", sabotage)
+    faults = "3" if sabotage == "stale-owner" else "1"  # one freeze does not always bring it out
+    status, figures, said = run(tmp_path, "chaos", "--sabotage", sabotage, "--faults", faults)
     assert status == 1
     assert figures[figure] > 0, said
 
